@@ -1,0 +1,19 @@
+# Everything comes from the system; scripts/setup.sh lists the Debian packages.
+find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(fmt REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+
+# Debian ships no CMake package for these two.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+
+# Debian's re2.pc asks for -std=c++11, which would override this project's standard.
+get_target_property(re2_options PkgConfig::RE2 INTERFACE_COMPILE_OPTIONS)
+if(re2_options)
+  list(FILTER re2_options EXCLUDE REGEX "^-std=")
+  set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_COMPILE_OPTIONS "${re2_options}")
+endif()

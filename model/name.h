@@ -1,0 +1,50 @@
+// Short texts that records share: names of pauses, phases, causes and files.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace gcconv {
+
+// Text that lives as long as the program, so a record can be copied and kept freely.
+// An empty Name means unknown.
+class Name {
+ public:
+  constexpr Name() = default;
+  // Implicit, so that a literal can stand wherever a Name does.
+  consteval Name(const char* literal) : text_(literal) {}
+
+  // For text of which there is little, such as paths. Text from an input goes through a NameTable.
+  static Name intern(std::string_view text);
+
+  constexpr std::string_view view() const { return text_; }
+  constexpr bool empty() const { return text_.empty(); }
+
+  friend constexpr bool operator==(Name a, std::string_view b) {
+    return a.text_.size() == b.size() && (a.text_.data() == b.data() || a.text_ == b);
+  }
+  friend constexpr bool operator==(Name a, const char* b) { return a == std::string_view(b); }
+  friend constexpr bool operator==(Name a, Name b) { return a == b.text_; }
+
+ private:
+  std::string_view text_;
+};
+
+// Interns the names of one input without taking a lock, and bounds how many there can be.
+class NameTable {
+ public:
+  static constexpr std::size_t kMaxNames = 16384;
+  static constexpr std::size_t kMaxLength = 256;  // longer names are cut
+
+  // Throws InputError past kMaxNames.
+  Name intern(std::string_view text);
+
+ private:
+  Name& slot(std::string_view text);
+
+  std::vector<Name> slots_ = std::vector<Name>(128);  // open addressing, at most half full
+  std::size_t size_ = 0;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,69 @@
+// What a reader is given besides its bytes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "model/diagnostics.h"
+#include "model/name.h"
+#include "model/sink.h"
+
+namespace gcconv {
+
+// The reading of one source: a file, a member of an archive, or a rotated set.
+class Reading {
+ public:
+  // The most runs that may be open at once in one source.
+  static constexpr std::size_t kMaxOpenRuns = 10000;
+
+  Reading(Name source, Destination& destination, Diagnostics& diagnostics)
+      : source_(source),
+        file_(source),
+        destination_(destination),
+        diagnostics_(diagnostics),
+        wants_(destination.wants()) {}
+
+  // Gives `run` its id and returns its sink, on which the reader must call finish().
+  std::unique_ptr<RunSink> open_run(Run& run) {
+    run.id = {.source = source_, .number = ++runs_};
+    return destination_.open_run(run.id);
+  }
+  Count runs() const { return runs_; }
+
+  const Wants& wants() const { return wants_; }
+  Name intern(std::string_view text) { return names_.intern(text); }
+
+  // The file being read, which in a rotated set is not the source.
+  Name file() const { return file_; }
+  void set_file(Name file) { file_ = file; }
+
+  void report(Problem problem, std::string message, std::optional<Count> line = std::nullopt) {
+    diagnostics_.report(problem, {.file = file_, .line = line}, std::move(message));
+  }
+
+ private:
+  Name source_;
+  Name file_;
+  Destination& destination_;
+  Diagnostics& diagnostics_;
+  Wants wants_;
+  NameTable names_;
+  Count runs_ = 0;
+};
+
+// Calls `read`, then `finish`, which also runs before an InputError is passed on. So all that was
+// readable is still reported.
+template <typename Read, typename Finish>
+void read_then_finish(const Read& read, const Finish& finish) {
+  try {
+    read();
+  } catch (const InputError&) {
+    finish();
+    throw;
+  }
+  finish();
+}
+
+}  // namespace gcconv
