@@ -1,0 +1,339 @@
+#include "parsers/hotspot/assembler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace gcconv::hotspot {
+namespace {
+
+std::size_t index_of(Generation lane) { return lane == Generation::kYoung ? 0 : 1; }
+
+void reset(Stop& stop) {
+  Pause& pause = stop.pause;
+  pause.gc_id.reset();
+  pause.failure = Failure::kNone;
+  pause.heap = {};
+  pause.cpu.reset();
+  pause.phases.clear();
+  stop.spaces = {};
+  stop.phases.clear();
+  stop.humongous_regions.reset();
+  stop.begun = false;
+}
+
+void describe(Stop& stop, const PauseTitle& title) {
+  stop.pause.name = title.name;
+  stop.pause.cause = title.cause;
+  stop.pause.kind = title.kind;
+  if (stop.pause.failure == Failure::kNone) stop.pause.failure = title.failure;
+  stop.type = title.type;
+  stop.role = title.role;
+}
+
+// Generation lines are in K where the summary line is in M, so their sum is the finer figure.
+// Returns false if they disagree with it, as when they belong to another collection.
+bool refine_heap(Occupancy& heap, const Occupancy& young, const Occupancy& old) {
+  if (!heap.before || !heap.after || !young.before || !young.after || !old.before || !old.after) {
+    return false;
+  }
+  const Bytes before = *young.before + *old.before;
+  const Bytes after = *young.after + *old.after;
+  if (std::abs(before - *heap.before) > kMiB || std::abs(after - *heap.after) > kMiB) return false;
+  heap.before = before;
+  heap.after = after;
+  return true;
+}
+
+bool was_requested(Name cause) {
+  return cause.view().starts_with("System") || cause.view().starts_with("Heap ") ||
+         cause.view().starts_with("Diagnostic") || cause.view().starts_with("Jvmti");
+}
+
+Name default_name(Collector collector) {
+  switch (collector) {
+    case Collector::kG1:
+      return "Concurrent Mark Cycle";
+    case Collector::kCms:
+      return "Concurrent Mark Sweep";
+    case Collector::kZgc:
+      return "Garbage Collection";
+    default:
+      return "Concurrent Cycle";
+  }
+}
+
+}  // namespace
+
+void Assembler::retarget_draft(GcId id) {
+  // A pause nested in another has the next id, and the outer one's lines resume after it.
+  if (draft_->pause.gc_id) abandon_draft();
+  draft_->pause.gc_id = id;
+}
+
+void Assembler::abandon_draft() {
+  if (draft_->begun) {
+    settle();
+    run_.cut_off("a pause", draft_->pause.where);
+    if (draft_->role == Role::kWhole) emit_whole(*draft_, false);
+    run_.allocation.interrupt();
+  }
+  reset(*draft_);
+}
+
+void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start) {
+  settle();
+  run_.suggest(title.collector);
+  const Pause& open = draft_->pause;
+  const bool full_in_young = title.kind == CycleKind::kFull && open.kind == CycleKind::kYoung &&
+                             id && open.gc_id == *id - 1;
+  const bool young_in_remark = title.cause == "CMS Final Remark" && draft_->role == Role::kMarked;
+  // The outer pause's closing text says all that its start did.
+  if (full_in_young || young_in_remark) draft_->begun = false;
+  if (draft_->begun || draft_->pause.gc_id) abandon_draft();
+
+  describe(*draft_, title);
+  draft_->pause.gc_id = id;
+  draft_->pause.start = start;
+  draft_->pause.where = run_.position();
+  draft_->begun = true;
+}
+
+void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+                          Nanos duration, const Occupancy& heap, Generation lane) {
+  run_.suggest(title.collector);
+  run_.info.covers.pauses = true;
+  Stop& stop = draft(id);
+  describe(stop, title);
+  stop.lane = lane;
+  stop.pause.start = start;
+  stop.pause.duration = duration;
+  stop.pause.heap = heap;
+  stop.pause.where = run_.position();
+  if (!absorb_nested(stop)) settle();
+  if (stop.pause.kind == CycleKind::kFull) abort_marking(stop);
+  run_.clock.cover(start, duration);
+  run_.check_clock();
+
+  std::swap(draft_, held_);
+  holding_ = true;
+  reset(*draft_);
+}
+
+bool Assembler::absorb_nested(Stop& outer) {
+  if (!holding_) return false;
+  Pause& inner = held_->pause;
+
+  // Serial and CMS on JDK 9 to 12: a young collection that had to become a full one.
+  if (outer.pause.kind == CycleKind::kYoung && inner.kind == CycleKind::kFull &&
+      outer.pause.gc_id && inner.gc_id == *outer.pause.gc_id + 1) {
+    outer.pause.kind = CycleKind::kFull;
+    outer.pause.name = inner.name;
+    if (inner.failure != Failure::kNone) outer.pause.failure = inner.failure;
+    std::swap(outer.phases, held_->phases);
+    holding_ = false;
+    return true;
+  }
+
+  // CMSScavengeBeforeRemark: a young cycle whose time is part of the remark pause.
+  if (outer.role == Role::kMarked && held_->role == Role::kWhole &&
+      inner.cause == "CMS Final Remark") {
+    outer.phases.end({.name = inner.name, .start = inner.start, .duration = inner.duration});
+    held_->role = Role::kInside;
+    holding_ = false;
+    emit_whole(*held_, true);
+    return true;
+  }
+  return false;
+}
+
+void Assembler::abort_marking(Stop& full) {
+  Concurrent* marking = find(Generation::kOld, std::nullopt);
+  if (marking == nullptr || marking->done || marking->aborted) return;
+  marking->aborted = true;
+  if (run_.info.collector == Collector::kCms && !was_requested(full.pause.cause)) {
+    full.pause.failure = Failure::kConcurrentMode;
+  }
+}
+
+void Assembler::emit_held() {
+  holding_ = false;
+  Stop& stop = *held_;
+  if (run_.wants.phases) stop.phases.move_to(stop.pause.phases);
+  if (stop.role == Role::kWhole) return emit_whole(stop, true);
+
+  add_to_concurrent(stop);
+  // G1's remark and cleanup free regions. CMS's pauses free nothing, and give no generations.
+  if (run_.info.collector == Collector::kG1 && stop.pause.heap.before) {
+    run_.allocation.observe(stop.pause.heap);
+  }
+  run_.sink->on_pause(stop.pause);
+}
+
+void Assembler::emit_whole(Stop& stop, bool complete) {
+  Pause& pause = stop.pause;
+  const bool own_pause = complete && stop.role == Role::kWhole;
+  const Occupancy& young = stop.spaces[Space::kYoung];
+  const Occupancy& old = stop.spaces[Space::kOld];
+  // G1 counts generations in regions, which are only partly full.
+  const bool by_generation =
+      run_.info.collector != Collector::kG1 && refine_heap(pause.heap, young, old);
+  if (own_pause) run_.sink->on_pause(pause);
+  if (complete && stop.humongous_regions) {
+    run_.sample("g1_humongous_regions", static_cast<double>(*stop.humongous_regions), pause.start,
+                pause.gc_id);
+  }
+  if (pause.gc_id == 0) run_.allocation.start_empty();
+  if (by_generation) {
+    run_.allocation.observe(pause.heap, young, old);
+  } else if (run_.info.collector != Collector::kShenandoah) {
+    run_.allocation.observe(pause.heap);
+  }
+
+  Cycle& cycle = whole_;
+  cycle.start = pause.start;
+  cycle.duration = complete ? std::optional(pause.duration) : std::nullopt;
+  cycle.gc_id = pause.gc_id;
+  cycle.kind = *pause.kind;
+  cycle.name = pause.name;
+  cycle.type = stop.type;
+  cycle.cause = pause.cause;
+  cycle.complete = complete;
+  cycle.failure = pause.failure;
+  cycle.pauses = own_pause ? 1 : 0;
+  cycle.pause_time = cycle.longest_pause = own_pause ? pause.duration : Nanos{};
+  cycle.cpu = own_pause ? pause.cpu : std::nullopt;
+  cycle.heap = pause.heap;
+  cycle.spaces = stop.spaces;
+  cycle.promoted = complete ? promotion_of(cycle) : std::nullopt;
+  cycle.where = pause.where;
+  if (run_.info.collector == Collector::kG1 && cycle.kind == CycleKind::kYoung &&
+      cycle.type.empty()) {
+    cycle.type = "Normal";
+  }
+  emit(cycle);
+}
+
+void Assembler::add_to_concurrent(const Stop& stop) {
+  const Pause& pause = stop.pause;
+  // Shenandoah's old marking goes on under the ids of later cycles.
+  Concurrent* owner =
+      find(stop.lane, run_.info.collector == Collector::kShenandoah ? std::nullopt : pause.gc_id);
+  if (owner == nullptr) return;
+  Cycle& cycle = owner->cycle;
+  cycle.pauses = cycle.pauses.value_or(0) + 1;
+  owner->pause_time.add(pause.duration);
+  keep_max(cycle.longest_pause, pause.duration);
+  if (pause.cpu) {
+    const CpuTimes sum = cycle.cpu.value_or(CpuTimes{});
+    cycle.cpu = {std::min(sum.user + pause.cpu->user, kMaxElapsed),
+                 std::min(sum.system + pause.cpu->system, kMaxElapsed),
+                 std::min(sum.real + pause.cpu->real, kMaxElapsed)};
+  }
+  if (stop.spaces[Space::kMetaspace].after)
+    cycle.spaces[Space::kMetaspace] = stop.spaces[Space::kMetaspace];
+}
+
+void Assembler::emit(Cycle& cycle) {
+  run_.has_cycles = true;
+  cycle.collector = run_.info.collector;
+  cycle.allocated = run_.allocation.take();
+  run_.sink->on_cycle(cycle);
+}
+
+Concurrent& Assembler::open(Generation lane, std::optional<GcId> id, const Stamp& start) {
+  close(lane);
+  lane_used_[index_of(lane)] = true;
+  Concurrent& opened = lanes_[index_of(lane)];
+  opened = {.end = start, .open = true, .begun = true};
+  opened.cycle.start = start;
+  opened.cycle.gc_id = id;
+  opened.cycle.kind = lane == Generation::kYoung ? CycleKind::kYoung : CycleKind::kOld;
+  opened.cycle.where = run_.position();
+  return opened;
+}
+
+Concurrent* Assembler::join(Generation lane, std::optional<GcId> id, const Stamp& seen) {
+  if (Concurrent* current = find(lane, id)) return current;
+  const std::size_t index = index_of(lane);
+  if (lane_used_[index] && (!id || id <= lanes_[index].cycle.gc_id)) return nullptr;
+  Concurrent& opened = open(lane, id, seen);
+  opened.begun = false;
+  return &opened;
+}
+
+void Assembler::close(Generation lane) {
+  Concurrent* closing = find(lane, std::nullopt);
+  if (closing == nullptr) return;
+  // A held full pause may yet turn out to be nested, and is no part of this cycle.
+  if (holding_ && held_->pause.kind != CycleKind::kFull) settle();
+  closing->open = false;
+
+  Cycle& cycle = closing->cycle;
+  cycle.complete = closing->done && !closing->aborted;
+  if (cycle.name.empty()) cycle.name = default_name(run_.info.collector);
+  if (!cycle.duration && cycle.complete && closing->begun && cycle.start.elapsed &&
+      closing->end.elapsed) {
+    cycle.duration = std::max(*closing->end.elapsed - *cycle.start.elapsed, Nanos{});
+  }
+  if (!cycle.pauses && run_.info.collector != Collector::kZgc) {
+    cycle.pauses = 0;
+    closing->pause_time.add(Nanos{});
+  }
+  cycle.pause_time = closing->pause_time.value();
+  closing->phases.move_to(cycle.phases);
+  emit(cycle);
+}
+
+void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
+  settle();
+  run_.info.covers.safepoints = true;
+  safepoint.start = end.shifted(-safepoint.duration);
+  safepoint.where = run_.position();
+  run_.clock.cover(safepoint.start, safepoint.duration);
+  run_.sink->on_safepoint(safepoint);
+}
+
+void Assembler::interrupt() {
+  settle();
+  abandon_draft();
+  run_.allocation.interrupt();
+}
+
+void Assembler::gap(const Stamp& from, const Stamp& to) {
+  interrupt();
+  close(Generation::kYoung);
+  close(Generation::kOld);
+  lane_used_ = {};
+
+  Marker marker{.start = from, .kind = MarkerKind::kGap, .where = run_.position()};
+  std::string length;
+  if (from.elapsed && to.elapsed) {
+    marker.duration = std::max(*to.elapsed - *from.elapsed, Nanos{});
+    length = fmt::format(" ({:.3f} s)", to_seconds(marker.duration));
+  }
+  run_.sink->on_marker(marker);
+  run_.reading.report(Problem::kGap,
+                      fmt::format("part of the rotated set is missing before this file{}; that "
+                                  "time is not counted as running time",
+                                  length));
+}
+
+void Assembler::idle() {
+  settle();
+  for (const Generation lane : {Generation::kYoung, Generation::kOld}) {
+    if (lanes_[index_of(lane)].done) close(lane);
+  }
+}
+
+void Assembler::finish() {
+  idle();
+  abandon_draft();
+  close(Generation::kYoung);
+  close(Generation::kOld);
+  run_.finish();
+}
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,104 @@
+// Builds pauses and cycles from the facts that either log style gives.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "parsers/hotspot/log_run.h"
+#include "parsers/hotspot/pause_title.h"
+#include "parsers/hotspot/phase_list.h"
+
+namespace gcconv::hotspot {
+
+// A pause, and its cycle if the pause is all of it.
+struct Stop {
+  Pause pause;
+  Spaces spaces;
+  PhaseList phases;
+  Name type;
+  std::optional<Count> humongous_regions;  // G1, before the pause
+  Role role = Role::kWhole;
+  Generation lane = Generation::kOld;  // of its concurrent cycle, when it is not a whole one
+  bool begun = false;                  // its start was logged
+};
+
+// A cycle that runs beside the program. A JVM has at most one for each generation at a time.
+struct Concurrent {
+  Cycle cycle;
+  PhaseList phases;
+  Stamp end;  // of its latest part
+  Total<Nanos> pause_time;
+  Role reached = Role::kInside;  // the role of its latest pause
+  bool open = false;
+  bool begun = false;  // its start was logged, so its duration can be told
+  bool done = false;   // it has done its work; lines may still follow
+  bool aborted = false;
+};
+
+// Details of a pause come both before its closing text and after it. So they gather in a draft,
+// and the closed pause is then held until the next record begins.
+class Assembler {
+ public:
+  explicit Assembler(LogRun& run) : run_(run) {}
+  Assembler(const Assembler&) = delete;
+  Assembler& operator=(const Assembler&) = delete;
+
+  // The pause that has not ended yet. Details gathered under another id are dropped.
+  Stop& draft(std::optional<GcId> id) {
+    if (id && draft_->pause.gc_id != id) retarget_draft(*id);
+    return *draft_;
+  }
+  void begin_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start);
+  // `lane` is that of the pause's concurrent cycle, if it has one.
+  void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+                 Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);
+  // The pause that ended last, while it can still take details.
+  Stop* held() { return holding_ ? held_ : nullptr; }
+
+  // Starts a cycle, and closes the one that the lane had.
+  Concurrent& open(Generation lane, std::optional<GcId> id, const Stamp& start);
+  // The lane's cycle if it is open and has this id.
+  Concurrent* find(Generation lane, std::optional<GcId> id) {
+    Concurrent& current = lanes_[lane == Generation::kYoung ? 0 : 1];
+    return current.open && (!id || current.cycle.gc_id == id) ? &current : nullptr;
+  }
+  // The same, but opens a cycle whose start is not in the log. Null for one already closed.
+  Concurrent* join(Generation lane, std::optional<GcId> id, const Stamp& seen);
+  void close(Generation lane);
+
+  void safepoint(Safepoint safepoint, const Stamp& end);
+
+  // Records are missing here: what is open will never end.
+  void interrupt();
+  // Part of a rotated set is missing between these two moments.
+  void gap(const Stamp& from, const Stamp& to);
+
+  // Emits the held pause.
+  void settle() {
+    if (holding_) emit_held();
+  }
+  // Emits all that needs no further lines, as the input has gone quiet.
+  void idle();
+  void finish();
+
+ private:
+  void retarget_draft(GcId id);
+  void abandon_draft();
+  bool absorb_nested(Stop& outer);
+  void abort_marking(Stop& full);
+  void emit_held();
+  void emit_whole(Stop& stop, bool complete);
+  void add_to_concurrent(const Stop& stop);
+  void emit(Cycle& cycle);
+
+  LogRun& run_;
+  std::array<Stop, 2> stops_;
+  Stop* draft_ = stops_.data();
+  Stop* held_ = draft_ + 1;
+  bool holding_ = false;
+  Cycle whole_;  // reused for each cycle that is one pause
+  std::array<Concurrent, 2> lanes_;
+  std::array<bool, 2> lane_used_{};
+};
+
+}  // namespace gcconv::hotspot

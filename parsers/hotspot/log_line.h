@@ -1,0 +1,49 @@
+// What the two log parsers are given, and the scanners that both use.
+#pragma once
+
+#include <optional>
+
+#include "model/records.h"
+#include "parsers/io/cursor.h"
+#include "parsers/io/line_time.h"
+#include "parsers/io/lines.h"
+
+namespace gcconv::hotspot {
+
+// What is known of a stream of lines from outside the JVM's own text.
+struct Origin {
+  std::string_view label;
+  std::optional<Count> pid;
+  LineTime time;  // of the current line, from its envelope
+};
+
+// "33M->31M(40M)", "9216K(9216K)->1024K(9216K)" or "0.0B->2048.0K".
+inline bool scan_change(Cursor& in, Occupancy& sizes) {
+  Cursor c = in;
+  Bytes before = 0;
+  Bytes after = 0;
+  Bytes committed = 0;
+  if (!c.size(before)) return false;
+  if (c.skip("(") && !(c.size(committed) && c.skip(")"))) return false;
+  if (!c.skip("->") || !c.size(after)) return false;
+  const bool has_committed = c.skip("(");
+  if (has_committed && !(c.size(committed) && c.skip(")"))) return false;
+  sizes.before = before;
+  sizes.after = after;
+  sizes.committed = has_committed ? std::optional(committed) : std::nullopt;
+  in = c;
+  return true;
+}
+
+// What follows "Total time for which application threads were stopped: " on JDK 6 to 12:
+// "0.0265736 seconds, Stopping threads took: 0.0264316 seconds". The second part came with 7u76.
+inline bool scan_stopped_time(Cursor in, Safepoint& safepoint) {
+  if (!in.seconds(safepoint.duration) || !in.skip(" seconds")) return false;
+  Nanos reaching{};
+  if (in.skip(", Stopping threads took: ") && in.seconds(reaching) && in.skip(" seconds")) {
+    safepoint.time_to_safepoint = reaching;
+  }
+  return true;
+}
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,51 @@
+// One JVM's lifetime in a log: its identity, its clock and its sink.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "model/heap_flow.h"
+#include "parsers/hotspot/log_line.h"
+#include "parsers/hotspot/run_clock.h"
+#include "parsers/reading.h"
+
+namespace gcconv::hotspot {
+
+struct LogRun {
+  LogRun(Reading& source, Format format, const Origin& origin);
+  LogRun(const LogRun&) = delete;
+  LogRun& operator=(const LogRun&) = delete;
+
+  // Names the collector, unless it is known.
+  void suggest(Collector collector) {
+    if (info.collector == Collector::kUnknown) info.collector = collector;
+  }
+
+  Position position() const { return {.file = reading.file(), .line = line_number}; }
+
+  // Counts the current line as GC output that was not understood.
+  void unrecognized(const Line& line);
+  void cut_off(std::string_view what, const Position& where);
+
+  void sample(SampleKind kind, double value, const Stamp& at, std::optional<GcId> id,
+              Name detail = {}) const {
+    sink->on_sample({.start = at, .gc_id = id, .kind = kind, .detail = detail, .value = value});
+  }
+
+  // Warns if the clock fell back.
+  void check_clock();
+
+  void finish();
+
+  Reading& reading;
+  const Wants wants;
+  Run info;
+  RunClock clock{info};
+  AllocationMeter allocation;
+  std::unique_ptr<RunSink> sink;
+  Count line_number = 0;   // of the line being read
+  bool announced = false;  // the header that comes with GC logging was seen
+  bool has_cycles = false;
+};
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,88 @@
+#include "parsers/hotspot/run_clock.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv::hotspot {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Threads stamp a line before they wait for the log's lock, so small steps back are normal.
+constexpr Nanos kJitter = 250ms;
+constexpr Nanos kLargeFall = 10s;
+constexpr Nanos kLongestStartUp = 3s;
+
+}  // namespace
+
+void RunClock::begin(const LineTime& time) {
+  if (time.uptime) {
+    basis_ = Basis::kUptime;
+    run_.elapsed_is_uptime = true;
+  } else if (time.relative) {
+    basis_ = Basis::kRelative;
+    // A clock that starts this close to zero is the JVM's own uptime.
+    run_.elapsed_is_uptime = *time.relative < kLongestStartUp;
+    if (!run_.elapsed_is_uptime) origin_ = *time.relative;
+  } else if (time.wall) {
+    basis_ = Basis::kWall;
+    origin_ = time.wall->time_since_epoch();
+  }
+}
+
+std::optional<Nanos> RunClock::elapsed_at(const LineTime& time) const {
+  if (basis_ == Basis::kUptime && time.uptime) return time.uptime;
+  if (basis_ == Basis::kRelative && time.relative) return *time.relative - origin_;
+  if (basis_ == Basis::kWall && time.wall) return time.wall->time_since_epoch() - origin_;
+  if (time.wall && wall_origin_) return *time.wall - *wall_origin_;
+  return std::nullopt;
+}
+
+Stamp RunClock::stamp(const LineTime& time) {
+  if (basis_ == Basis::kNone) begin(time);
+  std::optional<Nanos> elapsed = elapsed_at(time);
+  if (!elapsed || *elapsed > kMaxElapsed) return {};
+
+  if (*elapsed < latest_ - kLargeFall) {
+    fell_back_ = true;
+    if (basis_ == Basis::kUptime) {
+      latest_ = *elapsed;
+    } else {
+      // Someone set the machine's clock. Elapsed time carries on from where it was.
+      if (origin_ > -kMaxElapsed) origin_ -= latest_ - *elapsed;
+      elapsed = latest_;
+    }
+  }
+  latest_ = std::max(latest_, *elapsed);
+
+  Stamp stamp{.elapsed = elapsed, .wall = time.wall, .zone = time.zone};
+  if (time.wall) {
+    wall_origin_ = *time.wall - *elapsed;
+  } else if (wall_origin_) {
+    stamp.wall = *wall_origin_ + *elapsed;
+    stamp.zone = run_.last.zone;
+  }
+  include(stamp);
+  return stamp;
+}
+
+void RunClock::include(const Stamp& stamp) {
+  if (!run_.first.elapsed || *stamp.elapsed < *run_.first.elapsed) run_.first = stamp;
+  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) run_.last = stamp;
+}
+
+void RunClock::cover(const Stamp& start, Nanos duration) {
+  if (!start.elapsed) return;
+  if (!run_.first.elapsed || *start.elapsed < *run_.first.elapsed) include(start);
+  if (*start.elapsed + duration > *run_.last.elapsed) include(start.shifted(duration));
+}
+
+bool RunClock::restarted_by(const LineTime& time) const {
+  if (basis_ != Basis::kUptime || !time.uptime) return false;
+  const Nanos fall = latest_ - *time.uptime;
+  return fall > kLargeFall || (fall > kJitter && fall > *time.uptime);
+}
+
+bool RunClock::take_fell_back() { return std::exchange(fell_back_, false); }
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,168 @@
+#include "parsers/hotspot/shenandoah.h"
+
+#include <utility>
+
+namespace gcconv::hotspot {
+namespace {
+
+struct TriggerName {
+  std::string_view prefix;
+  Name name;
+};
+
+// Triggers are sentences with figures in them. These names let cycles be grouped by cause.
+constexpr TriggerName kTriggers[] = {
+    {"Average GC time", "Allocation Rate"},
+    {"Free (", "Low Free Space"},
+    {"Learning", "Learning"},
+    {"Time since last", "Guaranteed Interval"},
+    {"Handle Allocation Failure", "Allocation Failure"},
+    {"Allocated since last", "Allocation Threshold"},
+    {"Expedite mixed", "Mixed Evacuation"},
+    {"Expedite promotion", "Promotion"},
+    {"Old has overgrown", "Old Growth"},
+    {"Old has become fragmented", "Old Fragmentation"},
+};
+
+Name name_trigger(std::string_view sentence, Reading& reading) {
+  for (const TriggerName& known : kTriggers) {
+    if (sentence.starts_with(known.prefix)) return known.name;
+  }
+  // "Explicit GC request (System.gc())"
+  Cursor in(sentence);
+  std::string_view cause;
+  if ((in.skip_past("GC request ") || in.skip_past("GC Request ")) && in.parenthesised(cause)) {
+    return reading.intern(cause);
+  }
+  return reading.intern(trim_end(sentence.substr(0, sentence.find_first_of("0123456789(,:"))));
+}
+
+Generation generation_in(std::string_view title) {
+  if (contains(title, "(Young)") || contains(title, "(YOUNG)")) return Generation::kYoung;
+  if (contains(title, "(Old)") || contains(title, "(OLD)")) return Generation::kOld;
+  return Generation::kUnknown;
+}
+
+}  // namespace
+
+bool ShenandoahCycles::owns_phase(std::string_view title) {
+  Cursor in(title);
+  in.skip("Concurrent ");
+  return in.at("reset") || in.at("marking") || in.at("cleanup") || in.at("evacuation") ||
+         in.at("update ") || in.at("Init Update") || in.at("Final Roots");
+}
+
+// "Trigger: Learning 1 of 5. Free (34304K) is below initial threshold (34406K)"
+// "Trigger (Old): Old has overgrown, live at end of previous OLD marking: 33018K, ..."
+void ShenandoahCycles::trigger(std::string_view text) {
+  run_.suggest(Collector::kShenandoah);
+  Cursor in(text);
+  if (!in.skip_past(": ") || in.at("GC start is already pending") || in.at("Resume ")) return;
+  trigger_ = name_trigger(in.rest(), run_.reading);
+  if (generation_in(text.substr(0, text.find(':'))) == Generation::kOld) old_trigger_ = trigger_;
+}
+
+void ShenandoahCycles::upgraded_to_full() {
+  assembler_.draft(std::nullopt).pause.failure = Failure::kUpgradedToFull;
+}
+
+void ShenandoahCycles::leave_current(bool cancelled) {
+  if (!std::exchange(in_cycle_, false)) return;
+  // Before JDK 16, a cycle with nothing to evacuate just stops after Final Mark.
+  if (Concurrent* running = current(); running != nullptr && !cancelled) {
+    running->done |= running->reached == Role::kMarked;
+  }
+  assembler_.close(lane_);
+}
+
+Concurrent* ShenandoahCycles::cycle_for(Generation generation, bool opens, std::optional<GcId> id,
+                                        const Stamp& start) {
+  if (generation == Generation::kOld) {
+    // Old marking follows a young cycle under the same id, and resumes under later ones.
+    leave_current(false);
+    lane_ = Generation::kOld;
+    if (Concurrent* marking = current()) return marking;
+    Concurrent& marking = assembler_.open(lane_, id, start);
+    marking.cycle.cause = std::exchange(old_trigger_, {});
+    return &marking;
+  }
+
+  Concurrent* running = current();
+  const bool same =
+      running != nullptr && (id ? running->cycle.gc_id == id : !(opens && running->cycle.pauses));
+  if (same) return running;
+  if (!id && !opens && run_.has_cycles) return nullptr;
+
+  leave_current(false);
+  if (Concurrent* marking = assembler_.find(Generation::kOld, std::nullopt);
+      marking && marking->done) {
+    assembler_.close(Generation::kOld);
+  }
+  // A log can begin on a line that does not name its generation.
+  if (opens || generation == Generation::kYoung) {
+    lane_ = generation == Generation::kYoung ? Generation::kYoung : Generation::kOld;
+  }
+  running = opens ? &assembler_.open(lane_, id, start) : assembler_.join(lane_, id, start);
+  if (running == nullptr) return nullptr;
+  in_cycle_ = true;
+  running->cycle.cause = std::exchange(trigger_, {});
+  return running;
+}
+
+void ShenandoahCycles::end_pause(const PauseTitle& title, std::optional<GcId> id,
+                                 const Stamp& start, Nanos duration, const Occupancy& heap) {
+  run_.suggest(Collector::kShenandoah);
+  assembler_.settle();
+  PauseTitle described = title;
+  if (title.role == Role::kWhole) {
+    leave_current(true);
+    if (described.cause.empty()) described.cause = trigger_;
+    trigger_ = {};
+    if (assembler_.draft(id).pause.failure == Failure::kUpgradedToFull)
+      described.kind = CycleKind::kFull;
+    if (described.kind == CycleKind::kFull) assembler_.close(Generation::kOld);
+  } else if (Concurrent* owner =
+                 cycle_for(title.generation, title.role == Role::kOpens, id, start)) {
+    described.cause = owner->cycle.cause;
+    described.kind = owner->cycle.kind;
+    owner->reached = title.role;
+    owner->done |= title.role == Role::kCloses ||
+                   (title.role == Role::kMarked && title.generation == Generation::kOld);
+    owner->end = start.shifted(duration);
+  }
+  assembler_.end_pause(described, id, start, duration, heap, lane_);
+}
+
+// "Concurrent marking (unload classes) 77.701ms", "Concurrent cleanup (Young) 52M->38M(64M)
+// 0.018ms"
+void ShenandoahCycles::end_phase(std::string_view title, std::optional<GcId> id, const Stamp& start,
+                                 Nanos duration, const Occupancy& heap) {
+  run_.suggest(Collector::kShenandoah);
+  assembler_.settle();
+  const std::string_view name = trim_end(title.substr(0, title.find('(')));
+  // The heap is uncommitted between cycles, under an id of its own.
+  if (name == "Concurrent uncommit") return;
+  const Generation generation = generation_in(title);
+  // Only marking opens an old cycle: the other phases marked "(Old)" also run between cycles.
+  if (generation == Generation::kOld && name != "Concurrent marking" &&
+      (in_cycle_ || current() == nullptr)) {
+    return;
+  }
+  Concurrent* owner = cycle_for(generation, name == "Concurrent reset", id, start);
+  if (owner == nullptr) return;
+
+  owner->done |= name == "Concurrent Final Roots";
+  owner->end = start.shifted(duration);
+  if (heap.after) {
+    // Early versions give sizes on every phase, and so the heap at the cycle's start.
+    if (!owner->cycle.heap.after && name != "Concurrent cleanup")
+      owner->cycle.heap.before = heap.before;
+    owner->cycle.heap.after = heap.after;
+    owner->cycle.heap.committed = heap.committed;
+  }
+  if (run_.wants.phases) {
+    owner->phases.end({.name = run_.reading.intern(name), .start = start, .duration = duration});
+  }
+}
+
+}  // namespace gcconv::hotspot

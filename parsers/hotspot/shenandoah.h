@@ -1,0 +1,43 @@
+// Shenandoah's cycles. No line spans one, so they are told from their phases and pauses, which
+// have the same names in unified logs and in the JDK 8 backport.
+#pragma once
+
+#include <string_view>
+
+#include "parsers/hotspot/assembler.h"
+
+namespace gcconv::hotspot {
+
+class ShenandoahCycles {
+ public:
+  ShenandoahCycles(LogRun& run, Assembler& assembler) : run_(run), assembler_(assembler) {}
+
+  // Whether `title`, which starts with "Concurrent ", can only be Shenandoah's.
+  static bool owns_phase(std::string_view title);
+
+  // What follows the word "Trigger".
+  void trigger(std::string_view text);
+  void upgraded_to_full();
+
+  void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+                 Nanos duration, const Occupancy& heap);
+  void end_phase(std::string_view title, std::optional<GcId> id, const Stamp& start, Nanos duration,
+                 const Occupancy& heap);
+
+  // The concurrent cycle that lines without a generation belong to.
+  Concurrent* current() { return assembler_.find(lane_, std::nullopt); }
+
+ private:
+  Concurrent* cycle_for(Generation generation, bool opens, std::optional<GcId> id,
+                        const Stamp& start);
+  void leave_current(bool cancelled);
+
+  LogRun& run_;
+  Assembler& assembler_;
+  Generation lane_ = Generation::kOld;
+  bool in_cycle_ = false;  // lane_ holds the cycle that is running, not old marking
+  Name trigger_;
+  Name old_trigger_;
+};
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,34 @@
+// The lines of a unified log that only G1 writes.
+#pragma once
+
+#include "parsers/hotspot/assembler.h"
+#include "parsers/hotspot/unified/message.h"
+
+namespace gcconv::hotspot {
+
+// Each method returns whether it understood the line.
+class G1Lines {
+ public:
+  G1Lines(LogRun& run, Assembler& assembler) : run_(run), assembler_(assembler) {}
+
+  void set_region_size(Bytes size) {
+    if (size <= kGiB) region_size_ = size;
+  }
+
+  // `in` is at the counts of a line such as "Eden regions: 8->0(9)".
+  bool regions(Space space, Cursor in, const Message& message);
+  // "Concurrent Mark Cycle" and its kin, with or without a duration.
+  bool marking_cycle(const Message& message);
+  // PLAB, IHOP, MMU and tenuring figures, most of them at debug level.
+  bool tuning_figures(const Message& message);
+
+ private:
+  bool mmu(Cursor in, const Message& message);
+  bool tenuring(Cursor in, const Message& message);
+
+  LogRun& run_;
+  Assembler& assembler_;
+  std::optional<Bytes> region_size_;
+};
+
+}  // namespace gcconv::hotspot

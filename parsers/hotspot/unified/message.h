@@ -1,0 +1,58 @@
+// One unified log line, with its decorators found but not yet read.
+#pragma once
+
+#include <optional>
+
+#include "parsers/hotspot/log_run.h"
+#include "parsers/hotspot/unified/decorators.h"
+
+namespace gcconv::hotspot {
+
+struct Message {
+  const Line& line;
+  const Layout& layout;
+  const Origin& origin;
+  std::string_view text;  // after the decorators and the "GC(n) "
+  std::optional<GcId> id;
+
+  // The envelope's clock serves for what the JVM did not log.
+  LineTime time() const {
+    LineTime own = layout.time(line.text);
+    if (!own.wall) {
+      if (!own.known()) own.relative = origin.time.relative;
+      own.wall = origin.time.wall;
+      own.zone = origin.time.zone;
+    }
+    return own;
+  }
+  Stamp stamp(LogRun& run) const { return run.clock.stamp(time()); }
+
+  std::string_view tags() const { return layout.tags(line.text); }
+};
+
+// A message that ends in a duration, and may have sizes before it:
+// "Pause Remark 36M->36M(64M) 20.368ms".
+struct Timed {
+  std::string_view title;
+  Occupancy heap;
+  Nanos duration{};
+};
+
+inline bool scan_timed(std::string_view text, Timed& timed) {
+  if (!text.ends_with("ms")) return false;
+  text.remove_suffix(2);
+  std::size_t blank = text.rfind(' ');
+  if (blank == std::string_view::npos) return false;
+  Cursor duration(text.substr(blank + 1));
+  if (!duration.millis(timed.duration) || !duration.done()) return false;
+
+  timed.title = text.substr(0, blank);
+  if (timed.title.ends_with("M)")) {
+    blank = timed.title.rfind(' ');
+    Cursor sizes(timed.title.substr(blank + 1));
+    if (scan_change(sizes, timed.heap) && sizes.done()) timed.title = timed.title.substr(0, blank);
+  }
+  return true;
+}
+
+}  // namespace gcconv::hotspot

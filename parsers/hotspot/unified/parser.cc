@@ -1,0 +1,177 @@
+#include "parsers/hotspot/unified/parser.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv::hotspot {
+namespace {
+
+// Decorators are not looked for past this many brackets of a line of program output.
+constexpr int kMaxBracketsTried = 32;
+
+bool scan_id(std::string_view& text, std::optional<GcId>& id) {
+  Cursor in(text);
+  GcId number = 0;
+  if (!in.skip("GC(") || !in.integer(number) || !in.skip(")")) return false;
+  if (!in.skip(" ") && !in.done()) return false;
+  id = number;
+  text = in.rest();
+  return true;
+}
+
+std::optional<Count> number_in(std::string_view field) {
+  Count number = 0;
+  return Cursor(field).integer(number) ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+bool UnifiedParser::read(const Line& line) {
+  if (layout_.fits(line.text)) return read_message(line);
+
+  const std::optional<Layout> layout =
+      line.text.starts_with('[') ? Layout::of(line.text) : Layout();
+  // Once there are decorators, a line without them is the program's.
+  if (!layout || (layout->empty() && !layout_.empty())) return false;
+  // JDK 25 continues a message behind one blank bracket.
+  if (const std::string_view tags = layout->tags(line.text);
+      !tags.empty() && tags.data() == line.text.data() + 1 && trim_end(tags).empty()) {
+    return active();
+  }
+  release_lines();
+  const Layout previous = std::exchange(layout_, *layout);
+  if (read_message(line)) return true;
+  layout_ = previous;
+  return false;
+}
+
+bool UnifiedParser::read_glued(const Line& line) {
+  Line tail = line;
+  std::size_t at = 0;
+  for (int tried = 0; tried < kMaxBracketsTried; ++tried) {
+    at = line.text.find('[', at + 1);
+    if (at == std::string_view::npos) break;
+    tail.text = line.text.substr(at);
+    // What is left of a cut line's decorators must not set the run's clocks.
+    if (line.text[at - 1] == ']' && !active() && line.number == 1) {
+      if (const std::optional<Layout> layout = Layout::of(tail.text)) {
+        tail.text = layout->message(tail.text);
+        return read(tail);
+      }
+    }
+    if (read(tail)) return true;
+  }
+  if (!layout_.empty() || (at = line.text.find("GC(")) == std::string_view::npos) return false;
+  tail.text = line.text.substr(at);
+  return read(tail);
+}
+
+bool UnifiedParser::is_gc_output(const Message& message) const {
+  const std::string_view tags = trim_end(message.tags());
+  if (tags == "gc" || tags.starts_with("gc,") || tags == "safepoint") return true;
+  if (UnifiedRun::gives_away(message.text)) return true;
+  if (!tags.empty()) return false;
+  // Without tags, decorators that tell a time or a level are taken as this JVM's.
+  if (message.text.starts_with("Total time for which")) return active() || !layout_.empty();
+  if (!active()) return false;
+  return layout_.empty() || !layout_.level(message.line.text).empty() ||
+         layout_.time(message.line.text).known();
+}
+
+bool UnifiedParser::read_message(const Line& line) {
+  Message message{
+      .line = line, .layout = layout_, .origin = origin_, .text = layout_.message(line.text)};
+  if (!scan_id(message.text, message.id) && !is_gc_output(message)) return false;
+
+  if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
+  if (current_->restarted_by(message)) start_run(message);
+  LogRun& run = current_->run();
+  if (!run.info.first.elapsed) message.stamp(run);
+  // A lone number is the pid if the thread that started the JVM shares it with one that collects.
+  if (message.id && !identity_.empty() && !run.info.pid && run.announced &&
+      by_identity_.contains(identity_)) {
+    run.info.pid = number_in(layout_.number(line.text));
+  }
+  current_->read(message);
+  unstamped_ = line.text;
+  // With no decorators, the program's lines reach this far too; they are only looked at.
+  return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text);
+}
+
+void UnifiedParser::stamp_last_line() {
+  const Line line{.text = std::exchange(unstamped_, {})};
+  Message{.line = line, .layout = layout_, .origin = origin_}.stamp(current_->run());
+}
+
+void UnifiedParser::select_process(const Message& message) {
+  release_lines();
+  identity_ = layout_.identity(message.line.text);
+  if (const auto known = by_identity_.find(identity_); known != by_identity_.end()) {
+    current_index_ = known->second;
+    current_ = runs_[current_index_].get();
+    return;
+  }
+
+  const std::string_view host = trim_end(layout_.host(message.line.text));
+  const std::optional<Count> number = number_in(layout_.number(message.line.text));
+  const auto is_same_process = [&](const std::unique_ptr<UnifiedRun>& candidate) {
+    const Run& info = candidate->run().info;
+    if (!host.empty() && origin_.label.empty() && info.label != host) return false;
+    // An unknown lone number is another thread, unless it starts a log of its own.
+    if (layout_.number_is_pid()) return info.pid == number;
+    return !number || message.id || !UnifiedRun::opens_log(message.text);
+  };
+  const auto same = std::find_if(runs_.rbegin(), runs_.rend(), is_same_process);
+  if (same != runs_.rend()) {
+    current_index_ = runs_.rend() - same - 1;
+    current_ = same->get();
+    return;
+  }
+
+  if (runs_.size() == Reading::kMaxOpenRuns) {
+    throw InputError(fmt::format("more than {} processes in one log; the rest was not read",
+                                 Reading::kMaxOpenRuns));
+  }
+  // The other process may have ended, and its rows should come before this one's.
+  if (current_ != nullptr) current_->assembler().idle();
+  current_index_ = runs_.size();
+  runs_.emplace_back();
+  by_identity_[identity_] = current_index_;
+  start_run(message);
+}
+
+void UnifiedParser::start_run(const Message& message) {
+  release_lines();
+  std::unique_ptr<UnifiedRun>& slot = runs_[current_index_];
+  if (slot) slot->assembler().finish();
+  current_ = nullptr;
+  slot.reset();
+
+  Origin origin = origin_;
+  const std::string_view line = message.line.text;
+  if (origin.label.empty()) origin.label = trim_end(layout_.host(line));
+  if (layout_.number_is_pid()) origin.pid = number_in(layout_.number(line));
+  slot = std::make_unique<UnifiedRun>(reading_, origin);
+  current_ = slot.get();
+}
+
+void UnifiedParser::next_file() {
+  if (current_ != nullptr) current_->next_file();
+}
+
+void UnifiedParser::idle() {
+  for (const std::unique_ptr<UnifiedRun>& run : runs_) run->assembler().idle();
+}
+
+void UnifiedParser::finish() {
+  unstamped_ = {};  // left over only after an error, when its buffer may be gone
+  for (const std::unique_ptr<UnifiedRun>& run : runs_) {
+    if (run) run->assembler().finish();
+  }
+  runs_.clear();
+  by_identity_.clear();
+  current_ = nullptr;
+  layout_ = {};
+}
+
+}  // namespace gcconv::hotspot

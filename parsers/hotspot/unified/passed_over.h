@@ -1,0 +1,11 @@
+// The lines of a unified log that are known, and hold nothing that the model keeps.
+#pragma once
+
+#include "parsers/hotspot/unified/message.h"
+
+namespace gcconv::hotspot {
+
+// For a message that no reader took. False means that it counts as unrecognised.
+bool is_passed_over(const Message& message);
+
+}  // namespace gcconv::hotspot

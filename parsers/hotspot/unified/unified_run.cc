@@ -1,0 +1,284 @@
+// The part of UnifiedRun that reads the lines of collections, which start with "GC(n)".
+#include "parsers/hotspot/unified/unified_run.h"
+
+#include "parsers/hotspot/unified/passed_over.h"
+
+namespace gcconv::hotspot {
+
+UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin)
+    : run_(reading, Format::kUnified, origin) {}
+
+void UnifiedRun::read(const Message& message) {
+  run_.line_number = message.line.number;
+  if (before_boundary_) cross_file_boundary(message);
+  bool understood = false;
+  if (!message.id) {
+    understood = read_without_id(message);
+  } else if (message.line.terminated || message.text.ends_with('s') ||
+             message.text.ends_with(')')) {
+    // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
+    newest_id_ = std::max(newest_id_, *message.id);
+    past_start_up_ = true;
+    understood = read_with_id(message);
+  } else {
+    return run_.unrecognized(message.line);
+  }
+  if (!understood && !is_passed_over(message)) run_.unrecognized(message.line);
+}
+
+bool UnifiedRun::restarted_with_older_id(const Message& message) {
+  // Concurrent cycles go on under their own ids, and a nested pause ends before the outer one.
+  if (*message.id + 1 == newest_id_ && run_.info.collector != Collector::kZgc) return false;
+  if (assembler_.find(Generation::kOld, message.id) ||
+      assembler_.find(Generation::kYoung, message.id)) {
+    return false;
+  }
+  const LineTime time = message.time();
+  if (time.uptime) return run_.clock.restarted_by(time);
+  return message.text.starts_with("Pause Young") || message.text.starts_with("Pause Full");
+}
+
+void UnifiedRun::next_file() {
+  before_boundary_ = run_.info.last;
+  after_boundary_.reset();
+}
+
+void UnifiedRun::cross_file_boundary(const Message& message) {
+  if (!after_boundary_) after_boundary_ = message.stamp(run_);
+  // A concurrent cycle's id says nothing about what is missing.
+  if (!message.id || (*message.id < newest_id_ && newest_id_ >= 0)) return;
+  // Serial takes an id for a young collection that it then gives up without a line.
+  constexpr GcId kLargestStep = 2;
+  if (*message.id > newest_id_ + kLargestStep) assembler_.gap(*before_boundary_, *after_boundary_);
+  before_boundary_.reset();
+}
+
+bool UnifiedRun::read_with_id(const Message& message) {
+  if (run_.info.collector == Collector::kUnknown && ZgcLines::gives_away(message.text)) {
+    run_.info.collector = Collector::kZgc;
+  }
+  if (run_.info.collector == Collector::kZgc) return zgc_.read(message);
+
+  using enum Collector;
+  Cursor in(message.text);
+  switch (in.peek()) {
+    case ' ':
+      if (run_.wants.phases && pause_phase(message)) return true;
+      if (in.at("        ")) g1_.tuning_figures(message);
+      if (Bytes size = 0; in.skip("  region size ") && in.size(size)) g1_.set_region_size(size);
+      return true;
+    case 'C':
+      if (in.at("Concurrent ")) return concurrent(message);
+      if (in.skip("CMS: ")) return generation(Space::kOld, kCms, in, message);
+      if (in.at("Cancelling GC: Upgrade To Full")) shenandoah_.upgraded_to_full();
+      break;
+    case 'D':
+      if (in.skip("DefNew: ")) return generation(Space::kYoung, kUnknown, in, message);
+      if (in.at("Degenerated GC upgrading to Full")) shenandoah_.upgraded_to_full();
+      break;
+    case 'E':
+      if (in.skip("Eden regions: ")) return g1_.regions(Space::kEden, in, message);
+      break;
+    case 'H':
+      if (in.skip("Humongous regions: ")) return g1_.regions(Space::kHumongous, in, message);
+      break;
+    case 'M':
+      if (in.skip("Metaspace: ")) return metaspace(in, message);
+      break;
+    case 'O':
+      if (in.skip("Old regions: ")) return g1_.regions(Space::kOld, in, message);
+      break;
+    case 'P':
+      if (in.at("Pause ")) return pause(message);
+      if (in.skip("ParNew: ")) return generation(Space::kYoung, kCms, in, message);
+      if (in.skip("PSYoungGen: ")) return generation(Space::kYoung, kParallel, in, message);
+      if (in.skip("ParOldGen: ") || in.skip("PSOldGen: "))
+        return generation(Space::kOld, kParallel, in, message);
+      if (in.rest() == "Promotion failed") {
+        assembler_.draft(message.id).pause.failure = Failure::kPromotion;
+        return true;
+      }
+      break;
+    case 'S':
+      if (in.skip("Survivor regions: ")) return g1_.regions(Space::kSurvivor, in, message);
+      break;
+    case 'T':
+      if (in.skip("Tenured: ")) return generation(Space::kOld, kSerial, in, message);
+      if (in.at("To-space exhausted")) {
+        run_.suggest(kG1);
+        assembler_.draft(message.id).pause.failure = Failure::kEvacuation;
+        return true;
+      }
+      break;
+    case 'U':
+      if (in.skip("User=")) return cpu_times(in, message);
+      if (in.at("Using ")) {
+        // This is gc+task, which in practice comes only with gc*, and so with gc+mmu.
+        run_.info.covers.mmu_violations = true;
+        return true;
+      }
+      break;
+    default:
+      break;
+  }
+  return g1_.tuning_figures(message) || pause_phase(message);
+}
+
+// "Pause Young (Normal) (G1 Evacuation Pause) 33M->31M(40M) 1.449ms", and before it the same
+// without the figures.
+bool UnifiedRun::pause(const Message& message) {
+  const std::string_view text = trim_end(message.text);
+  Timed timed;
+  const bool ends = scan_timed(text, timed);
+  const PauseTitle* title = titles_.find(ends ? timed.title : text);
+  if (title == nullptr) return false;
+  const Stamp now = message.stamp(run_);
+  if (!ends) {
+    assembler_.begin_pause(*title, message.id, now);
+    return true;
+  }
+
+  const Stamp start = now.shifted(-timed.duration);
+  run_.suggest(title->collector);
+  if (run_.info.collector == Collector::kShenandoah) {
+    shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);
+    return true;
+  }
+  if (title->role == Role::kOpens) {
+    assembler_.open(Generation::kOld, message.id, start);
+  } else if (title->role != Role::kWhole) {
+    if (Concurrent* owner = assembler_.join(Generation::kOld, message.id, start))
+      owner->reached = title->role;
+  }
+  assembler_.end_pause(*title, message.id, start, timed.duration, timed.heap);
+  return true;
+}
+
+// "Concurrent Mark From Roots 32.226ms", and before it the same without the duration.
+bool UnifiedRun::concurrent(const Message& message) {
+  const std::string_view text = trim_end(message.text);
+  Cursor in(text);
+  in.skip("Concurrent ");
+  if (in.at("Mark Cycle") || in.at("Cycle") || in.at("Undo Cycle"))
+    return g1_.marking_cycle(message);
+
+  Timed timed;
+  if (run_.info.collector == Collector::kShenandoah ||
+      (run_.info.collector == Collector::kUnknown && ShenandoahCycles::owns_phase(text))) {
+    if (!scan_timed(text, timed)) return !contains(text, "->");
+    shenandoah_.end_phase(timed.title, message.id, message.stamp(run_).shifted(-timed.duration),
+                          timed.duration, timed.heap);
+    return true;
+  }
+
+  Concurrent* owner = assembler_.find(Generation::kOld, message.id);
+  if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));
+  if (owner == nullptr) return true;
+  owner->aborted |= in.at("Mark Abort");
+  const bool sweeps = in.at("Sweep");
+  const bool resets = in.at("Reset") && !in.at("Reset Relocation");
+  if (sweeps || resets) run_.suggest(Collector::kCms);
+  if (!run_.wants.phases && !sweeps && !resets) return true;
+
+  // JDK 11 puts uptimes after the name: "Concurrent Mark (6.371s, 6.404s) 32.435ms".
+  const auto name_in = [](std::string_view title) {
+    return trim_end(title.substr(0, title.find('(')));
+  };
+  if (!scan_timed(text, timed)) {
+    owner->phases.begin(name_in(text));
+    return true;
+  }
+  owner->end = message.stamp(run_);
+  owner->phases.end({.name = run_.reading.intern(name_in(timed.title)),
+                     .start = owner->end.shifted(-timed.duration),
+                     .duration = timed.duration});
+  if (resets) {
+    owner->done = true;
+    assembler_.close(Generation::kOld);
+  }
+  return true;
+}
+
+// "PSYoungGen: 9216K->1024K(6144K)" on JDK 11. From 14:
+// "DefNew: 8192K(9216K)->1024K(9216K) Eden: 8192K(8192K)->0K(8192K) From: 0K(1024K)->1024K(1024K)"
+bool UnifiedRun::generation(Space space, Collector collector, Cursor in, const Message& message) {
+  run_.suggest(collector);
+  Occupancy sizes;
+  if (!scan_change(in, sizes)) return false;
+  Spaces& spaces = assembler_.draft(message.id).spaces;
+  spaces[space] = sizes;
+  if (run_.wants.spaces && in.skip(" Eden: ") && scan_change(in, spaces[Space::kEden]) &&
+      in.skip(" From: ")) {
+    scan_change(in, spaces[Space::kSurvivor]);
+  }
+  return true;
+}
+
+// "Metaspace: 8832K(9088K)->8832K(9088K) NonClass: ...". JDK 11 has "6531K->6530K(1056768K)",
+// where the last figure is reserved space rather than committed.
+bool UnifiedRun::metaspace(Cursor in, const Message& message) {
+  Occupancy sizes;
+  if (!run_.wants.spaces || !scan_change(in, sizes)) return true;
+  if (in.done()) sizes.committed.reset();
+  Stop* held = assembler_.held();
+  if (run_.info.collector != Collector::kShenandoah) {
+    assembler_.draft(message.id).spaces[Space::kMetaspace] = sizes;
+  } else if (held != nullptr && held->role == Role::kWhole) {
+    held->spaces[Space::kMetaspace] = sizes;
+  } else if (Concurrent* running = shenandoah_.current()) {
+    running->cycle.spaces[Space::kMetaspace] = sizes;
+  }
+  return true;
+}
+
+// "User=0.01s Sys=0.00s Real=0.05s". CMS also has one after each concurrent phase, but that one
+// includes the program's own threads.
+bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
+  CpuTimes cpu;
+  if (!(in.seconds(cpu.user) && in.skip("s Sys=") && in.seconds(cpu.system) && in.skip("s Real=") &&
+        in.seconds(cpu.real) && in.skip("s"))) {
+    return false;
+  }
+  Stop* held = assembler_.held();
+  if (held != nullptr && held->pause.gc_id == message.id && !held->pause.cpu) held->pause.cpu = cpu;
+  return true;
+}
+
+// "  Evacuate Collection Set: 13.28ms" has only a duration, and is nested by its indentation.
+// "Phase 1: Mark live objects 39.441ms" is stamped at its end, and nested by its start line.
+bool UnifiedRun::pause_phase(const Message& message) {
+  Cursor in(trim_end(message.text));
+  const std::size_t indent = in.take_while([](char c) { return c == ' '; }).size();
+  Timed timed;
+  if (!scan_timed(in.rest(), timed)) {
+    const bool starts = in.at("Phase ") || trim_end(message.tags()).ends_with("start");
+    if (starts && run_.wants.phases) assembler_.draft(std::nullopt).phases.begin(in.rest());
+    return starts;
+  }
+
+  const bool estimated = timed.title.ends_with(':');
+  const std::string_view name = timed.title.substr(0, timed.title.size() - (estimated ? 1 : 0));
+  // Ergonomics lines also end in a time, after other figures.
+  if (name.empty() || !is_upper(name.front()) || estimated != (indent > 0) ||
+      name.find_first_of(in.at("Phase ") ? ",=" : ",=:") != std::string_view::npos) {
+    return false;
+  }
+  // The parts of a concurrent phase come under their cycle's id, outside any pause.
+  const Stop& open = assembler_.draft(std::nullopt);
+  const bool in_pause = open.begun ? open.pause.gc_id == message.id
+                                   : message.id == newest_id_ &&
+                                         run_.info.collector != Collector::kShenandoah &&
+                                         !assembler_.find(Generation::kOld, message.id);
+  if (!run_.wants.phases || !in_pause) return true;
+
+  Phase phase{.name = run_.reading.intern(name), .duration = timed.duration};
+  if (estimated) {
+    phase.depth = static_cast<int>(std::clamp<std::size_t>(indent / 2, 1, 16));
+  } else {
+    phase.start = message.stamp(run_).shifted(-timed.duration);
+  }
+  assembler_.draft(message.id).phases.end(phase);
+  return true;
+}
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,164 @@
+// The part of UnifiedRun that reads the lines around collections, which have no "GC(n)".
+#include <algorithm>
+#include <utility>
+
+#include "parsers/hotspot/unified/unified_run.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+struct Announcement {
+  std::string_view text;
+  Collector collector;
+};
+
+constexpr Announcement kAnnouncements[] = {
+    {"Using G1", Collector::kG1},
+    {"Using Serial", Collector::kSerial},
+    {"Using Parallel", Collector::kParallel},
+    {"Using Concurrent Mark Sweep", Collector::kCms},
+    {"Using The Z Garbage Collector", Collector::kZgc},
+    {"Using Shenandoah", Collector::kShenandoah},
+    {"Using Epsilon", Collector::kEpsilon},
+};
+
+// What some collector, at some level, prints before it announces itself.
+constexpr std::string_view kOpeningLines[] = {
+    "CardTable entry size: ",
+    "ConcGCThreads: ",
+    "Heap region size: ",
+    "Heuristics ergonomically sets ",
+    "Initializing The Z Garbage Collector",
+    "Min heap equals to max heap",
+    "Minimum heap ",
+    "-XX:+PrintGC",
+    "-Xloggc is deprecated",
+};
+
+std::optional<Collector> announced_in(std::string_view text) {
+  if (!text.starts_with("Using ")) return std::nullopt;
+  const auto* found = std::ranges::find(kAnnouncements, trim_end(text), &Announcement::text);
+  return found == std::end(kAnnouncements) ? std::nullopt : std::optional(found->collector);
+}
+
+bool is_stall(Cursor in) { return in.at("Allocation Stall (") || in.at("Relocation Stall ("); }
+
+bool is_drop_notice(std::string_view text) {
+  return text.ends_with(" messages dropped due to async logging");
+}
+
+}  // namespace
+
+bool UnifiedRun::opens_log(std::string_view text) {
+  return announced_in(text) || std::ranges::any_of(kOpeningLines, [&](std::string_view line) {
+           return text.starts_with(line);
+         });
+}
+
+bool UnifiedRun::gives_away(std::string_view text) {
+  const Cursor in(text);
+  return in.at("Safepoint \"") || is_stall(in) || in.at("Entering safepoint region: ") ||
+         opens_log(text) || is_drop_notice(text) || ZgcStatistics::gives_away(text);
+}
+
+bool UnifiedRun::restarted_without_id(const Message& message) {
+  if (run_.announced && announced_in(message.text)) return true;
+  if (past_start_up_ && opens_log(message.text)) return true;
+  // A table row is one of many lines with the same time.
+  return !message.text.starts_with(' ') && run_.clock.restarted_by(message.time());
+}
+
+bool UnifiedRun::read_without_id(const Message& message) {
+  Cursor in(message.text);
+  if (in.skip("Safepoint \"")) return safepoint(in, message);
+  if (is_stall(in)) return zgc_.read_stall(message);
+  if (in.skip("Trigger")) {
+    if (in.at(":") || in.at(" (")) shenandoah_.trigger(in.rest());
+    return true;
+  }
+  if (in.skip("Entering safepoint region: ")) {
+    operation_ = run_.reading.intern(trim_end(in.rest()));
+    return true;
+  }
+  if (in.skip("Total time for which application threads were stopped: ")) {
+    Safepoint stop{.name = std::exchange(operation_, {})};
+    if (!scan_stopped_time(in, stop)) return false;
+    past_start_up_ = true;
+    assembler_.safepoint(stop, message.stamp(run_));
+    return true;
+  }
+  if (in.rest() == "Promotion failed") {
+    assembler_.draft(std::nullopt).pause.failure = Failure::kPromotion;
+    return true;
+  }
+  if (in.at("Out Of Memory (")) {
+    run_.sink->on_marker(
+        {.start = message.stamp(run_), .kind = MarkerKind::kOutOfMemory, .where = run_.position()});
+    return true;
+  }
+  if (is_drop_notice(message.text)) return dropped(in, message);
+  if (header(in)) return true;
+  const Collector collector = run_.info.collector;
+  return (collector == Collector::kZgc || collector == Collector::kUnknown) &&
+         statistics_.read(message);
+}
+
+bool UnifiedRun::header(Cursor in) {
+  Bytes size = 0;
+  if (const std::optional<Collector> collector = announced_in(in.rest())) {
+    run_.info.collector = *collector;
+    run_.announced = true;
+  } else if (in.skip("Version: ")) {
+    // "Version: 21.0.10+7 (release)"
+    run_.info.runtime_version = run_.reading.intern(in.take_while([](char c) { return c != ' '; }));
+  } else if (in.skip("Heap Region Size: ") || in.skip("Heap region size: ")) {
+    if (in.size(size)) g1_.set_region_size(size);
+  } else if (in.skip("Heap Max Capacity: ") || in.skip("Max Capacity: ")) {
+    in.size(run_.info.heap_max);
+  } else if (in.skip("Heap address: ")) {
+    // "Heap address: 0x00000000fc000000, size: 64 MB, Compressed Oops mode: 32-bit"
+    if (in.skip_past("size: ") && in.integer(size) && in.at(" MB") && size < kMaxBytes / kMiB &&
+        !run_.info.heap_max) {
+      run_.info.heap_max = size * kMiB;
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// `Safepoint "G1CollectForAllocation", Time since last: 400946114 ns, Reaching safepoint: 28202 ns,
+//  Cleanup: 76976 ns, At safepoint: 30565451 ns, Total: 30670629 ns`. The middle varies by version.
+bool UnifiedRun::safepoint(Cursor in, const Message& message) {
+  std::string_view operation;
+  Safepoint stop;
+  Nanos reaching{};
+  if (!(in.until('"', operation) && in.skip_past("Reaching safepoint: ") &&
+        in.span<Nanos>(reaching) && in.skip_past("Total: ") && in.span<Nanos>(stop.duration) &&
+        in.at(" ns"))) {
+    return false;
+  }
+  stop.name = run_.reading.intern(operation);
+  stop.time_to_safepoint = reaching;
+  past_start_up_ = true;
+  assembler_.safepoint(stop, message.stamp(run_));
+  return true;
+}
+
+// "    45 messages dropped due to async logging"
+bool UnifiedRun::dropped(Cursor in, const Message& message) {
+  constexpr Count kMostAtOnce = Count{1} << 32;
+  Count count = 0;
+  if (!in.blanks() || !in.integer(count) || count > kMostAtOnce) return false;
+  run_.info.dropped_messages += count;
+  run_.reading.report(
+      Problem::kLost,
+      "the JVM dropped log messages, so collections may be missing; raise -XX:AsyncLogBufferSize",
+      message.line.number);
+  assembler_.interrupt();
+  run_.sink->on_marker(
+      {.start = message.stamp(run_), .kind = MarkerKind::kLost, .where = run_.position()});
+  return true;
+}
+
+}  // namespace gcconv::hotspot

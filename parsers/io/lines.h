@@ -1,0 +1,63 @@
+// Splitting an input into lines.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <string_view>
+
+#include "model/diagnostics.h"
+#include "parsers/io/buffered_input.h"
+
+namespace gcconv {
+
+inline constexpr std::size_t kMaxLineLength = 16 * kMiB;
+
+struct Line {
+  std::string_view text;   // without its line end
+  Count number = 0;        // from 1
+  bool terminated = true;  // false for a last line that has no newline
+};
+
+// Calls `on_line` with each line, and `on_block_end` before the lines so far become invalid.
+template <typename OnLine, typename OnBlockEnd>
+void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd& on_block_end) {
+  Line line;
+  const auto deliver = [&](const char* begin, const char* end) {
+    while (end != begin && end[-1] == '\r') --end;
+    line.text = {begin, static_cast<std::size_t>(end - begin)};
+    ++line.number;
+    on_line(line);
+  };
+
+  std::size_t searched = 0;  // bytes of the unfinished line that are known to have no newline
+  do {
+    // Rotation by copytruncate leaves a hole of NULs, which can be far longer than any line.
+    input.consume(std::min(input.buffered().find_first_not_of('\0'), input.buffered().size()));
+    const std::string_view block = input.buffered();
+    const char* begin = block.data();
+    const char* const end = begin + block.size();
+    const char* from = begin + searched;
+    while (const auto* newline = static_cast<const char*>(std::memchr(from, '\n', end - from))) {
+      deliver(begin, newline);
+      from = begin = newline + 1;
+    }
+    on_block_end();
+    input.consume(begin - block.data());
+    searched = begin != end && *begin == '\0' ? 0 : end - begin;
+    if (searched > kMaxLineLength) {
+      throw InputError(
+          fmt::format("line {} is longer than the limit of {} MiB; the rest was not read",
+                      line.number + 1, kMaxLineLength / kMiB));
+    }
+  } while (input.fill());
+
+  const std::string_view last = input.buffered();
+  if (last.empty()) return;
+  line.terminated = false;
+  deliver(last.data(), last.data() + last.size());
+  on_block_end();
+  input.consume(last.size());
+}
+
+}  // namespace gcconv
