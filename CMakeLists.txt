@@ -32,6 +32,12 @@ endfunction()
 gcconv_library(model fmt::fmt Threads::Threads)
 gcconv_library(parsers gcconv_model simdjson::simdjson PkgConfig::RE2 PkgConfig::ISAL
                LibArchive::LibArchive Iconv::Iconv)
+gcconv_library(emitters gcconv_model)
+gcconv_library(cmd gcconv_parsers gcconv_emitters Boost::program_options)
+
+add_executable(gcconv cmd/main.cc)
+target_link_libraries(gcconv PRIVATE gcconv_cmd)
+target_compile_definitions(gcconv PRIVATE GCCONV_VERSION="${PROJECT_VERSION}")
 
 if(GCCONV_TESTS)
   enable_testing()

@@ -221,6 +221,7 @@ struct Run {
   Coverage covers;
   Count unrecognized_lines = 0;
   Count dropped_messages = 0;
+  bool replayed = false;  // from saved records, which hold the derived samples too
 };
 
 }  // namespace gcconv

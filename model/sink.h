@@ -2,8 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <utility>
 
 #include "model/records.h"
+#include "model/value.h"
 
 namespace gcconv {
 
@@ -35,13 +38,41 @@ struct Wants {
   bool all_samples = true;
 };
 
+inline constexpr Wants kWantsNoDetail{false, false, false, false};
+
 // Gives a reader one sink for each run. Runs may be open at the same time.
 class Destination {
  public:
   virtual ~Destination() = default;
 
   virtual Wants wants() const { return {}; }
-  virtual std::unique_ptr<RunSink> open_run(const RunId& id) = 0;
+  // `run` fills in as the input is read, and must stay where it is until the sink is finished. Its
+  // `first` is known, or nearly so, by the time of its first record.
+  virtual std::unique_ptr<RunSink> open_run(const Run& run) = 0;
+
+  // Takes a run of a saved summary, which has metrics but no records.
+  virtual void on_saved_summary(std::span<const NamedValue> /*metrics*/) {
+    throw NotGcData("a saved summary has no records; only summary, check and compare read one");
+  }
+};
+
+// Passes every record on. Sinks that filter or add records start from this.
+class ForwardingSink : public RunSink {
+ public:
+  explicit ForwardingSink(std::unique_ptr<RunSink> next) : next_(std::move(next)) {}
+
+  void on_pause(const Pause& pause) override { next_->on_pause(pause); }
+  void on_cycle(const Cycle& cycle) override { next_->on_cycle(cycle); }
+  void on_safepoint(const Safepoint& safepoint) override { next_->on_safepoint(safepoint); }
+  void on_stall(const Stall& stall) override { next_->on_stall(stall); }
+  void on_sample(const Sample& sample) override { next_->on_sample(sample); }
+  void on_statistic(const Statistic& statistic) override { next_->on_statistic(statistic); }
+  void on_marker(const Marker& marker) override { next_->on_marker(marker); }
+  void on_iteration(const Iteration& iteration) override { next_->on_iteration(iteration); }
+  void finish(const Run& run) override { next_->finish(run); }
+
+ private:
+  std::unique_ptr<RunSink> next_;
 };
 
 }  // namespace gcconv

@@ -51,6 +51,10 @@ class Total {
   constexpr void add(const std::optional<T>& value) {
     if (value) add(*value);
   }
+  constexpr void add(const Total& other) {
+    if (other.seen_) add(T{other.sum_});
+    overflowed_ |= other.overflowed_;
+  }
   constexpr std::optional<T> value() const { return seen_ ? value_or_zero() : std::nullopt; }
   // For a sum over records of which the input is known to hold all: none adds up to zero.
   constexpr std::optional<T> value_or_zero() const {

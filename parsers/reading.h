@@ -25,11 +25,14 @@ class Reading {
         diagnostics_(diagnostics),
         wants_(destination.wants()) {}
 
-  // Gives `run` its id and returns its sink, on which the reader must call finish().
+  // Gives `run` its id and returns its sink, on which the reader must call finish(). Until then
+  // `run` must not move, and its `first` should be set before the first record.
   std::unique_ptr<RunSink> open_run(Run& run) {
     run.id = {.source = source_, .number = ++runs_};
-    return destination_.open_run(run.id);
+    return destination_.open_run(run);
   }
+  // For saved data, whose runs have their ids already.
+  Destination& destination() { return destination_; }
   Count runs() const { return runs_; }
 
   const Wants& wants() const { return wants_; }

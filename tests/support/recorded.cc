@@ -33,7 +33,7 @@ class RecordingDestination final : public Destination {
  public:
   explicit RecordingDestination(Recorded& into) : into_(into) {}
 
-  std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+  std::unique_ptr<RunSink> open_run(const Run& /*run*/) override {
     return std::make_unique<RecordingSink>(into_.runs.emplace_back());
   }
 

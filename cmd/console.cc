@@ -1,0 +1,71 @@
+#include "cmd/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+#include "emitters/escape.h"
+#include "emitters/human.h"
+#include "model/quantities.h"
+
+namespace gcconv {
+namespace {
+
+// There is nowhere to report a failure to write here.
+void put(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
+
+}  // namespace
+
+void Console::error(std::string_view message) {
+  const std::scoped_lock lock(mutex_);
+  wipe();
+  put(fmt::format("gcconv: {}\n", terminal_text(message)));
+}
+
+void Console::warn(std::string_view message) {
+  if (!quiet_) error(message);
+}
+
+void Console::report(const Diagnostic& diagnostic, bool is_error) {
+  std::string message = fmt::format("{}: {}", human_position(diagnostic.where), diagnostic.message);
+  if (diagnostic.count > 1 && diagnostic.where.line)
+    message += fmt::format(" (and {} more like it)", diagnostic.count - 1);
+  is_error ? error(message) : warn(message);
+}
+
+void Console::begin_progress(Count files, Bytes bytes) {
+  const std::scoped_lock lock(mutex_);
+  showing_progress_ = !quiet_ && isatty(STDERR_FILENO) == 1;
+  next_draw_ = Clock::now() + std::chrono::seconds(1);
+  files_ = files;
+  bytes_ = bytes;
+  files_done_ = bytes_done_ = 0;
+}
+
+void Console::advance(Count files, Bytes bytes) {
+  if (!showing_progress_) return;
+  const std::scoped_lock lock(mutex_);
+  files_done_ += files;
+  bytes_done_ += bytes;
+  if (!showing_progress_ || Clock::now() < next_draw_) return;
+  next_draw_ = Clock::now() + std::chrono::milliseconds(100);
+  line_drawn_ = true;
+  // Some files are read twice, to put them in order.
+  put(fmt::format("\rgcconv: {} of {}, {} of {}\x1b[K", files_done_, count_text(files_, "file"),
+                  size_text(std::min(bytes_done_, bytes_)), size_text(bytes_)));
+}
+
+void Console::clear_progress(bool for_good) {
+  const std::scoped_lock lock(mutex_);
+  if (for_good) showing_progress_ = false;
+  wipe();
+}
+
+void Console::wipe() {
+  if (std::exchange(line_drawn_, false)) put("\r\x1b[K");
+}
+
+}  // namespace gcconv

@@ -1,0 +1,59 @@
+// Where results go: standard output, or a file that appears only once it is whole.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cmd/command.h"
+#include "cmd/console.h"
+#include "emitters/buffer.h"
+
+namespace gcconv {
+
+// A failed write ends the program, from whichever thread: quietly if the pipe was closed, and
+// otherwise with a message and status 2.
+class Output {
+ public:
+  Output(std::optional<std::string> path, Console& console);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  // Removes a file that was not committed.
+  ~Output();
+
+  bool is_terminal() const { return terminal_; }
+  const std::optional<std::string>& path() const { return path_; }
+
+  // Creates the file now, so that a bad path is reported before the work and not after it.
+  void open();
+
+  Buffer& buffer() { return buffer_; }
+  void flush();
+  // After what is in the buffer.
+  void write(std::string_view bytes);
+  void commit();
+
+  // What to exit with if the reader has gone, for a command whose status is its answer.
+  void set_status_if_closed(Exit status) { status_if_closed_ = status; }
+
+ private:
+  void write_through(std::string_view bytes);
+  [[noreturn]] void fail();
+
+  std::optional<std::string> path_;
+  Console& console_;
+  Buffer buffer_{[this] { flush(); }};
+  int descriptor_ = -1;
+  std::string target_;  // what the temporary file is renamed to
+  bool terminal_ = false;
+  Exit status_if_closed_ = Exit::kDone;
+};
+
+// Makes a closed pipe an error code, and lets other signals remove the temporary file first.
+void install_signal_handlers();
+
+// From now on, the first interrupt only makes stop_requested() true.
+void stop_gently_on_interrupt();
+bool stop_requested();
+
+}  // namespace gcconv

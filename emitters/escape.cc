@@ -1,0 +1,168 @@
+#include "emitters/escape.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdint>
+
+namespace gcconv {
+namespace {
+
+constexpr std::string_view kReplacement = "\xef\xbf\xbd";
+
+// Which bytes need a closer look: those in `special`, control characters and all that is not ASCII.
+using ByteSet = std::array<bool, 256>;
+constexpr ByteSet bytes_to_check(std::string_view special) {
+  ByteSet set{};
+  for (std::size_t byte = 0; byte < set.size(); ++byte) set[byte] = byte < 0x20 || byte >= 0x7f;
+  for (const char c : special) set[static_cast<unsigned char>(c)] = true;
+  return set;
+}
+
+struct Character {
+  std::uint32_t code = 0;
+  std::size_t length = 0;  // 0 if it is not valid UTF-8
+};
+
+Character decode(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
+  std::uint32_t code = lead & (0x7fU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if ((byte & 0xc0) != 0x80) return {};
+    code = code << 6 | (byte & 0x3fU);
+  }
+  constexpr std::array<std::uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
+  const bool valid = code >= kLeast[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+  return valid ? Character{code, length} : Character{};
+}
+
+bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
+
+// Copies `text`, but hands control characters and those in `check` to `escape`.
+template <typename Escape>
+void write_escaped(Buffer& out, std::string_view text, const ByteSet& check, const Escape& escape) {
+  while (true) {
+    std::size_t plain = 0;
+    while (plain < text.size() && !check[static_cast<unsigned char>(text[plain])]) ++plain;
+    out << text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return;
+
+    const Character next = decode(text);
+    if (next.length == 0) {
+      out << kReplacement;
+    } else if (next.length == 1 || is_control(next.code)) {
+      escape(static_cast<unsigned char>(next.code));
+    } else {
+      out << text.substr(0, next.length);
+    }
+    text.remove_prefix(std::max<std::size_t>(next.length, 1));
+  }
+}
+
+void write_visibly(Buffer& out, unsigned char control) { out << fmt::format("\\x{:02x}", control); }
+
+// A lone "-" is standard input's name, and no formula.
+bool is_formula(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  if (first == std::string_view::npos || text == "-") return false;
+  const char c = text[first];
+  return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
+}
+
+}  // namespace
+
+void write_json_text(Buffer& out, std::string_view text) {
+  static constexpr ByteSet kCheck = bytes_to_check("\"\\<");
+  out << '"';
+  write_escaped(out, text, kCheck, [&](unsigned char c) {
+    if (c == '"' || c == '\\') {
+      out << '\\' << static_cast<char>(c);
+    } else {
+      out << fmt::format("\\u{:04x}", c);
+    }
+  });
+  out << '"';
+}
+
+void write_csv_text(Buffer& out, std::string_view text) {
+  static constexpr ByteSet kCheck = bytes_to_check("\"");
+  const bool quoted = std::ranges::any_of(
+      text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
+  if (quoted) out << '"';
+  if (is_formula(text)) out << '\'';
+  write_escaped(out, text, kCheck, [&](unsigned char c) {
+    if (c == '"') {
+      out << "\"\"";
+    } else if (c == '\n' || c == '\r' || c == '\t') {
+      out << static_cast<char>(c);
+    } else {
+      write_visibly(out, c);
+    }
+  });
+  if (quoted) out << '"';
+}
+
+void write_tsv_text(Buffer& out, std::string_view text) {
+  static constexpr ByteSet kCheck = bytes_to_check("\\");
+  if (is_formula(text)) out << '\'';
+  write_escaped(out, text, kCheck, [&](unsigned char c) {
+    switch (c) {
+      case '\\':
+        out << "\\\\";
+        break;
+      case '\t':
+        out << "\\t";
+        break;
+      case '\n':
+        out << "\\n";
+        break;
+      case '\r':
+        out << "\\r";
+        break;
+      default:
+        write_visibly(out, c);
+    }
+  });
+}
+
+void write_markdown_text(Buffer& out, std::string_view text) {
+  static constexpr ByteSet kCheck = bytes_to_check("\\`*[]|~$<>&");
+  const auto is_word = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+  };
+  const auto write_part = [&](std::string_view part) {
+    write_escaped(out, part, kCheck, [&](unsigned char c) {
+      if (is_control(c)) {
+        write_visibly(out, c);
+      } else if (c == '<' || c == '>' || c == '&') {
+        out << (c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
+      } else {
+        out << '\\' << static_cast<char>(c);
+      }
+    });
+  };
+  // An underscore inside a word is not emphasis, and metric names are easier to read without
+  // escapes.
+  for (std::size_t at = text.find('_'); at != std::string_view::npos; at = text.find('_')) {
+    const bool inside =
+        at > 0 && at + 1 < text.size() && is_word(text[at - 1]) && is_word(text[at + 1]);
+    write_part(text.substr(0, at));
+    out << (inside ? "_" : "\\_");
+    text.remove_prefix(at + 1);
+  }
+  write_part(text);
+}
+
+std::string terminal_text(std::string_view text) {
+  static constexpr ByteSet kCheck = bytes_to_check("");
+  Buffer out;
+  write_escaped(out, text, kCheck, [&](unsigned char c) { write_visibly(out, c); });
+  return std::string(out.view());
+}
+
+}  // namespace gcconv

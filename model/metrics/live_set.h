@@ -1,0 +1,42 @@
+// The live set and its trend.
+#pragma once
+
+#include <optional>
+
+#include "model/metrics/time_series.h"
+#include "model/records.h"
+
+namespace gcconv {
+
+struct LiveTrend {
+  TimedBytes first;  // the two ends of the fitted line
+  TimedBytes last;
+  double bytes_per_second = 0;
+  Count points = 0;
+  bool rising = false;  // by enough, and steadily enough, to call a leak
+  Position where;       // of the last collection that showed the live set
+};
+
+// Heap after a young collection holds dead old objects, so it rises in any program. Only the floor
+// that the heap reaches once the old generation was collected shows what is live.
+class LiveSet {
+ public:
+  void add(const Cycle& cycle);
+
+  // Empty when the run has too few floors past its warm-up.
+  std::optional<LiveTrend> trend(const Run& run) const;
+
+ private:
+  void add_floor(TimedBytes floor, const Position& where);
+
+  Minima after_full_;  // exact
+  Minima floors_;      // those, and the ones that still hold some garbage
+  Position where_;
+
+  // G1 and CMS free what marking found over the collections that follow it.
+  bool reclaiming_ = false;
+  std::optional<TimedBytes> lowest_since_marking_;
+  Position lowest_where_;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,85 @@
+#include "parsers/io/decoded.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Magic {
+  std::string_view bytes;
+  std::unique_ptr<ByteSource> (*decoder)(BufferedInput&, const OnDamage&);
+};
+
+std::unique_ptr<ByteSource> decode_utf32(BufferedInput& input, const OnDamage& on_damage) {
+  return decode_text(input, "UTF-32", on_damage);
+}
+std::unique_ptr<ByteSource> decode_utf16(BufferedInput& input, const OnDamage& on_damage) {
+  return decode_text(input, "UTF-16", on_damage);
+}
+
+constexpr Magic kMagics[] = {
+    {"\x1f\x8b", decode_gzip},        {"\x28\xb5\x2f\xfd", decompress},  // zstd
+    {"\x50\x2a\x4d\x18", decompress},  // zstd, behind the frame that pzstd puts first
+    {"\xfd\x37zXZ\0"sv, decompress},  {"BZh", decompress},
+    {"\x04\x22\x4d\x18", decompress},  // lz4
+    {"\xff\xfe\0\0"sv, decode_utf32}, {"\0\0\xfe\xff"sv, decode_utf32},
+    {"\xff\xfe", decode_utf16},       {"\xfe\xff", decode_utf16},
+};
+
+constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
+
+}  // namespace
+
+Decoded::Decoded(std::unique_ptr<ByteSource> source, const OnDamage& on_damage) {
+  push(std::move(source));
+  while (true) {
+    const std::string_view start = head();
+    const auto* magic =
+        std::ranges::find_if(kMagics, [&](const Magic& m) { return start.starts_with(m.bytes); });
+    if (magic == std::end(kMagics)) break;
+    if (layers_.size() == kMaxLayers) {
+      throw InputError(fmt::format("compressed more than {} times over", kMaxLayers - 1));
+    }
+    push(magic->decoder(input(), on_damage));
+  }
+  if (head().starts_with(kUtf8Mark)) input().consume(kUtf8Mark.size());
+}
+
+// Each layer reads from the one before it.
+Decoded::~Decoded() {
+  while (!layers_.empty()) layers_.pop_back();
+}
+
+void Decoded::push(std::unique_ptr<ByteSource> source) {
+  auto buffered = std::make_unique<BufferedInput>(*source);
+  layers_.push_back({std::move(source), std::move(buffered)});
+}
+
+std::string_view Decoded::head() {
+  constexpr std::size_t kHeadSize = 512;
+  constexpr std::size_t kLongestMagic = 32;
+  const auto enough = [](std::string_view bytes) {
+    return bytes.size() >= kHeadSize ||
+           (!bytes.starts_with('{') && !bytes.starts_with('<') &&
+            bytes.find('\n', kLongestMagic) != std::string_view::npos) ||
+           (bytes.starts_with("{\"log\"") && bytes.ends_with('\n'));
+  };
+  while (!enough(input().buffered()) && input().fill()) {
+  }
+  return input().buffered().substr(0, kHeadSize);
+}
+
+bool Decoded::is_archive() {
+  constexpr std::size_t kTarMagicAt = 257;
+  const std::string_view start = head();
+  return start.starts_with("PK\3\4") || start.starts_with("PK\5\6") ||
+         (start.size() > kTarMagicAt && start.substr(kTarMagicAt).starts_with("ustar") &&
+          start.substr(0, kTarMagicAt).find('\0') != std::string_view::npos);
+}
+
+}  // namespace gcconv

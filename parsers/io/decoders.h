@@ -1,0 +1,23 @@
+// Byte sources that undo one layer of compression or text encoding.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "model/diagnostics.h"
+#include "parsers/io/buffered_input.h"
+
+namespace gcconv {
+
+// Takes the damage that a decoder finds. It then ends its output, so all before it is still read.
+using OnDamage = std::function<void(Problem, std::string)>;
+
+std::unique_ptr<ByteSource> decode_gzip(BufferedInput& input, const OnDamage& on_damage);
+// zstd, xz, bzip2 and lz4.
+std::unique_ptr<ByteSource> decompress(BufferedInput& input, const OnDamage& on_damage);
+// `encoding` is iconv's name for one that starts with a byte order mark.
+std::unique_ptr<ByteSource> decode_text(BufferedInput& input, const char* encoding,
+                                        const OnDamage& on_damage);
+
+}  // namespace gcconv

@@ -1,0 +1,49 @@
+// Files, pipes and growing logs as byte sources.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+
+#include "parsers/io/byte_source.h"
+
+namespace gcconv {
+
+// Hears how the reading goes, and says what to do while there is nothing to read.
+class Waiter {
+ public:
+  virtual ~Waiter() = default;
+
+  // So many more bytes of a regular file were read.
+  virtual void on_read(std::size_t /*size*/) {}
+  // A read is about to block.
+  virtual void before_wait() {}
+  // Nothing has come for a fifth of a second. Returns whether to go on waiting.
+  virtual bool on_idle() { return true; }
+};
+
+class FileSource final : public ByteSource {
+ public:
+  // "-" is standard input. With `follow`, a regular file ends only once it was rotated away.
+  FileSource(const std::string& path, Waiter& waiter, bool follow = false);
+  FileSource(const FileSource&) = delete;
+  FileSource& operator=(const FileSource&) = delete;
+  ~FileSource() override;
+
+  std::size_t read(std::span<char> into) override;
+
+ private:
+  std::size_t read_once(std::span<char> into) const;
+  bool wait_for_pipe();
+  std::size_t read_growth(std::span<char> into);
+  bool rotated_away() const;
+
+  std::string path_;
+  Waiter& waiter_;
+  int descriptor_ = 0;
+  bool regular_ = false;
+  bool follow_ = false;
+};
+
+}  // namespace gcconv

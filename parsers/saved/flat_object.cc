@@ -1,0 +1,155 @@
+#include "parsers/saved/flat_object.h"
+
+#include <simdjson.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "model/calendar.h"
+#include "parsers/io/buffered_input.h"
+#include "parsers/io/cursor.h"
+
+namespace gcconv::saved {
+namespace {
+
+namespace json = simdjson::ondemand;
+
+constexpr std::size_t kMaxMembers = 1000;
+
+template <typename Number>
+bool scan_number(const FlatObject::Member& member, Number& number) {
+  const char* const end = member.text.data() + member.text.size();
+  const auto [stop, error] = std::from_chars(member.text.data(), end, number);
+  return !member.is_string && error == std::errc() && stop == end;
+}
+
+// Exact for plain decimals. Tools such as jq may have rewritten a small one with an exponent.
+template <typename Unit>
+bool scan_span(const FlatObject::Member& member, Nanos& span) {
+  Cursor in(member.text);
+  const bool negative = in.skip("-");
+  if (!member.is_string && in.span<Unit>(span) && in.done()) {
+    if (negative) span = -span;
+    return true;
+  }
+  double count = 0;
+  if (!scan_number(member, count) || !(std::abs(count) < 1e6)) return false;
+  span = std::chrono::round<Nanos>(std::chrono::duration<double, typename Unit::period>(count));
+  return true;
+}
+
+}  // namespace
+
+struct FlatObject::Parser {
+  json::parser parser;
+};
+
+FlatObject::FlatObject(Reading& reading) : reading_(reading), parser_(std::make_unique<Parser>()) {}
+FlatObject::~FlatObject() = default;
+
+bool FlatObject::parse(std::string_view text) {
+  members_.clear();
+  next_ = 0;
+  intact_ = true;
+  json::document document;
+  json::object object;
+  if (parser_->parser.iterate(text.data(), text.size(), text.size() + BufferedInput::kPadding)
+              .get(document) != simdjson::SUCCESS ||
+      document.get_object().get(object) != simdjson::SUCCESS) {
+    return false;
+  }
+  for (auto field : object) {
+    Member member;
+    json::value value;
+    json::json_type type{};
+    if (members_.size() == kMaxMembers ||
+        field.unescaped_key().get(member.key) != simdjson::SUCCESS ||
+        field.value().get(value) != simdjson::SUCCESS ||
+        value.type().get(type) != simdjson::SUCCESS) {
+      return false;
+    }
+    member.is_string = type == json::json_type::string;
+    if (member.is_string) {
+      if (value.get_string().get(member.text) != simdjson::SUCCESS) return false;
+    } else if (type == json::json_type::number || type == json::json_type::boolean) {
+      member.text = trim_end(value.raw_json_token());
+    } else {
+      continue;
+    }
+    members_.push_back(member);
+  }
+  return true;
+}
+
+const FlatObject::Member* FlatObject::find(std::string_view key) {
+  for (std::size_t tried = 0, at = next_; tried < members_.size(); ++tried, ++at) {
+    if (at == members_.size()) at = 0;
+    if (members_[at].key != key) continue;
+    next_ = at + 1;
+    ++found_;
+    return &members_[at];
+  }
+  return nullptr;
+}
+
+void FlatObject::seconds(std::string_view key, std::optional<Nanos>& span) {
+  if (const Member* member = find(key))
+    intact_ &= scan_span<std::chrono::seconds>(*member, span.emplace());
+}
+
+// Paths are as many as the runs, and can be long, so they bypass the table of names.
+bool FlatObject::convert(const Member& member, Name& name) {
+  constexpr std::size_t kMaxPathLength = 4096;
+  const bool is_identity = member.key == "source" || member.key == "file" || member.key == "label";
+  name = is_identity ? Name::intern(member.text.substr(0, kMaxPathLength))
+                     : reading_.intern(member.text);
+  return member.is_string;
+}
+
+bool FlatObject::convert(const Member& member, std::string& text) {
+  text = member.text.substr(0, 4 * NameTable::kMaxLength);
+  return member.is_string;
+}
+
+bool FlatObject::convert(const Member& member, std::int64_t& number) {
+  return scan_number(member, number) && number >= 0 &&
+         (unit_of(member.key) != Unit::kBytes || plausible_size(number));
+}
+
+bool FlatObject::convert(const Member& member, int& number) {
+  return scan_number(member, number) && number >= 0;
+}
+
+bool FlatObject::convert(const Member& member, double& number) {
+  return scan_number(member, number) && std::isfinite(number);
+}
+
+bool FlatObject::convert(const Member& member, bool& flag) {
+  flag = member.text == "true";
+  return flag || member.text == "false";
+}
+
+bool FlatObject::convert(const Member& member, Nanos& span) {
+  return scan_span<std::chrono::milliseconds>(member, span) && plausible(span);
+}
+
+bool FlatObject::convert(const Member& member, std::chrono::minutes& zone) {
+  std::int16_t minutes = 0;
+  const bool read = scan_number(member, minutes);
+  zone = std::chrono::minutes(minutes);
+  return read;
+}
+
+bool FlatObject::convert(const Member& member, WallTime& time) {
+  const std::optional<DateTime> date = scan_date_time(member.text);
+  if (date) time = date->time;
+  return date && date->zone;
+}
+
+bool FlatObject::convert(const Member& member, SampleKind& kind) {
+  const std::optional<SampleKind> known = SampleKind::find(member.text);
+  if (known) kind = *known;
+  return known.has_value();
+}
+
+}  // namespace gcconv::saved

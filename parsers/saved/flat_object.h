@@ -1,0 +1,86 @@
+// A JSON object of scalars, and the visitor that fills a record's fields from it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/record_fields.h"
+#include "parsers/reading.h"
+
+namespace gcconv::saved {
+
+class FlatObject {
+ public:
+  // Numbers are kept as text, because a double cannot hold a long uptime to the nanosecond.
+  struct Member {
+    std::string_view key;
+    std::string_view text;
+    bool is_string = false;
+  };
+
+  explicit FlatObject(Reading& reading);
+  ~FlatObject();
+
+  // False if `json` is not an object. BufferedInput::kPadding bytes after it must be readable.
+  // Members that are null or not scalars are left out.
+  bool parse(std::string_view json);
+  const std::vector<Member>& members() const { return members_; }
+
+  // Whether every member that was asked for since parse() could be read.
+  bool intact() const { return intact_; }
+
+  // Leaves `field` alone if there is no such member.
+  template <typename Field>
+  void operator()(std::string_view key, Field& field) {
+    if (const Member* member = find(key)) intact_ &= convert(*member, field);
+  }
+  void seconds(std::string_view key, std::optional<Nanos>& span);
+  void derived(std::string_view /*key*/, const Value& /*value*/) {}
+
+  template <typename Group>
+  void group(std::optional<Group>& fields, const auto& visit) {
+    Group read;
+    const std::size_t found_before = found_;
+    visit(read);
+    if (found_ != found_before) fields = read;
+  }
+
+ private:
+  struct Parser;
+
+  const Member* find(std::string_view key);
+
+  bool convert(const Member& member, Name& name);
+  static bool convert(const Member& member, std::string& text);
+  static bool convert(const Member& member, std::int64_t& number);
+  static bool convert(const Member& member, int& number);
+  static bool convert(const Member& member, double& number);
+  static bool convert(const Member& member, bool& flag);
+  static bool convert(const Member& member, Nanos& span);
+  static bool convert(const Member& member, std::chrono::minutes& zone);
+  static bool convert(const Member& member, WallTime& time);
+  static bool convert(const Member& member, SampleKind& kind);
+  template <typename Enum>
+    requires std::is_enum_v<Enum>
+  static bool convert(const Member& member, Enum& value) {
+    const std::optional<Enum> known = enum_for<Enum>(member.text);
+    if (known) value = *known;
+    return known.has_value();
+  }
+  template <typename T>
+  bool convert(const Member& member, std::optional<T>& maybe) {
+    return convert(member, maybe.emplace());
+  }
+
+  Reading& reading_;
+  std::unique_ptr<Parser> parser_;
+  std::vector<Member> members_;
+  std::size_t next_ = 0;  // members are mostly asked for in the order they were written
+  std::size_t found_ = 0;
+  bool intact_ = true;
+};
+
+}  // namespace gcconv::saved

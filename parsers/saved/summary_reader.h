@@ -1,0 +1,14 @@
+// Reads what `summary --format json` or `--format jsonl` wrote.
+#pragma once
+
+#include "parsers/io/buffered_input.h"
+#include "parsers/reading.h"
+
+namespace gcconv::saved {
+
+void read_summaries(BufferedInput& input, Reading& reading);
+
+// Throws InputError unless this release can read data of `schema`.
+void check_schema(Count schema);
+
+}  // namespace gcconv::saved
