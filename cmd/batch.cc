@@ -143,7 +143,9 @@ class Batch {
       report(task);
       files_read_ += task.files_read;
       outcome_.runs += task.runs;
-      if (task.runs == 0 && !task.why_left_out.empty()) {
+      if (task.runs == 0 && task.files_read > 0 && task.why_left_out.empty()) {
+        outcome_.empty_inputs.push_back(inputs_.sources[task.index].name);
+      } else if (task.runs == 0 && !task.why_left_out.empty()) {
         left_out_.push_back(
             {.where = {.file = inputs_.sources[task.index].name}, .message = task.why_left_out});
       }
@@ -222,6 +224,12 @@ Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job
                               kMaxThreads);
   context.output.open();
   return Batch(context, std::move(inputs), make_job).run(static_cast<std::size_t>(threads));
+}
+
+void require_runs(const Context& context, Outcome& outcome) {
+  for (const Name input : outcome.empty_inputs)
+    context.console.error(fmt::format("{}: holds no run to judge", input.view()));
+  outcome.failed |= outcome.runs == 0 || !outcome.empty_inputs.empty();
 }
 
 Exit conclude(const Context& context, const Outcome& outcome) {

@@ -25,8 +25,12 @@ using MakeJob = std::function<std::unique_ptr<Job>(std::function<void()> request
 struct Outcome {
   Count runs = 0;
   bool failed = false;
+  bool condition_held = false;
+  std::vector<Name> empty_inputs;  // named, readable and without a run
 
-  Exit status() const { return failed ? Exit::kError : Exit::kDone; }
+  Exit status() const {
+    return failed ? Exit::kError : condition_held ? Exit::kConditionHeld : Exit::kDone;
+  }
   // With nothing to show but errors, an earlier -o file is worth more than an empty table.
   bool worth_saving() const { return runs > 0 || !failed; }
 };
@@ -34,6 +38,9 @@ struct Outcome {
 // Reports every problem on the console.
 Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job,
                   bool in_parallel = true);
+
+// For a gate, which an empty input must not pass.
+void require_runs(const Context& context, Outcome& outcome);
 
 // Commits the output if it is worth saving, and gives the exit status.
 Exit conclude(const Context& context, const Outcome& outcome);

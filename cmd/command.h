@@ -46,6 +46,10 @@ std::span<const Command> commands();
 // Each is in the file of its name.
 Command summary_command();
 Command convert_command();
+Command top_command();
+Command diagnose_command();
+Command check_command();
+Command compare_command();
 Command metrics_command();
 
 // Sets of options that commands share, after a command's own.

@@ -58,6 +58,11 @@ std::string human_position(const Position& where) {
                     : std::string(where.file.view());
 }
 
+std::string human_place(const Stamp& stamp, const Position& where) {
+  return stamp.elapsed ? fmt::format("{}, {}", human_moment(stamp), human_position(where))
+                       : human_position(where);
+}
+
 std::string human_run_name(const Run& run) {
   std::string name(run.id.source.view());
   if (run.id.number > 1) name += fmt::format(" #{}", run.id.number);

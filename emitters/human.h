@@ -19,6 +19,9 @@ std::string human_moment(const Stamp& stamp);
 // "gc.log:120"
 std::string human_position(const Position& where);
 
+// The moment and the position.
+std::string human_place(const Stamp& stamp, const Position& where);
+
 // "gc.log", with the label, process and run number that tell it from its neighbours.
 std::string human_run_name(const Run& run);
 

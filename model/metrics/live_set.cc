@@ -13,6 +13,8 @@ using Points = std::span<const TimedBytes>;
 
 constexpr std::size_t kFewestPoints = 4;
 constexpr std::size_t kMostPoints = 24;
+constexpr double kCertaintyIfExact = 1.65;
+constexpr double kCertaintyIfRough = 2;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -26,7 +28,8 @@ Points from_time(Points points, Nanos time) {
 
 // The lowest of each group of neighbours, since garbage only ever adds to a floor.
 std::vector<TimedBytes> thin(Points points) {
-  const std::size_t groups = std::min(points.size(), kMostPoints);
+  const std::size_t groups =
+      std::min({points.size(), std::max(points.size() / 2, 2 * kFewestPoints), kMostPoints});
   std::vector<TimedBytes> lowest;
   for (std::size_t group = 0; group < groups; ++group) {
     const std::size_t from = group * points.size() / groups;
@@ -69,30 +72,42 @@ Bytes to_bytes(double size) {
   return std::llround(std::clamp(size, 0.0, static_cast<double>(kMaxBytes)));
 }
 
-LiveTrend trend_of(Points all) {
+Nanos span_of(Points points) {
+  return points.empty() ? Nanos{} : points.back().time - points.front().time;
+}
+
+// `certainty` is the agreement that shows a trend in floors as noisy as these.
+LiveTrend trend_of(Points all, double certainty) {
   std::vector<TimedBytes> points = thin(all);
   Fit fit = fit_line(points);
 
   // A cache that fills late rises and then stays level. What counts then is the level part.
-  const Points late = from_time(all, all.front().time + (all.back().time - all.front().time) / 2);
+  const Points late = from_time(all, all.back().time - span_of(all) * 2 / 5);
   if (fit.slope > 0 && late.size() >= kFewestPoints - 1) {
     std::vector<TimedBytes> late_points = thin(late);
     const Fit late_fit = fit_line(late_points);
     // Sizes are logged in whole MiB, so a slow leak also looks level for a while.
-    const double expected = fit.slope * to_seconds(late.back().time - late.front().time);
+    const double expected = fit.slope * to_seconds(span_of(late));
     if (late_fit.slope < fit.slope / 4 && expected > 2 * kMiB) {
       points = std::move(late_points);
       fit = late_fit;
     }
   }
 
-  const double growth = fit.slope * to_seconds(points.back().time - points.front().time);
+  const double growth = fit.slope * to_seconds(span_of(points));
   const double at_start = fit.at_end - growth;
-  return {.first = {points.front().time, to_bytes(at_start)},
-          .last = {points.back().time, to_bytes(fit.at_end)},
-          .bytes_per_second = fit.slope,
-          .points = static_cast<Count>(points.size()),
-          .rising = growth >= 0.05 * at_start && growth > 1.5 * kMiB && fit.agreement > 2};
+  LiveTrend trend{.first = {points.front().time, to_bytes(at_start)},
+                  .last = {points.back().time, to_bytes(fit.at_end)},
+                  .points = static_cast<Count>(points.size())};
+  const bool steep = std::abs(growth) >= 0.1 * at_start && std::abs(growth) > 1.5 * kMiB;
+  if (steep && std::abs(fit.agreement) < certainty) {
+    // A slope that chance could have made says nothing, and the lowest floor says most.
+    trend.first.bytes = trend.last.bytes = std::ranges::min(points, {}, &TimedBytes::bytes).bytes;
+  } else {
+    trend.bytes_per_second = fit.slope;
+    trend.rising = steep && growth > 0;
+  }
+  return trend;
 }
 
 }  // namespace
@@ -112,16 +127,15 @@ void LiveSet::add(const Cycle& cycle) {
 
   const std::optional<TimedBytes> lowest = std::exchange(lowest_since_marking_, std::nullopt);
   // A full collection may have cut the reclaiming short.
-  if (lowest && cycle.kind == CycleKind::kOld) add_floor(*lowest, lowest_where_);
+  if (lowest && cycle.kind == CycleKind::kOld) add_floor(with_garbage_, *lowest, lowest_where_);
   reclaiming_ = !after && cycle.kind == CycleKind::kOld;
   if (!after) return;
-  add_floor({end, *after}, cycle.where);
-  if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated)
-    after_full_.add({end, *after});
+  const bool is_exact = cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated;
+  add_floor(is_exact ? after_full_ : with_garbage_, {end, *after}, cycle.where);
 }
 
-void LiveSet::add_floor(TimedBytes floor, const Position& where) {
-  floors_.add(floor);
+void LiveSet::add_floor(Minima& floors, TimedBytes floor, const Position& where) {
+  floors.add(floor);
   where_ = where;
 }
 
@@ -129,16 +143,19 @@ std::optional<LiveTrend> LiveSet::trend(const Run& run) const {
   if (!run.first.elapsed || !run.last.elapsed) return std::nullopt;
   const Nanos length = *run.last.elapsed - *run.first.elapsed;
   const Nanos warm = *run.first.elapsed + length / 3;
-  // The two kinds of floor lie at different heights, so the exact kind stands alone where it can.
-  for (const Minima* series : {&after_full_, &floors_}) {
-    const Points points = from_time(series->points(), warm);
-    if (points.size() < kFewestPoints || points.back().time - points.front().time < length / 4)
-      continue;
-    LiveTrend trend = trend_of(points);
-    trend.where = where_;
-    return trend;
+  const Points exact = from_time(after_full_.points(), warm);
+  const Points rough = from_time(with_garbage_.points(), warm);
+  if (exact.size() + rough.size() < kFewestPoints) return std::nullopt;
+
+  // The two kinds of floor lie at different heights, so they are never fitted together.
+  std::optional<LiveTrend> trend;
+  if (exact.size() >= 2 && span_of(exact) >= length / 5) trend = trend_of(exact, kCertaintyIfExact);
+  if (!(trend && trend->bytes_per_second) && rough.size() >= kFewestPoints &&
+      span_of(rough) >= length / 5) {
+    trend = trend_of(rough, kCertaintyIfRough);
   }
-  return std::nullopt;
+  if (trend) trend->where = where_;
+  return trend;
 }
 
 }  // namespace gcconv

@@ -11,7 +11,7 @@ namespace gcconv {
 struct LiveTrend {
   TimedBytes first;  // the two ends of the fitted line
   TimedBytes last;
-  double bytes_per_second = 0;
+  std::optional<double> bytes_per_second;  // unknown when the floors are too noisy to tell
   Count points = 0;
   bool rising = false;  // by enough, and steadily enough, to call a leak
   Position where;       // of the last collection that showed the live set
@@ -27,10 +27,10 @@ class LiveSet {
   std::optional<LiveTrend> trend(const Run& run) const;
 
  private:
-  void add_floor(TimedBytes floor, const Position& where);
+  void add_floor(Minima& floors, TimedBytes floor, const Position& where);
 
-  Minima after_full_;  // exact
-  Minima floors_;      // those, and the ones that still hold some garbage
+  Minima after_full_;
+  Minima with_garbage_;  // a concurrent cycle leaves what died or was allocated while it ran
   Position where_;
 
   // G1 and CMS free what marking found over the collections that follow it.

@@ -1,7 +1,7 @@
 // Every pause of a run, at 16 bytes each, for the figures that need them all.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <deque>
 #include <optional>
 
@@ -19,6 +19,11 @@ struct Tally {
     ++count;
     total.add(span);
     longest = std::max(longest, span);
+  }
+  void add(const Tally& other) {
+    count += other.count;
+    total.add(other.total);
+    longest = std::max(longest, other.longest);
   }
   std::optional<Nanos> mean() const;
 };

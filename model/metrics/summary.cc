@@ -20,12 +20,6 @@ double fold(Fold how, std::optional<double> so_far, double value) {
   }
 }
 
-void merge(Tally& into, const Tally& other) {
-  into.count += other.count;
-  into.total.add(other.total);
-  into.longest = std::max(into.longest, other.longest);
-}
-
 }  // namespace
 
 std::optional<Nanos> Summary::pause_total() const {
@@ -152,13 +146,14 @@ void Pool::add(Summary& run) {
   Summary& s = pooled_;
   duration_.add(run.duration);
   s.cycles += run.cycles;
+  s.cycles_unfinished += run.cycles_unfinished;
   for (std::size_t i = 0; i < s.by_kind.size(); ++i) s.by_kind[i].cycles += run.by_kind[i].cycles;
   if (!run.run.covers.pauses) {
     ++runs_without_pauses_;
     return;
   }
   s.run.covers.pauses = true;
-  merge(s.pauses, run.pauses);
+  s.pauses.add(run.pauses);
   s.pause_log.absorb(run.pause_log);
   if (run.duration) {
     measured_duration_.add(run.duration);

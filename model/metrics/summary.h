@@ -137,6 +137,12 @@ class Summarizer : public RunSink {
 // Pools runs into one summary with the duration, the cycles and the pauses of all together.
 class Pool {
  public:
+  // Whether the pooled summary tells this metric.
+  static bool pools(std::string_view metric) {
+    return metric.starts_with("pause") || metric.starts_with("cycles") || metric == "duration_s" ||
+           metric == "throughput_pct";
+  }
+
   void add(Summary& run);
   Summary& finish();
 

@@ -63,7 +63,8 @@ bool UnifiedParser::read_glued(const Line& line) {
   }
   if (!layout_.empty() || (at = line.text.find("GC(")) == std::string_view::npos) return false;
   tail.text = line.text.substr(at);
-  return read(tail);
+  // Prose can quote "GC(3)" too, so it takes a whole pause to start a run this way.
+  return (active() || (contains(tail.text, ") Pause ") && tail.text.ends_with("ms"))) && read(tail);
 }
 
 bool UnifiedParser::is_gc_output(const Message& message) const {

@@ -34,13 +34,12 @@ constexpr std::string_view kKnownStarts[] = {
 };
 // clang-format on
 
-// The records of the model are under these tags. Under any other, a line is detail.
+}  // namespace
+
 bool has_record_tags(std::string_view tags) {
   return tags.empty() || tags == "gc" || tags == "gc,start" || tags == "gc,cpu" ||
          tags == "safepoint";
 }
-
-}  // namespace
 
 bool is_passed_over(const Message& message) {
   const std::string_view text = message.text;

@@ -4,6 +4,16 @@
 #include "parsers/hotspot/unified/passed_over.h"
 
 namespace gcconv::hotspot {
+namespace {
+
+// Of G1 or CMS; `in` is after "Concurrent ".
+bool is_marking_phase(Cursor in) {
+  return in.at("Mark") || in.at("Clear") || in.at("Scan") || in.at("Preclean") ||
+         in.at("Rebuild") || in.at("Cleanup") || in.at("Complete") || in.at("Create") ||
+         in.at("Abortable") || in.at("Sweep") || in.at("Reset");
+}
+
+}  // namespace
 
 UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin)
     : run_(reading, Format::kUnified, origin) {}
@@ -170,6 +180,10 @@ bool UnifiedRun::concurrent(const Message& message) {
                           timed.duration, timed.heap);
     return true;
   }
+
+  // Others, such as "Concurrent refinement: ...", come under the id of a young pause.
+  if (!is_marking_phase(in))
+    return !has_record_tags(trim_end(message.tags())) || contains(text, ":");
 
   Concurrent* owner = assembler_.find(Generation::kOld, message.id);
   if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));

@@ -1,0 +1,13 @@
+// Whether the stops of a run explain a spike in latency.
+#pragma once
+
+#include <string>
+
+#include "model/stops.h"
+
+namespace gcconv {
+
+// A stop of half the `spike` or more counts as its cause.
+std::string verdict_on(Stops& stops, Nanos spike);
+
+}  // namespace gcconv
