@@ -33,6 +33,13 @@ gcconv_library(model fmt::fmt Threads::Threads)
 gcconv_library(parsers gcconv_model simdjson::simdjson PkgConfig::RE2 PkgConfig::ISAL
                LibArchive::LibArchive Iconv::Iconv)
 gcconv_library(emitters gcconv_model)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS emitters/html/*.html emitters/html/*.css emitters/html/*.js)
+add_custom_command(
+  OUTPUT assets.cc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/emitters/html -DOUTPUT=assets.cc
+          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${assets} cmake/Embed.cmake)
+target_sources(gcconv_emitters PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 gcconv_library(cmd gcconv_parsers gcconv_emitters Boost::program_options)
 
 add_executable(gcconv cmd/main.cc)

@@ -79,8 +79,10 @@ void add_g1(FactList& list, const Summary& summary) {
                              "predicts {g1_adaptive_ihop_allocation_rate_bytes_per_s} and marking "
                              "in {g1_adaptive_ihop_marking_ms}"});
   list.add("Pause goal", {"{g1_mmu_pause_target_ms}", "{g1_mmu_violations} violations"});
-  list.add("Regions", {"up to {g1_humongous_regions_max} humongous",
-                       "up to {g1_cset_regions_max} in a collection set"});
+  list.add("Regions",
+           {list.any("g1_humongous_regions_max") ? "up to {g1_humongous_regions_max} humongous"
+                                                 : "{g1_humongous_regions_max} humongous",
+            "up to {g1_cset_regions_max} in a collection set"});
   list.add("Tenuring", {"at age {g1_tenuring_threshold}"});
 }
 

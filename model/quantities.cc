@@ -44,6 +44,7 @@ std::string seconds_text(double seconds) {
 }
 
 std::string count_text(Count count, std::string_view noun) {
+  if (count == 1 && noun == "time") return "once";
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 

@@ -16,7 +16,7 @@ std::string seconds_text(double seconds);
 inline std::string size_text(Bytes bytes) { return size_text(static_cast<double>(bytes)); }
 inline std::string span_text(Nanos span) { return seconds_text(to_seconds(span)); }
 
-// "1 pause" or "3 pauses"
+// "1 pause", "3 pauses", and "once" for one "time"
 std::string count_text(Count count, std::string_view noun);
 
 }  // namespace gcconv

@@ -128,6 +128,10 @@ struct Safepoint {
   Position where;
 };
 
+inline Name name_for(StallKind kind) {
+  return kind == StallKind::kAllocation ? Name("Allocation Stall") : Name("Relocation Stall");
+}
+
 // One thread waiting for the collector.
 struct Stall {
   Stamp start;

@@ -106,8 +106,7 @@ void StopCollector::on_stall(const Stall& stall) {
   stops_.add({.kind = StopKind::kStall,
               .start = stall.start,
               .duration = stall.duration,
-              .name = stall.kind == StallKind::kAllocation ? Name("Allocation Stall")
-                                                           : Name("Relocation Stall"),
+              .name = name_for(stall.kind),
               .thread = stall.thread,
               .where = stall.where});
 }

@@ -1,6 +1,7 @@
 #include "model/metrics/pause_log.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gcconv {
 
@@ -13,22 +14,26 @@ std::optional<Nanos> Tally::mean() const {
 void PauseLog::add(const Stamp& start, Nanos duration) {
   // Logs stamp lines to the millisecond, so neighbours can seem to overlap a little.
   constexpr Nanos kLargestOverlap = std::chrono::seconds(10);
-  in_time_order_ = in_time_order_ && start.elapsed && *start.elapsed + kLargestOverlap >= end_;
-  const Nanos begin = in_time_order_ ? std::max(*start.elapsed, end_) : Nanos{};
+  timed_ = timed_ && start.elapsed && *start.elapsed + kLargestOverlap >= end_;
+  const Nanos begin = timed_ ? std::max(*start.elapsed, end_) : Nanos{};
   end_ = begin + duration;
   entries_.push_back({begin, duration});
 }
 
 void PauseLog::absorb(PauseLog& other) {
-  in_time_order_ = false;
+  timed_ = false;
   for (; !other.entries_.empty(); other.entries_.pop_front())
     entries_.push_back(other.entries_.front());
 }
 
 // Sliding any window until it starts where a pause does loses no pause time, so only those are
 // tried.
-std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) const {
-  if (!in_time_order_) return std::nullopt;
+std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) {
+  if (!timed_) return std::nullopt;
+  if (std::exchange(reordered_, false)) {
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::pair(entry.start, entry.duration); });
+  }
   Window busiest;
   Nanos inside{};  // the pauses from `first` to `next`, which end within the window
   auto next = entries_.begin();
@@ -45,8 +50,8 @@ std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) const {
   return busiest;
 }
 
-Percentiles PauseLog::take_percentiles() {
-  in_time_order_ = false;
+Percentiles PauseLog::percentiles() {
+  reordered_ = true;
   if (entries_.empty()) return {};
   auto from = entries_.begin();
   const auto per_mille = [&](std::size_t share) {

@@ -55,15 +55,16 @@ class PauseLog {
 
   // The stretch of this length with the most pause time in it, found in linear time. Empty if a
   // pause had no time, or time ran backwards.
-  std::optional<Window> busiest(Nanos length) const;
+  std::optional<Window> busiest(Nanos length);
 
-  // By nearest rank. Reorders the entries, so busiest() is empty afterwards.
-  Percentiles take_percentiles();
+  // By nearest rank. Call it after the last add(), as it reorders the entries.
+  Percentiles percentiles();
 
  private:
   std::deque<Entry> entries_;
   Nanos end_ = Nanos::min();  // of the latest pause
-  bool in_time_order_ = true;
+  bool timed_ = true;
+  bool reordered_ = false;
 };
 
 }  // namespace gcconv

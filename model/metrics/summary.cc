@@ -139,7 +139,7 @@ void Summarizer::finish(const Run& run) {
     if (run.covers.pauses && s.duration >= kMmuWindows[i])
       s.busiest[i] = s.pause_log.busiest(kMmuWindows[i]);
   }
-  s.percentiles = s.pause_log.take_percentiles();
+  s.percentiles = s.pause_log.percentiles();
 }
 
 void Pool::add(Summary& run) {
@@ -163,7 +163,7 @@ void Pool::add(Summary& run) {
 
 Summary& Pool::finish() {
   pooled_.duration = duration_.value();
-  pooled_.percentiles = pooled_.pause_log.take_percentiles();
+  pooled_.percentiles = pooled_.pause_log.percentiles();
   return pooled_;
 }
 

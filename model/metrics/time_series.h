@@ -1,39 +1,37 @@
-// A value over a run's time, in bounded memory.
+// Points over a run's time, in bounded memory.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <vector>
 
 #include "model/units.h"
 
 namespace gcconv {
 
-struct TimedBytes {
-  Nanos time{};
-  Bytes bytes = 0;
-};
-
-// Keeps one point for each equal stretch of time: the best by `Better`. When there are too many,
-// the stretches double.
-template <typename Better>
+// Keeps one point for each equal stretch of time, and doubles the stretches when there are too
+// many. A Point has a `time`. `Merge` folds a later point into the one that is kept.
+template <typename Point, typename Merge>
 class TimeSeries {
  public:
-  static constexpr std::size_t kMaxPoints = 256;
+  explicit TimeSeries(std::size_t max_points = 256) : max_points_(max_points) {}
 
-  void add(TimedBytes point) {
+  void add(const Point& point) {
     if (points_.empty()) origin_ = point.time;
     place(point, points_.size());
-    while (points_.size() > kMaxPoints) widen();
+    while (points_.size() > max_points_) widen();
   }
 
-  const std::vector<TimedBytes>& points() const { return points_; }
+  // In rising order of time.
+  const std::vector<Point>& points() const { return points_; }
 
  private:
-  // Appends `point` to the first `kept` points, or merges it with the last. Returns their number.
-  std::size_t place(TimedBytes point, std::size_t kept) {
+  // Puts `point` after the first `kept` points, or merges it with the last. Returns their number.
+  std::size_t place(const Point& point, std::size_t kept) {
     if (kept > 0 && stretch_of(point) <= stretch_of(points_[kept - 1])) {
-      if (Better{}(point.bytes, points_[kept - 1].bytes)) points_[kept - 1] = point;
+      // One that comes late must not put the points out of order.
+      const Nanos time = points_[kept - 1].time;
+      Merge{}(points_[kept - 1], point);
+      if (point.time < time) points_[kept - 1].time = time;
       return kept;
     }
     if (kept == points_.size()) points_.emplace_back();
@@ -44,20 +42,40 @@ class TimeSeries {
   void widen() {
     ++shift_;
     std::size_t kept = 0;
-    for (const TimedBytes point : points_) kept = place(point, kept);
+    for (const Point& point : points_) kept = place(point, kept);
     points_.resize(kept);
   }
 
-  std::int64_t stretch_of(TimedBytes point) const {
+  std::int64_t stretch_of(const Point& point) const {
     return (point.time - origin_).count() >> shift_;
   }
 
-  std::vector<TimedBytes> points_;
+  std::size_t max_points_;
+  std::vector<Point> points_;
   Nanos origin_{};
-  int shift_ = 20;  // a stretch is 2 to this power of nanoseconds, at first about a millisecond
+  int shift_ = 16;  // a stretch is 2 to this power of nanoseconds
 };
 
-using Minima = TimeSeries<std::less<>>;
-using Maxima = TimeSeries<std::greater<>>;
+template <auto Member>
+struct KeepLeast {
+  void operator()(auto& kept, const auto& next) const {
+    if (next.*Member < kept.*Member) kept = next;
+  }
+};
+
+template <auto Member>
+struct KeepMost {
+  void operator()(auto& kept, const auto& next) const {
+    if (next.*Member > kept.*Member) kept = next;
+  }
+};
+
+struct TimedBytes {
+  Nanos time{};
+  Bytes bytes = 0;
+};
+
+using Minima = TimeSeries<TimedBytes, KeepLeast<&TimedBytes::bytes>>;
+using Maxima = TimeSeries<TimedBytes, KeepMost<&TimedBytes::bytes>>;
 
 }  // namespace gcconv
