@@ -1,0 +1,273 @@
+#include "parsers/jfr/assembler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+#include "parsers/jfr/collection.h"
+#include "parsers/jfr/samples.h"
+
+namespace gcconv::jfr {
+namespace {
+
+using enum EventType;
+
+constexpr Nanos kEverything = Nanos::max();
+
+Nanos earliest(std::span<const Event> events) {
+  return std::ranges::min_element(events, {}, &Event::start)->start;
+}
+
+}  // namespace
+
+void Assembler::begin_part(const TimeBase& base, Nanos from, Nanos to, const EventTypes& declared) {
+  clock_.calibrate(from, base, reading_.file());
+  facts_.declare(declared);
+  run_.elapsed_is_uptime = base.is_uptime;
+  first_ = std::min(first_, from);
+  last_ = std::max(last_, to);
+}
+
+void Assembler::add(std::span<Event> events) {
+  std::vector<Event*> in_order;
+  in_order.reserve(events.size());
+  for (Event& event : events) {
+    if (!plausible(*clock_.stamp(event.end()).wall)) {
+      reading_.report(Problem::kDamaged, "an event with an impossible date was skipped");
+      continue;
+    }
+    facts_.observe(event, reading_);
+    first_ = std::min(first_, event.start);
+    last_ = std::max(last_, event.end());
+    in_order.push_back(&event);
+  }
+  std::ranges::stable_sort(in_order, {}, &Event::start);
+  for (Event* event : in_order) route(*event);
+
+  if (held() > kMaxHeldEvents) {
+    release(start_of_newest_collections());
+    if (held() > kMaxHeldEvents / 2) release(kEverything);
+  }
+}
+
+void Assembler::end_part() {
+  // Waiting for twice as many keeps the cost of looking through them linear.
+  if (by_id_.size() < 2 * kHeldCollections) return;
+  release(std::min(start_of_newest_collections(), start_of_running_cycles()));
+}
+
+void Assembler::add_gap(Nanos from, Nanos to) {
+  timeline_.add_break(to);
+  if (!facts_.has_gc_data()) return;
+  sink().on_marker({.start = clock_.stamp(from),
+                    .duration = to - from,
+                    .kind = MarkerKind::kGap,
+                    .where = {.file = reading_.file()}});
+}
+
+RunSink& Assembler::sink() {
+  if (!sink_) sink_ = reading_.open_run(run_);
+  return *sink_;
+}
+
+void Assembler::route(Event& event) {
+  switch (event.type) {
+    case kSafepointBegin:
+    case kSafepointSync:
+    case kSafepointEnd:
+    case kVmOperation:
+      safepoints_.add(event);
+      break;
+    case kZStall:
+      sink().on_stall({.start = clock_.stamp(event.start),
+                       .duration = event.duration,
+                       .thread = std::move(event.text),
+                       .where = clock_.where(event.start)});
+      break;
+    case kZPages:
+      pages_.emplace(event.start, std::move(event));
+      break;
+    case kDataLoss:
+      ++run_.dropped_messages;
+      timeline_.add_break(event.start);
+      reading_.report(Problem::kLost,
+                      "the JVM lost events, so collections may be missing; give it more room with "
+                      "-XX:FlightRecorderOptions:memorysize=");
+      if (!facts_.has_gc_data()) break;
+      sink().on_marker({.start = clock_.stamp(event.start),
+                        .kind = MarkerKind::kLost,
+                        .where = clock_.where(event.start)});
+      break;
+    case kConcurrentModeFailure:
+      timeline_.add_concurrent_mode_failure(event.start);
+      hold(event);
+      break;
+    case kEvacuationFailed:
+      if (facts_.has_gc_data()) report_samples(event, Collector::kG1, clock_, reading_, sink());
+      hold(event);
+      break;
+    case kYoungCollection:
+    case kEvacuation:
+    case kYoungPlabs:
+    case kOldPlabs:
+    case kBasicIhop:
+    case kAdaptiveIhop:
+    case kMmu:
+    case kTenuring:
+    case kZCounter:
+    case kZSampler:
+      if (facts_.has_gc_data()) report_samples(event, facts_.collector(), clock_, reading_, sink());
+      break;
+    case kGcConfiguration:
+    case kHeapConfiguration:
+    case kJvmInformation:
+    case kActiveSetting:
+      break;
+    default:
+      hold(event);
+  }
+}
+
+void Assembler::hold(Event& event) {
+  if (!event.gc_id) {
+    if (is_gc_data(event)) {
+      reading_.report(Problem::kDamaged,
+                      fmt::format("a {} without a gcId was skipped", spec_of(event.type).name));
+    }
+    return;
+  }
+  const GcId id = *event.gc_id;
+  by_id_[id].push_back(std::move(event));
+  ++held_by_id_;
+}
+
+std::size_t Assembler::held() const {
+  return held_by_id_ + pages_.size() + safepoints_.size() + timeline_.size();
+}
+
+Nanos Assembler::start_of_newest_collections() const {
+  if (by_id_.empty()) return {};
+  const auto newest = static_cast<std::ptrdiff_t>(std::min(by_id_.size(), kHeldCollections));
+  return earliest(std::prev(by_id_.end(), newest)->second);
+}
+
+Nanos Assembler::start_of_running_cycles() const {
+  Nanos start = kEverything;
+  for (const auto& [id, events] : by_id_) {
+    if (is_in_progress(events)) start = std::min(start, earliest(events));
+  }
+  return start;
+}
+
+void Assembler::release(Nanos frontier) {
+  for (auto held = by_id_.begin(); held != by_id_.end();) {
+    Events& events = held->second;
+    if (earliest(events) >= frontier) {
+      ++held;
+      continue;
+    }
+    if (facts_.has_gc_data()) release_id(events);
+    held_by_id_ -= events.size();
+    held = by_id_.erase(held);
+  }
+  const auto kept_pages = pages_.lower_bound(frontier);
+  for (auto pages = pages_.begin(); pages != kept_pages && facts_.has_gc_data(); ++pages) {
+    report_pages(pages->second, {}, clock_, reading_, sink());
+  }
+  pages_.erase(pages_.begin(), kept_pages);
+  safepoints_.release(frontier, clock_, timeline_);
+
+  RunSink nowhere;
+  timeline_.play(frontier, facts_.has_gc_data() ? sink() : nowhere);
+}
+
+// When a young cycle of Shenandoah starts old marking, the two are collections with one id.
+void Assembler::release_id(Events& events) {
+  std::ranges::stable_sort(events, {},
+                           [](const Event& event) { return std::tuple(event.start, event.type); });
+  auto begin = events.begin();
+  auto whole = std::ranges::find(events, kCollection, &Event::type);
+  while (begin != events.end()) {
+    if (whole != events.end()) {
+      whole = std::ranges::find(std::next(whole), events.end(), kCollection, &Event::type);
+    }
+    release_collection({begin, whole});
+    begin = whole;
+  }
+}
+
+void Assembler::release_collection(std::span<const Event> events) {
+  std::optional<Collection> collection = build_collection(events, facts_.collector(), clock_);
+  if (!collection) return;
+  if (const auto whole = std::ranges::find(events, kCollection, &Event::type);
+      whole != events.end()) {
+    // A cycle that had no pause does not make the count known where no other has one.
+    if (collection->has_all_pauses && !facts_.saw(kPause)) {
+      collection->has_all_pauses = false;
+      collection->cycle.pause_time = collection->cycle.longest_pause = Nanos{};
+    }
+    pauses_missing_ |= !collection->has_all_pauses;
+    if (!collection->has_cycle) {
+      ++run_.unrecognized_lines;
+      reading_.report(Problem::kUnrecognized,
+                      fmt::format("a collection by the unknown collector \"{}\" was not counted",
+                                  whole->name.view()));
+    }
+    claim_pages(*whole, events);
+  }
+  timeline_.add(std::move(*collection));
+}
+
+void Assembler::claim_pages(const Event& whole, std::span<const Event> events) {
+  // A major collection passes over the pages of the minor ones inside it.
+  constexpr std::size_t kMaxPassed = 65536;
+  auto pages = pages_.lower_bound(whole.start);
+  for (std::size_t passed = 0;
+       pages != pages_.end() && pages->first <= whole.end() && passed < kMaxPassed;) {
+    if (same_driver(pages->second, whole)) {
+      report_pages(pages->second, events, clock_, reading_, sink());
+      pages = pages_.erase(pages);
+    } else {
+      ++pages;
+      ++passed;
+    }
+  }
+}
+
+void Assembler::finish() {
+  if (!facts_.has_gc_data() && !sink_) return;
+  read_then_finish([&] { release(kEverything); },
+                   [&] {
+                     facts_.describe(run_);
+                     if (pauses_missing_ || timeline_.late_pauses() > 0) run_.covers.pauses = false;
+                     run_.first = clock_.stamp(first_);
+                     run_.last = clock_.stamp(last_);
+                     sink().finish(run_);
+                   });
+  report_limits_of_recording();
+}
+
+void Assembler::report_limits_of_recording() {
+  if (timeline_.late_pauses() > 0) {
+    reading_.report(Problem::kClock,
+                    fmt::format("{} pauses were written too long after they happened to be put in "
+                                "order, and count only towards their cycles",
+                                timeline_.late_pauses()));
+  }
+  if (facts_.saw(kPause) && !facts_.saw(kCollection)) {
+    reading_.report(Problem::kNotice,
+                    "there are pauses but no jdk.GarbageCollection events, so no cycle is counted; "
+                    "enable that event");
+  }
+}
+
+void throw_no_gc_events() {
+  throw NotGcData(
+      "the recording has no GC events; record with settings=default or settings=profile, or "
+      "enable jdk.GarbageCollection, jdk.GCPhasePause and jdk.GCHeapSummary in your .jfc file");
+}
+
+}  // namespace gcconv::jfr

@@ -1,0 +1,81 @@
+// Makes one run out of the events of one JVM, from either reader.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/sink.h"
+#include "parsers/jfr/clock.h"
+#include "parsers/jfr/event.h"
+#include "parsers/jfr/run_facts.h"
+#include "parsers/jfr/safepoints.h"
+#include "parsers/jfr/timeline.h"
+#include "parsers/reading.h"
+
+namespace gcconv::jfr {
+
+// Events come in no order, and the pauses of a concurrent cycle are written only when it ends,
+// which can be chunks later. So events are held, by GC id, until no earlier pause is to be
+// expected.
+class Assembler {
+ public:
+  // The newest collections are always held, as a cycle may be running that no event has shown yet.
+  static constexpr std::size_t kHeldCollections = 1024;
+  // Past this, records are handed over even though a cycle is known to be running.
+  static constexpr std::size_t kMaxHeldEvents = 2'000'000;
+
+  Assembler(Reading& reading, Format format) : reading_(reading), run_{.format = format} {}
+
+  // A part is a chunk, or as many events of a JSON file as are handled at once. `from` and `to`
+  // are the time that it covers, and `declared` the events that its JVM knows.
+  void begin_part(const TimeBase& base, Nanos from, Nanos to, const EventTypes& declared);
+  void add(std::span<Event> events);  // moves from them
+  void end_part();
+
+  // The recording has nothing on this time.
+  void add_gap(Nanos from, Nanos to);
+
+  const std::optional<JvmIdentity>& identity() const { return facts_.identity(); }
+
+  // Opens no run if there was no GC data.
+  void finish();
+
+ private:
+  using Events = std::vector<Event>;
+
+  RunSink& sink();
+  void route(Event& event);
+  void hold(Event& event);
+  std::size_t held() const;
+
+  Nanos start_of_newest_collections() const;
+  Nanos start_of_running_cycles() const;
+  void release(Nanos frontier);
+  void release_id(Events& events);
+  void release_collection(std::span<const Event> events);
+  void claim_pages(const Event& whole, std::span<const Event> events);
+  void report_limits_of_recording();
+
+  Reading& reading_;
+  Run run_;
+  std::unique_ptr<RunSink> sink_;
+  RunFacts facts_;
+  Clock clock_;
+  Nanos first_ = Nanos::max();
+  Nanos last_{};
+
+  std::map<GcId, Events> by_id_;
+  std::size_t held_by_id_ = 0;
+  std::multimap<Nanos, Event> pages_;  // by start, until their collection is known
+  SafepointJoiner safepoints_;
+  Timeline timeline_;
+  bool pauses_missing_ = false;
+};
+
+[[noreturn]] void throw_no_gc_events();
+
+}  // namespace gcconv::jfr

@@ -1,0 +1,61 @@
+#include "parsers/jfr/chunk_header.h"
+
+#include <fmt/core.h>
+
+#include <ratio>
+
+#include "parsers/jfr/byte_cursor.h"
+
+namespace gcconv::jfr {
+
+std::optional<Nanos> TickRate::to_nanos(std::int64_t ticks) const {
+  __extension__ using Wide = __int128;
+  if (ticks < 0) return std::nullopt;
+  const Wide nanos =
+      per_second_ == std::nano::den ? ticks : Wide{ticks} * std::nano::den / per_second_;
+  if (nanos > kMaxElapsed.count()) return std::nullopt;
+  return Nanos(static_cast<std::int64_t>(nanos));
+}
+
+std::optional<FormatVersion> format_version(std::string_view bytes) {
+  if (bytes.size() < FormatVersion::kSize || !bytes.starts_with(FormatVersion::kMagic)) {
+    return std::nullopt;
+  }
+  ByteCursor in(bytes.substr(FormatVersion::kMagic.size()));
+  return FormatVersion{static_cast<int>(in.big_endian(2)), static_cast<int>(in.big_endian(2))};
+}
+
+ChunkHeader read_chunk_header(std::string_view bytes) {
+  ByteCursor in(bytes);
+  const auto signed_field = [&] { return static_cast<std::int64_t>(in.big_endian(8)); };
+  ChunkHeader header;
+  in.bytes(FormatVersion::kSize);
+  header.size = in.big_endian(8);
+  in.bytes(8);  // the offset of the last checkpoint; all are met on the way through the chunk
+  header.metadata_offset = in.big_endian(8);
+  header.start = WallTime(Nanos(signed_field()));
+  header.duration = Nanos(signed_field());
+  const std::int64_t start_ticks = signed_field();
+  const std::int64_t ticks_per_second = signed_field();
+  header.finished = in.byte() == 0;
+
+  if (header.metadata_offset == 0) throw Malformed("the JVM ended before it first flushed it");
+  if (header.size > ChunkHeader::kMaxChunkSize) {
+    throw Malformed(fmt::format("it claims {} bytes, and the limit is 1 GiB", header.size));
+  }
+  if (header.metadata_offset < ChunkHeader::kSize || header.metadata_offset >= header.size) {
+    throw Malformed("its header places the metadata outside it");
+  }
+  if (ticks_per_second <= 0) throw Malformed("its header has an impossible tick rate");
+  header.ticks = TickRate(ticks_per_second);
+  const std::optional<Nanos> uptime = header.ticks.to_nanos(start_ticks);
+  header.uptime = uptime.value_or(Nanos{});
+  if (!uptime || !plausible(header.start) || !plausible(header.duration) ||
+      !plausible(header.origin()) || !plausible(header.end_uptime()) ||
+      !plausible(header.start + header.duration)) {
+    throw Malformed("its header has an impossible time");
+  }
+  return header;
+}
+
+}  // namespace gcconv::jfr

@@ -1,0 +1,106 @@
+// One JFR event, as either reader hands it to the assembler.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/name.h"
+#include "model/units.h"
+#include "parsers/jfr/event_specs.h"
+
+namespace gcconv::jfr {
+
+using EventTypes = std::bitset<kEventSpecs.size()>;
+
+constexpr std::size_t index_of(EventType type) { return static_cast<std::size_t>(type); }
+
+// Names a number of an event by its field. A path that is not in kEventSpecs, or that is there at
+// two different indexes, does not compile.
+class NumberField {
+ public:
+  consteval NumberField(const char* path) : index_(find(path).value()) {}
+
+  constexpr std::size_t index() const { return index_; }
+
+ private:
+  static constexpr std::optional<std::size_t> find(std::string_view path) {
+    std::optional<std::size_t> found;
+    for (const EventSpec& spec : kEventSpecs) {
+      for (std::size_t i = 0; i < kMaxNumbers; ++i) {
+        if (spec.fields[i].path != path || !is_number(spec.fields[i].content)) continue;
+        if (found && *found != i) return std::nullopt;
+        found = i;
+      }
+    }
+    return found;
+  }
+
+  std::size_t index_;
+};
+
+// The numbers of an event, each under the index of its FieldSpec.
+class Numbers {
+ public:
+  std::optional<std::int64_t> at(std::size_t index) const {
+    return known_[index] ? std::optional(values_[index]) : std::nullopt;
+  }
+
+  // Leaves the number unknown, and returns false, if no JVM could have meant it.
+  bool set(std::size_t index, Content content, std::int64_t value) {
+    if (content == Content::kSpan ? !plausible(Nanos(value)) : !plausible_size(value)) return false;
+    values_[index] = value;
+    known_[index] = true;
+    return true;
+  }
+
+  // The JVM divides by times that can be zero, so a value that is not finite is no damage.
+  bool set_real(std::size_t index, Content content, double value) {
+    if (!std::isfinite(value)) return true;
+    if (content == Content::kFraction) value *= kMillionths;
+    return std::abs(value) <= static_cast<double>(kMaxBytes) &&
+           set(index, content, std::llround(value));
+  }
+
+  static constexpr double kMillionths = 1e6;
+
+ private:
+  std::array<std::int64_t, kMaxNumbers> values_{};
+  std::bitset<kMaxNumbers> known_;
+};
+
+struct Event {
+  static constexpr std::size_t kMaxText = 512;  // longer texts are cut
+
+  EventType type = EventType::kCollection;
+  Nanos start{};  // on the run's Clock
+  Nanos duration{};
+  std::optional<GcId> gc_id;
+  Name name;
+  Name detail;
+  std::string text;
+  Numbers numbers;
+
+  Nanos end() const { return start + duration; }
+
+  std::optional<std::int64_t> number(NumberField field) const { return numbers.at(field.index()); }
+  std::optional<Nanos> span(NumberField field) const {
+    const auto nanos = number(field);
+    return nanos ? std::optional(Nanos(*nanos)) : std::nullopt;
+  }
+
+  // Ids are 32 bits wide, and all ones stands for none.
+  void set_gc_id(std::int64_t id) {
+    if (id >= 0 && id < UINT32_MAX) gc_id = id;
+  }
+};
+
+// How many events a reader collects before it hands them over.
+inline constexpr std::size_t kBatchSize = 16384;
+
+}  // namespace gcconv::jfr

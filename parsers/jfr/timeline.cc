@@ -1,0 +1,136 @@
+#include "parsers/jfr/timeline.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace gcconv::jfr {
+namespace {
+
+Nanos end_of(const Safepoint& safepoint) { return *safepoint.start.elapsed + safepoint.duration; }
+
+// Once CMS has swept, a full collection takes nothing from its cycle.
+bool swept_before(const Cycle& cycle, Nanos time) {
+  return std::ranges::any_of(cycle.phases, [&](const Phase& phase) {
+    return phase.name == "Concurrent Sweep" && *phase.start.elapsed + phase.duration <= time;
+  });
+}
+
+}  // namespace
+
+void Timeline::add(Collection collection) {
+  const auto entry = std::make_shared<Entry>(Entry{.collection = std::move(collection)});
+  const Collection& added = entry->collection;
+  Nanos first = added.start();
+  Nanos last = first + added.cycle.duration.value_or(Nanos{});
+  for (const Pause& pause : added.pauses) {
+    const Nanos start = *pause.start.elapsed;
+    first = std::min(first, start);
+    last = std::max(last, start);
+    steps_.push_back({start, Action::kPause, entry, &pause});
+  }
+  if (!added.has_cycle) return;
+  steps_.push_back({first, Action::kBegin, entry});
+  steps_.push_back({added.ended ? last : Nanos::max(), Action::kEnd, entry});
+}
+
+void Timeline::add_concurrent_mode_failure(Nanos time) {
+  steps_.push_back({time, Action::kModeFailure});
+}
+
+void Timeline::add_break(Nanos time) { steps_.push_back({time, Action::kBreak}); }
+
+void Timeline::play(Nanos frontier, RunSink& sink) {
+  // Of two pauses that start together, the longer holds the other.
+  std::ranges::stable_sort(steps_, {}, [](const Step& step) {
+    return std::tuple(step.time, step.action, step.pause ? -step.pause->duration : Nanos{});
+  });
+  std::ranges::stable_sort(safepoints_, {}, end_of);
+
+  auto safepoint = safepoints_.begin();
+  const auto play_safepoints = [&](Nanos until) {
+    for (; safepoint != safepoints_.end() && end_of(*safepoint) <= until; ++safepoint) {
+      sink.on_safepoint(*safepoint);
+    }
+  };
+  auto step = steps_.begin();
+  for (; step != steps_.end() && (step->time < frontier || frontier == Nanos::max()); ++step) {
+    play_safepoints(step->time);
+    take(*step, sink);
+  }
+  play_safepoints(frontier);
+  steps_.erase(steps_.begin(), step);
+  safepoints_.erase(safepoints_.begin(), safepoint);
+}
+
+void Timeline::take(const Step& step, RunSink& sink) {
+  switch (step.action) {
+    case Action::kBreak:
+      allocation_.interrupt();
+      break;
+    case Action::kModeFailure:
+      mode_failed_ = true;
+      break;
+    case Action::kBegin:
+      begin(step.entry->collection);
+      break;
+    case Action::kPause:
+      pause(*step.pause, *step.entry, sink);
+      break;
+    case Action::kEnd:
+      end(*step.entry, sink);
+      break;
+  }
+}
+
+void Timeline::begin(Collection& collection) {
+  Cycle& cycle = collection.cycle;
+  if (cycle.kind == CycleKind::kFull) {
+    last_full_start_ = collection.start();
+    // The id in a ConcurrentModeFailure event depends on the JDK; its time does not.
+    if (std::exchange(mode_failed_, false) && cycle.collector == Collector::kCms) {
+      cycle.failure = Failure::kConcurrentMode;
+      for (Pause& pause : collection.pauses) pause.failure = cycle.failure;
+    }
+  }
+  // ZGC and Shenandoah free memory while the program allocates, and no event separates the two.
+  if (is_stop_the_world(cycle) && cycle.collector != Collector::kShenandoah) {
+    allocation_.observe(cycle.heap, cycle.spaces[Space::kYoung], cycle.spaces[Space::kOld]);
+    cycle.allocated = allocation_.take();
+  }
+}
+
+void Timeline::pause(const Pause& pause, Entry& entry, RunSink& sink) {
+  const Nanos start = *pause.start.elapsed;
+  const Nanos end = start + pause.duration;
+  const bool nested = last_pause_start_ && start >= *last_pause_start_ && start < last_pause_end_ &&
+                      end <= last_pause_end_;
+  if (nested) return;
+
+  ++entry.pauses;
+  entry.pause_time.add(pause.duration);
+  entry.longest_pause = std::max(entry.longest_pause, pause.duration);
+  if (start < last_pause_start_) {
+    ++late_pauses_;
+    return;
+  }
+  last_pause_start_ = start;
+  last_pause_end_ = end;
+  sink.on_pause(pause);
+}
+
+void Timeline::end(Entry& entry, RunSink& sink) const {
+  Cycle& cycle = entry.collection.cycle;
+  if (entry.collection.has_all_pauses) {
+    cycle.pauses = entry.pauses;
+    cycle.pause_time = entry.pause_time.value_or_zero();
+    cycle.longest_pause = entry.longest_pause;
+  }
+  if (is_marking(cycle) && last_full_start_ >= entry.collection.start() &&
+      !swept_before(cycle, *last_full_start_)) {
+    cycle.complete = false;
+  }
+  sink.on_cycle(cycle);
+}
+
+}  // namespace gcconv::jfr

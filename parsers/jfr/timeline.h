@@ -1,0 +1,65 @@
+// Puts a run's pauses, cycles and safepoints into the order that a sink expects, and works out
+// what one collection means for the others.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "model/heap_flow.h"
+#include "model/sink.h"
+#include "parsers/jfr/collection.h"
+
+namespace gcconv::jfr {
+
+class Timeline {
+ public:
+  // These take what they are given in any order.
+  void add(Collection collection);
+  void add(const Safepoint& safepoint) { safepoints_.push_back(safepoint); }
+  void add_concurrent_mode_failure(Nanos time);
+  void add_break(Nanos time);  // collections may be missing here
+
+  // Hands over all that happened before `frontier`. Nanos::max() takes in unended cycles.
+  void play(Nanos frontier, RunSink& sink);
+
+  std::size_t size() const { return steps_.size() + safepoints_.size(); }
+
+  // Pauses that were dropped because later ones had been handed over before they were added.
+  Count late_pauses() const { return late_pauses_; }
+
+ private:
+  // In the order in which they are taken when their times are equal.
+  enum class Action : std::uint8_t { kBreak, kModeFailure, kBegin, kPause, kEnd };
+
+  struct Entry {
+    Collection collection;
+    Count pauses = 0;
+    Total<Nanos> pause_time;
+    Nanos longest_pause{};
+  };
+  struct Step {
+    Nanos time;
+    Action action;
+    std::shared_ptr<Entry> entry;
+    const Pause* pause = nullptr;  // in `entry`
+  };
+
+  void take(const Step& step, RunSink& sink);
+  void begin(Collection& collection);
+  void pause(const Pause& pause, Entry& entry, RunSink& sink);
+  void end(Entry& entry, RunSink& sink) const;
+
+  std::vector<Step> steps_;
+  std::vector<Safepoint> safepoints_;
+  AllocationMeter allocation_;
+  bool mode_failed_ = false;  // and no full collection has taken over yet
+  std::optional<Nanos> last_full_start_;
+  std::optional<Nanos> last_pause_start_;
+  Nanos last_pause_end_{};
+  Count late_pauses_ = 0;
+};
+
+}  // namespace gcconv::jfr
