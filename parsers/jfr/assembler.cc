@@ -16,10 +16,7 @@ namespace {
 using enum EventType;
 
 constexpr Nanos kEverything = Nanos::max();
-
-Nanos earliest(std::span<const Event> events) {
-  return std::ranges::min_element(events, {}, &Event::start)->start;
-}
+constexpr std::size_t kUsualEvents = 8;  // in a young collection of G1, phases aside
 
 }  // namespace
 
@@ -31,32 +28,23 @@ void Assembler::begin_part(const TimeBase& base, Nanos from, Nanos to, const Eve
   last_ = std::max(last_, to);
 }
 
-void Assembler::add(std::span<Event> events) {
-  std::vector<Event*> in_order;
-  in_order.reserve(events.size());
-  for (Event& event : events) {
-    if (!plausible(*clock_.stamp(event.end()).wall)) {
-      reading_.report(Problem::kDamaged, "an event with an impossible date was skipped");
-      continue;
-    }
-    facts_.observe(event, reading_);
-    first_ = std::min(first_, event.start);
-    last_ = std::max(last_, event.end());
-    in_order.push_back(&event);
+void Assembler::add(Event& event) {
+  if (!plausible(*clock_.stamp(event.end()).wall)) {
+    reading_.report(Problem::kDamaged, "an event with an impossible date was skipped");
+    return;
   }
-  std::ranges::stable_sort(in_order, {}, &Event::start);
-  for (Event* event : in_order) route(*event);
+  facts_.observe(event, reading_);
+  now_ = event.start;
+  first_ = std::min(first_, event.start);
+  last_ = std::max(last_, event.end());
+  route(event);
 
   if (held() > kMaxHeldEvents) {
     release(start_of_newest_collections());
     if (held() > kMaxHeldEvents / 2) release(kEverything);
+  } else if (by_id_.size() >= next_release_) {
+    release(std::min(start_of_newest_collections(), start_of_running_cycles()));
   }
-}
-
-void Assembler::end_part() {
-  // Waiting for twice as many keeps the cost of looking through them linear.
-  if (by_id_.size() < 2 * kHeldCollections) return;
-  release(std::min(start_of_newest_collections(), start_of_running_cycles()));
 }
 
 void Assembler::add_gap(Nanos from, Nanos to) {
@@ -82,7 +70,7 @@ void Assembler::route(Event& event) {
       safepoints_.add(event);
       break;
     case kZStall:
-      sink().on_stall({.start = clock_.stamp(event.start),
+      timeline_.add(Stall{.start = clock_.stamp(event.start),
                        .duration = event.duration,
                        .thread = std::move(event.text),
                        .where = clock_.where(event.start)});
@@ -125,6 +113,7 @@ void Assembler::route(Event& event) {
     case kHeapConfiguration:
     case kJvmInformation:
     case kActiveSetting:
+    case kBooleanFlag:
       break;
     default:
       hold(event);
@@ -133,14 +122,18 @@ void Assembler::route(Event& event) {
 
 void Assembler::hold(Event& event) {
   if (!event.gc_id) {
-    if (is_gc_data(event)) {
+    if (is_gc_data(event.type)) {
       reading_.report(Problem::kDamaged,
                       fmt::format("a {} without a gcId was skipped", spec_of(event.type).name));
     }
     return;
   }
-  const GcId id = *event.gc_id;
-  by_id_[id].push_back(std::move(event));
+  // Nearly always the id is the newest one, or the next.
+  Held& held = by_id_.try_emplace(by_id_.end(), *event.gc_id)->second;
+  held.start = std::min(held.start, event.start);
+  if (event.type == kCollection) held.end = std::max(held.end, event.end());
+  held.events.reserve(kUsualEvents);
+  held.events.push_back(std::move(event));
   ++held_by_id_;
 }
 
@@ -151,21 +144,21 @@ std::size_t Assembler::held() const {
 Nanos Assembler::start_of_newest_collections() const {
   if (by_id_.empty()) return {};
   const auto newest = static_cast<std::ptrdiff_t>(std::min(by_id_.size(), kHeldCollections));
-  return earliest(std::prev(by_id_.end(), newest)->second);
+  return std::prev(by_id_.end(), newest)->second.start;
 }
 
 Nanos Assembler::start_of_running_cycles() const {
   Nanos start = kEverything;
-  for (const auto& [id, events] : by_id_) {
-    if (is_in_progress(events)) start = std::min(start, earliest(events));
+  for (const auto& [id, held] : by_id_) {
+    if (held.end >= now_ || is_in_progress(held.events)) start = std::min(start, held.start);
   }
   return start;
 }
 
 void Assembler::release(Nanos frontier) {
   for (auto held = by_id_.begin(); held != by_id_.end();) {
-    Events& events = held->second;
-    if (earliest(events) >= frontier) {
+    Events& events = held->second.events;
+    if (held->second.start >= frontier) {
       ++held;
       continue;
     }
@@ -173,6 +166,9 @@ void Assembler::release(Nanos frontier) {
     held_by_id_ -= events.size();
     held = by_id_.erase(held);
   }
+  // Waiting for twice as many keeps the cost of looking through them linear.
+  next_release_ = 2 * std::max(by_id_.size(), kHeldCollections);
+
   const auto kept_pages = pages_.lower_bound(frontier);
   for (auto pages = pages_.begin(); pages != kept_pages && facts_.has_gc_data(); ++pages) {
     report_pages(pages->second, {}, clock_, reading_, sink());
@@ -186,8 +182,8 @@ void Assembler::release(Nanos frontier) {
 
 // When a young cycle of Shenandoah starts old marking, the two are collections with one id.
 void Assembler::release_id(Events& events) {
-  std::ranges::stable_sort(events, {},
-                           [](const Event& event) { return std::tuple(event.start, event.type); });
+  const auto order = [](const Event& event) { return std::tuple(event.start, event.type); };
+  if (!std::ranges::is_sorted(events, {}, order)) std::ranges::stable_sort(events, {}, order);
   auto begin = events.begin();
   auto whole = std::ranges::find(events, kCollection, &Event::type);
   while (begin != events.end()) {
@@ -243,6 +239,7 @@ void Assembler::finish() {
                    [&] {
                      facts_.describe(run_);
                      if (pauses_missing_ || timeline_.late_pauses() > 0) run_.covers.pauses = false;
+                     if (safepoints_.skips_ids()) run_.covers.safepoints = false;
                      run_.first = clock_.stamp(first_);
                      run_.last = clock_.stamp(last_);
                      sink().finish(run_);

@@ -18,23 +18,23 @@
 
 namespace gcconv::jfr {
 
-// Events come in no order, and the pauses of a concurrent cycle are written only when it ends,
-// which can be chunks later. So events are held, by GC id, until no earlier pause is to be
-// expected.
+// The pauses of a concurrent cycle are written only when it ends, which can be chunks later. So
+// events are held, by GC id, until no earlier pause is to be expected.
 class Assembler {
  public:
   // The newest collections are always held, as a cycle may be running that no event has shown yet.
   static constexpr std::size_t kHeldCollections = 1024;
   // Past this, records are handed over even though a cycle is known to be running.
-  static constexpr std::size_t kMaxHeldEvents = 2'000'000;
+  static constexpr std::size_t kMaxHeldEvents = 1'000'000;
 
   Assembler(Reading& reading, Format format) : reading_(reading), run_{.format = format} {}
 
   // A part is a chunk, or as many events of a JSON file as are handled at once. `from` and `to`
   // are the time that it covers, and `declared` the events that its JVM knows.
   void begin_part(const TimeBase& base, Nanos from, Nanos to, const EventTypes& declared);
-  void add(std::span<Event> events);  // moves from them
-  void end_part();
+
+  // Takes the events of a part in the order of their starts, and moves from them.
+  void add(Event& event);
 
   // The recording has nothing on this time.
   void add_gap(Nanos from, Nanos to);
@@ -46,6 +46,11 @@ class Assembler {
 
  private:
   using Events = std::vector<Event>;
+  struct Held {
+    Events events;
+    Nanos start = Nanos::max();  // of the first event
+    Nanos end = Nanos::min();    // of the GarbageCollection event
+  };
 
   RunSink& sink();
   void route(Event& event);
@@ -67,8 +72,10 @@ class Assembler {
   Clock clock_;
   Nanos first_ = Nanos::max();
   Nanos last_{};
+  Nanos now_{};  // the start of the event that was added last
 
-  std::map<GcId, Events> by_id_;
+  std::map<GcId, Held> by_id_;
+  std::size_t next_release_ = 2 * kHeldCollections;  // at this many ids
   std::size_t held_by_id_ = 0;
   std::multimap<Nanos, Event> pages_;  // by start, until their collection is known
   SafepointJoiner safepoints_;

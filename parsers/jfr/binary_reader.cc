@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "parsers/jfr/assembler.h"
 #include "parsers/jfr/chunk.h"
@@ -73,10 +72,7 @@ class BinaryReader {
             : "; convert the recording with `jfr print --json`"));
   }
 
-  bool at_chunk() {
-    const auto version = format_version(input_.peek(FormatVersion::kSize));
-    return version && version->supported();
-  }
+  bool at_chunk() { return begins_chunk(input_.peek(FormatVersion::kSize)); }
 
   void skip_to_next_chunk() {
     while (!input_.peek(1).empty() && !at_chunk()) {
@@ -98,51 +94,50 @@ class BinaryReader {
   void read_or_skip_chunk() {
     const std::uint64_t offset = input_.offset();
     try {
-      const std::string_view head = input_.peek(ChunkHeader::kSize);
-      if (head.size() == ChunkHeader::kSize) {
-        const ChunkHeader header = read_chunk_header(head);
-        if (const std::string_view bytes = input_.peek(header.size); bytes.size() == header.size) {
-          read_chunk(header, bytes);
-          return;
-        }
-      }
-      skip_chunk(Problem::kCutOff,
+      Chunk chunk(input_, store_, reading_);
+      read_chunk(chunk, offset);
+      if (!chunk.intact()) recover();
+    } catch (const CutOff& cut) {
+      skip_chunk(offset, Problem::kCutOff,
                  fmt::format("the recording is cut off at byte {}, inside the chunk that starts at "
                              "byte {}; only whole chunks can be read",
-                             offset + input_.buffered().size(), offset));
+                             cut.offset, offset));
     } catch (const Malformed& fault) {
-      skip_chunk(Problem::kDamaged,
+      skip_chunk(offset, Problem::kDamaged,
                  fmt::format("the chunk at byte {} cannot be read: {}", offset, fault.what()));
     }
   }
 
   // Its size is not trusted: a chunk that was cut short can have whole ones after it.
-  void skip_chunk(Problem problem, const std::string& message) {
+  void skip_chunk(std::uint64_t offset, Problem problem, const std::string& message) {
     if (fault_.empty()) fault_ = message;
-    input_.consume(FormatVersion::kSize);
+    if (input_.offset() == offset) input_.consume(FormatVersion::kSize);
     recover();
     // With nothing else to show, the message is the input's error instead.
     if (last_ || at_chunk()) reading_.report(problem, message);
   }
 
-  void read_chunk(const ChunkHeader& header, std::string_view bytes) {
-    const std::uint64_t offset = input_.offset();
-    Chunk chunk(header, bytes, offset, reading_);
-    chunk.next_batch(events_);
-    if (choose_run(header)) {
-      assembler_->begin_part({.origin = header.origin(), .zone = chunk.zone(), .is_uptime = true},
-                             header.uptime, header.end_uptime(), chunk.declared());
-      for (; !events_.empty(); chunk.next_batch(events_)) assembler_->add(events_);
-      assembler_->end_part();
-      last_ = header;
-    }
+  void read_chunk(Chunk& chunk, std::uint64_t offset) {
+    const ChunkHeader& header = chunk.header();
     if (!header.finished) {
       reading_.report(Problem::kNotice,
                       "the JVM was killed or is still running, so its last chunk was read up to "
                       "the last flush");
     }
-    input_.consume(chunk.intact_size());
-    if (chunk.intact_size() < header.size) recover();
+    if (last_ && continues_run(chunk)) {
+      note_gap_before(header, offset);
+    } else if (last_ && !chunk.has_gc_data()) {
+      return;  // another profiler has put it among the JVM's own
+    } else {
+      finish();
+      assembler_.emplace(reading_, Format::kJfr);
+    }
+    assembler_->begin_part({.origin = header.origin(), .zone = chunk.zone(), .is_uptime = true},
+                           header.uptime, header.end_uptime(), chunk.declared());
+    last_ = header;
+    for (std::size_t i = 0; i < chunk.size(); ++i) {
+      if (std::optional<Event> event = chunk.event(i)) assembler_->add(*event);
+    }
   }
 
   void recover() {
@@ -153,38 +148,27 @@ class BinaryReader {
     skip_to_next_chunk();
   }
 
-  // Readies the assembler for a chunk whose first events are at hand. False for a chunk that
-  // another profiler has put among the JVM's own.
-  bool choose_run(const ChunkHeader& header) {
-    if (last_ && continues_run(header)) {
-      if (!adjoins(*last_, header) && header.uptime > last_->end_uptime() + 1s) {
-        reading_.report(
-            Problem::kGap,
-            fmt::format("{:.1f} s of the recording are missing before byte {}",
-                        to_seconds(header.uptime - last_->end_uptime()), input_.offset()));
-        assembler_->add_gap(last_->end_uptime(), header.uptime);
-      }
-      return true;
-    }
-    if (last_ && std::ranges::none_of(events_, is_gc_data)) return false;
-    finish();
-    assembler_.emplace(reading_, Format::kJfr);
-    return true;
+  void note_gap_before(const ChunkHeader& header, std::uint64_t offset) {
+    if (adjoins(*last_, header) || header.uptime <= last_->end_uptime() + 1s) return;
+    reading_.report(Problem::kGap,
+                    fmt::format("{:.1f} s of the recording are missing before byte {}",
+                                to_seconds(header.uptime - last_->end_uptime()), offset));
+    assembler_->add_gap(last_->end_uptime(), header.uptime);
   }
 
-  bool continues_run(const ChunkHeader& header) const {
-    if (!comes_after(*last_, header)) return false;
-    const auto information = std::ranges::find(events_, EventType::kJvmInformation, &Event::type);
-    const std::optional<JvmIdentity> known = assembler_->identity();
-    if (known && information != events_.end()) return *known == JvmIdentity::of(*information);
-    return clocks_continue(*last_, header);
+  bool continues_run(Chunk& chunk) const {
+    if (!comes_after(*last_, chunk.header())) return false;
+    const std::optional<JvmIdentity>& known = assembler_->identity();
+    const std::optional<Event> information = chunk.first(EventType::kJvmInformation);
+    if (known && information) return *known == JvmIdentity::of(*information);
+    return clocks_continue(*last_, chunk.header());
   }
 
   BufferedInput& input_;
   Reading& reading_;
   std::optional<Assembler> assembler_;
   std::optional<ChunkHeader> last_;  // of the last chunk that went to the assembler
-  std::vector<Event> events_;
+  Chunk::Store store_;
   std::string fault_;  // of the first chunk that could not be read
   int bad_chunks_ = 0;
 };

@@ -1,75 +1,78 @@
-// Turns one chunk of a binary recording into events.
+// Takes one chunk from a binary recording, and gives its wanted events in time order.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <map>
+#include <exception>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "parsers/io/buffered_input.h"
 #include "parsers/jfr/chunk_header.h"
-#include "parsers/jfr/constant_pools.h"
 #include "parsers/jfr/event.h"
+#include "parsers/jfr/event_decoder.h"
 #include "parsers/jfr/metadata.h"
 #include "parsers/reading.h"
 
 namespace gcconv::jfr {
 
+// The input ends, or another chunk begins, before a chunk's end.
+struct CutOff : std::exception {
+  explicit CutOff(std::uint64_t at) : offset(at) {}
+  std::uint64_t offset;
+};
+
+// An event can come before the metadata and the constants that it uses, and threads write theirs
+// in no order. So the input is held up to the metadata, and the wanted records up to the end.
 class Chunk {
  public:
-  // `bytes` are the whole chunk and must outlive it; `offset` is its place in the input.
-  // Throws Malformed if the metadata cannot be read. Other damage is reported and left out.
-  Chunk(const ChunkHeader& header, std::string_view bytes, std::uint64_t offset, Reading& reading);
+  // What is kept of a chunk. It outlives each, so that one's memory serves the next.
+  struct Store {
+    struct Entry {
+      std::int64_t start_ticks = 0;
+      std::uint32_t at = 0;      // in `records`
+      std::uint32_t offset = 0;  // in the chunk
+    };
+    std::string records;
+    std::vector<Entry> events;
+    std::vector<Entry> checkpoints;
+  };
 
-  // The events that this chunk's JVM could have written.
-  const EventTypes& declared() const { return declared_; }
+  // Consumes the chunk that `input` is at. Throws CutOff, or Malformed if the header or the
+  // metadata cannot be read. Other damage is reported and left out.
+  Chunk(BufferedInput& input, Store& store, Reading& reading);
+
+  const ChunkHeader& header() const { return header_; }
+  const EventTypes& declared() const { return decoder_.declared(); }
   std::chrono::minutes zone() const { return metadata_.zone(); }
+  bool has_gc_data() const;
 
-  // Where the chain of records ends, which is before the chunk's end if that chain is broken.
-  std::size_t intact_size() const { return intact_size_; }
+  // False if the chain of records broke, which leaves the input inside the chunk.
+  bool intact() const { return intact_; }
 
-  // Replaces `events` by up to kBatchSize further ones, in the order of the file.
-  void next_batch(std::vector<Event>& events);
+  // An event that is damaged gives nothing.
+  std::size_t size() const { return store_.events.size(); }
+  std::optional<Event> event(std::size_t index);
+  std::optional<Event> first(EventType type);
 
  private:
-  // One field to pass on the way through an event, and to keep if it has a spec.
-  struct Step {
-    const Field* field = nullptr;
-    const FieldSpec* spec = nullptr;
-    std::size_t number_index = 0;
-  };
-  struct Plan {
-    EventType type = EventType::kCollection;
-    std::vector<Step> steps;
-  };
-
-  void plan_events();
-  void plan_fields(const Type& type, const std::string& prefix, Plan& plan);
-  void index_records();
-  const Plan* plan_for(TypeId id) const;
-
-  Event read_event(std::size_t offset);
-  bool read_field(ByteCursor& in, const Step& step, Event& event);
-  bool read_number(ByteCursor& in, const Step& step, Event& event) const;
-  std::optional<Nanos> to_span(std::int64_t value, const Field& field) const;
+  void sift(BufferedInput& input);
+  void sift_window(std::string_view window, std::size_t offset, std::size_t& used);
+  void keep(std::string_view bytes, std::size_t offset, ByteCursor body, const EventDecoder::Plan* plan);
   void report(std::size_t offset, std::string_view what, std::string_view consequence);
 
-  TickRate ticks_;
-  std::string_view bytes_;
-  std::uint64_t offset_;
+  std::uint64_t offset_;  // in the input
+  Store& store_;
   Reading& reading_;
+  ChunkHeader header_;
   Metadata metadata_;
-  ConstantPools pools_;
-  EventTypes declared_;
-  std::map<TypeId, Plan> plans_;
-  std::vector<const Plan*> plans_by_low_id_;  // spares most records the search in plans_
-  std::vector<std::uint32_t> event_offsets_;
-  std::size_t next_event_ = 0;
-  std::size_t intact_size_ = 0;
+  EventDecoder decoder_;
+  EventTypes held_;
+  bool intact_ = true;
   std::size_t faults_ = 0;
-  std::string text_;
 };
 
 }  // namespace gcconv::jfr

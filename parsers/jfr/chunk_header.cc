@@ -2,17 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <ratio>
-
 #include "parsers/jfr/byte_cursor.h"
 
 namespace gcconv::jfr {
 
-std::optional<Nanos> TickRate::to_nanos(std::int64_t ticks) const {
+std::optional<Nanos> TickRate::scaled(std::int64_t ticks) const {
   __extension__ using Wide = __int128;
   if (ticks < 0) return std::nullopt;
   const Wide nanos =
-      per_second_ == std::nano::den ? ticks : Wide{ticks} * std::nano::den / per_second_;
+      Wide{ticks} * std::nano::den / per_second_;
   if (nanos > kMaxElapsed.count()) return std::nullopt;
   return Nanos(static_cast<std::int64_t>(nanos));
 }
@@ -23,6 +21,11 @@ std::optional<FormatVersion> format_version(std::string_view bytes) {
   }
   ByteCursor in(bytes.substr(FormatVersion::kMagic.size()));
   return FormatVersion{static_cast<int>(in.big_endian(2)), static_cast<int>(in.big_endian(2))};
+}
+
+bool begins_chunk(std::string_view bytes) {
+  const std::optional<FormatVersion> version = format_version(bytes);
+  return version && version->supported();
 }
 
 ChunkHeader read_chunk_header(std::string_view bytes) {

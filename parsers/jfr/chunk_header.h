@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <ratio>
 #include <string_view>
 
 #include "model/units.h"
@@ -16,11 +17,16 @@ class TickRate {
   explicit TickRate(std::int64_t per_second) : per_second_(per_second) {}
 
   // Nothing where the result would not be plausible.
-  std::optional<Nanos> to_nanos(std::int64_t ticks) const;
+  std::optional<Nanos> to_nanos(std::int64_t ticks) const {
+    if (per_second_ != std::nano::den) return scaled(ticks);
+    return plausible(Nanos(ticks)) ? std::optional(Nanos(ticks)) : std::nullopt;
+  }
 
   bool operator==(const TickRate&) const = default;
 
  private:
+  std::optional<Nanos> scaled(std::int64_t ticks) const;
+
   std::int64_t per_second_;
 };
 
@@ -52,6 +58,9 @@ struct FormatVersion {
 
 // Nothing unless `bytes` begin with the magic number and a version.
 std::optional<FormatVersion> format_version(std::string_view bytes);
+
+// Whether they begin with those of a version that can be read.
+bool begins_chunk(std::string_view bytes);
 
 // Throws Malformed.
 ChunkHeader read_chunk_header(std::string_view bytes);

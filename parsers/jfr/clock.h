@@ -50,6 +50,7 @@ class Clock {
   };
 
   const Part& part_at(Nanos time) const {
+    if (time >= parts_.back().from) return parts_.back();
     const auto after = std::ranges::upper_bound(parts_, time, {}, &Part::from);
     return after == parts_.begin() ? *after : *std::prev(after);
   }

@@ -52,6 +52,19 @@ void add_cpu_time(const Event& event, Collection& collection) {
   if (Pause* pause = pause_at(collection.pauses, event.start)) pause->cpu = sum(pause->cpu, times);
 }
 
+// Shenandoah writes a phase and its parts as events of one level, so their times must tell.
+void nest_by_time(std::vector<Phase>& phases) {
+  std::vector<Nanos> ends;  // of the phases around the current one
+  for (Phase& phase : phases) {
+    const Nanos end = *phase.start.elapsed + phase.duration;
+    while (!ends.empty() && (ends.back() < end || ends.back() == *phase.start.elapsed)) {
+      ends.pop_back();
+    }
+    ends.push_back(end);
+    phase.depth = static_cast<int>(ends.size());
+  }
+}
+
 // Parts are attached in a pass of their own, as one can start on the same tick as its pause.
 void add_pauses_and_parts(std::span<const Event> events, const Clock& clock,
                           Collection& collection) {
@@ -287,6 +300,7 @@ std::optional<Collection> build_collection(std::span<const Event> events, Collec
                                   .where = clock.where(first.start)},
                         .ended = whole != nullptr};
   add_pauses_and_parts(events, clock, collection);
+  if (collector == Collector::kShenandoah) nest_by_time(collection.cycle.phases);
   for (Pause& pause : collection.pauses) pause.name = log_name_of_pause(pause.name);
 
   if (whole != nullptr) {

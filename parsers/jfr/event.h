@@ -13,6 +13,7 @@
 #include "model/name.h"
 #include "model/units.h"
 #include "parsers/jfr/event_specs.h"
+#include "parsers/reading.h"
 
 namespace gcconv::jfr {
 
@@ -100,7 +101,11 @@ struct Event {
   }
 };
 
-// How many events a reader collects before it hands them over.
-inline constexpr std::size_t kBatchSize = 16384;
+// Shenandoah pads the names of its phases with blanks.
+inline Name intern_name(std::string_view text, Reading& reading) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return reading.intern(text);
+}
 
 }  // namespace gcconv::jfr

@@ -55,6 +55,7 @@ enum class EventType : std::uint8_t {
   kHeapConfiguration,
   kJvmInformation,
   kActiveSetting,
+  kBooleanFlag,
   kDataLoss,
 };
 
@@ -222,6 +223,7 @@ inline constexpr auto kEventSpecs = [] {
      {{{"pid"}, {"jvmStartTime", C::kDate}, {"jvmVersion", C::kText}}}},
     {kActiveSetting, "jdk.ActiveSetting", N::kAlways,
      {{{"id", C::kEventType}, kLabel, {"value", C::kText}}}},
+    {kBooleanFlag, "jdk.BooleanFlag", N::kAlways, {{{"value"}, {"name", C::kText}}}},
     {kDataLoss, "jdk.DataLoss", N::kAlways, {}},
   });
   // clang-format on
@@ -264,6 +266,11 @@ constexpr bool is_wanted(const EventSpec& spec, const Wants& wants) {
       return wants.all_samples;
   }
   return true;
+}
+
+// A sample that no metric is made of is only for commands that list them all.
+constexpr bool is_wanted(const FieldSpec& field, const Wants& wants) {
+  return !field.sample || wants.all_samples || field.sample->info().fold != Fold::kNone;
 }
 
 }  // namespace gcconv::jfr

@@ -110,10 +110,10 @@ bool read_field(element value, const FieldSpec& field, std::size_t index, Readin
       return true;
     }
     case Content::kName:
-      event.name = reading.intern(text_of(value));
+      event.name = intern_name(text_of(value), reading);
       return true;
     case Content::kDetail:
-      event.detail = reading.intern(text_of(value));
+      event.detail = intern_name(text_of(value), reading);
       return true;
     case Content::kText:
       event.text = text_of(value).substr(0, Event::kMaxText);
@@ -154,6 +154,7 @@ std::optional<Event> JsonEventParser::parse(std::string_view json, std::uint64_t
 
   Event event{.type = spec->type, .start = start->time.time_since_epoch(), .duration = *duration};
   const auto read = [&](const FieldSpec& field, std::size_t index) {
+    if (!is_wanted(field, reading_.wants())) return;
     const std::optional<element> value = find_field(*values, field.path);
     if (value && !read_field(*value, field, index, reading_, event)) {
       report(fmt::format("{} has an impossible {}, which was left out", spec->name, field.path));

@@ -18,6 +18,9 @@
 namespace gcconv::jfr {
 namespace {
 
+// Events are printed as they ended, and this many at a time are put in the order of their starts.
+constexpr std::size_t kBatchSize = 16384;
+
 // The JSON shows no chunks, so only the events tell where those of another JVM begin.
 class JvmWatch {
  public:
@@ -129,11 +132,10 @@ class JsonReader {
       reading_.report(Problem::kClock, "events from outside the time of their run were skipped");
     }
     if (part.empty()) return;
+    std::ranges::stable_sort(part, {}, &Event::start);
     // The JSON does not say which events the JVM knew.
-    const Nanos from = std::ranges::min_element(part, {}, &Event::start)->start;
-    assembler_->begin_part(base_, from, from, EventTypes().set());
-    assembler_->add(part);
-    assembler_->end_part();
+    assembler_->begin_part(base_, part.front().start, part.front().start, EventTypes().set());
+    for (Event& event : part) assembler_->add(event);
   }
 
   TimeBase time_base_of(std::span<const Event> events) const {

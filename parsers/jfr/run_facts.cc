@@ -24,8 +24,8 @@ std::string_view release_in(std::string_view version) {
 
 }  // namespace
 
-bool is_gc_data(const Event& event) {
-  switch (event.type) {
+bool is_gc_data(EventType type) {
+  switch (type) {
     case kCollection:
     case kPause:
     case kZStall:
@@ -33,18 +33,19 @@ bool is_gc_data(const Event& event) {
     case kZSampler:
       return true;
     default:
-      return is_configuration(event.type);
+      return is_configuration(type);
   }
 }
 
 void RunFacts::observe(const Event& event, Reading& reading) {
   seen_.set(index_of(event.type));
-  has_activity_ |= is_gc_data(event) && !is_configuration(event.type);
+  has_activity_ |= is_gc_data(event.type) && !is_configuration(event.type);
   const auto name_collector = [&](Collector collector) {
     if (named_ == Collector::kUnknown) named_ = collector;
   };
   switch (event.type) {
     case kCollection:
+      if (named_ != Collector::kUnknown) break;
       name_collector(collector_named(event.name));
       if (event.name == "ParNew") likely_ = Collector::kCms;
       if (event.name == "DefNew") likely_ = Collector::kSerial;
@@ -78,6 +79,11 @@ void RunFacts::observe(const Event& event, Reading& reading) {
       break;
     case kActiveSetting:
       observe_setting(event);
+      break;
+    case kBooleanFlag:
+      if (event.number("value") != 1) break;
+      if (event.text == "UseEpsilonGC") name_collector(Collector::kEpsilon);
+      if (event.text == "UseSerialGC") name_collector(Collector::kSerial);
       break;
     default:
       break;

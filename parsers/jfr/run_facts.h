@@ -22,7 +22,7 @@ struct JvmIdentity {
 
 // Whether a recording with this event makes a run. Heap summaries alone do not: profilers write
 // those into recordings of their own, with no word of the collections.
-bool is_gc_data(const Event& event);
+bool is_gc_data(EventType type);
 
 class RunFacts {
  public:

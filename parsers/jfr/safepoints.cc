@@ -20,6 +20,9 @@ void SafepointJoiner::release(Nanos frontier, const Clock& clock, Timeline& time
   std::erase_if(parts_, [&](const auto& entry) {
     const Parts& parts = entry.second;
     if (parts.start >= frontier) return false;
+    // In older JDKs the id is a counter that also goes up when a safepoint ends.
+    if (last_id_ && entry.first - *last_id_ > 2) skips_ids_ = true;
+    last_id_ = entry.first;
     // An end alone is that of the safepoint in which the recording began.
     if (!parts.begun && parts.operation.empty()) return true;
     Safepoint safepoint{.start = clock.stamp(parts.start),

@@ -22,6 +22,9 @@ class SafepointJoiner {
 
   std::size_t size() const { return parts_.size(); }
 
+  // Whether some are missing between those released. JSON gives no other sign of a threshold.
+  bool skips_ids() const { return skips_ids_; }
+
  private:
   struct Parts {
     Nanos start = Nanos::max();
@@ -32,6 +35,8 @@ class SafepointJoiner {
   };
 
   std::map<std::int64_t, Parts> parts_;
+  std::optional<std::int64_t> last_id_;
+  bool skips_ids_ = false;
 };
 
 }  // namespace gcconv::jfr

@@ -11,20 +11,21 @@ using enum EventType;
 // In the unit that ends the name of its sample.
 double sample_value(std::int64_t number, Content content) {
   if (content == Content::kSpan) return to_millis(Nanos(number));
-  if (content == Content::kFraction)
+  if (content == Content::kFraction) {
     return static_cast<double>(number) * 100 / Numbers::kMillionths;
+  }
   return static_cast<double>(number);
 }
 
 // Reports each field that kEventSpecs gives a sample kind, as a variation of `sample`.
-void report_fields(const Event& event, Sample sample, const Wants& wants, RunSink& sink) {
+void report_fields(const Event& event, Sample sample, RunSink& sink) {
   const auto& fields = spec_of(event.type).fields;
   for (std::size_t i = 0; i < kMaxNumbers; ++i) {
     const auto number = event.numbers.at(i);
     if (!number || !fields[i].sample) continue;
     sample.kind = *fields[i].sample;
     sample.value = sample_value(*number, fields[i].content);
-    if (wants.all_samples || sample.kind.info().fold != Fold::kNone) sink.on_sample(sample);
+    sink.on_sample(sample);
   }
 }
 
@@ -39,7 +40,7 @@ void report_samples(const Event& event, Collector collector, const Clock& clock,
     return;
   }
   Sample sample{.start = clock.stamp(event.start), .gc_id = event.gc_id, .detail = event.name};
-  report_fields(event, sample, wants, sink);
+  report_fields(event, sample, sink);
 
   if (event.type == kMmu) {
     // G1 counts a slice that just reaches the goal as a violation, so whole milliseconds suffice.
@@ -77,7 +78,7 @@ void report_pages(const Event& pages, std::span<const Event> collection, const C
                 {.start = clock.stamp(pages.start),
                  .gc_id = collection.empty() ? std::nullopt : collection.front().gc_id,
                  .detail = reading.intern(detail)},
-                reading.wants(), sink);
+                sink);
 }
 
 }  // namespace gcconv::jfr

@@ -42,9 +42,10 @@ void Timeline::add_break(Nanos time) { steps_.push_back({time, Action::kBreak});
 
 void Timeline::play(Nanos frontier, RunSink& sink) {
   // Of two pauses that start together, the longer holds the other.
-  std::ranges::stable_sort(steps_, {}, [](const Step& step) {
+  const auto order = [](const Step& step) {
     return std::tuple(step.time, step.action, step.pause ? -step.pause->duration : Nanos{});
-  });
+  };
+  std::ranges::stable_sort(steps_, {}, order);
   std::ranges::stable_sort(safepoints_, {}, end_of);
 
   auto safepoint = safepoints_.begin();
@@ -61,6 +62,15 @@ void Timeline::play(Nanos frontier, RunSink& sink) {
   play_safepoints(frontier);
   steps_.erase(steps_.begin(), step);
   safepoints_.erase(safepoints_.begin(), safepoint);
+  play_stalls(frontier, sink);
+}
+
+void Timeline::play_stalls(Nanos frontier, RunSink& sink) {
+  const auto start_of = [](const Stall& stall) { return *stall.start.elapsed; };
+  std::ranges::stable_sort(stalls_, {}, start_of);
+  const auto later = std::ranges::lower_bound(stalls_, frontier, {}, start_of);
+  std::for_each(stalls_.begin(), later, [&](const Stall& stall) { sink.on_stall(stall); });
+  stalls_.erase(stalls_.begin(), later);
 }
 
 void Timeline::take(const Step& step, RunSink& sink) {

@@ -1,4 +1,4 @@
-// Puts a run's pauses, cycles and safepoints into the order that a sink expects, and works out
+// Puts a run's records into the order that a sink expects, and works out
 // what one collection means for the others.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/heap_flow.h"
@@ -19,13 +20,14 @@ class Timeline {
   // These take what they are given in any order.
   void add(Collection collection);
   void add(const Safepoint& safepoint) { safepoints_.push_back(safepoint); }
+  void add(Stall stall) { stalls_.push_back(std::move(stall)); }
   void add_concurrent_mode_failure(Nanos time);
   void add_break(Nanos time);  // collections may be missing here
 
   // Hands over all that happened before `frontier`. Nanos::max() takes in unended cycles.
   void play(Nanos frontier, RunSink& sink);
 
-  std::size_t size() const { return steps_.size() + safepoints_.size(); }
+  std::size_t size() const { return steps_.size() + safepoints_.size() + stalls_.size(); }
 
   // Pauses that were dropped because later ones had been handed over before they were added.
   Count late_pauses() const { return late_pauses_; }
@@ -47,6 +49,7 @@ class Timeline {
     const Pause* pause = nullptr;  // in `entry`
   };
 
+  void play_stalls(Nanos frontier, RunSink& sink);
   void take(const Step& step, RunSink& sink);
   void begin(Collection& collection);
   void pause(const Pause& pause, Entry& entry, RunSink& sink);
@@ -54,6 +57,7 @@ class Timeline {
 
   std::vector<Step> steps_;
   std::vector<Safepoint> safepoints_;
+  std::vector<Stall> stalls_;
   AllocationMeter allocation_;
   bool mode_failed_ = false;  // and no full collection has taken over yet
   std::optional<Nanos> last_full_start_;

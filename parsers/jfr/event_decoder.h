@@ -1,0 +1,73 @@
+// Decodes the wanted events of one chunk, by the layouts that its metadata gives them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "parsers/jfr/chunk_header.h"
+#include "parsers/jfr/constant_pools.h"
+#include "parsers/jfr/event.h"
+#include "parsers/jfr/metadata.h"
+#include "parsers/reading.h"
+
+namespace gcconv::jfr {
+
+// The constructor and whatever takes a ByteCursor throw Malformed.
+class EventDecoder {
+ public:
+  // One field to pass on the way through an event, and to keep if it has a spec.
+  struct Step {
+    const Field* field = nullptr;
+    const FieldSpec* spec = nullptr;
+    std::size_t number_index = 0;
+    std::map<std::uint64_t, Name> names;  // of the pool keys met so far
+  };
+  struct Plan {
+    EventType type = EventType::kCollection;
+    std::vector<Step> steps;
+  };
+
+  EventDecoder(const Metadata& metadata, TickRate ticks, Reading& reading);
+
+  // The events that this chunk's JVM could have written.
+  const EventTypes& declared() const { return declared_; }
+
+  // Null for a type that is not wanted.
+  Plan* plan_for(TypeId id) { return id < kLowIds ? plans_by_low_id_[id] : find_plan(id); }
+
+  // The bytes must outlive the decoder.
+  void add_checkpoint(ByteCursor body) { pools_.add_checkpoint(body); }
+
+  // Needs no checkpoint. The unit is the same for all events.
+  static std::int64_t start_ticks(ByteCursor body, const Plan& plan);
+
+  // Returns the path of a field that was left out as impossible, if there was one.
+  std::string_view decode(ByteCursor body, Plan& plan, Event& event);
+
+ private:
+  static constexpr std::size_t kLowIds = 1024;  // the JVM numbers its own events from 2 upwards
+
+  void plan_fields(const Type& type, const std::string& prefix, Plan& plan);
+  Plan* find_plan(TypeId id);
+
+  bool read_field(ByteCursor& in, Step& step, Event& event);
+  bool read_number(ByteCursor& in, const Step& step, Event& event);
+  Name read_name(ByteCursor& in, Step& step);
+  Nanos read_time(ByteCursor& in, const Field& field) const;
+  std::optional<Nanos> to_span(std::int64_t value, const Field& field) const;
+
+  TickRate ticks_;
+  Reading& reading_;
+  ConstantPools pools_;
+  EventTypes declared_;
+  std::map<TypeId, Plan> plans_;
+  std::vector<Plan*> plans_by_low_id_;  // spares most records the search in plans_
+  std::string text_;
+};
+
+}  // namespace gcconv::jfr
