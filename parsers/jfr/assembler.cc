@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 #include <utility>
 
 #include "parsers/jfr/collection.h"
@@ -16,7 +15,7 @@ namespace {
 using enum EventType;
 
 constexpr Nanos kEverything = Nanos::max();
-constexpr std::size_t kUsualEvents = 8;  // in a young collection of G1, phases aside
+constexpr std::size_t kMaxSpareEvents = 64;  // in a list that is kept for another id
 
 }  // namespace
 
@@ -65,15 +64,16 @@ void Assembler::route(Event& event) {
   switch (event.type) {
     case kSafepointBegin:
     case kSafepointSync:
+    case kSafepointWait:
     case kSafepointEnd:
     case kVmOperation:
       safepoints_.add(event);
       break;
     case kZStall:
       timeline_.add(Stall{.start = clock_.stamp(event.start),
-                       .duration = event.duration,
-                       .thread = std::move(event.text),
-                       .where = clock_.where(event.start)});
+                          .duration = event.duration,
+                          .thread = std::move(event.text),
+                          .where = clock_.where(event.start)});
       break;
     case kZPages:
       pages_.emplace(event.start, std::move(event));
@@ -128,11 +128,15 @@ void Assembler::hold(Event& event) {
     }
     return;
   }
-  // Nearly always the id is the newest one, or the next.
-  Held& held = by_id_.try_emplace(by_id_.end(), *event.gc_id)->second;
+  // Nearly always the id is the newest one.
+  const bool is_newest = !by_id_.empty() && by_id_.rbegin()->first == *event.gc_id;
+  Held& held = is_newest ? by_id_.rbegin()->second : by_id_[*event.gc_id];
   held.start = std::min(held.start, event.start);
   if (event.type == kCollection) held.end = std::max(held.end, event.end());
-  held.events.reserve(kUsualEvents);
+  if (held.events.empty() && !spare_.empty()) {
+    held.events = std::move(spare_.back());
+    spare_.pop_back();
+  }
   held.events.push_back(std::move(event));
   ++held_by_id_;
 }
@@ -141,9 +145,13 @@ std::size_t Assembler::held() const {
   return held_by_id_ + pages_.size() + safepoints_.size() + timeline_.size();
 }
 
+std::size_t Assembler::always_held() const {
+  return facts_.saw(kHeapSummary) ? kHeldWithSummaries : kHeldCollections;
+}
+
 Nanos Assembler::start_of_newest_collections() const {
   if (by_id_.empty()) return {};
-  const auto newest = static_cast<std::ptrdiff_t>(std::min(by_id_.size(), kHeldCollections));
+  const auto newest = static_cast<std::ptrdiff_t>(std::min(by_id_.size(), always_held()));
   return std::prev(by_id_.end(), newest)->second.start;
 }
 
@@ -164,10 +172,13 @@ void Assembler::release(Nanos frontier) {
     }
     if (facts_.has_gc_data()) release_id(events);
     held_by_id_ -= events.size();
+    if (events.capacity() <= kMaxSpareEvents && spare_.size() < kHeldCollections) {
+      spare_.emplace_back(std::move(events)).clear();
+    }
     held = by_id_.erase(held);
   }
   // Waiting for twice as many keeps the cost of looking through them linear.
-  next_release_ = 2 * std::max(by_id_.size(), kHeldCollections);
+  next_release_ = 2 * std::max(by_id_.size(), always_held());
 
   const auto kept_pages = pages_.lower_bound(frontier);
   for (auto pages = pages_.begin(); pages != kept_pages && facts_.has_gc_data(); ++pages) {
@@ -182,17 +193,20 @@ void Assembler::release(Nanos frontier) {
 
 // When a young cycle of Shenandoah starts old marking, the two are collections with one id.
 void Assembler::release_id(Events& events) {
-  const auto order = [](const Event& event) { return std::tuple(event.start, event.type); };
-  if (!std::ranges::is_sorted(events, {}, order)) std::ranges::stable_sort(events, {}, order);
-  auto begin = events.begin();
-  auto whole = std::ranges::find(events, kCollection, &Event::type);
-  while (begin != events.end()) {
-    if (whole != events.end()) {
-      whole = std::ranges::find(std::next(whole), events.end(), kCollection, &Event::type);
-    }
-    release_collection({begin, whole});
-    begin = whole;
+  // A chunk can hold events that began before the last ones of the chunk before it.
+  if (!std::ranges::is_sorted(events, {}, &Event::start)) {
+    std::ranges::stable_sort(events, {}, &Event::start);
   }
+  auto begin = events.begin();
+  bool is_first = true;
+  for (auto whole = events.begin(); whole != events.end(); ++whole) {
+    if (whole->type != kCollection || std::exchange(is_first, false)) continue;
+    auto end = whole;
+    while (end[-1].start == whole->start && end[-1].type != kCollection) --end;
+    release_collection({begin, end});
+    begin = end;
+  }
+  release_collection({begin, events.end()});
 }
 
 void Assembler::release_collection(std::span<const Event> events) {

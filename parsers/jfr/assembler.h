@@ -23,7 +23,9 @@ namespace gcconv::jfr {
 class Assembler {
  public:
   // The newest collections are always held, as a cycle may be running that no event has shown yet.
-  static constexpr std::size_t kHeldCollections = 1024;
+  // Heap summaries show every cycle but one that began before the recording, so fewer do then.
+  static constexpr std::size_t kHeldCollections = 4096;
+  static constexpr std::size_t kHeldWithSummaries = 128;
   // Past this, records are handed over even though a cycle is known to be running.
   static constexpr std::size_t kMaxHeldEvents = 1'000'000;
 
@@ -57,6 +59,7 @@ class Assembler {
   void hold(Event& event);
   std::size_t held() const;
 
+  std::size_t always_held() const;
   Nanos start_of_newest_collections() const;
   Nanos start_of_running_cycles() const;
   void release(Nanos frontier);
@@ -75,7 +78,8 @@ class Assembler {
   Nanos now_{};  // the start of the event that was added last
 
   std::map<GcId, Held> by_id_;
-  std::size_t next_release_ = 2 * kHeldCollections;  // at this many ids
+  std::size_t next_release_ = 2 * kHeldWithSummaries;  // at this many ids
+  std::vector<Events> spare_;                          // empty, but with room
   std::size_t held_by_id_ = 0;
   std::multimap<Nanos, Event> pages_;  // by start, until their collection is known
   SafepointJoiner safepoints_;

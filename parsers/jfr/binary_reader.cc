@@ -135,9 +135,7 @@ class BinaryReader {
     assembler_->begin_part({.origin = header.origin(), .zone = chunk.zone(), .is_uptime = true},
                            header.uptime, header.end_uptime(), chunk.declared());
     last_ = header;
-    for (std::size_t i = 0; i < chunk.size(); ++i) {
-      if (std::optional<Event> event = chunk.event(i)) assembler_->add(*event);
-    }
+    for (Event event; chunk.next(event);) assembler_->add(event);
   }
 
   void recover() {

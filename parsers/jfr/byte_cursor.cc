@@ -18,6 +18,10 @@ void read_utf16(ByteCursor& in, std::string& text) {
   std::uint32_t high = 0;
   for (std::size_t left = in.count(); left > 0; --left) {
     const auto unit = static_cast<std::uint32_t>(in.varint() & 0xffff);
+    if (unit < 0x80 && high == 0) {
+      text += static_cast<char>(unit);
+      continue;
+    }
     const bool is_high = (unit & 0xfc00) == 0xd800;
     const bool is_low = (unit & 0xfc00) == 0xdc00;
     if (high != 0 && is_low) {

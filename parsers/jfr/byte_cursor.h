@@ -40,13 +40,19 @@ class ByteCursor {
 
   // Seven bits a byte, low bits first. A ninth byte holds eight.
   std::uint64_t varint() {
+    const std::string_view rest = rest_;  // a local stays in registers
     std::uint64_t value = 0;
-    for (int shift = 0; shift < 56; shift += 7) {
-      const std::uint64_t next = byte();
-      value |= (next & 0x7f) << shift;
-      if (next < 0x80) return value;
+#pragma GCC unroll 9
+    for (std::size_t i = 0; i < 9; ++i) {
+      if (i == rest.size()) overrun();
+      const std::uint64_t next = static_cast<std::uint8_t>(rest[i]);
+      if (next < 0x80 || i == 8) {
+        rest_.remove_prefix(i + 1);
+        return value | next << (7 * i);
+      }
+      value |= (next & 0x7f) << (7 * i);
     }
-    return value | std::uint64_t{byte()} << 56;
+    return value;
   }
 
   // The number of items that follow, each of which takes at least a byte.

@@ -3,16 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "parsers/jfr/run_facts.h"
 
 namespace gcconv::jfr {
 namespace {
 
-constexpr std::size_t kWindow = 128 * kKiB;    // stays in the processor's cache
+constexpr std::size_t kWindow = 128 * kKiB;     // stays in the processor's cache
 constexpr std::size_t kUsualChunk = 16 * kMiB;  // room for this much is reserved, not touched
-constexpr std::size_t kMaxFaults = 1000;       // records; past this, the rest of a chunk is given up
-constexpr std::size_t kMaxRecordHead = 18;     // a size and a type id
+constexpr std::size_t kMaxFaults = 1000;    // records; past this, the rest of a chunk is given up
+constexpr std::size_t kMaxRecordHead = 18;  // a size and a type id
 
 // Where a chunk begins in `bytes`, other than at their start.
 std::optional<std::size_t> next_chunk_in(std::string_view bytes) {
@@ -37,10 +38,46 @@ std::string_view through_record(BufferedInput& input, std::size_t offset, std::s
 }
 
 ByteCursor metadata_body(BufferedInput& input, const ChunkHeader& header) {
-  const Record record = record_at(through_record(input, header.metadata_offset, header.size),
-                                  header.metadata_offset);
+  const Record record =
+      record_at(through_record(input, header.metadata_offset, header.size), header.metadata_offset);
   if (record.type_id != Record::kMetadata) throw Malformed("its metadata is missing");
   return record.body;
+}
+
+// A thread writes its events as they end, so they come in long runs in which each is at most a few
+// places from where it belongs. Tidying and then merging those is several times quicker than a
+// general sort.
+void sort_by_start(std::vector<Chunk::Store::Entry>& events) {
+  constexpr std::size_t kNear = 32;
+  std::vector<std::size_t> runs = {0};  // where each begins
+  for (std::size_t i = 1; i < events.size(); ++i) {
+    if (events[i - 1].start_ticks <= events[i].start_ticks) continue;
+    const Chunk::Store::Entry moved = events[i];
+    if (i - runs.back() > kNear && events[i - kNear].start_ticks > moved.start_ticks) {
+      runs.push_back(i);
+      continue;
+    }
+    std::size_t at = i;
+    for (; at > runs.back() && events[at - 1].start_ticks > moved.start_ticks; --at) {
+      events[at] = events[at - 1];
+    }
+    events[at] = moved;
+  }
+  const auto run = [&](std::size_t index) {
+    return index < runs.size() ? events.begin() + static_cast<std::ptrdiff_t>(runs[index])
+                               : events.end();
+  };
+  const auto start = &Chunk::Store::Entry::start_ticks;
+  for (std::size_t width = 1; width < runs.size(); width *= 2) {
+    for (std::size_t i = 0; i + width < runs.size(); i += 2 * width) {
+      // Only the parts that overlap in time have to move.
+      const auto middle = run(i + width);
+      std::ranges::inplace_merge(
+          std::ranges::upper_bound(run(i), middle, middle->start_ticks, {}, start), middle,
+          std::ranges::lower_bound(middle, run(i + 2 * width), middle[-1].start_ticks, {}, start),
+          {}, start);
+    }
+  }
 }
 
 }  // namespace
@@ -52,22 +89,22 @@ Chunk::Chunk(BufferedInput& input, Store& store, Reading& reading)
       header_(read_chunk_header(require(input, ChunkHeader::kSize))),
       metadata_(metadata_body(input, header_)),
       decoder_(metadata_, header_.ticks, reading) {
-  store_.records.clear();
+  store_.bodies.clear();
   store_.events.clear();
   store_.checkpoints.clear();
-  store_.records.reserve(std::min(header_.size, kUsualChunk));
+  store_.bodies.reserve(std::min(header_.size, kUsualChunk));
   store_.events.reserve(std::min(header_.size, kUsualChunk) / 64);
   sift(input);
 
   for (const Store::Entry& checkpoint : store_.checkpoints) {
     if (faults_ > kMaxFaults) break;
     try {
-      decoder_.add_checkpoint(record_at(store_.records, checkpoint.at).body);
+      decoder_.add_checkpoint(body_of(checkpoint));
     } catch (const Malformed& fault) {
       report(checkpoint.offset, fault.what(), "some names may be missing");
     }
   }
-  std::ranges::stable_sort(store_.events, {}, &Store::Entry::start_ticks);
+  sort_by_start(store_.events);
 }
 
 // Passes over the records, and copies the wanted ones to the store.
@@ -112,41 +149,54 @@ void Chunk::sift_window(std::string_view window, std::size_t offset, std::size_t
     }
     used = at;
     const std::string_view rest = window.substr(at);
-    if (!is_last && (rest.size() < kMaxRecordHead || ByteCursor(rest).varint() > rest.size())) {
-      if (rest.size() >= kMaxRecordHead && ByteCursor(rest).varint() > header_.size - offset - at) {
-        throw Malformed("a record's size is impossible");
-      }
-      return;
+    if (!is_last) {
+      if (rest.size() < kMaxRecordHead) return;
+      const std::uint64_t claimed = ByteCursor(rest).varint();
+      if (claimed > rest.size() && claimed <= header_.size - offset - at) return;
     }
     const Record record = record_at(window, at);
-    const EventDecoder::Plan* plan = decoder_.plan_for(record.type_id);
+    EventDecoder::Plan* plan = decoder_.plan_for(record.type_id);
     if (plan != nullptr || record.type_id == Record::kCheckpoint) {
-      keep(rest.substr(0, record.size), offset + at, record.body, plan);
+      keep(record.body, offset + at, plan);
     }
     at += record.size;
   }
   used = at;
 }
 
-// A checkpoint has no plan.
-void Chunk::keep(std::string_view bytes, std::size_t offset, ByteCursor body,
-                 const EventDecoder::Plan* plan) {
+void Chunk::keep(ByteCursor body, std::size_t offset, EventDecoder::Plan* plan) {
   if (faults_ > kMaxFaults) return;
-  Store::Entry entry{.at = static_cast<std::uint32_t>(store_.records.size()),
-                     .offset = static_cast<std::uint32_t>(offset)};
-  if (plan == nullptr) {
-    store_.checkpoints.push_back(entry);
-  } else {
+  std::int64_t start_ticks = 0;
+  if (plan != nullptr) {
     try {
-      entry.start_ticks = EventDecoder::start_ticks(body, *plan);
+      start_ticks = EventDecoder::start_ticks(body, *plan);
     } catch (const Malformed& fault) {
       report(offset, fault.what(), "that event was skipped");
       return;
     }
-    held_.set(index_of(plan->type));
-    store_.events.push_back(entry);
+    if (!held_[index_of(plan->type)]) note_first_of(plan->type);
   }
-  store_.records.append(bytes);
+  (plan != nullptr ? store_.events : store_.checkpoints)
+      .push_back({.start_ticks = start_ticks,
+                  .plan = plan,
+                  .at = static_cast<std::uint32_t>(store_.bodies.size()),
+                  .size = static_cast<std::uint32_t>(body.rest().size()),
+                  .offset = static_cast<std::uint32_t>(offset)});
+  store_.bodies.append(body.rest());
+}
+
+void Chunk::note_first_of(EventType type) {
+  held_.set(index_of(type));
+  // Only Shenandoah needs the parts of its pauses for more than a list of phases.
+  const bool rules_out_shenandoah =
+      type == EventType::kG1HeapSummary || type == EventType::kParallelHeapSummary;
+  if (rules_out_shenandoah && !reading_.wants().phases) {
+    decoder_.stop_wanting(EventType::kPauseLevel1);
+  }
+}
+
+ByteCursor Chunk::body_of(const Store::Entry& entry) const {
+  return ByteCursor({store_.bodies.data() + entry.at, entry.size});
 }
 
 bool Chunk::has_gc_data() const {
@@ -155,41 +205,43 @@ bool Chunk::has_gc_data() const {
   });
 }
 
-std::optional<Event> Chunk::event(std::size_t index) {
-  std::optional<Event> event;
-  if (faults_ > kMaxFaults) return event;
-  const Store::Entry& entry = store_.events[index];
-  try {
-    const Record record = record_at(store_.records, entry.at);
-    const std::string_view left_out =
-        decoder_.decode(record.body, *decoder_.plan_for(record.type_id), event.emplace());
-    if (!left_out.empty()) {
-      report(entry.offset,
-             fmt::format("{} has an impossible {}", spec_of(event->type).name, left_out),
-             "that value was left out");
-    }
-  } catch (const Malformed& fault) {
-    report(entry.offset, fault.what(), "that event was skipped");
-    event.reset();
+bool Chunk::next(Event& event) {
+  while (next_ < store_.events.size() && faults_ <= kMaxFaults) {
+    if (decode(store_.events[next_++], event)) return true;
   }
-  return event;
+  return false;
 }
 
 std::optional<Event> Chunk::first(EventType type) {
   if (!held_[index_of(type)]) return std::nullopt;
-  const auto found = std::ranges::find(store_.events, type, [&](const Store::Entry& entry) {
-    return decoder_.plan_for(record_at(store_.records, entry.at).type_id)->type;
-  });
-  return event(found - store_.events.begin());
+  const auto found = std::ranges::find(store_.events, type,
+                                       [](const Store::Entry& entry) { return entry.plan->type; });
+  Event event;
+  return decode(*found, event) ? std::optional(std::move(event)) : std::nullopt;
+}
+
+bool Chunk::decode(const Store::Entry& entry, Event& event) {
+  try {
+    const std::string_view left_out = decoder_.decode(body_of(entry), *entry.plan, event);
+    if (!left_out.empty()) {
+      report(entry.offset,
+             fmt::format("{} has an impossible {}", spec_of(event.type).name, left_out),
+             "that value was left out");
+    }
+    return true;
+  } catch (const Malformed& fault) {
+    report(entry.offset, fault.what(), "that event was skipped");
+    return false;
+  }
 }
 
 void Chunk::report(std::size_t offset, std::string_view what, std::string_view consequence) {
   reading_.report(Problem::kDamaged,
                   fmt::format("byte {}: {}; {}", offset_ + offset, what, consequence));
   if (++faults_ > kMaxFaults) {
-    reading_.report(Problem::kNotice,
-                    fmt::format("the rest of a chunk with over {} damaged records was skipped",
-                                kMaxFaults));
+    reading_.report(
+        Problem::kNotice,
+        fmt::format("the rest of a chunk with over {} damaged records was skipped", kMaxFaults));
   }
 }
 

@@ -33,10 +33,12 @@ class Chunk {
   struct Store {
     struct Entry {
       std::int64_t start_ticks = 0;
-      std::uint32_t at = 0;      // in `records`
-      std::uint32_t offset = 0;  // in the chunk
+      EventDecoder::Plan* plan = nullptr;  // null for a checkpoint
+      std::uint32_t at = 0;                // of its body, in `bodies`
+      std::uint32_t size = 0;
+      std::uint32_t offset = 0;  // of its record, in the chunk
     };
-    std::string records;
+    std::string bodies;
     std::vector<Entry> events;
     std::vector<Entry> checkpoints;
   };
@@ -53,15 +55,17 @@ class Chunk {
   // False if the chain of records broke, which leaves the input inside the chunk.
   bool intact() const { return intact_; }
 
-  // An event that is damaged gives nothing.
-  std::size_t size() const { return store_.events.size(); }
-  std::optional<Event> event(std::size_t index);
+  // Overwrites `event` with the next one. False after the last.
+  bool next(Event& event);
   std::optional<Event> first(EventType type);
 
  private:
   void sift(BufferedInput& input);
   void sift_window(std::string_view window, std::size_t offset, std::size_t& used);
-  void keep(std::string_view bytes, std::size_t offset, ByteCursor body, const EventDecoder::Plan* plan);
+  void keep(ByteCursor body, std::size_t offset, EventDecoder::Plan* plan);
+  void note_first_of(EventType type);
+  ByteCursor body_of(const Store::Entry& entry) const;
+  bool decode(const Store::Entry& entry, Event& event);
   void report(std::size_t offset, std::string_view what, std::string_view consequence);
 
   std::uint64_t offset_;  // in the input
@@ -72,6 +76,7 @@ class Chunk {
   EventDecoder decoder_;
   EventTypes held_;
   bool intact_ = true;
+  std::size_t next_ = 0;
   std::size_t faults_ = 0;
 };
 

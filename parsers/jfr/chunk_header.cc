@@ -6,12 +6,10 @@
 
 namespace gcconv::jfr {
 
-std::optional<Nanos> TickRate::scaled(std::int64_t ticks) const {
+Nanos TickRate::scaled(std::int64_t ticks) const {
   __extension__ using Wide = __int128;
-  if (ticks < 0) return std::nullopt;
-  const Wide nanos =
-      Wide{ticks} * std::nano::den / per_second_;
-  if (nanos > kMaxElapsed.count()) return std::nullopt;
+  const Wide nanos = Wide{ticks} * std::nano::den / per_second_;
+  if (ticks < 0 || nanos > kMaxElapsed.count()) return Nanos::max();
   return Nanos(static_cast<std::int64_t>(nanos));
 }
 
@@ -51,9 +49,8 @@ ChunkHeader read_chunk_header(std::string_view bytes) {
   }
   if (ticks_per_second <= 0) throw Malformed("its header has an impossible tick rate");
   header.ticks = TickRate(ticks_per_second);
-  const std::optional<Nanos> uptime = header.ticks.to_nanos(start_ticks);
-  header.uptime = uptime.value_or(Nanos{});
-  if (!uptime || !plausible(header.start) || !plausible(header.duration) ||
+  header.uptime = header.ticks.to_nanos(start_ticks);
+  if (!plausible(header.uptime) || !plausible(header.start) || !plausible(header.duration) ||
       !plausible(header.origin()) || !plausible(header.end_uptime()) ||
       !plausible(header.start + header.duration)) {
     throw Malformed("its header has an impossible time");

@@ -16,16 +16,15 @@ class TickRate {
   // `per_second` is positive.
   explicit TickRate(std::int64_t per_second) : per_second_(per_second) {}
 
-  // Nothing where the result would not be plausible.
-  std::optional<Nanos> to_nanos(std::int64_t ticks) const {
-    if (per_second_ != std::nano::den) return scaled(ticks);
-    return plausible(Nanos(ticks)) ? std::optional(Nanos(ticks)) : std::nullopt;
+  // The caller checks that the result is plausible. An optional here would stall the processor.
+  Nanos to_nanos(std::int64_t ticks) const {
+    return per_second_ == std::nano::den ? Nanos(ticks) : scaled(ticks);
   }
 
   bool operator==(const TickRate&) const = default;
 
  private:
-  std::optional<Nanos> scaled(std::int64_t ticks) const;
+  Nanos scaled(std::int64_t ticks) const;
 
   std::int64_t per_second_;
 };

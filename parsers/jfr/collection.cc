@@ -179,9 +179,10 @@ void describe_shenandoah(bool paused, Collection& collection) {
     const bool degenerated = contains(pause.name, "Degenerated");
     if (!degenerated && !contains(pause.name, "Pause Full")) continue;
     cycle.name = pause.name;
-    cycle.kind = degenerated && young ? CycleKind::kYoung : CycleKind::kFull;
+    const bool compacted = !degenerated || any_named(pause.phases, "Phase 1: Mark live objects");
+    cycle.kind = young && !compacted ? CycleKind::kYoung : CycleKind::kFull;
     if (degenerated) {
-      cycle.failure = Failure::kDegenerated;
+      cycle.failure = compacted ? Failure::kUpgradedToFull : Failure::kDegenerated;
       cycle.type = degeneration_point(pause.name);
     }
     return;

@@ -49,14 +49,18 @@ class NumberField {
 class Numbers {
  public:
   std::optional<std::int64_t> at(std::size_t index) const {
-    return known_[index] ? std::optional(values_[index]) : std::nullopt;
+    return (known_ >> index & 1) != 0 ? std::optional(values_[index]) : std::nullopt;
   }
+
+  // A bit for each index that has a number.
+  unsigned known() const { return known_; }
+  void clear() { known_ = 0; }
 
   // Leaves the number unknown, and returns false, if no JVM could have meant it.
   bool set(std::size_t index, Content content, std::int64_t value) {
     if (content == Content::kSpan ? !plausible(Nanos(value)) : !plausible_size(value)) return false;
     values_[index] = value;
-    known_[index] = true;
+    known_ |= 1U << index;
     return true;
   }
 
@@ -72,7 +76,7 @@ class Numbers {
 
  private:
   std::array<std::int64_t, kMaxNumbers> values_{};
-  std::bitset<kMaxNumbers> known_;
+  unsigned known_ = 0;
 };
 
 struct Event {
@@ -86,6 +90,17 @@ struct Event {
   Name detail;
   std::string text;
   Numbers numbers;
+
+  // Much quicker than assigning a new Event, which would clear the unknown numbers too.
+  void reset(EventType new_type) {
+    type = new_type;
+    start = duration = {};
+    gc_id.reset();
+    name = {};
+    detail = {};
+    text.clear();
+    numbers.clear();
+  }
 
   Nanos end() const { return start + duration; }
 

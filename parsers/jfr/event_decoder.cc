@@ -15,6 +15,12 @@ bool is_text(Content content) {
   return content == Content::kName || content == Content::kDetail || content == Content::kText;
 }
 
+bool is_varint(const Field& field) {
+  if (field.array || field.type == nullptr) return false;
+  const Storage storage = field.type->storage;
+  return field.pooled || (storage >= Storage::kShort && storage <= Storage::kLong);
+}
+
 bool can_hold(const Field& field, Content content) {
   if (field.array || field.type == nullptr) return false;
   const Storage storage = field.type->storage;
@@ -27,7 +33,7 @@ bool can_hold(const Field& field, Content content) {
 }
 
 // The narrow fields that are read are all unsigned.
-std::int64_t read_integer(ByteCursor& in, Storage storage) {
+[[gnu::always_inline]] inline std::int64_t read_integer(ByteCursor& in, Storage storage) {
   if (storage == Storage::kByte) return in.byte();
   const std::uint64_t bits = in.varint();
   if (storage == Storage::kShort) return static_cast<std::uint16_t>(bits);
@@ -76,9 +82,10 @@ void EventDecoder::plan_fields(const Type& type, const std::string& prefix, Plan
       continue;
     }
 
-    Step step{.field = &field};
+    Step step{.field = &field, .is_varint = is_varint(field)};
     const auto fits = [&](const FieldSpec& spec) {
-      return !path.empty() && spec.path == path && can_hold(field, spec.content) && is_wanted(spec, reading_.wants());
+      return !path.empty() && spec.path == path && can_hold(field, spec.content) &&
+             is_wanted(spec, reading_.wants());
     };
     if (const auto own = std::ranges::find_if(specs, fits); own != specs.end()) {
       step.spec = &*own;
@@ -90,6 +97,12 @@ void EventDecoder::plan_fields(const Type& type, const std::string& prefix, Plan
     if (step.spec != nullptr && field.pooled) pools_.keep(*field.type);
     if (plan.steps.size() == kMaxSteps) throw Malformed("a GC event has too many fields");
     plan.steps.push_back(step);
+  }
+}
+
+void EventDecoder::stop_wanting(EventType type) {
+  for (Plan*& plan : plans_by_low_id_) {
+    if (plan != nullptr && plan->type == type) plan = nullptr;
   }
 }
 
@@ -106,12 +119,14 @@ std::int64_t EventDecoder::start_ticks(ByteCursor body, const Plan& plan) {
 
 std::string_view EventDecoder::decode(ByteCursor body, Plan& plan, Event& event) {
   std::string_view left_out;
-  event.type = plan.type;
+  event.reset(plan.type);
   for (Step& step : plan.steps) {
-    if (step.spec == nullptr) {
+    if (step.spec != nullptr) {
+      if (!read_field(body, step, event)) left_out = step.spec->path;
+    } else if (step.is_varint) {
+      body.varint();
+    } else {
       skip_field(body, *step.field);
-    } else if (!read_field(body, step, event)) {
-      left_out = step.spec->path;
     }
   }
   if (!plausible(event.end())) throw Malformed("an event has an impossible time");
@@ -154,9 +169,7 @@ inline bool EventDecoder::read_number(ByteCursor& in, const Step& step, Event& e
   std::int64_t value = read_integer(in, storage);
   if (value == std::numeric_limits<std::int64_t>::min()) return true;  // not set
   if (content == Content::kSpan) {
-    const std::optional<Nanos> span = to_span(value, *step.field);
-    if (!span) return false;
-    value = span->count();
+    value = to_span(value, *step.field).count();
   } else if (content == Content::kEventType) {
     const Plan* plan = plan_for(value);
     if (plan == nullptr) return true;
@@ -182,15 +195,17 @@ Name EventDecoder::read_name(ByteCursor& in, Step& step) {
 }
 
 inline Nanos EventDecoder::read_time(ByteCursor& in, const Field& field) const {
-  const std::optional<Nanos> time = to_span(read_integer(in, field.type->storage), field);
-  if (!time) throw Malformed("an event has an impossible time");
-  return *time;
+  const Nanos time = to_span(read_integer(in, field.type->storage), field);
+  if (!plausible(time)) throw Malformed("an event has an impossible time");
+  return time;
 }
 
-inline std::optional<Nanos> EventDecoder::to_span(std::int64_t value, const Field& field) const {
+// The caller checks that the result is plausible.
+inline Nanos EventDecoder::to_span(std::int64_t value, const Field& field) const {
   if (!field.time_unit) return ticks_.to_nanos(value);
-  if (value < 0 || value > kMaxElapsed / *field.time_unit) return std::nullopt;
-  return value * *field.time_unit;
+  std::int64_t nanos = 0;
+  return __builtin_mul_overflow(value, field.time_unit->count(), &nanos) ? Nanos::max()
+                                                                         : Nanos(nanos);
 }
 
 }  // namespace gcconv::jfr

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +24,7 @@ class EventDecoder {
     const Field* field = nullptr;
     const FieldSpec* spec = nullptr;
     std::size_t number_index = 0;
+    bool is_varint = false;
     std::map<std::uint64_t, Name> names;  // of the pool keys met so far
   };
   struct Plan {
@@ -40,13 +40,17 @@ class EventDecoder {
   // Null for a type that is not wanted.
   Plan* plan_for(TypeId id) { return id < kLowIds ? plans_by_low_id_[id] : find_plan(id); }
 
+  // A hint that plan_for() may give null for this type from now on. Its plan stays valid.
+  void stop_wanting(EventType type);
+
   // The bytes must outlive the decoder.
   void add_checkpoint(ByteCursor body) { pools_.add_checkpoint(body); }
 
   // Needs no checkpoint. The unit is the same for all events.
   static std::int64_t start_ticks(ByteCursor body, const Plan& plan);
 
-  // Returns the path of a field that was left out as impossible, if there was one.
+  // Overwrites `event`. Returns the path of a field that was left out as impossible, if there was
+  // one.
   std::string_view decode(ByteCursor body, Plan& plan, Event& event);
 
  private:
@@ -59,7 +63,7 @@ class EventDecoder {
   bool read_number(ByteCursor& in, const Step& step, Event& event);
   Name read_name(ByteCursor& in, Step& step);
   Nanos read_time(ByteCursor& in, const Field& field) const;
-  std::optional<Nanos> to_span(std::int64_t value, const Field& field) const;
+  Nanos to_span(std::int64_t value, const Field& field) const;
 
   TickRate ticks_;
   Reading& reading_;

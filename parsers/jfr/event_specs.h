@@ -49,6 +49,7 @@ enum class EventType : std::uint8_t {
   kZStall,
   kSafepointBegin,
   kSafepointSync,
+  kSafepointWait,
   kSafepointEnd,
   kVmOperation,
   kGcConfiguration,
@@ -116,7 +117,8 @@ inline constexpr auto kEventSpecs = [] {
     {kG1Collection, "jdk.G1GarbageCollection", N::kAlways, {{{"type", C::kName}}}},
     {kZOldCollection, "jdk.ZOldGarbageCollection", N::kAlways, {}},
     {kPause, "jdk.GCPhasePause", N::kAlways, {kLabel}},
-    {kPauseLevel1, "jdk.GCPhasePauseLevel1", N::kPhases, {kLabel}},
+    // Only these tell whether a degenerated cycle of Shenandoah went on to a full compaction.
+    {kPauseLevel1, "jdk.GCPhasePauseLevel1", N::kAlways, {kLabel}},
     {kPauseLevel2, "jdk.GCPhasePauseLevel2", N::kPhases, {kLabel}},
     {kPauseLevel3, "jdk.GCPhasePauseLevel3", N::kPhases, {kLabel}},
     {kPauseLevel4, "jdk.GCPhasePauseLevel4", N::kPhases, {kLabel}},
@@ -213,6 +215,7 @@ inline constexpr auto kEventSpecs = [] {
     {kZStall, "jdk.ZAllocationStall", N::kAlways, {kThread}},
     {kSafepointBegin, "jdk.SafepointBegin", N::kAlways, {{{"safepointId"}}}},
     {kSafepointSync, "jdk.SafepointStateSynchronization", N::kAlways, {{{"safepointId"}}}},
+    {kSafepointWait, "jdk.SafepointWaitBlocked", N::kAlways, {{{"safepointId"}}}},  // 8 and 11
     {kSafepointEnd, "jdk.SafepointEnd", N::kAlways, {{{"safepointId"}}}},
     {kVmOperation, "jdk.ExecuteVMOperation", N::kAlways,
      {{{"safepointId"}, {"safepoint"}, {"operation", C::kName}}}},

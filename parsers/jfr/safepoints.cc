@@ -12,7 +12,9 @@ void SafepointJoiner::add(const Event& event) {
   parts.start = std::min(parts.start, event.start);
   parts.end = std::max(parts.end, event.end());
   if (event.type == EventType::kSafepointBegin) parts.begun = event.end();
-  if (event.type == EventType::kSafepointSync) parts.synchronized = event.end();
+  if (event.type == EventType::kSafepointSync || event.type == EventType::kSafepointWait) {
+    keep_max(parts.synchronized, event.end());
+  }
   if (parts.operation.empty()) parts.operation = event.name;
 }
 

@@ -30,7 +30,7 @@ class SafepointJoiner {
     Nanos start = Nanos::max();
     Nanos end{};
     std::optional<Nanos> begun;         // the end of SafepointBegin
-    std::optional<Nanos> synchronized;  // the end of SafepointStateSynchronization
+    std::optional<Nanos> synchronized;  // when the last thread stopped
     Name operation;
   };
 

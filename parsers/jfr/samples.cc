@@ -1,5 +1,6 @@
 #include "parsers/jfr/samples.h"
 
+#include <bit>
 #include <cctype>
 #include <string>
 
@@ -18,13 +19,13 @@ double sample_value(std::int64_t number, Content content) {
 }
 
 // Reports each field that kEventSpecs gives a sample kind, as a variation of `sample`.
-void report_fields(const Event& event, Sample sample, RunSink& sink) {
+void report_fields(const Event& event, Sample& sample, RunSink& sink) {
   const auto& fields = spec_of(event.type).fields;
-  for (std::size_t i = 0; i < kMaxNumbers; ++i) {
-    const auto number = event.numbers.at(i);
-    if (!number || !fields[i].sample) continue;
-    sample.kind = *fields[i].sample;
-    sample.value = sample_value(*number, fields[i].content);
+  for (unsigned left = event.numbers.known(); left != 0; left &= left - 1) {
+    const auto index = static_cast<std::size_t>(std::countr_zero(left));
+    if (!fields[index].sample) continue;
+    sample.kind = *fields[index].sample;
+    sample.value = sample_value(*event.numbers.at(index), fields[index].content);
     sink.on_sample(sample);
   }
 }
@@ -74,11 +75,10 @@ void report_pages(const Event& pages, std::span<const Event> collection, const C
   std::string detail(word_for(generation));
   if (!detail.empty()) detail += ' ';
   for (const unsigned char c : pages.name.view()) detail += static_cast<char>(std::tolower(c));
-  report_fields(pages,
-                {.start = clock.stamp(pages.start),
-                 .gc_id = collection.empty() ? std::nullopt : collection.front().gc_id,
-                 .detail = reading.intern(detail)},
-                sink);
+  Sample sample{.start = clock.stamp(pages.start),
+                .gc_id = collection.empty() ? std::nullopt : collection.front().gc_id,
+                .detail = reading.intern(detail)};
+  report_fields(pages, sample, sink);
 }
 
 }  // namespace gcconv::jfr

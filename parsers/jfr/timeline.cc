@@ -18,8 +18,8 @@ bool swept_before(const Cycle& cycle, Nanos time) {
 
 }  // namespace
 
-void Timeline::add(Collection collection) {
-  const auto entry = std::make_shared<Entry>(Entry{.collection = std::move(collection)});
+void Timeline::add(Collection&& collection) {
+  const auto entry = std::make_shared<Entry>(std::move(collection));
   const Collection& added = entry->collection;
   Nanos first = added.start();
   Nanos last = first + added.cycle.duration.value_or(Nanos{});

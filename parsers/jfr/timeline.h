@@ -18,7 +18,7 @@ namespace gcconv::jfr {
 class Timeline {
  public:
   // These take what they are given in any order.
-  void add(Collection collection);
+  void add(Collection&& collection);
   void add(const Safepoint& safepoint) { safepoints_.push_back(safepoint); }
   void add(Stall stall) { stalls_.push_back(std::move(stall)); }
   void add_concurrent_mode_failure(Nanos time);
@@ -37,6 +37,8 @@ class Timeline {
   enum class Action : std::uint8_t { kBreak, kModeFailure, kBegin, kPause, kEnd };
 
   struct Entry {
+    explicit Entry(Collection&& from) : collection(std::move(from)) {}
+
     Collection collection;
     Count pauses = 0;
     Total<Nanos> pause_time;
