@@ -210,7 +210,8 @@ void Assembler::release_id(Events& events) {
 }
 
 void Assembler::release_collection(std::span<const Event> events) {
-  std::optional<Collection> collection = build_collection(events, facts_.collector(), clock_);
+  std::optional<Collection> collection =
+      build_collection(events, facts_.collector(), clock_, reading_);
   if (!collection) return;
   if (const auto whole = std::ranges::find(events, kCollection, &Event::type);
       whole != events.end()) {

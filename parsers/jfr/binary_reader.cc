@@ -45,7 +45,7 @@ class BinaryReader {
   void read() {
     refuse_unsupported_version();
     while (!input_.peek(1).empty()) {
-      if (at_chunk()) {
+      if (at_chunk() || at_cut_magic()) {
         read_or_skip_chunk();
       } else {
         skip_stray_bytes();
@@ -73,6 +73,12 @@ class BinaryReader {
   }
 
   bool at_chunk() { return begins_chunk(input_.peek(FormatVersion::kSize)); }
+
+  bool at_cut_magic() {
+    const std::string_view rest = input_.peek(FormatVersion::kSize);
+    return rest.size() < FormatVersion::kSize &&
+           FormatVersion::kMagic.starts_with(rest.substr(0, FormatVersion::kMagic.size()));
+  }
 
   void skip_to_next_chunk() {
     while (!input_.peek(1).empty() && !at_chunk()) {
@@ -111,7 +117,7 @@ class BinaryReader {
   // Its size is not trusted: a chunk that was cut short can have whole ones after it.
   void skip_chunk(std::uint64_t offset, Problem problem, const std::string& message) {
     if (fault_.empty()) fault_ = message;
-    if (input_.offset() == offset) input_.consume(FormatVersion::kSize);
+    if (input_.offset() == offset) input_.consume(1);
     recover();
     // With nothing else to show, the message is the input's error instead.
     if (last_ || at_chunk()) reading_.report(problem, message);

@@ -259,6 +259,28 @@ void check_pauses_against(const Event& whole, Collection& collection) {
   collection.cycle.longest_pause = nested ? Nanos{} : whole.span("longestPause");
 }
 
+// Generational Shenandoah prepares the old generation for mixed evacuations under an id of its own.
+bool is_housekeeping(const Collection& collection) {
+  const std::vector<Phase>& phases = collection.cycle.phases;
+  return collection.pauses.empty() && any_named(phases, "Coalescing and filling") &&
+         !any_named(phases, "marking");
+}
+
+// "Pause Mark Start (Major)", "Concurrent marking (unload classes)". What the brackets say is in
+// other fields by now, and the readers of logs leave them out too.
+void drop_qualifiers(Collection& collection, Reading& reading) {
+  Cycle& cycle = collection.cycle;
+  if (cycle.collector != Collector::kZgc && cycle.collector != Collector::kShenandoah) return;
+  const auto drop = [&](Name& name) {
+    const std::size_t bracket = name.view().find('(');
+    if (bracket != std::string_view::npos)
+      name = intern_name(name.view().substr(0, bracket), reading);
+  };
+  drop(cycle.name);
+  for (Pause& pause : collection.pauses) drop(pause.name);
+  for (Phase& phase : cycle.phases) drop(phase.name);
+}
+
 void describe_pauses(Collection& collection) {
   const Cycle& cycle = collection.cycle;
   for (Pause& pause : collection.pauses) {
@@ -292,7 +314,7 @@ bool is_in_progress(std::span<const Event> events) {
 }
 
 std::optional<Collection> build_collection(std::span<const Event> events, Collector collector,
-                                           const Clock& clock) {
+                                           const Clock& clock, Reading& reading) {
   const Event* whole = find_event(events, kCollection);
   const Event& first = whole != nullptr ? *whole : events.front();
   Collection collection{.cycle = {.start = clock.stamp(first.start),
@@ -307,10 +329,12 @@ std::optional<Collection> build_collection(std::span<const Event> events, Collec
   if (whole != nullptr) {
     describe_ended(*whole, events, collection);
     check_pauses_against(*whole, collection);
+    if (is_housekeeping(collection)) return std::nullopt;
   } else {
     describe_unended(events, collection);
     if (!collection.has_cycle && collection.pauses.empty()) return std::nullopt;
   }
+  drop_qualifiers(collection, reading);
   if (collection.has_cycle) {
     Cycle& cycle = collection.cycle;
     read_heap_sizes(events, !is_marking(cycle), cycle);

@@ -34,8 +34,9 @@ bool is_marking(const Cycle& cycle);
 bool is_in_progress(std::span<const Event> events);
 
 // `events` share an id, are sorted by start, and have at most one GarbageCollection among them.
-// Nothing where they are mere traces of a collection from before the recording began.
+// Nothing where they are mere traces of a collection from before the recording began, or
+// housekeeping between collections.
 std::optional<Collection> build_collection(std::span<const Event> events, Collector collector,
-                                           const Clock& clock);
+                                           const Clock& clock, Reading& reading);
 
 }  // namespace gcconv::jfr
