@@ -39,10 +39,20 @@ void Assembler::add(Event& event) {
   route(event);
 
   if (held() > kMaxHeldEvents) {
-    release(start_of_newest_collections());
-    if (held() > kMaxHeldEvents / 2) release(kEverything);
+    make_room();
   } else if (by_id_.size() >= next_release_) {
     release(std::min(start_of_newest_collections(), start_of_running_cycles()));
+  }
+}
+
+// Each frontier risks more than the one before that a pause comes too late to be put in order.
+void Assembler::make_room() {
+  const Nanos newest = start_of_newest_collections();
+  const Nanos running = start_of_running_cycles();
+  for (const Nanos frontier :
+       {std::min(newest, running), std::min(now_, running), newest, kEverything}) {
+    release(frontier);
+    if (held() <= kMaxHeldEvents / 2) break;
   }
 }
 
@@ -142,7 +152,9 @@ void Assembler::hold(Event& event) {
 }
 
 std::size_t Assembler::held() const {
-  return held_by_id_ + pages_.size() + safepoints_.size() + timeline_.size();
+  constexpr std::size_t kPerCollection = sizeof(Collection) / sizeof(Event);
+  return held_by_id_ + pages_.size() + safepoints_.size() + timeline_.stops() +
+         kPerCollection * (by_id_.size() + timeline_.steps());
 }
 
 std::size_t Assembler::always_held() const {

@@ -26,8 +26,9 @@ class Assembler {
   // Heap summaries show every cycle but one that began before the recording, so fewer do then.
   static constexpr std::size_t kHeldCollections = 4096;
   static constexpr std::size_t kHeldWithSummaries = 128;
-  // Past this, records are handed over even though a cycle is known to be running.
-  static constexpr std::size_t kMaxHeldEvents = 1'000'000;
+  // Past this, records are handed over even though a cycle is known to be running. A collection
+  // counts as so many events as take the same memory.
+  static constexpr std::size_t kMaxHeldEvents = 500'000;
 
   Assembler(Reading& reading, Format format) : reading_(reading), run_{.format = format} {}
 
@@ -62,6 +63,7 @@ class Assembler {
   std::size_t always_held() const;
   Nanos start_of_newest_collections() const;
   Nanos start_of_running_cycles() const;
+  void make_room();
   void release(Nanos frontier);
   void release_id(Events& events);
   void release_collection(std::span<const Event> events);

@@ -27,7 +27,9 @@ class Timeline {
   // Hands over all that happened before `frontier`. Nanos::max() takes in unended cycles.
   void play(Nanos frontier, RunSink& sink);
 
-  std::size_t size() const { return steps_.size() + safepoints_.size() + stalls_.size(); }
+  // What waits to be played. A step can keep a whole collection in memory.
+  std::size_t steps() const { return steps_.size(); }
+  std::size_t stops() const { return safepoints_.size() + stalls_.size(); }
 
   // Pauses that were dropped because later ones had been handed over before they were added.
   Count late_pauses() const { return late_pauses_; }

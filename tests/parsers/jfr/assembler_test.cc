@@ -118,6 +118,34 @@ TEST(JfrAssembler, ACycleStillRunningAtTheEndIsUnfinishedAndLast) {
   EXPECT_EQ(run.cycles[1].pauses, std::nullopt);
 }
 
+TEST(JfrAssembler, CyclesThatNeverEndAreNotAllHeld) {
+  struct Counter final : Destination {
+    struct Sink final : RunSink {
+      explicit Sink(Count& count) : cycles(count) {}
+      void on_cycle(const Cycle& /*cycle*/) override { ++cycles; }
+      Count& cycles;
+    };
+    std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+      return std::make_unique<Sink>(cycles);
+    }
+    Count cycles = 0;
+  } counter;
+  Diagnostics diagnostics;
+  Reading reading("input", counter, diagnostics);
+  Assembler assembler(reading, Format::kJfr);
+  assembler.begin_part({}, 0s, 1s, {});
+  Event event{.type = EventType::kGcConfiguration, .name = "G1New"};
+  assembler.add(event);
+  const Count begun = Assembler::kMaxHeldEvents / 4;
+  for (GcId id = 0; id < begun; ++id) {
+    event = {.type = EventType::kHeapSummary, .start = 1ms * id, .gc_id = id, .name = "Before GC"};
+    assembler.add(event);
+  }
+  EXPECT_GT(counter.cycles, 0);
+  assembler.finish();
+  EXPECT_EQ(counter.cycles, begun);
+}
+
 TEST(JfrAssembler, AllocationIsUnknownAtTheStartAndAcrossLostEvents) {
   ChunkWriter chunk;
   young(chunk, 1, 1s, 10 * kMiB, 2 * kMiB);
