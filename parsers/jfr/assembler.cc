@@ -152,7 +152,7 @@ void Assembler::hold(Event& event) {
 }
 
 std::size_t Assembler::held() const {
-  constexpr std::size_t kPerCollection = sizeof(Collection) / sizeof(Event);
+  constexpr std::size_t kPerCollection = 6;  // events that take as much memory as one
   return held_by_id_ + pages_.size() + safepoints_.size() + timeline_.stops() +
          kPerCollection * (by_id_.size() + timeline_.steps());
 }

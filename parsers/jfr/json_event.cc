@@ -71,7 +71,9 @@ std::optional<Nanos> span_of(std::string_view text) {
     }
     if (at == end || (*at != 'H' && *at != 'M' && *at != 'S')) return std::nullopt;
     const Nanos unit = std::chrono::seconds(*at == 'H' ? 3600 : *at == 'M' ? 60 : 1);
-    if (whole > kMaxElapsed / unit || !plausible(total += whole * unit)) return std::nullopt;
+    if (whole > kMaxElapsed / unit) return std::nullopt;
+    total += whole * unit;
+    if (!plausible(total)) return std::nullopt;
     ++at;
   }
   return total;
