@@ -66,8 +66,19 @@ void Assembler::add_gap(Nanos from, Nanos to) {
 }
 
 RunSink& Assembler::sink() {
-  if (!sink_) sink_ = reading_.open_run(run_);
+  if (!sink_) {
+    describe_run();
+    sink_ = reading_.open_run(run_);
+  }
   return *sink_;
+}
+
+void Assembler::describe_run() {
+  facts_.describe(run_);
+  if (pauses_missing_ || timeline_.late_pauses() > 0) run_.covers.pauses = false;
+  if (safepoints_.skips_ids()) run_.covers.safepoints = false;
+  run_.first = clock_.stamp(first_);
+  run_.last = clock_.stamp(last_);
 }
 
 void Assembler::route(Event& event) {
@@ -264,11 +275,7 @@ void Assembler::finish() {
   if (!facts_.has_gc_data() && !sink_) return;
   read_then_finish([&] { release(kEverything); },
                    [&] {
-                     facts_.describe(run_);
-                     if (pauses_missing_ || timeline_.late_pauses() > 0) run_.covers.pauses = false;
-                     if (safepoints_.skips_ids()) run_.covers.safepoints = false;
-                     run_.first = clock_.stamp(first_);
-                     run_.last = clock_.stamp(last_);
+                     describe_run();
                      sink().finish(run_);
                    });
   report_limits_of_recording();

@@ -31,6 +31,8 @@ class Assembler {
   static constexpr std::size_t kMaxHeldEvents = 500'000;
 
   Assembler(Reading& reading, Format format) : reading_(reading), run_{.format = format} {}
+  Assembler(const Assembler&) = delete;  // its sink refers to run_
+  Assembler& operator=(const Assembler&) = delete;
 
   // A part is a chunk, or as many events of a JSON file as are handled at once. `from` and `to`
   // are the time that it covers, and `declared` the events that its JVM knows.
@@ -56,6 +58,7 @@ class Assembler {
   };
 
   RunSink& sink();
+  void describe_run();
   void route(Event& event);
   void hold(Event& event);
   std::size_t held() const;

@@ -125,7 +125,7 @@ TEST(JfrAssembler, CyclesThatNeverEndAreNotAllHeld) {
       void on_cycle(const Cycle& /*cycle*/) override { ++cycles; }
       Count& cycles;
     };
-    std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+    std::unique_ptr<RunSink> open_run(const gcconv::Run& /*run*/) override {
       return std::make_unique<Sink>(cycles);
     }
     Count cycles = 0;

@@ -85,7 +85,8 @@ template <typename Reader>
 std::string breach(const Reader& reader, std::string_view bytes, const Wants& wants = {}) {
   struct Checker final : Destination {
     Wants wants() const override { return wanted; }
-    std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+    std::unique_ptr<RunSink> open_run(const Run& run) override {
+      if (!run.first.wall) found = "a run was opened before its start was known";
       return std::make_unique<Sink>(found);
     }
     Wants wanted;
