@@ -1,0 +1,73 @@
+// Puts a run's records into the order that a sink expects, and works out
+// what one collection means for the others.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "model/heap_flow.h"
+#include "model/sink.h"
+#include "parsers/jfr/collection.h"
+
+namespace gcconv::jfr {
+
+class Timeline {
+ public:
+  // These take what they are given in any order.
+  void add(Collection&& collection);
+  void add(const Safepoint& safepoint) { safepoints_.push_back(safepoint); }
+  void add(Stall stall) { stalls_.push_back(std::move(stall)); }
+  void add_concurrent_mode_failure(Nanos time);
+  void add_break(Nanos time);  // collections may be missing here
+
+  // Hands over all that happened before `frontier`. Nanos::max() takes in unended cycles.
+  void play(Nanos frontier, RunSink& sink);
+
+  // What waits to be played. A step can keep a whole collection in memory.
+  std::size_t steps() const { return steps_.size(); }
+  std::size_t stops() const { return safepoints_.size() + stalls_.size(); }
+
+  // Pauses that were dropped because later ones had been handed over before they were added.
+  Count late_pauses() const { return late_pauses_; }
+
+ private:
+  // In the order in which they are taken when their times are equal.
+  enum class Action : std::uint8_t { kBreak, kModeFailure, kBegin, kPause, kEnd };
+
+  struct Entry {
+    explicit Entry(Collection&& from) : collection(std::move(from)) {}
+
+    Collection collection;
+    Count pauses = 0;
+    Total<Nanos> pause_time;
+    Nanos longest_pause{};
+  };
+  struct Step {
+    Nanos time;
+    Action action;
+    std::shared_ptr<Entry> entry;
+    const Pause* pause = nullptr;  // in `entry`
+  };
+
+  void play_stalls(Nanos frontier, RunSink& sink);
+  void take(const Step& step, RunSink& sink);
+  void begin(Collection& collection);
+  void pause(const Pause& pause, Entry& entry, RunSink& sink);
+  void end(Entry& entry, RunSink& sink) const;
+
+  std::vector<Step> steps_;
+  std::vector<Safepoint> safepoints_;
+  std::vector<Stall> stalls_;
+  AllocationMeter allocation_;
+  bool mode_failed_ = false;  // and no full collection has taken over yet
+  std::optional<Nanos> last_full_start_;
+  std::optional<Nanos> last_pause_start_;
+  Nanos last_pause_end_{};
+  Count late_pauses_ = 0;
+};
+
+}  // namespace gcconv::jfr
