@@ -44,7 +44,10 @@ gcconv_library(cmd gcconv_parsers gcconv_emitters Boost::program_options)
 
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_cmd)
-target_compile_definitions(gcconv PRIVATE GCCONV_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cmd/main.cc cmd/generate.cc PROPERTIES
+                            COMPILE_DEFINITIONS GCCONV_VERSION="${PROJECT_VERSION}")
+
+include(cmake/Package.cmake)
 
 if(GCCONV_TESTS)
   enable_testing()

@@ -6,6 +6,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Both misfire inside libstdc++ 12's std::optional and std::string (GCC bugs 80635 and 105329).
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
+else()
+  # Clang reports libstdc++ 12's own use of a deprecated function in std::stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(GCCONV_WERROR)
   add_compile_options(-Werror)

@@ -52,6 +52,7 @@ Command check_command();
 Command compare_command();
 Command report_command();
 Command metrics_command();
+Command generate_command();
 
 // Sets of options that commands share, after a command's own.
 enum class Shared : std::uint8_t {

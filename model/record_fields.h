@@ -224,6 +224,7 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v("process", run.process);
   v("label", run.label);
   v("heap_max_bytes", run.heap_max);
+  v("heap_max_estimate_bytes", run.heap_max_estimate);
   v("pause_goal_ms", run.pause_goal);
   v("allocated_after_last_cycle_bytes", run.allocated_after_last_cycle);
   v("peak_working_set_bytes", run.peak_working_set);

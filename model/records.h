@@ -216,7 +216,8 @@ struct Run {
   Stamp last;   // ...or ends after this
   bool elapsed_is_uptime = false;
 
-  std::optional<Bytes> heap_max;  // the configured limit
+  std::optional<Bytes> heap_max;           // the configured limit
+  std::optional<Bytes> heap_max_estimate;  // from ZGC's percentages, for a log without the limit
   std::optional<Nanos> pause_goal;
   std::optional<Bytes> allocated_after_last_cycle;
   std::optional<Bytes> peak_working_set;

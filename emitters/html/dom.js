@@ -59,8 +59,8 @@ function tallyTable(subject, counted, tallies) {
   const sum = tallies.reduce((total, row) => total + (row[2] ?? 0), 0);
   const rows = [...tallies]
     .sort((a, b) => (b[2] ?? 0) - (a[2] ?? 0))
-    .map(([name, count, total, mean, max]) => {
-      const row = tableRow([name, String(count), millisText(total), millisText(mean), millisText(max)]);
+    .map(([name, count, total, ...spans]) => {
+      const row = tableRow([name, String(count), ...spans]);
       row.cells[0].className = "share";
       row.cells[0].style.setProperty("--share", `${sum > 0 ? (100 * (total ?? 0)) / sum : 0}%`);
       return row;

@@ -73,8 +73,9 @@ class RunWriter {
   }
 
   void write_tally(std::string_view name, Count count, const Tally& tally) {
-    json_.row({name, count, value_of(tally.total.value()), value_of(tally.mean()),
-               tally.count > 0 ? value_of(tally.longest) : Value()});
+    const Value total = value_of(tally.total.value());
+    json_.row({name, count, total, human("_ms", total), human("_ms", value_of(tally.mean())),
+               tally.count > 0 ? span_text(tally.longest) : "-"});
   }
 
   void write_tables() {

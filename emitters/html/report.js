@@ -17,7 +17,8 @@ const SAMPLE_CHARTS = [
   ["Spaces after GC", sizeText, { space_after_bytes: "" }],
   ["When G1 starts marking", sizeText, { g1_ihop_occupancy_bytes: "occupancy", g1_ihop_threshold_bytes: "threshold (IHOP)" }],
   ["Copied by evacuation", sizeText, { g1_copied_bytes: "copied" }],
-  ["ZGC's cycles", sizeText, { zgc_live_bytes: "live", zgc_allocated_bytes: "allocated", zgc_reclaimed_bytes: "reclaimed" }],
+  ["Found live by marking", sizeText, { zgc_live_bytes: "live" }],
+  ["Allocated and reclaimed during a cycle", sizeText, { zgc_allocated_bytes: "allocated", zgc_reclaimed_bytes: "reclaimed" }],
   ["How fast the old generation fills", rateText, { cms_promotion_rate_bytes_per_s: "by promotion", cms_allocation_rate_bytes_per_s: "directly" }],
 ];
 
@@ -28,7 +29,7 @@ const TILES = [
   ["pause_p99_ms", "99th percentile", "cycles_full", "full collections"],
   ["allocation_stall_total_ms", "Allocation stalls", "allocation_stalls", "stalls"],
   ["allocation_rate_bytes_per_s", "Allocation rate", "cycles", "collections"],
-  ["heap_after_max_bytes", "Most heap after GC", "", ""],
+  ["heap_after_max_bytes", "Heap after GC", "", "at most"],
   ["live_bytes", "Live set", "live_growth_bytes_per_s", "growth"],
 ];
 
@@ -58,7 +59,12 @@ function tiles(run) {
     element("section", "",
       element("p", "quiet", label),
       element("p", "value", figure(run, metric)),
-      known(detail) ? element("p", "quiet", figure(run, detail), ` ${words}`) : null)));
+      detail === "" || known(detail) ? element("p", "quiet", detail ? figure(run, detail) : null, ` ${words}`) : null)));
+}
+
+/** @param {string} text with commands between backticks */
+function withCode(text) {
+  return element("p", "", ...text.split("`").map((part, i) => (i % 2 === 1 ? element("code", "", part) : part)));
 }
 
 /** @param {Run} run */
@@ -67,7 +73,7 @@ function findings(run) {
   return card("Findings", "", ...run.findings.map(([severity, rule, message, advice, place]) =>
     element("div", "finding",
       element("span", `badge ${severity}`, severity),
-      element("div", "", element("strong", "", message), element("p", "", advice), element("p", "quiet", `${rule}, at ${place}`)))));
+      element("div", "", element("strong", "", message), withCode(advice), element("p", "quiet", `${rule}, at ${place}`)))));
 }
 
 /**

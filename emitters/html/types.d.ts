@@ -7,7 +7,7 @@ type Plot = import("uplot");
  * index of its cause and its line. */
 type Point = [time: number, value: number, name?: number | null, gcId?: number | null, cause?: number | null, line?: number | null];
 type Fact = [label: string, text: string];
-type TallyRow = [name: string, count: number, totalMs: number | null, meanMs: number | null, maxMs: number | null];
+type TallyRow = [name: string, count: number, totalMs: number | null, total: string, mean: string, max: string];
 
 interface Timeline {
   length: number;

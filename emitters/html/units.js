@@ -18,9 +18,8 @@ function rateText(bytes) {
   return `${sizeText(bytes)}/s`;
 }
 
-/** @param {number | null} millis */
+/** @param {number} millis */
 function millisText(millis) {
-  if (millis === null) return "-";
   if (millis < 999.5) return `${threeDigits(millis)} ms`;
   return millis < 180e3 ? `${threeDigits(millis / 1e3)} s` : `${threeDigits(millis / 60e3)} min`;
 }

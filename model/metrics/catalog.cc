@@ -52,7 +52,9 @@ Value time_since(std::optional<Nanos> then, S s) {
 // The warm-up cycles are a JVM's first, so a log that starts later cannot count them.
 Value zgc_warmed_by(Count needed, S s) {
   if (s.run.collector != kZgc) return {};
-  const bool from_start = s.run.elapsed_is_uptime && s.run.first.elapsed < std::chrono::seconds(10);
+  const bool from_start =
+      s.first_gc_id ? s.first_gc_id == 0
+                    : s.run.elapsed_is_uptime && s.run.first.elapsed < std::chrono::seconds(1);
   return known_if(s.zgc_warmup_cycles >= needed || from_start,
                   s.zgc_warmup_cycles >= needed ? 1 : 0);
 }

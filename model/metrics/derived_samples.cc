@@ -99,7 +99,9 @@ void DerivedSamples::cms_background(const Cycle& cycle) {
 }
 
 void DerivedSamples::shenandoah(const Cycle& cycle) {
-  if (!cycle.cause.empty()) emit("shenandoah_trigger", 1, cycle, cycle.cause);
+  // A recording has this cause where a log has the trigger.
+  if (!cycle.cause.empty() && cycle.cause != "Concurrent GC")
+    emit("shenandoah_trigger", 1, cycle, cycle.cause);
   if (cycle.failure != Failure::kNone) emit("shenandoah_degenerated", 1, cycle, cycle.type);
   if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) {
     emit("shenandoah_full", 1, cycle, cycle.type);

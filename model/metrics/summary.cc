@@ -44,6 +44,7 @@ void Summarizer::on_pause(const Pause& pause) {
 
 void Summarizer::on_cycle(const Cycle& cycle) {
   Summary& s = summary_;
+  if (cycle.gc_id && (!s.first_gc_id || cycle.gc_id < s.first_gc_id)) s.first_gc_id = cycle.gc_id;
   s.allocated.add(cycle.allocated);
   s.promoted.add(cycle.promoted);
   s.stated_pause_total.add(cycle.pause_time);

@@ -56,6 +56,7 @@ struct Summary {
 
   std::array<CycleGroup, kWords<CycleKind>.size()> by_kind;
   ByName<CycleGroup> by_cause;
+  std::optional<GcId> first_gc_id;
   Count cycles = 0;
   Count cycles_unfinished = 0;
   Count evacuation_failures = 0;

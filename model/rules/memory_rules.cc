@@ -45,16 +45,16 @@ Judgement memory_leak(const Evidence& e) {
                   size_text(*live.bytes_per_second), size_text(live.first.bytes),
                   size_text(live.last.bytes), span_text(live.last.time - live.first.time));
   const bool dotnet = s.run.runtime == Runtime::kDotnet;
-  const std::optional<Bytes> limit =
-      s.run.heap_max || dotnet ? s.run.heap_max : s.heap_committed_max;
+  const std::optional<Bytes> configured = s.run.heap_max ? s.run.heap_max : s.run.heap_max_estimate;
+  const std::optional<Bytes> limit = configured || dotnet ? configured : s.heap_committed_max;
   Severity severity = kWarning;
   if (limit) {
     const double seconds_left =
         static_cast<double>(std::max<Bytes>(*limit - live.last.bytes, 0)) / *live.bytes_per_second;
-    message += fmt::format(" At that rate the {} {} is full in {}.", size_text(*limit),
-                           s.run.heap_max ? "heap" : "of heap committed so far",
-                           seconds_text(seconds_left));
-    if (s.run.heap_max && seconds_left < 3600) severity = kCritical;
+    message +=
+        fmt::format(" At that rate the {} {} is full in {}.", size_text(*limit),
+                    configured ? "heap" : "of heap committed so far", seconds_text(seconds_left));
+    if (configured && seconds_left < 3600) severity = kCritical;
   } else {
     message +=
         " The input does not give the heap's limit, so it cannot tell when the heap is full.";

@@ -83,10 +83,12 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   in.blanks();
   const bool starts = in.done();
   const bool aborted = in.skip("Aborted");
+  const Cursor sizes = in;
   Occupancy used;
   Nanos duration{};
   const bool timed = !starts && !aborted && name != "Garbage Collection";
   if (!starts && !aborted && !scan_used(in, used)) return false;
+  if (used.before && !run_.info.heap_max) estimate_limit(sizes);
   if (timed && !(in.blanks() && in.seconds(duration) && in.skip("s"))) return false;
 
   const Stamp now = message.stamp(run_);
@@ -110,6 +112,17 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   open->done = !aborted;
   assembler_.close(lane);
   return true;
+}
+
+// "48M(75%)". Both figures are rounded, so the fullest heap gives the best estimate.
+void ZgcLines::estimate_limit(Cursor in) {
+  Bytes used = 0;
+  Count percent = 0;
+  if (!in.size(used) || !in.skip("(") || !in.integer(percent) || percent <= fullest_percent_ ||
+      percent > 100)
+    return;
+  fullest_percent_ = percent;
+  run_.info.heap_max_estimate = std::min(used * 100 / percent, kMaxBytes);
 }
 
 // "Pause Mark Start 0.025ms"

@@ -39,6 +39,7 @@ class ZgcLines {
   };
 
   bool collection(Cursor in, Name name, Generation lane, const Message& message);
+  void estimate_limit(Cursor in);
   bool pause(std::string_view text, Place place, const Message& message);
   bool phase(std::string_view text, Place place, const Message& message);
   bool generation_phase(std::string_view text, Place place, const Message& message);
@@ -55,7 +56,8 @@ class ZgcLines {
   Assembler& assembler_;
   PauseTitles& titles_;
   std::array<Lane, 2> lanes_;
-  bool measuring_ = false;  // the allocation meter has had its first table
+  Count fullest_percent_ = 4;  // less than this says too little about the heap's limit
+  bool measuring_ = false;     // the allocation meter has had its first table
 };
 
 }  // namespace gcconv::hotspot

@@ -1,0 +1,28 @@
+# What `cmake --install` and CPack put where.
+include(GNUInstallDirs)
+
+function(install_generated target file destination)
+  add_custom_command(OUTPUT ${file} COMMAND gcconv generate --for ${target} -o ${file} DEPENDS gcconv)
+  add_custom_target(gcconv_${target} ALL DEPENDS ${file})
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${destination} ${ARGN})
+endfunction()
+
+install(TARGETS gcconv)
+install_generated(man gcconv.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_generated(bash gcconv.bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME gcconv)
+install_generated(zsh gcconv.zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _gcconv)
+install_generated(fish gcconv.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES README.md LICENSE NOTICES.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The gcconv project")
+set(CPACK_PACKAGE_VENDOR "The gcconv project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Summarises, diagnoses and converts HotSpot GC logs, JFR recordings and .NET traces.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs missing packages and builds. Nothing goes to standard output.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(g++ cmake make pkg-config libre2-dev libsimdjson-dev libboost-program-options-dev
+  libfmt-dev libisal-dev libarchive-dev libgtest-dev libgmock-dev)
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+# ensure_packages PACKAGE[=PROGRAM]...
+# A package is not needed when its PROGRAM is on the path already. Without apt this only lists the
+# programs that are missing, and CMake then names any missing library.
+ensure_packages() {
+  local wanted missing=() as_root=()
+  for wanted; do
+    if [[ $wanted == *=* ]]; then
+      command -v "${wanted#*=}" >/dev/null || missing+=("${wanted%=*}")
+    elif command -v apt-get >/dev/null; then
+      is_installed "$wanted" || missing+=("$wanted")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "Please install these, by whatever names your system has for them: ${missing[*]}" >&2
+    return 1
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+  # Standard input may hold the user's log.
+  {
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+  } >&2 </dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  ensure_packages cmake=cmake "${build_packages[@]}"
+  cmake -S "$root" -B "$root/$1" --log-level=WARNING "${@:2}" >&2 </dev/null && return
+  echo "gcconv needs a C++20 compiler and the libraries that Debian calls: ${build_packages[*]:4}" >&2
+  return 1
+}
+
+# build FOLDER [TARGET]
+build() {
+  cmake --build "$root/$1" --parallel "$(getconf _NPROCESSORS_ONLN)" ${2:+--target "$2"} >&2 </dev/null
+}
+
+# Brings build/gcconv up to date, and says so only when there is work to do.
+build_program() {
+  if [[ ! -x $root/build/gcconv ]]; then
+    configure build
+    build build gcconv
+  elif ! build build gcconv 2>"$root/build/build.log"; then
+    cat "$root/build/build.log" >&2
+    return 1
+  fi
+}
