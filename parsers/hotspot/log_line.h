@@ -15,6 +15,16 @@ struct Origin {
   std::string_view label;
   std::optional<Count> pid;
   LineTime time;  // of the current line, from its envelope
+
+  // The envelope's clock serves for what the JVM did not log.
+  LineTime complete(LineTime own) const {
+    if (!own.wall) {
+      if (!own.known()) own.relative = time.relative;
+      own.wall = time.wall;
+      own.zone = time.zone;
+    }
+    return own;
+  }
 };
 
 // "33M->31M(40M)", "9216K(9216K)->1024K(9216K)" or "0.0B->2048.0K".

@@ -15,16 +15,7 @@ struct Message {
   std::string_view text;  // after the decorators and the "GC(n) "
   std::optional<GcId> id;
 
-  // The envelope's clock serves for what the JVM did not log.
-  LineTime time() const {
-    LineTime own = layout.time(line.text);
-    if (!own.wall) {
-      if (!own.known()) own.relative = origin.time.relative;
-      own.wall = origin.time.wall;
-      own.zone = origin.time.zone;
-    }
-    return own;
-  }
+  LineTime time() const { return origin.complete(layout.time(line.text)); }
   Stamp stamp(LogRun& run) const { return run.clock.stamp(time()); }
 
   std::string_view tags() const { return layout.tags(line.text); }
