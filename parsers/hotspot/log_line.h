@@ -56,4 +56,10 @@ inline bool scan_stopped_time(Cursor in, Safepoint& safepoint) {
   return true;
 }
 
+// What follows "- age" in a tenuring distribution: "   1:    2093880 bytes,    2093880 total".
+inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
+  return in.blanks() && in.until(':', age) && age.size() <= 2 && in.blanks() && in.integer(bytes) &&
+         in.at(" bytes");
+}
+
 }  // namespace gcconv::hotspot

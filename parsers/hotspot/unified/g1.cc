@@ -146,8 +146,7 @@ bool G1Lines::mmu(Cursor in, const Message& message) {
 bool G1Lines::tenuring(Cursor in, const Message& message) {
   std::string_view age;
   Bytes bytes = 0;
-  if (run_.wants.all_samples && in.blanks() && in.until(':', age) && age.size() <= 2 &&
-      in.blanks() && in.integer(bytes) && in.at(" bytes")) {
+  if (run_.wants.all_samples && scan_age(in, age, bytes)) {
     run_.sample("g1_tenuring_age_bytes", static_cast<double>(bytes), message.stamp(run_),
                 message.id, run_.reading.intern(age));
   }
