@@ -1,25 +1,115 @@
 // Finds the GC records of JDK 6 to 8 in a stream of lines.
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "parsers/hotspot/jdk8/lifetimes.h"
+#include "parsers/hotspot/jdk8/prefix.h"
+#include "parsers/hotspot/jdk8/record.h"
 #include "parsers/hotspot/log_run.h"
 
 namespace gcconv::hotspot {
 
+// A record is a nest of brackets that the JVM writes piece by piece. It can span lines, and other
+// threads write between its pieces. So the text is read as pieces, with a stack of the open
+// brackets that will end in a duration, and what is no known piece is passed over.
+//
+// Each private method that is given a cursor takes one piece and returns true, or returns false
+// and changes nothing.
 class Jdk8Parser {
  public:
-  Jdk8Parser(Reading& /*reading*/, const Origin& /*origin*/) {}
+  Jdk8Parser(Reading& reading, const Origin& origin)
+      : reading_(reading), origin_(origin), lifetimes_(reading, origin) {}
 
   // Whether `line` is GC output from its first byte on, or goes on with an open record.
-  bool read(const Line& /*line*/) { return false; }
+  bool read(const Line& line);
   // The same, for a line that starts with something else: program output, or part of a cut line.
-  bool read_glued(const Line& /*line*/) { return false; }
+  bool read_glued(const Line& line);
 
-  // The lines given so far are about to become invalid.
+  // The lines given so far are about to become invalid. Nothing here points into them.
   void release_lines() {}
-  bool active() const { return false; }
-  void next_file() {}
-  void idle() {}
-  void finish() {}
+  bool active() const { return lifetimes_.current() != nullptr; }
+  void next_file() { lifetimes_.next_file(); }
+  void idle();
+  void finish();
+
+ private:
+  static constexpr std::size_t kMaxDepth = 16;  // of brackets; a deeper record is given up
+
+  enum class Bracket : std::uint8_t { kRecord, kYoung, kOld, kPhase };
+  struct Frame {
+    Bracket bracket = Bracket::kRecord;
+    Name name;                     // of a phase
+    std::optional<Nanos> started;  // a phase's distance from the start of its record
+  };
+  // Sizes that are due, in a bracket that has no duration.
+  enum class Due : std::uint8_t { kNone, kYoung, kOld, kMetaspace, kPermanent };
+
+  // Lines, and the pieces between brackets: parser.cc.
+  bool read_rest(Cursor in, bool at_boundary);
+  void end_line();
+  bool piece(Cursor& in);
+  bool words(Cursor& in);
+  bool header(Cursor& in);
+  bool stopped_time(Cursor& in);
+  bool tenuring(Cursor& in);
+  bool shenandoah_words(Cursor& in);
+  bool sizes(Cursor& in);
+  bool marker(Cursor& in);
+  bool dashes(Cursor& in);
+  bool not_understood();
+  Stamp take_stamp();
+  static void pass_over(Cursor& in);
+
+  // Brackets: brackets.cc.
+  bool bracket(Cursor& in);
+  bool after_gc(Cursor& in);
+  bool record(Cursor& in, jdk8::Opening opening);
+  bool shenandoah_record(Cursor& in);
+  bool concurrent(Cursor& in, Collector collector);
+  bool generation(Cursor& in);
+  bool cms_occupancy(Cursor& in);
+  bool cpu_times(Cursor& in);
+  bool other_bracket(Cursor& in);
+  bool g1_detail(Cursor& in);
+  bool phase(Name name);
+  bool duration(Cursor& in);
+
+  // The stack: frames.cc.
+  jdk8::Record& open_record(jdk8::Opening opening);
+  void push(const Frame& frame);
+  void close(Nanos duration);
+  void close_record(Nanos duration);
+  void abandon();
+
+  bool inside(Bracket bracket) const {
+    return depth_ > 0 && frames_[depth_ - 1].bracket == bracket;
+  }
+  jdk8::Jvm& jvm() const { return *lifetimes_.current(); }
+  LogRun& run() const { return jvm().run(); }
+
+  Reading& reading_;
+  const Origin& origin_;
+  jdk8::Lifetimes lifetimes_;
+  PauseTitles titles_{reading_};
+
+  const Line* line_ = nullptr;  // the one being read
+  std::size_t indent_ = 0;      // the blanks in front of the current piece
+  bool damaged_ = false;        // the line has GC output that was not understood
+  jdk8::Prefix prefix_;         // the latest stamps, until a piece takes them
+
+  std::array<Frame, kMaxDepth> frames_;
+  std::size_t depth_ = 0;
+  jdk8::Record outer_;
+  jdk8::Record nested_;
+  jdk8::Record* record_ = nullptr;  // the innermost open one
+  bool has_nested_ = false;         // nested_ is whole, and waits for outer_ to end
+  Due due_ = Due::kNone;
+  bool cpu_due_ = false;                // the next "[Times" is the held pause's
+  std::optional<Position> lost_start_;  // the end of a record from before the run's first
 };
 
 }  // namespace gcconv::hotspot

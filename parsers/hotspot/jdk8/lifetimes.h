@@ -1,0 +1,58 @@
+// Tells where one JVM's part of a log ends and the next one's begins, and where files are missing.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "parsers/hotspot/jdk8/header.h"
+#include "parsers/hotspot/jdk8/jvm.h"
+#include "parsers/hotspot/jdk8/prefix.h"
+
+namespace gcconv::hotspot::jdk8 {
+
+class Lifetimes {
+ public:
+  Lifetimes(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+
+  // Null until the first text that is surely GC output.
+  Jvm* current() const { return jvm_.get(); }
+  // The same, for such text.
+  Jvm& open() { return jvm_ ? *jvm_ : start(); }
+  void finish();
+
+  // Takes from `prefix` an uptime that cannot be trusted.
+  void vet(Prefix& prefix);
+  // Whether a record with this time must come from a later JVM.
+  bool restarted_by(const LineTime& time) const {
+    return jvm_ && (jvm_->run().clock.restarted_by(time) || (boundary_ && moved_origin(time)));
+  }
+  void restart();
+  // The stamp of a record of the current JVM, which is opened if need be.
+  Stamp stamp(const LineTime& time);
+
+  void version(std::string_view text);
+  void flags(std::string_view text);
+  void rotation(const Rotation& line);
+  void next_file() { boundary_ = true; }
+
+ private:
+  Jvm& start();
+  void apply_header();
+  bool moved_origin(const LineTime& time) const;
+  bool follows_saved(const Rotation& created) const;
+
+  Reading& reading_;
+  const Origin& origin_;
+  std::unique_ptr<Jvm> jvm_;
+
+  // The header of a rotated file waits for the first stamp, which tells whose file it is.
+  std::optional<Header> header_;
+  std::optional<Count> files_;
+  std::optional<Rotation> saved_;
+  bool rotated_ = false;   // a file was created, and its header is no restart
+  bool boundary_ = false;  // no stamp has been read since a change of file
+  bool gap_ = false;       // and files are missing at that change
+  bool doubted_ = false;   // the previous uptime had other text in front of it
+};
+
+}  // namespace gcconv::hotspot::jdk8

@@ -1,0 +1,312 @@
+// The part of Jdk8Parser that reads lines, and the pieces of them that open no bracket.
+#include "parsers/hotspot/jdk8/parser.h"
+
+#include <utility>
+
+#include "parsers/hotspot/jdk8/g1_details.h"
+#include "parsers/hotspot/jdk8/vocabulary.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+using jdk8::Opening;
+
+constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
+
+bool starts_prefix(char c) { return is_digit(c) || c == '#'; }
+
+// Moves past one character, or past a number, so that its end is not taken for a stamp or a size.
+// A date is still found after other digits.
+void skip_unknown(Cursor& in) {
+  if (!is_digit(in.peek())) return in.advance();
+  do {
+    in.advance();
+  } while ((is_digit(in.peek()) && in.peek(4) != '-') ||
+           ((in.peek() == '.' || in.peek() == ',') && is_digit(in.peek(1))));
+}
+
+// Whether text outside any record can have a piece in it.
+bool may_hold_piece(std::string_view text) {
+  return text.find('[') != std::string_view::npos || contains(text, kStopped);
+}
+
+}  // namespace
+
+bool Jdk8Parser::read(const Line& line) {
+  line_ = &line;
+  if (active()) run().line_number = line.number;
+  Cursor in(line.text);
+  in.blanks();
+  if (in.done()) return false;
+
+  if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, true, prefix_)) {
+    const std::size_t left = in.left();
+    indent_ = (in.blanks(), left - in.left());
+    if (in.done() || !piece(in)) {
+      prefix_ = {};
+      return false;
+    }
+  } else {
+    indent_ = line.text.size() - in.left();
+    if (!piece(in) && !header(in)) return false;
+  }
+  read_rest(in, true);
+  end_line();
+  return true;
+}
+
+bool Jdk8Parser::read_glued(const Line& line) {
+  line_ = &line;
+  Cursor in(line.text);
+  bool found = false;
+  if (depth_ > 0 || may_hold_piece(line.text)) {
+    found = read_rest(in, true);
+  } else if (active()) {
+    // Other text can come between a stamp and its record.
+    jdk8::scan_prefix(in, true, prefix_);
+  }
+  end_line();
+  return found;
+}
+
+bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
+  bool found = false;
+  while (true) {
+    const std::size_t left = in.left();
+    in.blanks();
+    if (in.done()) return found;
+    indent_ = left - in.left();
+    if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
+      at_boundary = true;
+    } else if ((at_boundary = piece(in))) {
+      found = true;
+    } else {
+      skip_unknown(in);
+    }
+  }
+}
+
+void Jdk8Parser::end_line() {
+  if (std::exchange(damaged_, false)) run().unrecognized(*line_);
+  // A stamp outlasts its line only if it is surely the JVM's.
+  if (prefix_.time.known() && !(prefix_.sure && active() && run().info.last.elapsed)) prefix_ = {};
+}
+
+bool Jdk8Parser::piece(Cursor& in) {
+  switch (in.peek()) {
+    case '[':
+      return bracket(in);
+    case ',':
+      return duration(in);
+    case '(':
+      return marker(in);
+    case '-':
+      return tenuring(in) || dashes(in);
+    case ':':
+      // What is left of a generation's name when its line was broken.
+      return (inside(Bracket::kYoung) || inside(Bracket::kOld)) && is_digit(in.peek(2)) &&
+             in.skip(": ");
+    default:
+      return is_digit(in.peek()) ? sizes(in) : words(in);
+  }
+}
+
+bool Jdk8Parser::words(Cursor& in) {
+  if (in.rest().starts_with(kStopped)) return stopped_time(in);
+  if (in.at("Java HotSpot") || in.at("OpenJDK ")) return header(in);
+  if (!active()) return false;
+  if (in.at("Desired survivor size ")) return tenuring(in);
+  // "0.073: Application time: 0.0170944 seconds"
+  if (in.skip("Application time: ")) {
+    take_stamp();
+    pass_over(in);
+    return true;
+  }
+  if (shenandoah_words(in)) return true;
+
+  if (in.left() + indent_ != line_->text.size()) return false;
+  const jdk8::Aside* aside = jdk8::find_aside(in);
+  if (aside == nullptr) return false;
+  if (aside->collector != Collector::kUnknown) run().info.collector = aside->collector;
+  in.advance(aside->start.size());
+  pass_over(in);
+  return true;
+}
+
+// Skips the rest of a line of known text, unless something else was written into it.
+void Jdk8Parser::pass_over(Cursor& in) {
+  const std::string_view rest = in.rest();
+  if (!may_hold_piece(rest) && !trim_end(rest).ends_with("s]")) in.advance(rest.size());
+}
+
+bool Jdk8Parser::header(Cursor& in) {
+  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(in.rest())) {
+    lifetimes_.rotation(*rotation);
+  } else if (in.at("CommandLine flags: -XX:")) {
+    lifetimes_.flags(in.rest());
+  } else if (const std::optional<std::string_view> version = jdk8::find_version(in.rest())) {
+    abandon();
+    lifetimes_.version(*version);
+  } else {
+    return false;
+  }
+  prefix_ = {};
+  run().line_number = line_->number;
+  in.advance(in.left());
+  return true;
+}
+
+Stamp Jdk8Parser::take_stamp() {
+  lifetimes_.vet(prefix_);
+  if (lifetimes_.restarted_by(prefix_.time)) {
+    abandon();
+    lifetimes_.restart();
+  }
+  const Stamp stamp = lifetimes_.stamp(prefix_.time);
+  run().line_number = line_->number;
+  if (lost_start_) run().cut_off("the first record", *std::exchange(lost_start_, std::nullopt));
+  return stamp;
+}
+
+bool Jdk8Parser::not_understood() {
+  damaged_ = active();
+  return damaged_;
+}
+
+// "0.060: Total time for which application threads were stopped: 0.0027913 seconds, Stopping
+//  threads took: 0.0000236 seconds". The stamp is the end, and JDK 6 has none.
+bool Jdk8Parser::stopped_time(Cursor& in) {
+  // Behind other text, and before any JDK 8 record, it may well be a unified log's.
+  if (!active() && !prefix_.time.known() && in.left() != line_->text.size()) return false;
+  in.advance(kStopped.size());
+  const Stamp end = take_stamp();
+  prefix_ = {};
+  Safepoint stop;
+  if (!scan_stopped_time(in, stop)) return not_understood();
+  jvm().assembler().safepoint(stop, end);
+  return true;
+}
+
+// "Desired survivor size 98304 bytes, new threshold 1 (max 6)"
+// "- age   1:     195584 bytes,     195584 total"
+bool Jdk8Parser::tenuring(Cursor& in) {
+  if (!active()) return false;
+  const bool is_g1 = record_ != nullptr && record_->opening == Opening::kG1Pause;
+  if (in.skip("Desired survivor size ")) {
+    if (is_g1) jdk8::read_g1_tenuring(in, *record_, run());
+  } else if (in.skip("- age ")) {
+    if (is_g1) jdk8::read_g1_age(in, *record_, run());
+  } else {
+    return false;
+  }
+  pass_over(in);
+  return true;
+}
+
+// "Trigger: Handle Allocation Failure", "Cancelling GC: Upgrade To Full GC"
+bool Jdk8Parser::shenandoah_words(Cursor& in) {
+  if (run().info.collector != Collector::kShenandoah) return false;
+  if (in.at("Trigger: ")) {
+    in.skip("Trigger");
+    jvm().shenandoah().trigger(in.rest());
+  } else if (in.skip("Cancelling GC: Upgrade To Full") ||
+             in.skip("Cancelling concurrent GC: Upgrade To Full")) {
+    jvm().shenandoah().upgraded_to_full();
+  } else {
+    return false;
+  }
+  pass_over(in);
+  return true;
+}
+
+// "1664K->192K(1856K)" belongs to the innermost bracket. CMS's pauses have "33732K(64512K)".
+bool Jdk8Parser::sizes(Cursor& in) {
+  if (depth_ == 0 && due_ == Due::kNone) return false;
+  Occupancy found;
+  if (!scan_change(in, found)) {
+    Cursor c = in;
+    if (!(inside(Bracket::kRecord) && record_->opening == Opening::kGc && c.size(found.after) &&
+          c.skip("(") && c.size(found.committed) && c.skip(")") && !c.at("-") && !c.done())) {
+      return false;
+    }
+    in = c;
+    found.before = found.after;
+    record_->heap = found;
+    record_->signs.occupancy = true;
+    return true;
+  }
+
+  const Due due = std::exchange(due_, Due::kNone);
+  if (due == Due::kMetaspace) found.committed.reset();  // the figure is reserved space
+  if (due == Due::kMetaspace || due == Due::kPermanent) {
+    if (record_ == nullptr) {
+      jvm().metaspace(found);
+    } else {
+      record_->metaspace = found;
+    }
+  } else if (record_ == nullptr) {
+    return true;
+  } else if (due == Due::kYoung || inside(Bracket::kYoung)) {
+    record_->young = found;
+  } else if (due == Due::kOld || inside(Bracket::kOld)) {
+    record_->old = found;
+  } else if (inside(Bracket::kRecord)) {
+    record_->heap = found;
+  }
+  if (due != Due::kNone) in.skip("]");
+  return true;
+}
+
+// "[GC pause (young) (initial-mark) (to-space exhausted)", "[ParNew (promotion failed)",
+// "[CMS (concurrent mode failure)". JDK 6 has "(partial)" and "(to-space overflow)".
+bool Jdk8Parser::marker(Cursor& in) {
+  if (record_ == nullptr) return false;
+  jdk8::Signs& signs = record_->signs;
+  if (in.skip("(mixed)") || in.skip("(partial)")) {
+    signs.mixed = true;
+  } else if (in.skip("(initial-mark)")) {
+    signs.initial_mark = true;
+  } else if (in.skip("(to-space exhausted)") || in.skip("(to-space overflow)")) {
+    signs.failure = Failure::kEvacuation;
+  } else if (in.skip("(promotion failed)")) {
+    signs.failure = Failure::kPromotion;
+  } else if (in.skip("(concurrent mode failure)")) {
+    signs.failure = Failure::kConcurrentMode;
+    signs.took_over = true;
+  } else if (in.skip("(concurrent mode interrupted)")) {
+    signs.took_over = true;
+  } else {
+    return in.skip("(young)");
+  }
+  return true;
+}
+
+// "[GC-- [PSYoungGen: " and "[GC pause (young)-- 47M->47M(48M)": survivors found no room.
+bool Jdk8Parser::dashes(Cursor& in) {
+  Cursor c = in;
+  const std::size_t count = c.take_while([](char dash) { return dash == '-'; }).size();
+  if (!inside(Bracket::kRecord) || count < 2) return false;
+  c.blanks();
+  if (count == 2 && (c.done() || c.at("[PS") || c.at(",") || is_digit(c.peek()))) {
+    record_->signs.failure =
+        record_->opening == Opening::kG1Pause ? Failure::kEvacuation : Failure::kPromotion;
+  } else if (count == 2 || !c.done()) {
+    return false;
+  }
+  in = c;  // or it was a rule in a table, whose last two dashes must not count either
+  return true;
+}
+
+void Jdk8Parser::idle() {
+  if (active() && record_ == nullptr) jvm().assembler().idle();
+}
+
+void Jdk8Parser::finish() {
+  abandon();
+  lifetimes_.finish();
+  prefix_ = {};
+  lost_start_.reset();
+  damaged_ = false;
+}
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,63 @@
+// What the text of one JDK 6 to 8 record says, from its "[GC" to its "secs]".
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/records.h"
+
+#include "parsers/hotspot/phase_list.h"
+#include "parsers/io/line_time.h"
+
+namespace gcconv::hotspot::jdk8 {
+
+// The words that open a record.
+enum class Opening : std::uint8_t {
+  kGc,               // "[GC": young, full or one of CMS's two pauses, as the rest will show
+  kFullGc,           // "[Full GC"
+  kG1Pause,          // "[GC pause"
+  kG1Remark,         // "[GC remark"
+  kG1Cleanup,        // "[GC cleanup"
+  kShenandoahPause,  // "[Pause Init Mark"
+  kShenandoahPhase,  // "[Concurrent marking"
+};
+
+// What the text inside a record has shown.
+struct Signs {
+  bool young = false;  // the bracket of a generation
+  bool old = false;
+  bool occupancy = false;  // "33732K(64512K)", with no arrow
+  bool initial_mark = false;
+  bool remark = false;
+  bool mixed = false;
+  bool took_over = false;  // from a concurrent cycle of CMS
+  Failure failure = Failure::kNone;
+};
+
+struct Record {
+  Opening opening = Opening::kGc;
+  Name cause;
+  Name title;  // Shenandoah's, as written
+  Stamp start;
+  LineTime logged;  // the JVM's own stamp, if it wrote one
+  std::optional<GcId> id;
+  Position where;
+  Nanos duration{};
+
+  Signs signs;
+  Occupancy heap;
+  Occupancy young;
+  Occupancy old;
+  Occupancy metaspace;
+  PhaseList phases;
+
+  // Forgets what was inside the brackets, and keeps the memory of the phases.
+  void clear_content() {
+    cause = title = {};
+    signs = {};
+    heap = young = old = metaspace = {};
+    phases.clear();
+  }
+};
+
+}  // namespace gcconv::hotspot::jdk8

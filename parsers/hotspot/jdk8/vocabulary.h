@@ -1,0 +1,38 @@
+// The words of JDK 6 to 8 logs, and the names that unified logs have for the same things.
+#pragma once
+
+#include <string_view>
+
+#include "model/records.h"
+#include "parsers/io/cursor.h"
+
+namespace gcconv::hotspot::jdk8 {
+
+// Takes the name that follows a "[", up to the figures or the other text that run into it.
+std::string_view scan_name(Cursor& in);
+
+// A part of a pause that is timed in brackets of its own.
+struct KnownPhase {
+  std::string_view text;
+  Name name;
+};
+
+// The phase whose words the cursor is at, or null.
+const KnownPhase* find_phase(const Cursor& in);
+
+// The unified name for one of the lines under a G1 pause, or an empty one.
+Name g1_phase_name(std::string_view text);
+
+// The unified name for what follows "concurrent-", or an empty one.
+Name concurrent_phase_name(Collector collector, std::string_view text);
+
+// Text that the JVM writes around records, and that holds nothing for the model.
+struct Aside {
+  std::string_view start;
+  Collector collector = Collector::kUnknown;  // where only one writes it
+};
+
+// The aside that the cursor is at, or null.
+const Aside* find_aside(const Cursor& in);
+
+}  // namespace gcconv::hotspot::jdk8
