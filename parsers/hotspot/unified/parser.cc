@@ -96,7 +96,8 @@ bool UnifiedParser::read_message(const Line& line) {
   current_->read(message);
   unstamped_ = line.text;
   // With no decorators, the program's lines reach this far too; they are only looked at.
-  return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text);
+  return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text) ||
+         message.text.starts_with("Total time for which");
 }
 
 void UnifiedParser::stamp_last_line() {
