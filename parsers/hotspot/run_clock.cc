@@ -58,6 +58,11 @@ Stamp RunClock::stamp(const LineTime& time) {
   Stamp stamp{.elapsed = elapsed, .wall = time.wall, .zone = time.zone};
   if (time.wall) {
     wall_origin_ = *time.wall - *elapsed;
+    // A log that was cut inside its first date starts on a line without one.
+    if (run_.first.elapsed && !run_.first.wall) {
+      run_.first.wall = *wall_origin_ + *run_.first.elapsed;
+      run_.first.zone = time.zone;
+    }
   } else if (wall_origin_) {
     stamp.wall = *wall_origin_ + *elapsed;
     stamp.zone = run_.last.zone;
