@@ -8,12 +8,8 @@
 namespace gcconv::hotspot {
 namespace {
 
+using jdk8::nearby;
 using jdk8::Opening;
-
-// No bracket that is whole on its line is longer. It bounds the search for the end of one.
-constexpr std::size_t kLongestBracket = 1024;
-
-Cursor nearby(const Cursor& in) { return Cursor(in.rest().substr(0, kLongestBracket)); }
 
 // Moves past the "]" of the current bracket, unless the line ends or another bracket opens first.
 bool skip_bracket(Cursor& in) {
@@ -57,7 +53,7 @@ bool Jdk8Parser::bracket(Cursor& in) {
     known = generation(c) || shenandoah_record(c) || other_bracket(c);
   }
   if (!known) return false;
-  prefix_ = {};
+  prefix_.take();
   in = c;
   return true;
 }
@@ -263,7 +259,9 @@ bool Jdk8Parser::g1_detail(Cursor& in) {
   if (in.skip("Eden: ")) {
     run().info.collector = Collector::kG1;
     // The figures of a pause whose opening is lost must not replace those of the one before.
-    if (held != nullptr && held->spaces[Space::kEden].before) held = nullptr;
+    if (held != nullptr && (held->role != Role::kWhole || held->spaces[Space::kEden].before)) {
+      held = nullptr;
+    }
     return jdk8::read_g1_sizes(in, held) || not_understood();
   }
   if (run().info.collector != Collector::kG1) return false;
@@ -275,7 +273,8 @@ bool Jdk8Parser::g1_detail(Cursor& in) {
     return true;
   }
   if (indent_ < 2 || !is_upper(in.peek())) return false;
-  if (held != nullptr && run().wants.phases) jdk8::read_g1_phase(in, indent_, *held, reading_);
+  if (held != nullptr && run().wants.phases)
+    jdk8::read_g1_phase(nearby(in), indent_, *held, reading_);
   if (!skip_bracket(in)) pass_over(in);
   return true;
 }

@@ -34,8 +34,6 @@ std::optional<Count> value_of(std::string_view flag, std::string_view flags) {
 // `OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (Zulu 8.90.0.19-CA-linux64)
 //  (1.8.0_472-b08), built on Oct  4 2025 15:59:40 by "zulu_re" with gcc 7.3.0`
 std::optional<std::string_view> find_version(std::string_view text) {
-  constexpr std::size_t kLongest = 400;
-  text = text.substr(0, kLongest);
   if (!contains(text, "), built on ")) return std::nullopt;
   static const RE2 kPattern(R"(^[\w() -]+ VM \([^)]*\) for \S+ JRE .*\((1\.[^)]*)\), built on )",
                             RE2::Latin1);

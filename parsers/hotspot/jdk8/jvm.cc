@@ -131,7 +131,6 @@ void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
     Concurrent& cycle = assembler_.open(Generation::kOld, record.id, record.start);
     cycle.reached = Role::kOpens;
     cycle.cycle.where = record.where;
-    swept_ = false;
   } else if (title.role != Role::kWhole) {
     Concurrent* cycle = join_marking(record.id, record.start);
     if (cycle == nullptr) return;
@@ -151,19 +150,15 @@ void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
 // The assembler takes a full collection in an open cycle for a concurrent mode failure. That is
 // left to it only where the log would not name the failure, and the cycle was surely running.
 void Jvm::take_over_from_cms(const Record& full) {
-  Concurrent* cycle = marking();
+  const Concurrent* cycle = marking();
   if (cycle == nullptr) return;
   if (!full.signs.old && !full.cause.empty() && cycle->reached == Role::kOpens) return;
-  cycle->done = swept_ && !full.signs.took_over;
   assembler_.close(Generation::kOld);
 }
 
 Concurrent* Jvm::join_marking(std::optional<GcId> id, const Stamp& seen) {
   Concurrent* cycle = marking();
-  if (cycle == nullptr) {
-    swept_ = false;
-    return assembler_.join(Generation::kOld, id, seen);
-  }
+  if (cycle == nullptr) return assembler_.join(Generation::kOld, id, seen);
   if (!cycle->cycle.gc_id) cycle->cycle.gc_id = id;
   return cycle;
 }
@@ -181,7 +176,6 @@ void Jvm::end_phase(Name name, std::optional<GcId> id, const Stamp& end, Nanos d
   run_.clock.cover(start, duration);
   cycle->end = end;
   cycle->phases.end({.name = name, .start = start, .duration = duration});
-  swept_ |= name == "Concurrent Sweep";
   if (name == "Concurrent Reset" || name == "Concurrent Complete Cleanup") {
     cycle->done = true;
     cleaning_ = false;

@@ -51,7 +51,6 @@ class Jvm {
   std::optional<Nanos> latest_start_;  // of a pause
   bool logs_phases_ = false;           // CMS does so only with PrintGCDetails
   bool logs_starts_ = false;           // Shenandoah then stamps a whole record at its end
-  bool swept_ = false;                 // CMS's cycle has only its reset left
   bool cleaning_ = false;              // G1's cycle is in its concurrent cleanup
 };
 

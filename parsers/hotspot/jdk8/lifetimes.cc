@@ -28,7 +28,7 @@ void Lifetimes::restart() {
 }
 
 void Lifetimes::finish() {
-  if (jvm_) apply_header();
+  apply_header();
   if (const std::unique_ptr<Jvm> ended = std::move(jvm_)) ended->assembler().finish();
   saved_.reset();
   files_.reset();
@@ -82,16 +82,24 @@ void Lifetimes::apply_header() {
   header_.reset();
 }
 
+void Lifetimes::header_read() {
+  if (jvm_->run().info.last.elapsed) {
+    boundary_ = true;
+  } else {
+    apply_header();
+  }
+}
+
 void Lifetimes::version(std::string_view text) {
   const Name name = reading_.intern(text);
   if (!std::exchange(rotated_, false)) {
-    if (jvm_) apply_header();
+    apply_header();
     restart();
     jvm_->run().allocation.start_empty();
     saved_.reset();
   }
   header_ = {.version = name};
-  boundary_ = true;
+  header_read();
 }
 
 void Lifetimes::flags(std::string_view text) {
@@ -99,7 +107,7 @@ void Lifetimes::flags(std::string_view text) {
   if (!header_) header_ = {.version = info.runtime_version};
   read_flags(text, *header_);
   files_ = header_->files;
-  boundary_ = true;
+  header_read();
 }
 
 // A JVM saves one file and creates the next at once, and numbers them in a ring.

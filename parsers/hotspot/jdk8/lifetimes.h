@@ -37,6 +37,7 @@ class Lifetimes {
 
  private:
   Jvm& start();
+  void header_read();
   void apply_header();
   bool moved_origin(const LineTime& time) const;
   bool follows_saved(const Rotation& created) const;

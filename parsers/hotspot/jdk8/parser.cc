@@ -36,19 +36,17 @@ bool Jdk8Parser::read(const Line& line) {
   line_ = &line;
   if (active()) run().line_number = line.number;
   Cursor in(line.text);
-  in.blanks();
+  skip_indent(in);
   if (in.done()) return false;
 
   if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, true, prefix_)) {
-    const std::size_t left = in.left();
-    indent_ = (in.blanks(), left - in.left());
+    skip_indent(in);
     if (in.done() || !piece(in)) {
       prefix_ = {};
       return false;
     }
-  } else {
-    indent_ = line.text.size() - in.left();
-    if (!piece(in) && !header(in)) return false;
+  } else if (!piece(in) && !header(in)) {
+    return false;
   }
   read_rest(in, true);
   end_line();
@@ -72,10 +70,8 @@ bool Jdk8Parser::read_glued(const Line& line) {
 bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
   bool found = false;
   while (true) {
-    const std::size_t left = in.left();
-    in.blanks();
+    skip_indent(in);
     if (in.done()) return found;
-    indent_ = left - in.left();
     if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
       at_boundary = true;
     } else if ((at_boundary = piece(in))) {
@@ -84,6 +80,12 @@ bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
       skip_unknown(in);
     }
   }
+}
+
+void Jdk8Parser::skip_indent(Cursor& in) {
+  const std::size_t left = in.left();
+  in.blanks();
+  indent_ = left - in.left();
 }
 
 void Jdk8Parser::end_line() {
@@ -119,6 +121,7 @@ bool Jdk8Parser::words(Cursor& in) {
   // "0.073: Application time: 0.0170944 seconds"
   if (in.skip("Application time: ")) {
     take_stamp();
+    prefix_.take();
     pass_over(in);
     return true;
   }
@@ -136,15 +139,18 @@ bool Jdk8Parser::words(Cursor& in) {
 // Skips the rest of a line of known text, unless something else was written into it.
 void Jdk8Parser::pass_over(Cursor& in) {
   const std::string_view rest = in.rest();
-  if (!may_hold_piece(rest) && !trim_end(rest).ends_with("s]")) in.advance(rest.size());
+  if (rest.size() <= jdk8::kLongestPiece && !may_hold_piece(rest) &&
+      !trim_end(rest).ends_with("s]"))
+    in.advance(rest.size());
 }
 
 bool Jdk8Parser::header(Cursor& in) {
-  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(in.rest())) {
+  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(jdk8::nearby(in).rest())) {
     lifetimes_.rotation(*rotation);
   } else if (in.at("CommandLine flags: -XX:")) {
     lifetimes_.flags(in.rest());
-  } else if (const std::optional<std::string_view> version = jdk8::find_version(in.rest())) {
+  } else if (const std::optional<std::string_view> version =
+                 jdk8::find_version(jdk8::nearby(in).rest())) {
     abandon();
     lifetimes_.version(*version);
   } else {
@@ -180,7 +186,7 @@ bool Jdk8Parser::stopped_time(Cursor& in) {
   if (!active() && !prefix_.time.known() && in.left() != line_->text.size()) return false;
   in.advance(kStopped.size());
   const Stamp end = take_stamp();
-  prefix_ = {};
+  prefix_.take();
   Safepoint stop;
   if (!scan_stopped_time(in, stop)) return not_understood();
   jvm().assembler().safepoint(stop, end);
@@ -195,7 +201,7 @@ bool Jdk8Parser::tenuring(Cursor& in) {
   if (in.skip("Desired survivor size ")) {
     if (is_g1) jdk8::read_g1_tenuring(in, *record_, run());
   } else if (in.skip("- age ")) {
-    if (is_g1) jdk8::read_g1_age(in, *record_, run());
+    if (is_g1) jdk8::read_g1_age(jdk8::nearby(in), *record_, run());
   } else {
     return false;
   }
@@ -208,7 +214,7 @@ bool Jdk8Parser::shenandoah_words(Cursor& in) {
   if (run().info.collector != Collector::kShenandoah) return false;
   if (in.at("Trigger: ")) {
     in.skip("Trigger");
-    jvm().shenandoah().trigger(in.rest());
+    jvm().shenandoah().trigger(jdk8::nearby(in).rest());
   } else if (in.skip("Cancelling GC: Upgrade To Full") ||
              in.skip("Cancelling concurrent GC: Upgrade To Full")) {
     jvm().shenandoah().upgraded_to_full();
@@ -272,28 +278,24 @@ bool Jdk8Parser::marker(Cursor& in) {
     signs.failure = Failure::kPromotion;
   } else if (in.skip("(concurrent mode failure)")) {
     signs.failure = Failure::kConcurrentMode;
-    signs.took_over = true;
-  } else if (in.skip("(concurrent mode interrupted)")) {
-    signs.took_over = true;
   } else {
-    return in.skip("(young)");
+    return in.skip("(young)") || in.skip("(concurrent mode interrupted)");
   }
   return true;
 }
 
 // "[GC-- [PSYoungGen: " and "[GC pause (young)-- 47M->47M(48M)": survivors found no room.
 bool Jdk8Parser::dashes(Cursor& in) {
+  if (!inside(Bracket::kRecord) || !in.at("--")) return false;
   Cursor c = in;
-  const std::size_t count = c.take_while([](char dash) { return dash == '-'; }).size();
-  if (!inside(Bracket::kRecord) || count < 2) return false;
-  c.blanks();
-  if (count == 2 && (c.done() || c.at("[PS") || c.at(",") || is_digit(c.peek()))) {
+  // A longer row is a rule in a table.
+  if (c.take_while([](char dash) { return dash == '-'; }).size() == 2) {
+    c.blanks();
+    if (!(c.done() || c.at("[PS") || c.at(",") || is_digit(c.peek()))) return false;
     record_->signs.failure =
         record_->opening == Opening::kG1Pause ? Failure::kEvacuation : Failure::kPromotion;
-  } else if (count == 2 || !c.done()) {
-    return false;
   }
-  in = c;  // or it was a rule in a table, whose last two dashes must not count either
+  in = c;
   return true;
 }
 

@@ -50,6 +50,7 @@ class Jdk8Parser {
 
   // Lines, and the pieces between brackets: parser.cc.
   bool read_rest(Cursor in, bool at_boundary);
+  void skip_indent(Cursor& in);
   void end_line();
   bool piece(Cursor& in);
   bool words(Cursor& in);

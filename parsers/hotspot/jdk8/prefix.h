@@ -15,6 +15,14 @@ struct Prefix {
   std::optional<GcId> id;
   // False where other text runs into the uptime, whose first digits may then be that text's.
   bool sure = false;
+  // The pieces that have yet to take it. Two threads can stamp before either writes its record.
+  int takers = 0;
+  bool taken = false;
+
+  void take() {
+    taken = true;
+    if (--takers <= 0) *this = {};
+  }
 };
 
 // "2022-08-01T17:16:33.170+0000". The ": " is a write of its own, so another thread's text can
@@ -48,6 +56,24 @@ inline bool scan_uptime(Cursor& in, LineTime& time) {
   return true;
 }
 
+// "132.743132.743: ": each thread wrote its number before either wrote the ": ". Takes the first.
+inline bool scan_doubled_uptime(Cursor& in, LineTime& time) {
+  Cursor c = in;
+  c.take_while(is_digit);
+  if ((c.peek() != '.' && c.peek() != ',') || c.left() <= sizeof ".743") return false;
+  c.advance(sizeof ".743" - 1);
+  Cursor first(in.rest().substr(0, in.left() - c.left()));
+  Nanos uptime{};
+  LineTime second;
+  if (Cursor rest = c; !first.seconds(uptime) || !first.done() || !scan_uptime(rest, second) ||
+                       std::chrono::abs(*second.uptime - uptime) > std::chrono::seconds(1)) {
+    return false;
+  }
+  time.uptime = uptime;
+  in = c;
+  return true;
+}
+
 // "#0: "
 inline bool scan_id(Cursor& in, std::optional<GcId>& id) {
   Cursor c = in;
@@ -63,9 +89,11 @@ inline bool scan_prefix(Cursor& in, bool at_boundary, Prefix& prefix) {
   LineTime time;
   std::optional<GcId> id;
   const bool dated = scan_date(in, time);
-  const bool timed = scan_uptime(in, time);
+  const bool timed =
+      scan_uptime(in, time) || ((dated || at_boundary) && scan_doubled_uptime(in, time));
   if (!scan_id(in, id) && !dated && !timed) return false;
-  prefix = {.time = time, .id = id, .sure = dated || at_boundary};
+  const bool shared = prefix.time.known() && !prefix.taken;
+  prefix = {.time = time, .id = id, .sure = dated || at_boundary, .takers = shared ? 2 : 1};
   return true;
 }
 

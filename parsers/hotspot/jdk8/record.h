@@ -30,7 +30,6 @@ struct Signs {
   bool initial_mark = false;
   bool remark = false;
   bool mixed = false;
-  bool took_over = false;  // from a concurrent cycle of CMS
   Failure failure = Failure::kNone;
 };
 

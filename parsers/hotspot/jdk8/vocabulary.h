@@ -8,6 +8,12 @@
 
 namespace gcconv::hotspot::jdk8 {
 
+// No piece of GC text is longer. Searches stop there, so that a line's cost is linear in its
+// length.
+inline constexpr std::size_t kLongestPiece = 1024;
+
+inline Cursor nearby(const Cursor& in) { return Cursor(in.rest().substr(0, kLongestPiece)); }
+
 // Takes the name that follows a "[", up to the figures or the other text that run into it.
 std::string_view scan_name(Cursor& in);
 
