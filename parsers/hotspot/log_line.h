@@ -47,7 +47,7 @@ inline bool scan_change(Cursor& in, Occupancy& sizes) {
 
 // What follows "Total time for which application threads were stopped: " on JDK 6 to 12:
 // "0.0265736 seconds, Stopping threads took: 0.0264316 seconds". The second part came with 7u76.
-inline bool scan_stopped_time(Cursor in, Safepoint& safepoint) {
+inline bool scan_stopped_time(Cursor& in, Safepoint& safepoint) {
   if (!in.seconds(safepoint.duration) || !in.skip(" seconds")) return false;
   Nanos reaching{};
   if (in.skip(", Stopping threads took: ") && in.seconds(reaching) && in.skip(" seconds")) {
