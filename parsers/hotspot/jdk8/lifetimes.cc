@@ -59,11 +59,11 @@ bool Lifetimes::moved_origin(const LineTime& time) const {
 
 Stamp Lifetimes::stamp(const LineTime& time) {
   Jvm& jvm = open();
-  if (!boundary_) return jvm.run().clock.stamp(origin_.complete(time));
+  if (!boundary_ && !origin_.time.known()) return jvm.run().clock.stamp(time);
 
   const Stamp before = jvm.run().info.last;
   const Stamp now = jvm.run().clock.stamp(origin_.complete(time));
-  if (!now.elapsed && before.elapsed) return now;
+  if (!boundary_ || (!now.elapsed && before.elapsed)) return now;
   apply_header();
   if (gap_) jvm.assembler().gap(before, now);
   rotated_ = boundary_ = gap_ = false;

@@ -13,8 +13,6 @@ using jdk8::Opening;
 
 constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
 
-bool starts_prefix(char c) { return is_digit(c) || c == '#'; }
-
 // Moves past one character, or past a number, so that its end is not taken for a stamp or a size.
 // A date is still found after other digits.
 void skip_unknown(Cursor& in) {
@@ -39,10 +37,10 @@ bool Jdk8Parser::read(const Line& line) {
   skip_indent(in);
   if (in.done()) return false;
 
-  if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, true, prefix_)) {
+  if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, true, prefix_)) {
     skip_indent(in);
     if (in.done() || !piece(in)) {
-      prefix_ = {};
+      prefix_.clear();
       return false;
     }
   } else if (!piece(in) && !header(in)) {
@@ -72,7 +70,7 @@ bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
   while (true) {
     skip_indent(in);
     if (in.done()) return found;
-    if (starts_prefix(in.peek()) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
+    if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
       at_boundary = true;
     } else if ((at_boundary = piece(in))) {
       found = true;
@@ -91,7 +89,8 @@ void Jdk8Parser::skip_indent(Cursor& in) {
 void Jdk8Parser::end_line() {
   if (std::exchange(damaged_, false)) run().unrecognized(*line_);
   // A stamp outlasts its line only if it is surely the JVM's.
-  if (prefix_.time.known() && !(prefix_.sure && active() && run().info.last.elapsed)) prefix_ = {};
+  if (prefix_.time.known() && !(prefix_.sure && active() && run().info.last.elapsed))
+    prefix_.clear();
 }
 
 bool Jdk8Parser::piece(Cursor& in) {
@@ -156,7 +155,7 @@ bool Jdk8Parser::header(Cursor& in) {
   } else {
     return false;
   }
-  prefix_ = {};
+  prefix_.clear();
   run().line_number = line_->number;
   in.advance(in.left());
   return true;
@@ -306,7 +305,7 @@ void Jdk8Parser::idle() {
 void Jdk8Parser::finish() {
   abandon();
   lifetimes_.finish();
-  prefix_ = {};
+  prefix_.clear();
   lost_start_.reset();
   damaged_ = false;
 }

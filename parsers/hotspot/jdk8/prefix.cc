@@ -1,0 +1,92 @@
+#include "parsers/hotspot/jdk8/prefix.h"
+
+#include "model/calendar.h"
+
+namespace gcconv::hotspot::jdk8 {
+namespace {
+
+// "2022-08-01T17:16:33.170+0000". The ": " is a write of its own, so another thread's text can
+// come before it. A blank in its place marks an envelope's date.
+bool scan_date(Cursor& in, WallTime& wall, std::chrono::minutes& zone) {
+  constexpr std::size_t kLength = sizeof "2022-08-01T17:16:33.170+0000" - 1;
+  if (in.left() < kLength || in.peek(4) != '-' || in.peek(10) != 'T' ||
+      !is_digit(in.peek(kLength - 3)) || in.peek(kLength) == ' ') {
+    return false;
+  }
+  const std::optional<DateTime> date = scan_date_time(in.rest().substr(0, kLength));
+  if (!date || date->length != kLength || !date->zone) return false;
+  wall = date->time;
+  zone = *date->zone;
+  in.advance(kLength);
+  in.skip(": ");
+  return true;
+}
+
+// "0.169", always with three decimals, whatever follows them.
+bool scan_millis(Cursor& in, Nanos& uptime) {
+  Cursor c = in;
+  Decimal number{.places = 3};
+  if (!c.integer(number.whole) || !(c.skip(".") || c.skip(","))) return false;
+  for (int place = 0; place < number.places; ++place, c.advance()) {
+    if (!is_digit(c.peek())) return false;
+    number.fraction = number.fraction * 10 + (c.peek() - '0');
+  }
+  if (!number.to_span<std::chrono::seconds>(uptime)) return false;
+  in = c;
+  return true;
+}
+
+// A colon may end the line, where blanks were trimmed.
+bool skip_separator(Cursor& in) { return in.skip(": ") || (in.left() == 1 && in.skip(":")); }
+
+// "0.169: ". Of "132.743132.743: ", where two threads wrote their numbers before either wrote its
+// ": ", it takes the first.
+bool scan_uptime(Cursor& in, bool at_boundary, Nanos& uptime) {
+  Cursor c = in;
+  if (!scan_millis(c, uptime)) return false;
+  if (!skip_separator(c)) {
+    Cursor second = c;
+    Nanos other{};
+    if (!(at_boundary && scan_millis(second, other) && skip_separator(second) &&
+          std::chrono::abs(other - uptime) < std::chrono::seconds(1))) {
+      return false;
+    }
+  }
+  in = c;
+  return true;
+}
+
+// "#0: "
+bool scan_id(Cursor& in, GcId& id) {
+  Cursor c = in;
+  if (!c.skip("#") || !c.integer(id) || !c.skip(": ")) return false;
+  in = c;
+  return true;
+}
+
+}  // namespace
+
+// The parts are written in place: copying a Prefix that was just filled stalls the processor.
+bool scan_prefix(Cursor& in, bool at_boundary, Prefix& prefix) {
+  WallTime wall;
+  std::chrono::minutes zone{};
+  Nanos uptime{};
+  GcId id = 0;
+  const bool dated = scan_date(in, wall, zone);
+  const bool timed = scan_uptime(in, dated || at_boundary, uptime);
+  const bool numbered = scan_id(in, id);
+  if (!dated && !timed && !numbered) return false;
+
+  const bool shared = prefix.time.known() && !prefix.taken;
+  prefix.clear();
+  if (dated) prefix.time.wall = wall;
+  if (timed) prefix.time.uptime = uptime;
+  if (numbered) prefix.id = id;
+  prefix.time.zone = zone;
+  prefix.sure = dated || at_boundary;
+  prefix.takers = shared ? 2 : 1;
+  prefix.taken = false;
+  return true;
+}
+
+}  // namespace gcconv::hotspot::jdk8
