@@ -91,20 +91,19 @@ bool Jdk8Parser::shenandoah_record(Cursor& in) {
   const bool pauses = in.at("Pause ");
   if (!pauses && !in.at("Concurrent ")) return false;
   Cursor c = nearby(in);
-  const std::string_view title = jdk8::scan_name(c);
+  const std::string_view text = jdk8::scan_name(c);
   const bool announces = c.at(", start]");
   const bool expected = active() && run().info.collector == Collector::kShenandoah;
   if (!expected && !announces && !prefix_.time.known() && !contains(c.rest(), " ms]")) return false;
-  if (pauses) {
-    const PauseTitle* known = titles_.find(title);
-    if (known == nullptr || known->collector != Collector::kShenandoah) return false;
-  } else if (!expected && !ShenandoahCycles::owns_phase(title)) {
-    return false;
-  }
+  const PauseTitle* pause = pauses ? titles_.find(text) : nullptr;
+  const bool known = pause != nullptr
+                         ? pause->collector == Collector::kShenandoah || pause->name == "Pause Full"
+                         : !pauses && (expected || ShenandoahCycles::owns_phase(text));
+  if (!known) return false;
 
-  in.advance(title.size());
-  const Name name = reading_.intern(title);
-  open_record(pauses ? Opening::kShenandoahPause : Opening::kShenandoahPhase).title = name;
+  in.advance(text.size());
+  const PauseTitle title = pauses ? *pause : PauseTitle{.name = reading_.intern(text)};
+  open_record(pauses ? Opening::kShenandoahPause : Opening::kShenandoahPhase).title = title;
   run().info.collector = Collector::kShenandoah;
   if (announces && in.skip(", start]")) {
     jvm().announce(*std::exchange(record_, nullptr));
@@ -233,23 +232,25 @@ bool Jdk8Parser::other_bracket(Cursor& in) {
     in.advance(known->text.size());
     return phase(known->name);
   }
-  if (!is_letter(in.peek())) return false;
+  return is_letter(in.peek()) && unknown_bracket(in);
+}
 
-  Cursor c = nearby(in);
-  const std::string_view name = jdk8::scan_name(c);
-  const bool stamped = prefix_.time.known() && prefix_.sure && indent_ == 0;
-  Cursor end = in;
-  const bool whole = skip_bracket(end);
-  const bool timed = whole && in.rest().substr(0, in.left() - end.left()).ends_with(" secs]");
-  if (depth_ == 0) {
-    if (!stamped) return false;
-    in = end;
-    return not_understood();
+// With a stamp, it is the JVM's. In a record, its figures must not be taken for the record's.
+bool Jdk8Parser::unknown_bracket(Cursor& in) {
+  const bool stamped = prefix_.time.known() && prefix_.sure && !prefix_.taken && indent_ == 0;
+  if (depth_ == 0 && !stamped) return false;
+  Cursor after = in;
+  const bool whole = skip_bracket(after);
+  const std::string_view text = in.rest().substr(0, in.left() - after.left());
+  // One that is whole on its line is a phase if it ends as phases do.
+  if (depth_ > 0 && (whole ? text.ends_with(" secs]") && contains(text, ", ") : stamped)) {
+    Cursor c = nearby(in);
+    const std::string_view name = jdk8::scan_name(c);
+    in.advance(name.size());
+    return phase(reading_.intern(name));
   }
-  // An unknown bracket's duration must not be taken for that of the bracket around it.
-  if (!timed && (whole || !stamped)) return false;
-  in.advance(name.size());
-  return phase(reading_.intern(name));
+  in = after;
+  return depth_ == 0 ? not_understood() : whole;
 }
 
 // The lines after a G1 pause. JDK 6 has its sizes as "   [ 169M->162M(256M)]".
@@ -314,7 +315,7 @@ bool Jdk8Parser::duration(Cursor& in) {
     } else {
       abandon();
     }
-  } else if (inside(Bracket::kRecord) && !record_->title.empty() && c.skip(" ms]") &&
+  } else if (record_ != nullptr && record_->is_shenandoah() && c.skip(" ms]") &&
              number.to_span<std::chrono::milliseconds>(length)) {
     close(length);
   } else {

@@ -73,7 +73,7 @@ PauseTitle Jvm::title_of(const Record& record) {
 }
 
 void Jvm::end_record(Record& record, Record* nested) {
-  if (!record.title.empty()) return end_shenandoah(record);
+  if (record.is_shenandoah()) return end_shenandoah(record);
   if (nested != nullptr) {
     record.signs.remark |= record.signs.occupancy;
     record.signs.old |= nested->opening == Opening::kFullGc;
@@ -192,9 +192,8 @@ void Jvm::abort_marking() {
 
 void Jvm::abandon(const Record& record) {
   if (record.opening == Opening::kShenandoahPhase) return run_.cut_off("a record", record.where);
-  assembler_.begin_pause(
-      record.title.empty() ? title_of(record) : *titles_.find(record.title.view()), record.id,
-      record.start);
+  assembler_.begin_pause(record.is_shenandoah() ? record.title : title_of(record), record.id,
+                         record.start);
   assembler_.draft(std::nullopt).pause.where = record.where;
   assembler_.interrupt();
 }
@@ -202,19 +201,18 @@ void Jvm::abandon(const Record& record) {
 void Jvm::announce(const Record& record) {
   logs_starts_ = true;
   if (record.opening != Opening::kShenandoahPause) return;
-  assembler_.begin_pause(*titles_.find(record.title.view()), record.id, record.start);
+  assembler_.begin_pause(record.title, record.id, record.start);
 }
 
 void Jvm::end_shenandoah(const Record& record) {
   const Stamp start =
       logs_starts_ && record.logged.known() ? record.start.shifted(-record.duration) : record.start;
   if (record.opening == Opening::kShenandoahPause) {
-    shenandoah_.end_pause(*titles_.find(record.title.view()), record.id, start, record.duration,
-                          record.heap);
+    shenandoah_.end_pause(record.title, record.id, start, record.duration, record.heap);
     return;
   }
   run_.clock.cover(start, record.duration);
-  shenandoah_.end_phase(record.title.view(), record.id, start, record.duration, record.heap);
+  shenandoah_.end_phase(record.title.name.view(), record.id, start, record.duration, record.heap);
 }
 
 void Jvm::metaspace(const Occupancy& sizes) {

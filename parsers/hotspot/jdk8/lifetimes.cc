@@ -32,13 +32,26 @@ void Lifetimes::finish() {
   if (const std::unique_ptr<Jvm> ended = std::move(jvm_)) ended->assembler().finish();
   saved_.reset();
   files_.reset();
+  undated_first_.reset();
   rotated_ = boundary_ = doubted_ = false;
+}
+
+// A log that was cut inside its first stamp has "345.123: " for "12345.123: ". Only the date that
+// is missing with the digits can show it.
+void Lifetimes::check_first_uptime(const LineTime& time) {
+  const std::optional<Nanos> first =
+      std::exchange(undated_first_, jvm_ || time.wall ? std::nullopt : time.uptime);
+  if (!first || !time.wall || has_likely_length(*time.uptime, *first)) return;
+  reading_.report(Problem::kCutOff,
+                  "the first stamp is cut off and may have lost digits, which would make the run "
+                  "seem longer; remove that line");
 }
 
 // Program output that ends in a number and has no newline makes "order 12" and "0.565: [GC" into
 // "order 120.565: [GC". Where one line after another has text in front, it is a prefix instead.
 void Lifetimes::vet(Prefix& prefix) {
   if (!prefix.time.uptime) return;
+  if (!jvm_ || undated_first_) check_first_uptime(prefix.time);
   const bool again = std::exchange(doubted_, !prefix.sure);
   if (prefix.sure || again || !jvm_) return;
   const LogRun& run = jvm_->run();

@@ -37,6 +37,7 @@ class Lifetimes {
 
  private:
   Jvm& start();
+  void check_first_uptime(const LineTime& time);
   void header_read();
   void apply_header();
   bool moved_origin(const LineTime& time) const;
@@ -50,10 +51,11 @@ class Lifetimes {
   std::optional<Header> header_;
   std::optional<Count> files_;
   std::optional<Rotation> saved_;
-  bool rotated_ = false;   // a file was created, and its header is no restart
-  bool boundary_ = false;  // no stamp has been read since a change of file
-  bool gap_ = false;       // and files are missing at that change
-  bool doubted_ = false;   // the previous uptime had other text in front of it
+  std::optional<Nanos> undated_first_;  // the run's first uptime, until the second is read
+  bool rotated_ = false;                // a file was created, and its header is no restart
+  bool boundary_ = false;               // no stamp has been read since a change of file
+  bool gap_ = false;                    // and files are missing at that change
+  bool doubted_ = false;                // the previous uptime had other text in front of it
 };
 
 }  // namespace gcconv::hotspot::jdk8

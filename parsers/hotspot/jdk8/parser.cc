@@ -88,9 +88,9 @@ void Jdk8Parser::skip_indent(Cursor& in) {
 
 void Jdk8Parser::end_line() {
   if (std::exchange(damaged_, false)) run().unrecognized(*line_);
-  // A stamp outlasts its line only if it is surely the JVM's.
-  if (prefix_.time.known() && !(prefix_.sure && active() && run().info.last.elapsed))
-    prefix_.clear();
+  // A stamp that is surely the JVM's lasts for one more line, where it cannot show a restart.
+  if (prefix_.takers == 0) return;
+  if (!std::exchange(prefix_.sure, false) || !active() || !run().info.last.elapsed) prefix_.clear();
 }
 
 bool Jdk8Parser::piece(Cursor& in) {

@@ -75,6 +75,7 @@ class Jdk8Parser {
   bool cms_occupancy(Cursor& in);
   bool cpu_times(Cursor& in);
   bool other_bracket(Cursor& in);
+  bool unknown_bracket(Cursor& in);
   bool g1_detail(Cursor& in);
   bool phase(Name name);
   bool duration(Cursor& in);

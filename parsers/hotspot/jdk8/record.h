@@ -6,6 +6,7 @@
 
 #include "model/records.h"
 
+#include "parsers/hotspot/pause_title.h"
 #include "parsers/hotspot/phase_list.h"
 #include "parsers/io/line_time.h"
 
@@ -36,7 +37,7 @@ struct Signs {
 struct Record {
   Opening opening = Opening::kGc;
   Name cause;
-  Name title;  // Shenandoah's, as written
+  PauseTitle title;  // Shenandoah's only; of a concurrent phase, just its words as the name
   Stamp start;
   LineTime logged;  // the JVM's own stamp, if it wrote one
   std::optional<GcId> id;
@@ -50,9 +51,13 @@ struct Record {
   Occupancy metaspace;
   PhaseList phases;
 
+  bool is_shenandoah() const {
+    return opening == Opening::kShenandoahPause || opening == Opening::kShenandoahPhase;
+  }
+
   // Forgets what was inside the brackets, and keeps the memory of the phases.
   void clear_content() {
-    cause = title = {};
+    cause = {};
     signs = {};
     heap = young = old = metaspace = {};
     phases.clear();

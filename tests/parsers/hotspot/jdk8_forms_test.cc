@@ -127,6 +127,11 @@ TEST(Jdk8Forms, UnknownInnerBracketDoesNotEndTheRecord) {
   EXPECT_EQ(run.pauses.at(0).phases.at(0).name, "New Step");
 }
 
+TEST(Jdk8Forms, SizesInAnUnknownBracketAreNotTheHeaps) {
+  const RecordedRun run = clean("[Full GC 20K->9K(30K), [Other: 2K->1K(3K)], 0.0500000 secs]\n");
+  EXPECT_EQ(run.pauses.at(0).heap.after, 9 * kKiB);
+}
+
 TEST(Jdk8Forms, UnknownRecordIsCounted) {
   const Recorded recorded = read(
       "1.000: [GC 9K->1K(30K), 0.0010000 secs]\n2.000: [Inc GC 9K->1K(30K), 0.0010000 secs]\n");
@@ -164,6 +169,15 @@ TEST(Jdk8Forms, FallingUptimeStartsARun) {
   EXPECT_EQ(recorded.runs[0].pauses.size(), 1);
   EXPECT_EQ(recorded.runs[1].pauses.size(), 1);
   EXPECT_EQ(recorded.runs[1].run.collector, Collector::kUnknown);
+}
+
+TEST(Jdk8Forms, FirstStampThatMayHaveLostDigitsIsReported) {
+  const std::string rest = R"(: [GC 9K->1K(30K), 0.0010000 secs]
+2026-01-01T00:00:10.000+0000: 12350.000: [GC 9K->1K(30K), 0.0010000 secs]
+)";
+  EXPECT_TRUE(read("45.000" + rest).has(Problem::kCutOff));
+  EXPECT_EQ(clean("12345.000" + rest).run.first.wall,
+            std::chrono::sys_days(2026y / std::chrono::January / 1) + 5s);
 }
 
 TEST(Jdk8Forms, EnvelopeStampsTheEndOfAPause) {
@@ -222,6 +236,15 @@ Trigger: Handle Allocation Failure
   EXPECT_EQ(run.cycles[1].type, "Mark");
   EXPECT_EQ(run.cycles[1].cause, "Allocation Failure");
   EXPECT_EQ(run.cycles[1].failure, Failure::kUpgradedToFull);
+}
+
+TEST(Jdk8Shenandoah, StepOfAFullPauseDoesNotEndIt) {
+  const RecordedRun run =
+      clean(R"(5.000: [Pause Full (Allocation Failure)5.001: [Phase 1: Mark live objects, 7.000 ms]
+ 80M->20M(256M), 30.000 ms]
+)");
+  EXPECT_EQ(run.pauses.at(0).duration, 30ms);
+  EXPECT_EQ(completed(run, CycleKind::kFull), 1);
 }
 
 TEST(Jdk8Shenandoah, WithoutStartLinesTheStampIsTheStart) {
