@@ -1,4 +1,5 @@
 // The part of Jdk8Parser that reads the text which opens and closes brackets.
+#include <algorithm>
 #include <utility>
 
 #include "parsers/hotspot/jdk8/g1_details.h"
@@ -18,6 +19,13 @@ bool skip_bracket(Cursor& in) {
   if (!c.until(']', text) || text.find('[') != std::string_view::npos) return false;
   in.advance(text.size() + 1);
   return true;
+}
+
+// "root rescan, 0.0075271 secs]", but not "Last Exec: 0.0009256 secs, Blocked: 1/0.0043273 secs]".
+bool ends_like_phase(std::string_view text) {
+  Cursor end(text.substr(std::min(text.rfind(", "), text.size())));
+  Nanos duration{};
+  return end.skip(", ") && end.seconds(duration) && end.at(" secs]");
 }
 
 // Whether what follows "[GC" without a stamp is the JVM's, and not a tag such as "[GC Monitor]".
@@ -242,8 +250,7 @@ bool Jdk8Parser::unknown_bracket(Cursor& in) {
   Cursor after = in;
   const bool whole = skip_bracket(after);
   const std::string_view text = in.rest().substr(0, in.left() - after.left());
-  // One that is whole on its line is a phase if it ends as phases do.
-  if (depth_ > 0 && (whole ? text.ends_with(" secs]") && contains(text, ", ") : stamped)) {
+  if (depth_ > 0 && (whole ? ends_like_phase(text) : stamped)) {
     Cursor c = nearby(in);
     const std::string_view name = jdk8::scan_name(c);
     in.advance(name.size());
@@ -305,7 +312,9 @@ bool Jdk8Parser::duration(Cursor& in) {
   Nanos length{};
   if (!c.skip(", ") || !c.decimal(number)) return false;
   if (c.skip(" secs]")) {
-    if (depth_ == 0) {
+    if (depth_ == 0 && suspended_ > 0) {
+      --suspended_;
+    } else if (depth_ == 0) {
       // The JVM's durations have seven decimals or more, unlike most of a program's.
       if (number.places < 7) return false;
       if (!active()) lost_start_ = {.file = reading_.file(), .line = line_->number};

@@ -22,6 +22,8 @@ Record& Jdk8Parser::open_record(Opening opening) {
   const bool nests = record_ == &outer_ && depth_ == 1 && !has_nested_ && can_hold_record(outer_) &&
                      (opening == Opening::kGc || opening == Opening::kFullGc);
   if (!nests) {
+    // CMS's precleaning yields to a pause in mid-bracket.
+    if (record_ == nullptr && depth_ > 0) suspended_ = depth_;
     if (depth_ > 0) abandon();
     jvm().assembler().settle();
   }

@@ -72,9 +72,10 @@ bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
     if (in.done()) return found;
     if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
       at_boundary = true;
-    } else if ((at_boundary = piece(in))) {
-      found = true;
+    } else if (piece(in)) {
+      found = at_boundary = true;
     } else {
+      at_boundary = false;
       skip_unknown(in);
     }
   }
@@ -307,6 +308,7 @@ void Jdk8Parser::finish() {
   lifetimes_.finish();
   prefix_.clear();
   lost_start_.reset();
+  suspended_ = 0;
   damaged_ = false;
 }
 

@@ -105,6 +105,7 @@ class Jdk8Parser {
 
   std::array<Frame, kMaxDepth> frames_;
   std::size_t depth_ = 0;
+  std::size_t suspended_ = 0;  // brackets outside any record that will end after the current one
   jdk8::Record outer_;
   jdk8::Record nested_;
   jdk8::Record* record_ = nullptr;  // the innermost open one

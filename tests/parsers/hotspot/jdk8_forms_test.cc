@@ -86,6 +86,24 @@ TEST(Jdk8Forms, CpuTimesOfAConcurrentPhaseAreNotThePauses) {
   EXPECT_EQ(run.pauses.at(0).cpu.value().user, 20ms);
 }
 
+TEST(Jdk8Forms, PauseInsideAConcurrentThreadsBracket) {
+  const RecordedRun run = clean(R"(1.000: [CMS-concurrent-preclean-start]
+1.000: [Preclean SoftReferences1.001: [GC 9K->1K(30K), 0.0020000 secs]
+, 0.5000000 secs]1.500: [CMS-concurrent-preclean: 0.400/0.500 secs]
+)");
+  ASSERT_EQ(run.pauses.size(), 1);
+  EXPECT_EQ(run.pauses[0].duration, 2ms);
+}
+
+TEST(Jdk8Forms, DeduplicationStatisticsInsideAPause) {
+  const RecordedRun run = clean(
+      R"(1.000: [GC pause (young)   [Last Exec: 0.0009000 secs, Idle: 0.7000000 secs, Blocked: 1/0.0040000 secs]
+      [Inspected:             600]
+, 0.0020000 secs]
+)");
+  EXPECT_EQ(run.pauses.at(0).duration, 2ms);
+}
+
 TEST(Jdk8Forms, StampsOfTwoThreadsRunTogether) {
   const RecordedRun run =
       clean(R"(50.000: [GC pause (young) (initial-mark) 9M->8M(16M), 0.0020000 secs]
