@@ -30,7 +30,7 @@ class BoundsSink final : public RunSink {
 
 class BoundsDestination final : public Destination {
  public:
-  std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+  std::unique_ptr<RunSink> open_run(const Run& /*run*/) override {
     return std::make_unique<BoundsSink>();
   }
 };

@@ -11,6 +11,7 @@ namespace {
 
 using jdk8::Opening;
 
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
 
 // Moves past one character, or past a number, so that its end is not taken for a stamp or a size.
@@ -22,6 +23,8 @@ void skip_unknown(Cursor& in) {
   } while ((is_digit(in.peek()) && in.peek(4) != '-') ||
            ((in.peek() == '.' || in.peek() == ',') && is_digit(in.peek(1))));
 }
+
+std::string_view up_to_return(std::string_view text) { return text.substr(0, text.find('\r')); }
 
 // Whether text outside any record can have a piece in it.
 bool may_hold_piece(std::string_view text) {
@@ -52,6 +55,11 @@ bool Jdk8Parser::read(const Line& line) {
 }
 
 bool Jdk8Parser::read_glued(const Line& line) {
+  if (contains(line.text, kNoBreakSpace)) {
+    Line plain = line;
+    plain.text = respace(line.text);
+    return read(plain) || read_glued(plain);
+  }
   line_ = &line;
   Cursor in(line.text);
   bool found = false;
@@ -74,11 +82,24 @@ bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
       at_boundary = true;
     } else if (piece(in)) {
       found = at_boundary = true;
+    } else if (in.rest().starts_with(kNoBreakSpace)) {
+      in = Cursor(respace(in.rest()));
     } else {
       at_boundary = false;
       skip_unknown(in);
     }
   }
+}
+
+// Text that was copied from a web page has no-break spaces.
+std::string_view Jdk8Parser::respace(std::string_view text) {
+  respaced_.clear();
+  for (Cursor in(text); !in.done();) {
+    const bool blank = in.rest().starts_with(kNoBreakSpace);
+    respaced_ += blank ? ' ' : in.peek();
+    in.advance(blank ? kNoBreakSpace.size() : 1);
+  }
+  return respaced_;
 }
 
 void Jdk8Parser::skip_indent(Cursor& in) {
@@ -104,6 +125,12 @@ bool Jdk8Parser::piece(Cursor& in) {
       return marker(in);
     case '-':
       return tenuring(in) || dashes(in);
+    case '\r':
+      // A line end of its own, in a file whose line feeds were dropped.
+      if (!active()) return false;
+      in.advance();
+      header(in);
+      return true;
     case ':':
       // What is left of a generation's name when its line was broken.
       return (inside(Bracket::kYoung) || inside(Bracket::kOld)) && is_digit(in.peek(2)) &&
@@ -145,12 +172,12 @@ void Jdk8Parser::pass_over(Cursor& in) {
 }
 
 bool Jdk8Parser::header(Cursor& in) {
-  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(jdk8::nearby(in).rest())) {
+  const std::string_view start = up_to_return(jdk8::nearby(in).rest());
+  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(start)) {
     lifetimes_.rotation(*rotation);
   } else if (in.at("CommandLine flags: -XX:")) {
-    lifetimes_.flags(in.rest());
-  } else if (const std::optional<std::string_view> version =
-                 jdk8::find_version(jdk8::nearby(in).rest())) {
+    lifetimes_.flags(up_to_return(in.rest()));
+  } else if (const std::optional<std::string_view> version = jdk8::find_version(start)) {
     abandon();
     lifetimes_.version(*version);
   } else {
@@ -158,7 +185,7 @@ bool Jdk8Parser::header(Cursor& in) {
   }
   prefix_.clear();
   run().line_number = line_->number;
-  in.advance(in.left());
+  in.advance(up_to_return(in.rest()).size());
   return true;
 }
 
@@ -225,41 +252,44 @@ bool Jdk8Parser::shenandoah_words(Cursor& in) {
   return true;
 }
 
-// "1664K->192K(1856K)" belongs to the innermost bracket. CMS's pauses have "33732K(64512K)".
+// Where the next "1664K->192K(1856K)" of the open record belongs. A phase's sizes have no place.
+Occupancy* Jdk8Parser::place_for_sizes() const {
+  if (record_ == nullptr) return nullptr;
+  if (due_ == Due::kMetaspace || due_ == Due::kPermanent) return &record_->metaspace;
+  if (due_ == Due::kYoung || (due_ == Due::kNone && inside(Bracket::kYoung)))
+    return &record_->young;
+  if (due_ == Due::kOld || inside(Bracket::kOld)) return &record_->old;
+  return inside(Bracket::kRecord) ? &record_->heap : nullptr;
+}
+
 bool Jdk8Parser::sizes(Cursor& in) {
   if (depth_ == 0 && due_ == Due::kNone) return false;
-  Occupancy found;
-  if (!scan_change(in, found)) {
-    Cursor c = in;
-    if (!(inside(Bracket::kRecord) && record_->opening == Opening::kGc && c.size(found.after) &&
-          c.skip("(") && c.size(found.committed) && c.skip(")") && !c.at("-") && !c.done())) {
-      return false;
-    }
-    in = c;
-    found.before = found.after;
-    record_->heap = found;
-    record_->signs.occupancy = true;
-    return true;
-  }
+  Occupancy unplaced;
+  Occupancy* place = place_for_sizes();
+  Occupancy& found = place != nullptr ? *place : unplaced;
+  if (!scan_change(in, found)) return occupancy(in);
 
   const Due due = std::exchange(due_, Due::kNone);
+  if (due == Due::kNone) return true;
   if (due == Due::kMetaspace) found.committed.reset();  // the figure is reserved space
-  if (due == Due::kMetaspace || due == Due::kPermanent) {
-    if (record_ == nullptr) {
-      jvm().metaspace(found);
-    } else {
-      record_->metaspace = found;
-    }
-  } else if (record_ == nullptr) {
-    return true;
-  } else if (due == Due::kYoung || inside(Bracket::kYoung)) {
-    record_->young = found;
-  } else if (due == Due::kOld || inside(Bracket::kOld)) {
-    record_->old = found;
-  } else if (inside(Bracket::kRecord)) {
-    record_->heap = found;
+  if (record_ == nullptr && (due == Due::kMetaspace || due == Due::kPermanent))
+    jvm().metaspace(found);
+  in.skip("]");
+  return true;
+}
+
+// "33732K(64512K)", in CMS's initial mark and remark, which free nothing.
+bool Jdk8Parser::occupancy(Cursor& in) {
+  Cursor c = in;
+  Bytes used = 0;
+  Bytes committed = 0;
+  if (!(inside(Bracket::kRecord) && record_->opening == Opening::kGc && c.size(used) &&
+        c.skip("(") && c.size(committed) && c.skip(")") && !c.at("-") && !c.done())) {
+    return false;
   }
-  if (due != Due::kNone) in.skip("]");
+  record_->heap = {.before = used, .after = used, .committed = committed};
+  record_->signs.occupancy = true;
+  in = c;
   return true;
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "parsers/hotspot/jdk8/lifetimes.h"
 #include "parsers/hotspot/jdk8/prefix.h"
@@ -50,6 +51,7 @@ class Jdk8Parser {
 
   // Lines, and the pieces between brackets: parser.cc.
   bool read_rest(Cursor in, bool at_boundary);
+  std::string_view respace(std::string_view text);
   void skip_indent(Cursor& in);
   void end_line();
   bool piece(Cursor& in);
@@ -58,7 +60,9 @@ class Jdk8Parser {
   bool stopped_time(Cursor& in);
   bool tenuring(Cursor& in);
   bool shenandoah_words(Cursor& in);
+  Occupancy* place_for_sizes() const;
   bool sizes(Cursor& in);
+  bool occupancy(Cursor& in);
   bool marker(Cursor& in);
   bool dashes(Cursor& in);
   bool not_understood();
@@ -99,6 +103,7 @@ class Jdk8Parser {
   PauseTitles titles_{reading_};
 
   const Line* line_ = nullptr;  // the one being read
+  std::string respaced_;        // its text, where that had no-break spaces
   std::size_t indent_ = 0;      // the blanks in front of the current piece
   bool damaged_ = false;        // the line has GC output that was not understood
   jdk8::Prefix prefix_;         // the latest stamps, until a piece takes them

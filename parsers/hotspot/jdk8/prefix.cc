@@ -1,5 +1,7 @@
 #include "parsers/hotspot/jdk8/prefix.h"
 
+#include <cstring>
+
 #include "model/calendar.h"
 
 namespace gcconv::hotspot::jdk8 {
@@ -7,16 +9,18 @@ namespace {
 
 // "2022-08-01T17:16:33.170+0000". The ": " is a write of its own, so another thread's text can
 // come before it. A blank in its place marks an envelope's date.
-bool scan_date(Cursor& in, WallTime& wall, std::chrono::minutes& zone) {
-  constexpr std::size_t kLength = sizeof "2022-08-01T17:16:33.170+0000" - 1;
-  if (in.left() < kLength || in.peek(4) != '-' || in.peek(10) != 'T' ||
-      !is_digit(in.peek(kLength - 3)) || in.peek(kLength) == ' ') {
-    return false;
+bool scan_date(Cursor& in, Date& latest) {
+  constexpr std::size_t kLength = std::tuple_size_v<decltype(Date::text)>;
+  if (in.left() < kLength || in.peek(4) != '-' || in.peek(kLength) == ' ') return false;
+  const std::string_view text = in.rest().substr(0, kLength);
+  if (std::memcmp(text.data(), latest.text.data(), kLength) != 0) {
+    if (text[10] != 'T' || !is_digit(text[kLength - 3])) return false;
+    const std::optional<DateTime> date = scan_date_time(text);
+    if (!date || date->length != kLength || !date->zone) return false;
+    text.copy(latest.text.data(), kLength);
+    latest.wall = date->time;
+    latest.zone = *date->zone;
   }
-  const std::optional<DateTime> date = scan_date_time(in.rest().substr(0, kLength));
-  if (!date || date->length != kLength || !date->zone) return false;
-  wall = date->time;
-  zone = *date->zone;
   in.advance(kLength);
   in.skip(": ");
   return true;
@@ -68,21 +72,21 @@ bool scan_id(Cursor& in, GcId& id) {
 
 // The parts are written in place: copying a Prefix that was just filled stalls the processor.
 bool scan_prefix(Cursor& in, bool at_boundary, Prefix& prefix) {
-  WallTime wall;
-  std::chrono::minutes zone{};
   Nanos uptime{};
   GcId id = 0;
-  const bool dated = scan_date(in, wall, zone);
+  const bool dated = scan_date(in, prefix.latest_date);
   const bool timed = scan_uptime(in, dated || at_boundary, uptime);
   const bool numbered = scan_id(in, id);
   if (!dated && !timed && !numbered) return false;
 
   const bool shared = prefix.time.known() && !prefix.taken;
   prefix.clear();
-  if (dated) prefix.time.wall = wall;
+  if (dated) {
+    prefix.time.wall = prefix.latest_date.wall;
+    prefix.time.zone = prefix.latest_date.zone;
+  }
   if (timed) prefix.time.uptime = uptime;
   if (numbered) prefix.id = id;
-  prefix.time.zone = zone;
   prefix.sure = dated || at_boundary;
   prefix.takers = shared ? 2 : 1;
   prefix.taken = false;

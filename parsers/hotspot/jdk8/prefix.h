@@ -1,12 +1,19 @@
 // The stamps in front of a record: "2022-08-01T17:16:33.170+0000: 0.169: #0: ".
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "parsers/io/cursor.h"
 #include "parsers/io/line_time.h"
 
 namespace gcconv::hotspot::jdk8 {
+
+struct Date {
+  std::array<char, sizeof "2022-08-01T17:16:33.170+0000" - 1> text{};
+  WallTime wall;
+  std::chrono::minutes zone{};
+};
 
 // Each part has a flag of its own, so any may be missing.
 struct Prefix {
@@ -17,6 +24,7 @@ struct Prefix {
   // The pieces that have yet to take it. Two threads can stamp before either writes its record.
   int takers = 0;
   bool taken = false;
+  Date latest_date;  // kept because the brackets inside a record mostly repeat it
 
   void take() {
     taken = true;

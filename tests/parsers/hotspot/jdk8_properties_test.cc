@@ -92,6 +92,17 @@ TEST_P(Jdk8Property, ProgramOutputBetweenPiecesChangesNoPause) {
   EXPECT_EQ(facts_of(read(mixed)), whole_);
 }
 
+TEST_P(Jdk8Property, OtherLineEndsAndBlanksChangeNoPause) {
+  const auto replaced = [&](char from, std::string_view to) {
+    std::string text;
+    for (const char& c : text_) text += c == from ? to : std::string_view(&c, 1);
+    return facts_of(read(text));
+  };
+  EXPECT_EQ(replaced('\n', "\r\n"), whole_);
+  EXPECT_EQ(replaced('\n', "\r"), whole_);
+  EXPECT_EQ(replaced(' ', "\u00a0"), whole_);
+}
+
 INSTANTIATE_TEST_SUITE_P(Recordings, Jdk8Property,
                          testing::Values("serial-pressure.log", "parallel-systemgc.log",
                                          "parallel-console.log", "cms-failure.log", "cms-plain.log",
