@@ -13,6 +13,15 @@ constexpr Nanos kJitter = 250ms;
 constexpr Nanos kLargeFall = 10s;
 constexpr Nanos kLongestStartUp = 3s;
 
+// Copying a whole optional just after its parts were written stalls the processor, and this runs
+// for nearly every line.
+void copy_parts(const Stamp& from, Stamp& to) {
+  to.elapsed = *from.elapsed;
+  to.wall.reset();
+  if (from.wall) to.wall = *from.wall;
+  to.zone = from.zone;
+}
+
 }  // namespace
 
 void RunClock::begin(const LineTime& time) {
@@ -30,41 +39,51 @@ void RunClock::begin(const LineTime& time) {
   }
 }
 
-std::optional<Nanos> RunClock::elapsed_at(const LineTime& time) const {
-  if (basis_ == Basis::kUptime && time.uptime) return time.uptime;
-  if (basis_ == Basis::kRelative && time.relative) return *time.relative - origin_;
-  if (basis_ == Basis::kWall && time.wall) return time.wall->time_since_epoch() - origin_;
-  if (time.wall && wall_origin_) return *time.wall - *wall_origin_;
-  return std::nullopt;
+bool RunClock::elapsed_at(const LineTime& time, Nanos& elapsed) const {
+  if (basis_ == Basis::kUptime && time.uptime) {
+    elapsed = *time.uptime;
+  } else if (basis_ == Basis::kRelative && time.relative) {
+    elapsed = *time.relative - origin_;
+  } else if (basis_ == Basis::kWall && time.wall) {
+    elapsed = time.wall->time_since_epoch() - origin_;
+  } else if (time.wall && wall_origin_) {
+    elapsed = *time.wall - *wall_origin_;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 Stamp RunClock::stamp(const LineTime& time) {
+  Stamp stamp;
   if (basis_ == Basis::kNone) begin(time);
-  std::optional<Nanos> elapsed = elapsed_at(time);
-  if (!elapsed || *elapsed > kMaxElapsed) return {};
+  Nanos elapsed{};
+  if (!elapsed_at(time, elapsed) || elapsed > kMaxElapsed) return stamp;
 
-  if (*elapsed < latest_ - kLargeFall) {
+  if (elapsed < latest_ - kLargeFall) {
     fell_back_ = true;
     if (basis_ == Basis::kUptime) {
-      latest_ = *elapsed;
+      latest_ = elapsed;
     } else {
       // Someone set the machine's clock. Elapsed time carries on from where it was.
-      if (origin_ > -kMaxElapsed) origin_ -= latest_ - *elapsed;
+      if (origin_ > -kMaxElapsed) origin_ -= latest_ - elapsed;
       elapsed = latest_;
     }
   }
-  latest_ = std::max(latest_, *elapsed);
+  latest_ = std::max(latest_, elapsed);
 
-  Stamp stamp{.elapsed = elapsed, .wall = time.wall, .zone = time.zone};
+  stamp.elapsed = elapsed;
+  stamp.zone = time.zone;
   if (time.wall) {
-    wall_origin_ = *time.wall - *elapsed;
+    stamp.wall = *time.wall;
+    wall_origin_ = *time.wall - elapsed;
     // A log that was cut inside its first date starts on a line without one.
     if (run_.first.elapsed && !run_.first.wall) {
       run_.first.wall = *wall_origin_ + *run_.first.elapsed;
       run_.first.zone = time.zone;
     }
   } else if (wall_origin_) {
-    stamp.wall = *wall_origin_ + *elapsed;
+    stamp.wall = *wall_origin_ + elapsed;
     stamp.zone = run_.last.zone;
   }
   include(stamp);
@@ -73,7 +92,7 @@ Stamp RunClock::stamp(const LineTime& time) {
 
 void RunClock::include(const Stamp& stamp) {
   if (!run_.first.elapsed || *stamp.elapsed < *run_.first.elapsed) run_.first = stamp;
-  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) run_.last = stamp;
+  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) copy_parts(stamp, run_.last);
 }
 
 void RunClock::cover(const Stamp& start, Nanos duration) {

@@ -29,7 +29,7 @@ class RunClock {
   enum class Basis : std::uint8_t { kNone, kUptime, kRelative, kWall };
 
   void begin(const LineTime& time);
-  std::optional<Nanos> elapsed_at(const LineTime& time) const;
+  bool elapsed_at(const LineTime& time, Nanos& elapsed) const;
   void include(const Stamp& stamp);
 
   Run& run_;
