@@ -73,7 +73,7 @@ bool Jdk8Parser::read_glued(const Line& line) {
   return found;
 }
 
-bool Jdk8Parser::read_rest(Cursor in, bool at_boundary) {
+bool Jdk8Parser::read_rest(Cursor& in, bool at_boundary) {
   bool found = false;
   while (true) {
     skip_indent(in);

@@ -50,7 +50,7 @@ class Jdk8Parser {
   enum class Due : std::uint8_t { kNone, kYoung, kOld, kMetaspace, kPermanent };
 
   // Lines, and the pieces between brackets: parser.cc.
-  bool read_rest(Cursor in, bool at_boundary);
+  bool read_rest(Cursor& in, bool at_boundary);
   std::string_view respace(std::string_view text);
   void skip_indent(Cursor& in);
   void end_line();

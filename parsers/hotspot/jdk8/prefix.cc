@@ -27,7 +27,7 @@ bool scan_date(Cursor& in, Date& latest) {
 }
 
 // "0.169", always with three decimals, whatever follows them.
-bool scan_millis(Cursor& in, Nanos& uptime) {
+inline bool scan_millis(Cursor& in, Nanos& uptime) {
   Cursor c = in;
   Decimal number{.places = 3};
   if (!c.integer(number.whole) || !(c.skip(".") || c.skip(","))) return false;
