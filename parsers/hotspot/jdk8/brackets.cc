@@ -83,11 +83,16 @@ bool Jdk8Parser::record(Cursor& in, Opening opening) {
   jdk8::Record& opened = open_record(opening);
   if (opening != Opening::kGc && opening != Opening::kFullGc) run().info.collector = Collector::kG1;
   in.skip(" ");
-  if (marker(in)) return true;
-  std::string_view cause;
-  if (!nearby(in).parenthesised(cause)) return true;
+  if (!in.at("(")) return true;
+  // Most records have the cause of the one before.
+  std::string_view cause = last_cause_.view();
+  if (cause.empty() || in.peek(cause.size() + 1) != ')' ||
+      !in.rest().substr(1).starts_with(cause)) {
+    if (marker(in) || !nearby(in).parenthesised(cause)) return true;
+    last_cause_ = reading_.intern(cause);
+  }
   in.advance(cause.size() + 2);
-  opened.cause = cause == "System" ? Name("System.gc()") : reading_.intern(cause);
+  opened.cause = cause == "System" ? Name("System.gc()") : last_cause_;
   opened.signs.initial_mark = cause == "CMS Initial Mark";
   opened.signs.remark = cause == "CMS Final Remark" && &opened == &outer_;
   return true;

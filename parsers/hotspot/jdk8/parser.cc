@@ -26,6 +26,16 @@ void skip_unknown(Cursor& in) {
 
 std::string_view up_to_return(std::string_view text) { return text.substr(0, text.find('\r')); }
 
+// Whether nothing else was written into one of the lines that Jdk8Parser::tenuring reads.
+bool is_only_tenuring(std::string_view text) {
+  constexpr std::size_t kAgeLength = sizeof "- age   1:     195584 bytes,     195584 total" - 1;
+  constexpr std::size_t kLongestThreshold = 72;
+  const Cursor in(text);
+  return in.at("- age ") ? text.size() == kAgeLength && text.back() == 'l'
+                         : in.at("Desired survivor size ") && text.size() <= kLongestThreshold &&
+                               text.back() == ')';
+}
+
 // Whether text outside any record can have a piece in it.
 bool may_hold_piece(std::string_view text) {
   return text.find('[') != std::string_view::npos || contains(text, kStopped);
@@ -36,6 +46,8 @@ bool may_hold_piece(std::string_view text) {
 bool Jdk8Parser::read(const Line& line) {
   line_ = &line;
   if (active()) run().line_number = line.number;
+  // Only G1's ages are kept, and the other collectors' can be half of a log's lines.
+  if (inside(Bracket::kYoung) && is_only_tenuring(line.text)) return true;
   Cursor in(line.text);
   skip_indent(in);
   if (in.done()) return false;
@@ -132,9 +144,13 @@ bool Jdk8Parser::piece(Cursor& in) {
       header(in);
       return true;
     case ':':
-      // What is left of a generation's name when its line was broken.
-      return (inside(Bracket::kYoung) || inside(Bracket::kOld)) && is_digit(in.peek(2)) &&
-             in.skip(": ");
+      // "[ParNew: 1664K->192K(1856K)", where the line can break before the colon.
+      if (Cursor c = in;
+          (inside(Bracket::kYoung) || inside(Bracket::kOld)) && c.skip(": ") && sizes(c)) {
+        in = c;
+        return true;
+      }
+      return false;
     default:
       return is_digit(in.peek()) ? sizes(in) : words(in);
   }

@@ -115,6 +115,7 @@ class Jdk8Parser {
   jdk8::Record nested_;
   jdk8::Record* record_ = nullptr;  // the innermost open one
   bool has_nested_ = false;         // nested_ is whole, and waits for outer_ to end
+  Name last_cause_;
   Due due_ = Due::kNone;
   bool cpu_due_ = false;                // the next "[Times" is the held pause's
   std::optional<Position> lost_start_;  // the end of a record from before the run's first
