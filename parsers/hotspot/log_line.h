@@ -15,6 +15,16 @@ struct Origin {
   std::string_view label;
   std::optional<Count> pid;
   LineTime time;  // of the current line, from its envelope
+
+  // The envelope's clock serves for what the JVM did not log.
+  LineTime complete(LineTime own) const {
+    if (!own.wall) {
+      if (!own.known()) own.relative = time.relative;
+      own.wall = time.wall;
+      own.zone = time.zone;
+    }
+    return own;
+  }
 };
 
 // "33M->31M(40M)", "9216K(9216K)->1024K(9216K)" or "0.0B->2048.0K".
@@ -37,13 +47,19 @@ inline bool scan_change(Cursor& in, Occupancy& sizes) {
 
 // What follows "Total time for which application threads were stopped: " on JDK 6 to 12:
 // "0.0265736 seconds, Stopping threads took: 0.0264316 seconds". The second part came with 7u76.
-inline bool scan_stopped_time(Cursor in, Safepoint& safepoint) {
+inline bool scan_stopped_time(Cursor& in, Safepoint& safepoint) {
   if (!in.seconds(safepoint.duration) || !in.skip(" seconds")) return false;
   Nanos reaching{};
   if (in.skip(", Stopping threads took: ") && in.seconds(reaching) && in.skip(" seconds")) {
     safepoint.time_to_safepoint = reaching;
   }
   return true;
+}
+
+// What follows "- age" in a tenuring distribution: "   1:    2093880 bytes,    2093880 total".
+inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
+  return in.blanks() && in.until(':', age) && age.size() <= 2 && in.blanks() && in.integer(bytes) &&
+         in.at(" bytes");
 }
 
 }  // namespace gcconv::hotspot

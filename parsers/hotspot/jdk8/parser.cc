@@ -1,0 +1,361 @@
+// The part of Jdk8Parser that reads lines, and the pieces of them that open no bracket.
+#include "parsers/hotspot/jdk8/parser.h"
+
+#include <utility>
+
+#include "parsers/hotspot/jdk8/g1_details.h"
+#include "parsers/hotspot/jdk8/vocabulary.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+using jdk8::Opening;
+
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
+
+// Moves past one character, or past a number, so that its end is not taken for a stamp or a size.
+// A date is still found after other digits.
+void skip_unknown(Cursor& in) {
+  if (!is_digit(in.peek())) return in.advance();
+  do {
+    in.advance();
+  } while ((is_digit(in.peek()) && in.peek(4) != '-') ||
+           ((in.peek() == '.' || in.peek() == ',') && is_digit(in.peek(1))));
+}
+
+std::string_view up_to_return(std::string_view text) { return text.substr(0, text.find('\r')); }
+
+// Whether nothing else was written into one of the lines that Jdk8Parser::tenuring reads.
+bool is_only_tenuring(std::string_view text) {
+  constexpr std::size_t kAgeLength = sizeof "- age   1:     195584 bytes,     195584 total" - 1;
+  constexpr std::size_t kLongestThreshold = 72;
+  const Cursor in(text);
+  return in.at("- age ") ? text.size() == kAgeLength && text.back() == 'l'
+                         : in.at("Desired survivor size ") && text.size() <= kLongestThreshold &&
+                               text.back() == ')';
+}
+
+// Whether text outside any record can have a piece in it.
+bool may_hold_piece(std::string_view text) {
+  return text.find('[') != std::string_view::npos || contains(text, kStopped);
+}
+
+}  // namespace
+
+bool Jdk8Parser::read(const Line& line) {
+  line_ = &line;
+  if (active()) run().line_number = line.number;
+  // Only G1's ages are kept, and the other collectors' can be half of a log's lines.
+  if (inside(Bracket::kYoung) && is_only_tenuring(line.text)) return true;
+  Cursor in(line.text);
+  skip_indent(in);
+  if (in.done()) return false;
+
+  if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, true, prefix_)) {
+    skip_indent(in);
+    if (in.done() || !piece(in)) {
+      prefix_.clear();
+      return false;
+    }
+  } else if (!piece(in) && !header(in)) {
+    return false;
+  }
+  read_rest(in, true);
+  end_line();
+  return true;
+}
+
+bool Jdk8Parser::read_glued(const Line& line) {
+  if (contains(line.text, kNoBreakSpace)) {
+    Line plain = line;
+    plain.text = respace(line.text);
+    return read(plain) || read_glued(plain);
+  }
+  line_ = &line;
+  Cursor in(line.text);
+  bool found = false;
+  if (depth_ > 0 || may_hold_piece(line.text)) {
+    found = read_rest(in, true);
+  } else if (active()) {
+    // Other text can come between a stamp and its record.
+    jdk8::scan_prefix(in, true, prefix_);
+  }
+  end_line();
+  return found;
+}
+
+bool Jdk8Parser::read_rest(Cursor& in, bool at_boundary) {
+  bool found = false;
+  while (true) {
+    skip_indent(in);
+    if (in.done()) return found;
+    if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
+      at_boundary = true;
+    } else if (piece(in)) {
+      found = at_boundary = true;
+    } else if (in.rest().starts_with(kNoBreakSpace)) {
+      in = Cursor(respace(in.rest()));
+    } else {
+      at_boundary = false;
+      skip_unknown(in);
+    }
+  }
+}
+
+// Text that was copied from a web page has no-break spaces.
+std::string_view Jdk8Parser::respace(std::string_view text) {
+  respaced_.clear();
+  for (Cursor in(text); !in.done();) {
+    const bool blank = in.rest().starts_with(kNoBreakSpace);
+    respaced_ += blank ? ' ' : in.peek();
+    in.advance(blank ? kNoBreakSpace.size() : 1);
+  }
+  return respaced_;
+}
+
+void Jdk8Parser::skip_indent(Cursor& in) {
+  const std::size_t left = in.left();
+  in.blanks();
+  indent_ = left - in.left();
+}
+
+void Jdk8Parser::end_line() {
+  if (std::exchange(damaged_, false)) run().unrecognized(*line_);
+  // A stamp that is surely the JVM's lasts for one more line, where it cannot show a restart.
+  if (prefix_.takers == 0) return;
+  if (!std::exchange(prefix_.sure, false) || !active() || !run().info.last.elapsed) prefix_.clear();
+}
+
+bool Jdk8Parser::piece(Cursor& in) {
+  switch (in.peek()) {
+    case '[':
+      return bracket(in);
+    case ',':
+      return duration(in);
+    case '(':
+      return marker(in);
+    case '-':
+      return tenuring(in) || dashes(in);
+    case '\r':
+      // A line end of its own, in a file whose line feeds were dropped.
+      if (!active()) return false;
+      in.advance();
+      header(in);
+      return true;
+    case ':':
+      // "[ParNew: 1664K->192K(1856K)", where the line can break before the colon.
+      if (Cursor c = in;
+          (inside(Bracket::kYoung) || inside(Bracket::kOld)) && c.skip(": ") && sizes(c)) {
+        in = c;
+        return true;
+      }
+      return false;
+    default:
+      return is_digit(in.peek()) ? sizes(in) : words(in);
+  }
+}
+
+bool Jdk8Parser::words(Cursor& in) {
+  if (in.rest().starts_with(kStopped)) return stopped_time(in);
+  if (in.at("Java HotSpot") || in.at("OpenJDK ")) return header(in);
+  if (!active()) return false;
+  if (in.at("Desired survivor size ")) return tenuring(in);
+  // "0.073: Application time: 0.0170944 seconds"
+  if (in.skip("Application time: ")) {
+    take_stamp();
+    prefix_.take();
+    pass_over(in);
+    return true;
+  }
+  if (shenandoah_words(in)) return true;
+
+  if (in.left() + indent_ != line_->text.size()) return false;
+  const jdk8::Aside* aside = jdk8::find_aside(in);
+  if (aside == nullptr) return false;
+  if (aside->collector != Collector::kUnknown) run().info.collector = aside->collector;
+  in.advance(aside->start.size());
+  pass_over(in);
+  return true;
+}
+
+// Skips the rest of a line of known text, unless something else was written into it.
+void Jdk8Parser::pass_over(Cursor& in) {
+  const std::string_view rest = in.rest();
+  if (rest.size() <= jdk8::kLongestPiece && !may_hold_piece(rest) &&
+      !trim_end(rest).ends_with("s]"))
+    in.advance(rest.size());
+}
+
+bool Jdk8Parser::header(Cursor& in) {
+  const std::string_view start = up_to_return(jdk8::nearby(in).rest());
+  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(start)) {
+    lifetimes_.rotation(*rotation);
+  } else if (in.at("CommandLine flags: -XX:")) {
+    lifetimes_.flags(up_to_return(in.rest()));
+  } else if (const std::optional<std::string_view> version = jdk8::find_version(start)) {
+    abandon();
+    lifetimes_.version(*version);
+  } else {
+    return false;
+  }
+  prefix_.clear();
+  run().line_number = line_->number;
+  in.advance(up_to_return(in.rest()).size());
+  return true;
+}
+
+Stamp Jdk8Parser::take_stamp() {
+  lifetimes_.vet(prefix_);
+  if (lifetimes_.restarted_by(prefix_.time)) {
+    abandon();
+    lifetimes_.restart();
+  }
+  const Stamp stamp = lifetimes_.stamp(prefix_.time);
+  run().line_number = line_->number;
+  if (lost_start_) run().cut_off("the first record", *std::exchange(lost_start_, std::nullopt));
+  return stamp;
+}
+
+bool Jdk8Parser::not_understood() {
+  damaged_ = active();
+  return damaged_;
+}
+
+// "0.060: Total time for which application threads were stopped: 0.0027913 seconds, Stopping
+//  threads took: 0.0000236 seconds". The stamp is the end, and JDK 6 has none.
+bool Jdk8Parser::stopped_time(Cursor& in) {
+  // Behind other text, and before any JDK 8 record, it may well be a unified log's.
+  if (!active() && !prefix_.time.known() && in.left() != line_->text.size()) return false;
+  in.advance(kStopped.size());
+  const Stamp end = take_stamp();
+  prefix_.take();
+  Safepoint stop;
+  if (!scan_stopped_time(in, stop)) return not_understood();
+  jvm().assembler().safepoint(stop, end);
+  return true;
+}
+
+// "Desired survivor size 98304 bytes, new threshold 1 (max 6)"
+// "- age   1:     195584 bytes,     195584 total"
+bool Jdk8Parser::tenuring(Cursor& in) {
+  if (!active()) return false;
+  const bool is_g1 = record_ != nullptr && record_->opening == Opening::kG1Pause;
+  if (in.skip("Desired survivor size ")) {
+    if (is_g1) jdk8::read_g1_tenuring(in, *record_, run());
+  } else if (in.skip("- age ")) {
+    if (is_g1) jdk8::read_g1_age(jdk8::nearby(in), *record_, run());
+  } else {
+    return false;
+  }
+  pass_over(in);
+  return true;
+}
+
+// "Trigger: Handle Allocation Failure", "Cancelling GC: Upgrade To Full GC"
+bool Jdk8Parser::shenandoah_words(Cursor& in) {
+  if (run().info.collector != Collector::kShenandoah) return false;
+  if (in.at("Trigger: ")) {
+    in.skip("Trigger");
+    jvm().shenandoah().trigger(jdk8::nearby(in).rest());
+  } else if (in.skip("Cancelling GC: Upgrade To Full") ||
+             in.skip("Cancelling concurrent GC: Upgrade To Full")) {
+    jvm().shenandoah().upgraded_to_full();
+  } else {
+    return false;
+  }
+  pass_over(in);
+  return true;
+}
+
+// Where the next "1664K->192K(1856K)" of the open record belongs. A phase's sizes have no place.
+Occupancy* Jdk8Parser::place_for_sizes() const {
+  if (record_ == nullptr) return nullptr;
+  if (due_ == Due::kMetaspace || due_ == Due::kPermanent) return &record_->metaspace;
+  if (due_ == Due::kYoung || (due_ == Due::kNone && inside(Bracket::kYoung)))
+    return &record_->young;
+  if (due_ == Due::kOld || inside(Bracket::kOld)) return &record_->old;
+  return inside(Bracket::kRecord) ? &record_->heap : nullptr;
+}
+
+bool Jdk8Parser::sizes(Cursor& in) {
+  if (depth_ == 0 && due_ == Due::kNone) return false;
+  Occupancy unplaced;
+  Occupancy* place = place_for_sizes();
+  Occupancy& found = place != nullptr ? *place : unplaced;
+  if (!scan_change(in, found)) return occupancy(in);
+
+  const Due due = std::exchange(due_, Due::kNone);
+  if (due == Due::kNone) return true;
+  if (due == Due::kMetaspace) found.committed.reset();  // the figure is reserved space
+  if (record_ == nullptr && (due == Due::kMetaspace || due == Due::kPermanent))
+    jvm().metaspace(found);
+  in.skip("]");
+  return true;
+}
+
+// "33732K(64512K)", in CMS's initial mark and remark, which free nothing.
+bool Jdk8Parser::occupancy(Cursor& in) {
+  Cursor c = in;
+  Bytes used = 0;
+  Bytes committed = 0;
+  if (!(inside(Bracket::kRecord) && record_->opening == Opening::kGc && c.size(used) &&
+        c.skip("(") && c.size(committed) && c.skip(")") && !c.at("-") && !c.done())) {
+    return false;
+  }
+  record_->heap = {.before = used, .after = used, .committed = committed};
+  record_->signs.occupancy = true;
+  in = c;
+  return true;
+}
+
+// "[GC pause (young) (initial-mark) (to-space exhausted)", "[ParNew (promotion failed)",
+// "[CMS (concurrent mode failure)". JDK 6 has "(partial)" and "(to-space overflow)".
+bool Jdk8Parser::marker(Cursor& in) {
+  if (record_ == nullptr) return false;
+  jdk8::Signs& signs = record_->signs;
+  if (in.skip("(mixed)") || in.skip("(partial)")) {
+    signs.mixed = true;
+  } else if (in.skip("(initial-mark)")) {
+    signs.initial_mark = true;
+  } else if (in.skip("(to-space exhausted)") || in.skip("(to-space overflow)")) {
+    signs.failure = Failure::kEvacuation;
+  } else if (in.skip("(promotion failed)")) {
+    signs.failure = Failure::kPromotion;
+  } else if (in.skip("(concurrent mode failure)")) {
+    signs.failure = Failure::kConcurrentMode;
+  } else {
+    return in.skip("(young)") || in.skip("(concurrent mode interrupted)");
+  }
+  return true;
+}
+
+// "[GC-- [PSYoungGen: " and "[GC pause (young)-- 47M->47M(48M)": survivors found no room.
+bool Jdk8Parser::dashes(Cursor& in) {
+  if (!inside(Bracket::kRecord) || !in.at("--")) return false;
+  Cursor c = in;
+  // A longer row is a rule in a table.
+  if (c.take_while([](char dash) { return dash == '-'; }).size() == 2) {
+    c.blanks();
+    if (!(c.done() || c.at("[PS") || c.at(",") || is_digit(c.peek()))) return false;
+    record_->signs.failure =
+        record_->opening == Opening::kG1Pause ? Failure::kEvacuation : Failure::kPromotion;
+  }
+  in = c;
+  return true;
+}
+
+void Jdk8Parser::idle() {
+  if (active() && record_ == nullptr) jvm().assembler().idle();
+}
+
+void Jdk8Parser::finish() {
+  abandon();
+  lifetimes_.finish();
+  prefix_.clear();
+  lost_start_.reset();
+  suspended_ = 0;
+  damaged_ = false;
+}
+
+}  // namespace gcconv::hotspot
