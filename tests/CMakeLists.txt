@@ -1,10 +1,45 @@
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cc)
+
+if(GCCONV_FUZZ)
+  add_library(gcconv_pipeline STATIC support/pipeline.cc)
+  target_link_libraries(gcconv_pipeline PUBLIC gcconv_parsers gcconv_emitters)
+  foreach(source ${fuzzers})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE gcconv_pipeline)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+  return()
+endif()
+
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc support/*.cc)
-add_executable(gcconv_tests ${sources})
-target_link_libraries(gcconv_tests PRIVATE gcconv_parsers GTest::gmock_main)
-target_compile_definitions(gcconv_tests PRIVATE GCCONV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cmd/*.cc emitters/*.cc model/*.cc parsers/*.cc support/*.cc)
+foreach(source ${fuzzers})
+  string(REGEX REPLACE ".*/(.*)_fuzzer.cc" "fuzz_\\1" entry ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_DEFINITIONS LLVMFuzzerTestOneInput=${entry})
+endforeach()
+
+add_executable(gcconv_tests ${sources} ${fuzzers} fuzz/replay_test.cc)
+add_dependencies(gcconv_tests gcconv)
+target_link_libraries(gcconv_tests PRIVATE gcconv_parsers gcconv_emitters GTest::gmock_main)
+target_compile_definitions(gcconv_tests PRIVATE GCCONV_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                GCCONV_PROGRAM_DIR="${PROJECT_BINARY_DIR}")
+if(GCCONV_SANITIZE)
+  target_compile_definitions(gcconv_tests PRIVATE GCCONV_SANITIZED)
+endif()
 # Optimising the tests' own code would double the build time and gain nothing.
 target_compile_options(gcconv_tests PRIVATE -O0)
-gtest_discover_tests(gcconv_tests DISCOVERY_MODE PRE_TEST)
+target_precompile_headers(gcconv_tests PRIVATE <gmock/gmock.h> <algorithm> <chrono> <random>)
+gtest_discover_tests(gcconv_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
+
+# These load the program's traces and reports in a browser's engines. scripts/test installs them.
+find_program(NODE node)
+if(NODE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/node_modules AND NOT GCCONV_SANITIZE)
+  foreach(name traces report)
+    add_test(NAME Web.${name} COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}.test.mjs)
+    set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT GCCONV=$<TARGET_FILE:gcconv>)
+  endforeach()
+endif()

@@ -1,6 +1,5 @@
 // The JSON that report.cc writes, and what the page's scripts pass among themselves.
 
-declare const uPlot: typeof import("uplot");
 type Plot = import("uplot");
 
 /** Seconds since the run's start, a value, an index into `names`, and a GC id. A stop adds the

@@ -120,6 +120,24 @@ bool scan_syslog_date(Cursor& in, Nanos& since_new_year) {
   return true;
 }
 
+// journalctl -o json: {"__REALTIME_TIMESTAMP":"1773457918123456","_HOSTNAME":"host1","_PID":"4121",
+// "MESSAGE":"..."}
+bool open_journal_entry(simdjson::dom::element entry, Enveloped& found) {
+  const auto text_of = [&](std::string_view key) {
+    std::string_view text;
+    return entry[key].get(text) == simdjson::SUCCESS ? text : std::string_view();
+  };
+  if (text_of("MESSAGE").empty()) return false;
+  found.text = text_of("MESSAGE");
+  found.label = text_of("_HOSTNAME");
+  Count number = 0;
+  if (Cursor(text_of("_PID")).integer(number)) found.pid = number;
+  if (Cursor(text_of("__REALTIME_TIMESTAMP")).integer(number) && number < kMaxWallTime.time_since_epoch() / 1us) {
+    found.time.wall = WallTime(number * 1us);
+  }
+  return true;
+}
+
 }  // namespace
 
 struct Envelopes::Json {
@@ -131,7 +149,7 @@ Envelopes::~Envelopes() = default;
 
 std::optional<Enveloped> Envelopes::open(std::string_view line) {
   Enveloped found{.text = line};
-  bool opened = open_docker(found);
+  bool opened = open_json(found);
   if (!opened) {
     opened = remove_colours(found.text, uncoloured_[0]);
     opened |=
@@ -143,18 +161,17 @@ std::optional<Enveloped> Envelopes::open(std::string_view line) {
   return found;
 }
 
-// {"log":"[0.008s][info][gc] Using G1\n","stream":"stdout","time":"2026-03-14T03:11:58.1Z"}
-bool Envelopes::open_docker(Enveloped& found) {
-  if (!found.text.starts_with('{') || !contains(found.text, "\"log\"")) return false;
+// Docker: {"log":"[0.008s][info][gc] Using G1\n","stream":"stdout","time":"2026-03-14T03:11:58.1Z"}
+bool Envelopes::open_json(Enveloped& found) {
+  if (!found.text.starts_with('{')) return false;
   if (!json_) json_ = std::make_unique<Json>();
   simdjson::dom::element entry;
   std::string_view text;
-  if (json_->parser.parse(found.text.data(), found.text.size(), false).get(entry) !=
-          simdjson::SUCCESS ||
-      entry["log"].get(text) != simdjson::SUCCESS) {
+  if (json_->parser.parse(found.text.data(), found.text.size(), false).get(entry) != simdjson::SUCCESS) {
     found.broken = found.text.starts_with("{\"log\":");
     return found.broken;
   }
+  if (entry["log"].get(text) != simdjson::SUCCESS) return open_journal_entry(entry, found);
   if (std::string_view date; entry["time"].get(date) == simdjson::SUCCESS) {
     Cursor in(date);
     scan_time(in, found.time);

@@ -39,7 +39,7 @@ class Envelopes {
  private:
   struct Json;
 
-  bool open_docker(Enveloped& found);
+  bool open_json(Enveloped& found);
   bool open_timestamped(Enveloped& found);
   bool open_syslog(Enveloped& found);
   void join_parts(Enveloped& found, bool from_stderr, bool is_last);

@@ -1,0 +1,78 @@
+// The docs' recipes work, and their reference tables are whole.
+#include <fstream>
+#include <sstream>
+
+#include "model/rules/rule.h"
+#include "tests/support/shell.h"
+
+namespace gcconv::test {
+namespace {
+
+using namespace testing;
+using Docs = Shell;
+
+std::string page(const std::string& name) {
+  std::ostringstream text;
+  text << std::ifstream(GCCONV_SOURCE_DIR "/" + name).rdbuf();
+  return text.str();
+}
+
+struct Session {
+  std::string command;
+  std::string output;
+};
+
+// In a `console` block a command follows "$ ", and goes on while its lines end in "\" or "|".
+std::vector<Session> sessions_in(const std::string& text) {
+  std::vector<Session> sessions;
+  std::istringstream lines(text);
+  bool inside = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("```")) {
+      inside = line == "```console";
+    } else if (inside && line.starts_with("$ ")) {
+      sessions.push_back({line.substr(2)});
+    } else if (inside && (sessions.back().command.ends_with('\\') || sessions.back().command.ends_with('|'))) {
+      sessions.back().command += '\n' + line;
+    } else if (inside) {
+      sessions.back().output += line + '\n';
+    }
+  }
+  return sessions;
+}
+
+class Recipes : public Shell {
+ protected:
+  void expect_as_shown(const std::string& name, bool of_duckdb) const {
+    out(R"sh(ln -s data testdata; mkdir scripts; ln -s "$(command -v gcconv)" scripts/run)sh");
+    int ran = 0;
+    for (const Session& session : sessions_in(page(name))) {
+      if ((session.command.find("duckdb") != std::string::npos) != of_duckdb) continue;
+      const Finished finished = sh(session.command);
+      EXPECT_EQ(finished.out + finished.err, session.output) << session.command;
+      ++ran;
+    }
+    EXPECT_GT(ran, 0);
+  }
+};
+
+TEST_F(Recipes, InTheReadme) { expect_as_shown("README.md", false); }
+TEST_F(Recipes, OnTheirPage) { expect_as_shown("docs/recipes.md", false); }
+
+TEST_F(Recipes, WithDuckDb) {
+  if (sh("command -v duckdb").status != 0) GTEST_SKIP() << "duckdb is not on the path";
+  expect_as_shown("docs/recipes.md", true);
+}
+
+TEST_F(Docs, HaveTheTableOfMetrics) {
+  EXPECT_TRUE(page("docs/metric-list.md").ends_with(out("gcconv metrics --format markdown --columns name,unit,kind,meaning")))
+      << "paste the output of that command into docs/metric-list.md";
+}
+
+TEST_F(Docs, DescribeEveryRule) {
+  const std::string text = page("docs/rules.md");
+  for (const std::string_view rule : rule_names()) EXPECT_THAT(text, HasSubstr("| `" + std::string(rule) + "` |"));
+}
+
+}  // namespace
+}  // namespace gcconv::test

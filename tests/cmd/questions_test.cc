@@ -1,0 +1,163 @@
+// top, diagnose, check, compare and time windows, on the runs of testdata/README.md.
+#include "tests/support/shell.h"
+
+namespace gcconv::test {
+namespace {
+
+using namespace testing;
+using Top = Shell;
+using Diagnose = Shell;
+using Check = Shell;
+
+TEST_F(Top, FindsTheStopsThatPausesHide) {
+  const Json top = json("gcconv top --format json data/scenarios/slow-safepoints.log");
+  const std::array expected{1321.5, 1153.5, 1036.1};
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    const Json& stop = top["stops"].at(i);
+    EXPECT_EQ(stop["kind"], "safepoint");
+    EXPECT_NEAR(stop["duration_ms"].number(), expected[i], 0.05);
+    EXPECT_GT(stop["time_to_safepoint_ms"].number(), 0.98 * expected[i]);
+    EXPECT_THAT(out("sed -n " + stop["line"].text + "p " + stop["file"].text), HasSubstr("Reaching safepoint"));
+  }
+  EXPECT_LT(top["stops"].at(3)["duration_ms"].number(), 65);
+  EXPECT_THAT(top["verdict"].text, StartsWith("GC does not explain this"));
+}
+
+TEST_F(Top, CountsASafepointAndItsPauseOnce) {
+  const std::string log = " data/scenarios/slow-safepoints.log";
+  EXPECT_EQ(out("gcconv top --limit 1000 --format jsonl" + log + " | wc -l"), out("grep -c 'Safepoint \"'" + log));
+}
+
+TEST_F(Top, GivesEachKindOfVerdict) {
+  const auto verdict = [&](const std::string& arguments) { return json("gcconv top --format json " + arguments)["verdict"].text; };
+  EXPECT_THAT(verdict("data/scenarios/zgc-stalls.log.gz"), StartsWith("GC may explain this: threads waited"));
+  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz"), AllOf(HasSubstr("cannot tell"), HasSubstr("safepoint")));
+  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz --spike 100ms"), StartsWith("GC explains this"));
+  EXPECT_THAT(verdict("data/field/no-pause-lines-zgc-jdk17.log"), HasSubstr("shows no pauses"));
+  EXPECT_THAT(verdict("data/scenarios/slow-safepoints.log --until +3s"), HasSubstr("Look outside"));
+}
+
+TEST_F(Diagnose, FindsWhatWasBuiltIn) {
+  const auto rules = [&](const std::string& log) { return json("gcconv diagnose --format json data/scenarios/" + log)["findings"].column("rule"); };
+  EXPECT_THAT(rules("slow-safepoints.log"), ElementsAre("slow-safepoint", "explicit-gc"));
+  EXPECT_THAT(rules("zgc-stalls.log.gz"), Contains("allocation-stall"));
+  EXPECT_THAT(rules("healthy.log"), IsEmpty());
+  EXPECT_THAT(json("gcconv diagnose --format json data/scenarios/healthy.log")["undecided"].column("rule"), Contains("memory-leak"));
+}
+
+TEST_F(Diagnose, NamesTheLeaksAndOnlyThose) {
+  EXPECT_EQ(out("cd data; gcconv diagnose scenarios/fleet service --format csv --columns source,rule | grep memory-leak | cut -d, -f1 | xargs basename -as .log.gz | xargs"),
+            "pod3 pod8 cms-leak g1-leak parallel-leak serial-leak shenandoah-leak zgc-leak\n");
+}
+
+TEST_F(Diagnose, MeasuresALeakUnderEveryCollector) {
+  const Json fleet = runs("data/scenarios/fleet --sort live_growth_bytes_per_s --limit 2");
+  EXPECT_THAT(fleet.column("source"), ElementsAre(HasSubstr("pod3"), HasSubstr("pod8")));
+  EXPECT_NEAR(fleet.at(0)["live_growth_bytes_per_s"].number(), 0.48e6, 0.1e6);
+  EXPECT_NEAR(fleet.at(1)["live_growth_bytes_per_s"].number(), 0.15e6, 0.05e6);
+
+  const Json leaks = runs("data/service/*-leak.log.gz");
+  ASSERT_EQ(leaks.items.size(), 6);
+  for (const Json& run : leaks.items) EXPECT_NEAR(run["live_growth_bytes_per_s"].number(), 512 << 10, 128 << 10) << run["source"];
+  EXPECT_EQ(runs("data/service/g1-leak.log.gz").at(0)["cycles_full"], "0");
+}
+
+TEST_F(Check, ExitsByItsConditions) {
+  const std::string check = "gcconv check data/scenarios/healthy.log --fail-if ";
+  EXPECT_EQ(sh(check + "'pause_max_ms>4.539' --fail-if 'collector!=G1' --fail-if 'allocated_bytes>1GiB'").status, 0);
+  const Finished failed = sh(check + "'pause_max_ms>=4.539' --fail-if 'pauses>100' --format csv --columns value,result");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_EQ(failed.out, "value,result\n4.539,fail\n28,pass\n");
+  EXPECT_EQ(sh(check + "'pauses>1' | true; exit ${PIPESTATUS[0]}").status, 1);
+}
+
+TEST_F(Check, NeverPassesWhatItCannotTell) {
+  const std::string check = "gcconv check data/scenarios/healthy.log --fail-if ";
+  expect_error(check + "'live_bytes>1' --fail-if 'pauses>1'", "live_bytes is unknown");
+  expect_error(check + "'pause_p99>200'", "did you mean pause_p99_ms?");
+  expect_error(check + "'pauses>100' data/field/empty.log", "empty.log: holds no run");
+  expect_error(check + "pauses", "quote it");
+}
+
+class Compare : public Shell {
+ protected:
+  static std::string compare(const std::string& arguments) { return "cd data/scenarios/release; gcconv compare " + arguments; }
+};
+
+TEST_F(Compare, FailsTheRunsThatAllocateMore) {
+  const Finished finished = sh(compare("--base base* --new cand* --format json"));
+  EXPECT_EQ(finished.status, 1);
+  for (const Json& change : Json(Json::parse(finished.out)["changes"]).items) {
+    EXPECT_EQ(change["failed"] == "true", change["metric"] == "allocated_bytes") << change;
+    if (change["metric"] == "allocated_bytes") { EXPECT_NEAR(change["change_pct"].number(), 30, 6); }
+    if (change["metric"] == "pause_p99_ms") { EXPECT_EQ(change["verdict"], "inconclusive"); }
+  }
+  EXPECT_EQ(sh(compare("--base cand* --new base*")).status, 0);
+}
+
+TEST_F(Compare, PassesAnySplitOfTheBaseline) {
+  for (unsigned split = 1; split < 31; ++split) {
+    std::array<std::string, 2> sides{"--base", " --new"};
+    for (unsigned i = 0; i < 5; ++i) sides[split >> i & 1] += " base" + std::to_string(i + 1) + ".log.gz";
+    EXPECT_EQ(sh(compare(sides[0] + sides[1])).status, 0) << sides[0] << sides[1];
+  }
+}
+
+TEST_F(Compare, TakesASavedSummaryAndTheUsersConditions) {
+  EXPECT_EQ(sh(compare("--base <(gcconv summary --format json base* | jq .) --new cand*")).out, sh(compare("--base base* --new cand*")).out);
+  const std::string lenient = "--base base* --new cand* --fail-if 'allocated_bytes>+50%' --fail-if ";
+  EXPECT_EQ(sh(compare(lenient + "'pause_p99_ms>+10%'")).status, 0) << "within the spread";
+  EXPECT_EQ(sh(compare(lenient + "'pauses>+10%'")).status, 1);
+  EXPECT_EQ(sh(compare(lenient + "'pauses>30'")).status, 1);
+}
+
+TEST_F(Compare, WarnsOfUnlikeRunsAndRefusesUnknowns) {
+  EXPECT_THAT(sh("gcconv compare --base data/scenarios/release/base1.log.gz --new data/service/serial-leak.log.gz").err,
+              AllOf(HasSubstr("differ in length"), HasSubstr("differ in collector"), HasSubstr("differ in heap size")));
+  expect_error("gcconv compare --base data/service/shenandoah-steady.log.gz --new data/service/shenandoah-leak.log.gz", "allocated_bytes is unknown");
+}
+
+// A pause starts at each full minute from 23:56 to 00:05, an hour east of UTC.
+class Window : public Shell {
+ protected:
+  Window() {
+    out(R"(echo '[2026-03-13T23:55:00.000+0100][0.000s][info][gc] Using Serial' > gc.log
+           for i in $(seq 10); do
+             echo "[$(date -ud "2026-03-13 23:55 UTC + $i min" +%FT%R):00.600+0100][$((i * 60)).600s][info][gc] GC($i) Pause Young (Allocation Failure) 9M->1M(40M) 600.000ms"
+           done >> gc.log)");
+  }
+  std::string ids(const std::string& arguments) const { return out("gcconv convert --to csv --columns gc_id --no-header " + arguments + " | xargs"); }
+};
+
+TEST_F(Window, TakesEachFormOfTime) {
+  for (const std::string bounds : {"--since 2026-03-13T22:59:00Z --until 2026-03-13T23:02Z", "--since '2026-03-13 23:59' --until 2026-03-14T00:02:00",
+                                   "--since 23:59 --until 0:02", "--since 22:59Z --until 23:02Z", "--since +4m --until +7m", "--since -6m30s --until -3.5m",
+                                   "--around 00:00 --window 90s"}) {
+    EXPECT_EQ(ids("gc.log " + bounds), "4 5 6\n") << bounds;
+    EXPECT_EQ(ids("<(cat gc.log) " + bounds), "4 5 6\n") << bounds << ", piped";
+  }
+}
+
+TEST_F(Window, GivesRatesOverTheWindow) {
+  const Json run = runs("gc.log --since +3m30s --until +5m30s").at(0);
+  EXPECT_EQ(run["start_time"], "2026-03-13T22:58:30.000Z");
+  EXPECT_EQ(run["duration_s"].number(), 120);
+  EXPECT_DOUBLE_EQ(run["throughput_pct"].number(), 99);
+  EXPECT_DOUBLE_EQ(run["allocation_rate_bytes_per_s"].number(), (16 << 20) / 120.0);
+}
+
+TEST_F(Window, ShowsTopAStopThatReachesIntoIt) {
+  EXPECT_THAT(json("gcconv top gc.log --format json --around 00:00:00.5 --window 100ms")["stops"].column("gc_id"), ElementsAre("5"));
+}
+
+TEST_F(Window, SaysWhyATimeCannotBePlaced) {
+  expect_error("gcconv summary gc.log --since 5m", "+5m from the run's start, or -5m from its end");
+  expect_error("gcconv summary gc.log --since 12:00", "nothing lies in the time window");
+  expect_error("gcconv summary gc.log --since +2m --until +1m", "not before");
+  expect_error("cut -d ']' -f 2- gc.log | gcconv summary --since 00:02", "no wall-clock times");
+  expect_error("cut -d ' ' -f 2- gc.log | gcconv summary --since +1m", "no timestamps");
+  expect_error("sed '$s/03-14/03-16/' gc.log | gcconv summary --since 00:02", "more than one day");
+}
+
+}  // namespace
+}  // namespace gcconv::test

@@ -1,0 +1,48 @@
+// Runs the built program the way a user does.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/support/json.h"
+
+namespace gcconv::test {
+
+struct Finished {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+// Each test works in an empty folder of its own, in which `data` is a link to testdata/.
+class Shell : public testing::Test {
+ protected:
+  Shell();
+  ~Shell() override;
+
+  // In bash, with gcconv on the path and nothing on standard input.
+  Finished sh(const std::string& script) const;
+  // The output of a script that must succeed.
+  std::string out(const std::string& script) const;
+  Json json(const std::string& script) const { return Json::parse(out(script)); }
+  // The runs that `summary` finds in `inputs`.
+  Json runs(const std::string& inputs) const { return json("gcconv summary --format json " + inputs)["runs"]; }
+
+  // Expects status 2, and `message` on standard error.
+  void expect_error(const std::string& script, const std::string& message) const;
+
+  void write(const std::string& name, std::string_view content) const;
+
+ private:
+  std::string folder_;
+};
+
+// Every file or rotated set under testdata/ that holds a run, as a path under `data`.
+std::vector<std::string> recordings_in(std::string_view folder);
+inline constexpr std::array kRecordingFolders{"unified", "jdk8", "jfr", "dotnet", "field", "scenarios", "service"};
+
+}  // namespace gcconv::test
