@@ -1,0 +1,335 @@
+#include "parsers/dotnet/assembler.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace gcconv::dotnet {
+namespace {
+
+template <typename Range, typename Predicate>
+auto* find_last(Range& range, const Predicate& accepts) {
+  const auto found = std::find_if(range.rbegin(), range.rend(), accepts);
+  return found == range.rend() ? nullptr : &*found;
+}
+
+Collection* numbered(std::vector<Collection>& collections, std::optional<std::uint32_t> number) {
+  return find_last(collections,
+                   [&](const Collection& gc) { return gc.announced.number == number; });
+}
+
+}  // namespace
+
+// Suspensions.
+
+Assembler::Suspension* Assembler::suspension_of(Tid thread) {
+  return find_last(suspensions_, [&](const Suspension& open) { return open.thread == thread; });
+}
+
+// The one that stopped the threads last. Server GC works on other threads than the one that asked.
+Assembler::Suspension* Assembler::gc_suspension_in_force() {
+  Suspension* latest = nullptr;
+  for (Suspension& open : suspensions_) {
+    if (!open.for_gc() || open.restarting) continue;
+    if (latest == nullptr || open.stopped >= latest->stopped) latest = &open;
+  }
+  return latest;
+}
+
+std::optional<Assembler::Suspension> Assembler::take_suspension(Tid thread) {
+  const auto found = std::ranges::find(suspensions_, thread, &Suspension::thread);
+  if (found == suspensions_.end()) return std::nullopt;
+  const Suspension taken = *found;
+  suspensions_.erase(found);
+  return taken;
+}
+
+// Its end is missing. To pair it with a later one would make up a long pause.
+void Assembler::drop_suspension(Tid thread) {
+  if (!take_suspension(thread)) return;
+  for (Collection& gc : collections_) {
+    if (gc.suspender == thread) gc.suspender.reset();
+  }
+}
+
+void Assembler::on(const Moment& at, const SuspendBegin& event) {
+  drop_suspension(at.thread);
+  if (suspensions_.size() == kMaxOpenSuspensions) {
+    reading_.report(Problem::kDamaged, "too many suspensions never end; the oldest were left out",
+                    at.line);
+    drop_suspension(suspensions_.front().thread);
+  }
+  suspensions_.push_back(
+      {.thread = at.thread, .reason = event.reason, .start = at.time, .line = at.line});
+  if (event.reason == kSuspendForGcPrep) add_gc_thread(at.thread);
+}
+
+void Assembler::on(const Moment& at, const SuspendEnd& /*event*/) {
+  Suspension* suspension = suspension_of(at.thread);
+  if (suspension == nullptr) return;
+  if (suspension->stopped) {
+    drop_suspension(at.thread);
+    return;
+  }
+  suspension->stopped = at.time;
+  // A sampler that waited out a GC did not stop the program for that long. A GC's own wait is a
+  // part of its pause, as in PerfView.
+  if (!suspension->for_gc()) suspension->start = std::max(suspension->start, last_restart_);
+}
+
+void Assembler::on(const Moment& at, const RestartBegin& /*event*/) {
+  last_restart_ = at.time;
+  if (Suspension* suspension = suspension_of(at.thread)) suspension->restarting = at.time;
+}
+
+void Assembler::on(const Moment& at, const RestartEnd& /*event*/) {
+  last_restart_ = at.time;
+  const std::optional<Suspension> suspension = take_suspension(at.thread);
+  if (!suspension) return;
+  close_overtaken(*suspension);
+  close(*suspension, at.time);
+}
+
+// A thread can lose the processor between restarting the others and saying so, for as long as a
+// whole later suspension takes.
+void Assembler::close_overtaken(const Suspension& later) {
+  const auto overtaken = [&](const Suspension& open) {
+    return open.stopped && open.stopped < later.stopped && (later.for_gc() || !open.for_gc());
+  };
+  for (;;) {
+    const auto found = std::ranges::find_if(suspensions_, overtaken);
+    if (found == suspensions_.end()) return;
+    const Suspension earlier = *found;
+    if (earlier.restarting) {
+      suspensions_.erase(found);
+      close(earlier, *earlier.restarting);
+    } else {
+      drop_suspension(earlier.thread);
+    }
+  }
+}
+
+void Assembler::close(Suspension suspension, Nanos end) {
+  if (suspension.for_gc()) {
+    // Of two that overlap, the second starts where the first ends.
+    suspension.start = std::max(suspension.start, last_pause_end_);
+    end = std::max(end, suspension.start);
+    last_pause_end_ = end;
+  }
+  if (suspension.stopped) {
+    suspension.stopped = std::clamp(*suspension.stopped, suspension.start, end);
+  }
+  if (suspension.for_gc()) {
+    emit_ended_collections();
+    emit_pause(suspension, end);
+  }
+
+  Safepoint safepoint{.start = origin_.shifted(suspension.start),
+                      .duration = end - suspension.start,
+                      .name = name_of(kSuspendReasons, suspension.reason),
+                      .where = {.file = reading_.file(), .line = suspension.line}};
+  if (suspension.stopped) safepoint.time_to_safepoint = *suspension.stopped - suspension.start;
+  sink_.on_safepoint(safepoint);
+  if (suspension.for_gc()) emit_ended_collections();
+}
+
+void Assembler::emit_pause(const Suspension& suspension, Nanos end) {
+  Pause pause;
+  pause.start = origin_.shifted(suspension.start);
+  pause.duration = end - suspension.start;
+  pause.where = {.file = reading_.file(), .line = suspension.line};
+
+  Collection* owner = share_among_collections(suspension, end);
+  if (owner != nullptr) {
+    pause.name = owner->concurrent ? Name("Gen2 Background Start") : owner->name();
+    pause.heap = owner->heap.heap();
+  } else if (owner = running_background(); owner != nullptr) {
+    pause.name = "Gen2 Background Mark";
+    owner->add_pause(pause.duration);
+    if (suspension.reason == kSuspendForGcPrep) {
+      owner->mark_end = suspension.start;
+      owner->sweep_begin = end;
+    }
+  } else {
+    pause.name = name_of(kSuspendReasons, suspension.reason);
+  }
+  if (owner != nullptr) {
+    pause.gc_id = owner->announced.number;
+    pause.kind = owner->kind();
+    pause.cause = owner->cause();
+  }
+  sink_.on_pause(pause);
+}
+
+// Divides a pause among the GCs that began in it, and returns the last of them. The first has it
+// from its start, and each further one from its own GC/Start.
+Collection* Assembler::share_among_collections(const Suspension& suspension, Nanos end) {
+  Collection* previous = nullptr;
+  const auto settle = [&](Collection& gc, Nanos until) {
+    gc.add_pause(until - gc.begin);
+    gc.pauses_known = true;
+    gc.suspender.reset();
+    if (gc.concurrent) gc.mark_begin = end;
+    if (gc.end) gc.end = std::max(*gc.end, until);
+  };
+  for (Collection& gc : collections_) {
+    if (gc.suspender != suspension.thread) continue;
+    if (previous == nullptr) {
+      gc.begin = suspension.start;
+    } else {
+      gc.begin = std::clamp(gc.started, suspension.start, end);
+      // PerfView gives a background GC that opens with a young one only the time to suspend.
+      settle(*previous, previous->concurrent ? suspension.stopped.value_or(gc.begin) : gc.begin);
+    }
+    previous = &gc;
+  }
+  if (previous != nullptr) settle(*previous, end);
+  return previous;
+}
+
+// Collections.
+
+Collection* Assembler::running_background() {
+  return find_last(collections_,
+                   [](const Collection& gc) { return gc.concurrent && gc.running(); });
+}
+
+Collection* Assembler::last_stopped() { return numbered(collections_, last_stopped_); }
+
+void Assembler::on(const Moment& at, const GcStart& event) {
+  // The .NET Framework 4.5 sends two versions of the event.
+  if (const Collection* same = numbered(collections_, event.number); same && same->running()) {
+    return;
+  }
+  const bool background = event.type == kBackgroundGc;
+  for (Collection& gc : collections_) {
+    if (gc.running() && (background || !gc.concurrent)) gc.abandoned = true;
+  }
+  if (collections_.size() >= kMaxOpenCollections) {
+    reading_.report(Problem::kDamaged, "a pause holds too many collections, and was left out",
+                    at.line);
+    while (!suspensions_.empty()) drop_suspension(suspensions_.front().thread);
+  }
+  emit_ended_collections();
+  last_stopped_.reset();
+
+  Collection& gc = collections_.emplace_back();
+  gc.announced = event;
+  gc.started = gc.begin = at.time;
+  gc.concurrent = background;
+  gc.line = at.line;
+  if (const Suspension* suspension = gc_suspension_in_force()) gc.suspender = suspension->thread;
+}
+
+void Assembler::on(const Moment& at, const GcStop& event) {
+  last_stopped_ = event.number;
+  Collection* gc = numbered(collections_, event.number);
+  if (gc == nullptr || !gc->running()) return;
+  gc->end = at.time;
+  if (allocated_.value()) {
+    gc->allocated = std::exchange(allocated_, {}).value();
+    allocated_.add(0);
+  }
+  // The runtime announces a background GC before it decides that the heap needs compacting.
+  const Suspension* suspension = gc->suspender ? suspension_of(*gc->suspender) : nullptr;
+  if (suspension != nullptr && !suspension->restarting) gc->concurrent = false;
+}
+
+void Assembler::on(const Moment& /*at*/, const std::unique_ptr<HeapStats>& event) {
+  if (Collection* gc = last_stopped()) gc->heap.add(*event);
+}
+
+// One comes before each GC and one after it.
+void Assembler::on(const Moment& /*at*/, const CommittedUsage& event) {
+  if (Collection* gc = last_stopped()) gc->heap.add(event);
+}
+
+// It has no GC number. That of a server's background GC comes after the GC/Stop.
+void Assembler::on(const Moment& /*at*/, const GlobalHeapHistory& event) {
+  heaps_ = event.heaps;
+  set_server(event.heaps > 1);
+  Collection* gc = find_last(collections_, [&](const Collection& open) {
+    return event.concurrent ? open.concurrent
+                            : open.running() && (!open.concurrent || open.suspender);
+  });
+  last_history_.reset();
+  if (gc == nullptr) return;
+  gc->heap.add(event);
+  last_history_ = gc->announced.number;
+}
+
+void Assembler::on(const Moment& /*at*/, const std::unique_ptr<PerHeapHistory>& event) {
+  Collection* gc = numbered(collections_, last_history_);
+  if (gc != nullptr && gc->heap.awaits_heaps()) gc->heap.add(*event);
+}
+
+// A background GC's sizes trail its GC/Stop, so it waits here for the next GC or pause.
+void Assembler::emit_ended_collections() {
+  for (auto gc = collections_.begin(); gc != collections_.end();) {
+    if (gc->running() || gc->suspender) {
+      ++gc;
+    } else {
+      emit(*gc);
+      gc = collections_.erase(gc);
+    }
+  }
+}
+
+void Assembler::emit(const Collection& collection) {
+  Cycle cycle = collection.to_cycle(origin_);
+  cycle.collector = collector_;
+  cycle.where.file = reading_.file();
+  // One of a server's threads is known by its suspending the program; the others must have shown.
+  if (sampled_ && gc_threads_.size() + 1 >= heaps_) {
+    cycle.dotnet->sampled_cpu = collection.cpu.total(gc_threads_);
+  }
+  sink_.on_cycle(cycle);
+}
+
+void Assembler::lose_events(Tid thread) {
+  drop_suspension(thread);
+  for (Collection& gc : collections_) gc.events_lost = true;
+  // A lost GC/Stop or GlobalHeapHistory would leave the next sizes with the wrong GC.
+  last_stopped_.reset();
+  last_history_.reset();
+}
+
+void Assembler::set_server(bool server) {
+  if (server) {
+    collector_ = Collector::kDotnetServer;
+  } else if (collector_ == Collector::kUnknown) {
+    collector_ = Collector::kDotnetWorkstation;
+  }
+}
+
+void Assembler::finish() {
+  while (!suspensions_.empty()) drop_suspension(suspensions_.front().thread);
+  emit_ended_collections();
+  for (const Collection& gc : std::exchange(collections_, {})) emit(gc);
+}
+
+// CPU time.
+
+void Assembler::add_gc_thread(Tid thread) {
+  if (gc_threads_.size() < kMaxGcThreads) gc_threads_.insert(thread);
+}
+
+// Under workstation GC, the thread that suspends and marks is one of the program's own.
+void Assembler::on(const Moment& at, const Marking& /*event*/) {
+  const Suspension* suspension = gc_suspension_in_force();
+  if (suspension != nullptr && suspension->thread != at.thread) add_gc_thread(at.thread);
+}
+
+void Assembler::add_cpu_sample(Tid thread, Nanos cpu) {
+  Collection* gc =
+      find_last(collections_, [](const Collection& open) { return open.suspender.has_value(); });
+  if (gc == nullptr) gc = running_background();
+  if (gc == nullptr) return;
+  if (gc->suspender == thread) {
+    gc->cpu.add_own(cpu);
+  } else {
+    gc->cpu.add_other(thread, cpu);
+  }
+}
+
+}  // namespace gcconv::dotnet

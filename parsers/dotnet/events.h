@@ -1,0 +1,174 @@
+// The few events that matter, in the form that all three readers hand to a Trace.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "model/enums.h"
+#include "model/name.h"
+#include "model/units.h"
+
+namespace gcconv::dotnet {
+
+using Pid = std::uint32_t;
+using Tid = std::uint32_t;
+inline constexpr Pid kNoPid = 0xffffffff;
+
+// gen0, gen1, gen2, the large object heap and, from .NET 5, the pinned object heap.
+inline constexpr std::size_t kGenerations = 5;
+
+// The runtime's enumerations, in PerfView's words. A value is an index.
+inline constexpr auto kSuspendReasons = std::to_array<Name>(
+    {"SuspendOther", "SuspendForGC", "SuspendForAppDomainShutdown", "SuspendForCodePitching",
+     "SuspendForShutdown", "SuspendForDebugger", "SuspendForGCPrep", "SuspendForDebuggerSweep"});
+inline constexpr std::uint32_t kSuspendForGc = 1;
+inline constexpr std::uint32_t kSuspendForGcPrep = 6;
+
+inline constexpr auto kGcTypes =
+    std::to_array<Name>({"NonConcurrentGC", "BackgroundGC", "ForegroundGC"});
+inline constexpr std::uint32_t kBackgroundGc = 1;
+
+inline constexpr auto kGcReasons = std::to_array<Name>(
+    {"AllocSmall", "Induced", "LowMemory", "Empty", "AllocLarge", "OutOfSpaceSOH", "OutOfSpaceLOH",
+     "InducedNotForced", "Internal", "InducedLowMemory", "InducedCompacting", "LowMemoryHost",
+     "PMFullGC", "LowMemoryHostBlocking"});
+
+// Unknown for a value that a later runtime added.
+template <std::size_t Size>
+constexpr Name name_of(const std::array<Name, Size>& names, std::uint32_t value) {
+  return value < Size ? names[value] : Name();
+}
+
+// The runtime's events.
+
+struct SuspendBegin {
+  std::uint32_t reason = 0;
+};
+struct SuspendEnd {};
+struct RestartBegin {};
+struct RestartEnd {};
+
+struct GcStart {
+  std::uint32_t number = 0;
+  std::uint32_t generation = 0;
+  std::uint32_t reason = 0;
+  std::uint32_t type = 0;
+
+  bool valid() const { return generation <= 2 && type < kGcTypes.size(); }
+};
+struct GcStop {
+  std::uint32_t number = 0;
+};
+
+// Sizes in these three are within kMaxBytes.
+struct HeapStats {
+  std::size_t generations = 0;
+  std::array<Bytes, kGenerations> size{};
+  std::array<Bytes, kGenerations> survived{};
+  Count pinned_objects = 0;
+};
+struct PerHeapHistory {
+  std::size_t generations = 0;
+  std::array<Bytes, kGenerations> size_before{};
+  Bytes gen0_free_after = 0;
+  Bytes gen2_free_before = 0;
+};
+struct CommittedUsage {
+  Bytes bytes = 0;
+};
+
+struct GlobalHeapHistory {
+  std::uint32_t heaps = 0;
+  std::uint32_t memory_load_pct = 0;  // 0 when the GC did not look
+  bool concurrent = false;
+};
+struct AllocationTick {
+  Bytes bytes = 0;
+};
+// The thread marked objects, so it works for the GC.
+struct Marking {};
+// Shows only that GC events were being recorded.
+struct OtherGcEvent {};
+
+struct RuntimeStart {
+  using Version = std::array<std::uint16_t, 3>;
+  Version library{};
+  Version engine{};
+  bool core = false;  // not the .NET Framework
+  bool server = false;
+};
+
+// BenchmarkDotNet's events.
+
+struct WindowEdge {
+  Count operations = 0;
+  IterationMode mode = IterationMode::kWorkload;
+  bool start = false;
+};
+
+// The kernel's events, and the trace's own.
+
+// The process exists at this time. The name may be unknown.
+struct Alive {
+  Name process;
+};
+struct ProcessStart {
+  Name process;
+};
+struct MemoryPeaks {
+  Bytes working_set = 0;
+  Bytes virtual_size = 0;
+};
+struct ThreadStart {};
+struct GcThreadNamed {};
+
+inline constexpr std::uint32_t kTimerSource = 0;
+struct SamplingInterval {
+  std::uint32_t source = 0;
+  std::uint32_t interval = 0;  // events a sample; for the timer, units of 100 ns
+};
+struct CpuSample {};
+struct CounterSample {
+  std::uint32_t source = 0;
+};
+
+// Events of the thread are missing between `since` and this time.
+struct Lost {
+  Nanos since{};
+  Count events = 0;
+};
+
+// The two large bodies are held by pointer, since an ETL file's events are all in memory at once.
+using EventBody =
+    std::variant<Alive, SuspendBegin, SuspendEnd, RestartBegin, RestartEnd, GcStart, GcStop,
+                 std::unique_ptr<HeapStats>, std::unique_ptr<PerHeapHistory>, CommittedUsage,
+                 GlobalHeapHistory, AllocationTick, Marking, OtherGcEvent, RuntimeStart, WindowEdge,
+                 ProcessStart, MemoryPeaks, ThreadStart, GcThreadNamed, SamplingInterval, CpuSample,
+                 CounterSample, Lost>;
+
+struct Event {
+  Nanos time{};  // since the trace began
+  Pid pid = kNoPid;
+  Tid tid = 0;
+  EventBody body;
+};
+
+// ".NET Server GC", ".NET BGC", and PerfView's longer forms of them.
+constexpr bool is_gc_thread_name(std::string_view name) {
+  return name.starts_with(".NET Server GC") || name.starts_with(".NET BGC") ||
+         name.starts_with(".NET Background GC");
+}
+
+// "C:\app\Shop.Api.exe" gives "Shop.Api", as in PerfView.
+constexpr std::string_view process_name_of(std::string_view path) {
+  path.remove_prefix(path.find_last_of("/\\") + 1);
+  if (path.ends_with(".exe") || path.ends_with(".EXE")) path.remove_suffix(4);
+  return path;
+}
+
+}  // namespace gcconv::dotnet

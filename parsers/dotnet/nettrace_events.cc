@@ -1,0 +1,282 @@
+#include "parsers/dotnet/nettrace_events.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace gcconv::dotnet {
+namespace {
+
+// A compressed header has these fields. One that is absent keeps its value from the event before.
+constexpr std::uint8_t kHasMetadataId = 0x01;
+constexpr std::uint8_t kHasCaptureThread = 0x02;
+constexpr std::uint8_t kHasThread = 0x04;
+constexpr std::uint8_t kHasStack = 0x08;
+constexpr std::uint8_t kHasActivity = 0x10;  // in version 6, a label list
+constexpr std::uint8_t kHasRelatedActivity = 0x20;
+constexpr std::uint8_t kIsSorted = 0x40;
+constexpr std::uint8_t kHasPayloadSize = 0x80;
+
+constexpr std::size_t kGuidSize = 16;
+
+// `"C:\Program Files\dotnet\dotnet.exe" app.dll` or `/usr/bin/dotnet app.dll`
+std::string_view program_of(std::string_view command_line) {
+  if (command_line.starts_with('"')) {
+    command_line.remove_prefix(1);
+    return command_line.substr(0, command_line.find('"'));
+  }
+  return command_line.substr(0, command_line.find(' '));
+}
+
+}  // namespace
+
+struct NettraceEvents::Row {
+  std::uint32_t metadata_id = 0;
+  std::uint32_t sequence = 0;
+  std::uint64_t capture_thread = 0;  // the one that wrote the event, and numbered it
+  std::uint64_t thread = 0;
+  std::uint64_t timestamp = 0;
+  std::uint32_t payload_size = 0;
+  bool sorted = false;  // no later event in the file is older
+  std::string_view payload;
+};
+
+NettraceEvents::NettraceEvents(const NettraceHeader& header, Trace& trace, Reading& reading)
+    : header_(header), trace_(trace), reading_(reading) {
+  if (header_.pid != kNoPid) trace_.handle({.pid = header_.pid, .body = Alive{}});
+}
+
+inline void NettraceEvents::read_compressed(ByteReader& in, Row& row) const {
+  const std::uint8_t flags = in.u8();
+  if ((flags & kHasMetadataId) != 0) row.metadata_id = in.varint32();
+  ++row.sequence;
+  if ((flags & kHasCaptureThread) != 0) {
+    row.sequence += in.varint32();
+    row.capture_thread = in.varint();
+    in.varint();  // the processor
+  }
+  if ((flags & kHasThread) != 0) row.thread = in.varint();
+  if ((flags & kHasStack) != 0) in.varint();
+  row.timestamp += in.varint();
+  if (header_.version6) {
+    if ((flags & kHasActivity) != 0) in.varint();
+  } else {
+    if ((flags & kHasActivity) != 0) in.skip(kGuidSize);
+    if ((flags & kHasRelatedActivity) != 0) in.skip(kGuidSize);
+  }
+  row.sorted = (flags & kIsSorted) != 0;
+  if ((flags & kHasPayloadSize) != 0) row.payload_size = in.varint32();
+  row.payload = in.bytes(row.payload_size);
+}
+
+// The top bit of the metadata id is left unused: specification and runtime disagree on its sense,
+// and sequence points order the events well enough.
+inline void NettraceEvents::read_uncompressed(ByteReader& in, Row& row) const {
+  in.skip(4);  // the row's size
+  row.metadata_id = in.u32() & 0x7fffffffU;
+  row.sequence = in.u32();
+  row.thread = in.u64();
+  row.capture_thread = in.u64();
+  in.skip(8);  // the processor and the stack
+  row.timestamp = in.u64();
+  in.skip(header_.version6 ? 4 : 2 * kGuidSize);
+  row.payload = in.bytes(in.u32());
+  if (!header_.version6) in.skip(std::min(-row.payload.size() % 4, in.left()));
+}
+
+// u16 header size, u16 flags, the lowest and highest timestamps, and then the rows.
+template <typename OnRow>
+bool NettraceEvents::for_each_row(std::string_view block, const OnRow& on_row) const {
+  ByteReader in(block);
+  const std::size_t header_size = in.u16();
+  const bool compressed = (in.u16() & 1) != 0;
+  in.skip(header_size - 4);
+  bool whole = true;
+  for (Row row; !in.done();) {
+    if (compressed) {
+      read_compressed(in, row);
+    } else {
+      read_uncompressed(in, row);
+    }
+    if (in.ok()) whole &= on_row(row);
+  }
+  return whole && in.ok();
+}
+
+bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::uint32_t event_id) {
+  if (id > kMaxMetadataId) return false;
+  if (id >= types_.size()) types_.resize(id + 1);
+  types_[id] = {.defined = true,
+                .process_info = provider == "Microsoft-DotNETCore-EventPipe" && event_id == 1,
+                .decoder = find_decoder(provider_named(provider), event_id, false)};
+  return true;
+}
+
+// The runtime describes no fields for its own events, so only the provider and the id are of use.
+bool NettraceEvents::read_metadata(std::string_view block) {
+  if (!header_.version6) {
+    return for_each_row(block, [&](const Row& row) {
+      ByteReader in(row.payload);
+      const std::uint32_t id = in.u32();
+      const std::string provider = in.wide_text();
+      const std::uint32_t event_id = in.u32();
+      return in.ok() && define(id, provider, event_id);
+    });
+  }
+  ByteReader rows(block);
+  rows.skip(rows.u16());
+  bool whole = true;
+  while (!rows.done()) {
+    ByteReader in(rows.bytes(rows.u16()));
+    const std::uint32_t id = in.varint32();
+    const std::string_view provider = in.counted_text();
+    const std::uint32_t event_id = in.varint32();
+    whole &= in.ok() && define(id, provider, event_id);
+  }
+  return whole && rows.ok();
+}
+
+inline NettraceEvents::Thread& NettraceEvents::thread(std::uint64_t key) {
+  if (cached_thread_ == nullptr || key != cached_key_) {
+    cached_thread_ = &threads_.try_emplace(key, Thread{.pid = header_.pid}).first->second;
+    cached_key_ = key;
+    check_thread_count(threads_.size());
+  }
+  return *cached_thread_;
+}
+
+// By `timestamp`, the thread had numbered `sequence` events. Those not yet seen were dropped.
+void NettraceEvents::expect_sequence(std::uint64_t key, std::uint32_t sequence,
+                                     std::uint64_t timestamp) {
+  Thread& writer = thread(key);
+  // The numbers wrap around. They step back when a new thread has the id of an old one.
+  const auto missing = static_cast<std::int32_t>(sequence - writer.sequence);
+  if (missing <= 0) return;
+  writer.sequence = sequence;
+  lost_.add(missing);
+  const std::optional<Nanos> time = header_.clock.elapsed(timestamp);
+  if (!time) return;
+  const std::optional<Nanos> since = header_.clock.elapsed(writer.timestamp);
+  queue_.push({*time, writer.pid, static_cast<Tid>(key),
+               Lost{.since = since.value_or(Nanos{0}), .events = missing}});
+}
+
+void NettraceEvents::name_process(Pid pid, std::string_view payload) {
+  const std::string command_line = ByteReader(payload).wide_text();
+  trace_.suggest_name(pid, reading_.intern(process_name_of(program_of(command_line))));
+}
+
+inline bool NettraceEvents::take(const Row& row) {
+  Thread& writer = thread(row.capture_thread);
+  if (row.sequence != writer.sequence + 1) {
+    expect_sequence(row.capture_thread, row.sequence - 1, row.timestamp);
+  }
+  writer.sequence = row.sequence;
+  writer.timestamp = row.timestamp;
+  keep_max(latest_, row.timestamp);
+
+  if (row.metadata_id >= types_.size()) return false;
+  const EventType& type = types_[row.metadata_id];
+  if (type.process_info) name_process(thread(row.thread).pid, row.payload);
+  if (type.decoder == nullptr) return type.defined;
+
+  std::optional<EventBody> body = type.decoder({row.payload, header_.pointer_size});
+  const std::optional<Nanos> time = header_.clock.elapsed(row.timestamp);
+  if (!time) return false;
+  const auto tid = static_cast<Tid>(row.thread);
+  const Pid pid = thread(row.thread).pid;
+  queue_.push({*time, pid, tid, body ? std::move(*body) : Lost{.since = *time}});
+  return body.has_value();
+}
+
+bool NettraceEvents::read_events(std::string_view block) {
+  std::optional<std::uint64_t> sorted_until;
+  const bool whole = for_each_row(block, [&](const Row& row) {
+    if (row.sorted) sorted_until = row.timestamp;
+    return take(row);
+  });
+  if (sorted_until) release_until(*sorted_until);
+  return whole;
+}
+
+// A time that no event crosses, and how many events each thread had numbered by then.
+bool NettraceEvents::read_sequence_point(std::string_view block) {
+  constexpr std::uint32_t kForgetThreads = 1;
+  constexpr std::uint32_t kForgetMetadata = 2;
+  ByteReader in(block);
+  const std::uint64_t timestamp = in.u64();
+  const std::uint32_t flags = header_.version6 ? in.u32() : 0;
+  for (std::uint32_t left = in.u32(); left > 0; --left) {
+    const std::uint64_t key = header_.version6 ? in.varint() : in.u64();
+    const std::uint32_t sequence = header_.version6 ? in.varint32() : in.u32();
+    if (!in.ok()) break;
+    expect_sequence(key, sequence, timestamp);
+  }
+  if (!in.ok()) return false;
+  release_until(timestamp);
+  if ((flags & kForgetThreads) != 0) {
+    threads_ = {};
+    cached_thread_ = nullptr;
+  }
+  if ((flags & kForgetMetadata) != 0) types_.clear();
+  return true;
+}
+
+// Rows of a u16 size, an index and tagged items.
+bool NettraceEvents::read_threads(std::string_view block) {
+  enum Tag : std::uint8_t { kName = 1, kProcessId = 2, kThreadId = 3, kKeyAndValue = 4 };
+  ByteReader rows(block);
+  bool whole = true;
+  while (!rows.done()) {
+    ByteReader in(rows.bytes(rows.u16()));
+    const std::uint64_t index = in.varint();
+    Pid pid = header_.pid;
+    while (!in.done()) {
+      const std::uint8_t tag = in.u8();
+      if (tag < kName || tag > kKeyAndValue) break;  // a later version's, of unknown length
+      if (tag == kProcessId) pid = in.varint32();
+      if (tag == kThreadId) in.varint();
+      if (tag == kName || tag == kKeyAndValue) in.counted_text();
+      if (tag == kKeyAndValue) in.counted_text();
+    }
+    if (in.ok()) thread(index).pid = pid;
+    whole &= in.ok();
+  }
+  return whole && rows.ok();
+}
+
+// Pairs of an index and that thread's last sequence number. The block has no time of its own.
+bool NettraceEvents::read_removed_threads(std::string_view block) {
+  ByteReader in(block);
+  while (!in.done()) {
+    const std::uint64_t index = in.varint();
+    const std::uint32_t sequence = in.varint32();
+    if (!in.ok()) return false;
+    if (latest_) expect_sequence(index, sequence, *latest_);
+    threads_.erase(index);
+    cached_thread_ = nullptr;
+  }
+  return true;
+}
+
+void NettraceEvents::release_until(std::uint64_t timestamp) {
+  if (const std::optional<Nanos> limit = header_.clock.elapsed(timestamp)) {
+    queue_.release_until(*limit, [&](const Event& event) { trace_.handle(event); });
+  }
+}
+
+void NettraceEvents::finish() {
+  if (const std::optional<Count> lost = lost_.value()) {
+    reading_.report(Problem::kLost,
+                    fmt::format("the runtime dropped {} events, so collections may be missing; "
+                                "record with a larger buffer (dotnet-trace --buffersize)",
+                                *lost));
+  }
+  queue_.release_all([&](const Event& event) { trace_.handle(event); });
+  const std::optional<Nanos> end = latest_ ? header_.clock.elapsed(*latest_) : std::nullopt;
+  if (end && header_.pid != kNoPid) trace_.handle({*end, header_.pid, 0, Alive{}});
+}
+
+}  // namespace gcconv::dotnet

@@ -1,0 +1,214 @@
+#include "parsers/dotnet/payloads.h"
+
+#include <algorithm>
+
+#include "parsers/dotnet/bytes.h"
+
+namespace gcconv::dotnet {
+namespace {
+
+using namespace std::string_view_literals;
+using Decoded = std::optional<EventBody>;
+
+struct ProviderInfo {
+  Provider provider;
+  std::string_view name;
+  std::string_view guid;  // the first three fields little-endian
+};
+
+constexpr ProviderInfo kProviders[] = {
+    {Provider::kRuntime, "Microsoft-Windows-DotNETRuntime",
+     "\x23\x0d\x3c\xe1\xbc\xcc\x12\x4e\x93\x1b\xd9\xcc\x2e\xee\x27\xe4"sv},
+    {Provider::kRundown, "Microsoft-Windows-DotNETRuntimeRundown",
+     "\x1c\x02\x69\xa6\x50\xc4\x09\x46\xa0\x35\x5a\xf5\x9a\xf4\xdf\x18"sv},
+    {Provider::kBenchmark, "BenchmarkDotNet.EngineEventSource",
+     "\x90\x08\x2d\xb7\x18\x7a\x01\x5b\x3b\xbd\x89\xaf\x5f\x3b\x95\x4f"sv},
+};
+
+// Reads sizes, and remembers whether one was absurd.
+class Sizes {
+ public:
+  explicit Sizes(const Payload& payload) : payload_(payload) {}
+
+  bool plausible() const { return plausible_; }
+  Bytes u64(std::size_t offset) { return checked(field<std::uint64_t>(payload_.bytes, offset)); }
+  Bytes pointer(std::size_t offset) {
+    return checked(pointer_field(payload_.bytes, offset, payload_.pointer_size));
+  }
+
+ private:
+  Bytes checked(std::uint64_t value) {
+    if (value <= kMaxBytes) return static_cast<Bytes>(value);
+    plausible_ = false;
+    return 0;
+  }
+
+  const Payload& payload_;
+  bool plausible_ = true;
+};
+
+template <typename Body>
+Decoded without_fields(const Payload& /*payload*/) {
+  return Body{};
+}
+
+Decoded suspend_begin(const Payload& payload) {
+  if (payload.bytes.size() < 4) return std::nullopt;
+  return SuspendBegin{field<std::uint32_t>(payload.bytes, 0)};
+}
+
+Decoded gc_start(const Payload& payload) {
+  ByteReader in(payload.bytes);
+  const GcStart start{
+      .number = in.u32(), .generation = in.u32(), .reason = in.u32(), .type = in.u32()};
+  if (!in.ok() || !start.valid()) return std::nullopt;
+  return start;
+}
+
+Decoded gc_stop(const Payload& payload) {
+  if (payload.bytes.size() < 4) return std::nullopt;
+  return GcStop{field<std::uint32_t>(payload.bytes, 0)};
+}
+
+// u64 size and u64 survivors for four generations; @80 u32 pinned objects; @94 the fifth pair.
+Decoded heap_stats(const Payload& payload) {
+  constexpr std::array<std::size_t, kGenerations> kOffsets{0, 16, 32, 48, 94};
+  if (payload.bytes.size() < 84) return std::nullopt;
+  auto stats = std::make_unique<HeapStats>();
+  stats->generations = payload.bytes.size() >= 110 ? 5 : 4;
+  Sizes sizes(payload);
+  for (std::size_t i = 0; i < stats->generations; ++i) {
+    stats->size[i] = sizes.u64(kOffsets[i]);
+    stats->survived[i] = sizes.u64(kOffsets[i] + 8);
+  }
+  stats->pinned_objects = field<std::uint32_t>(payload.bytes, 80);
+  if (!sizes.plausible()) return std::nullopt;
+  return stats;
+}
+
+// A count, then ten pointers a generation. The first six are its size, its free list and its other
+// free space, before the GC and then after it.
+Decoded per_heap_history(const Payload& payload) {
+  const std::size_t word = payload.pointer_size;
+  const std::size_t rows = 30 + 7 * word;
+  if (payload.bytes.size() < rows) return std::nullopt;
+  const std::size_t count = field<std::uint32_t>(payload.bytes, rows - 4);
+  if (count < 4 || payload.bytes.size() < rows + count * 10 * word) return std::nullopt;
+
+  Sizes sizes(payload);
+  const auto item = [&](std::size_t generation, std::size_t index) {
+    return sizes.pointer(rows + (generation * 10 + index) * word);
+  };
+  auto history = std::make_unique<PerHeapHistory>();
+  history->generations = std::min(count, kGenerations);
+  for (std::size_t i = 0; i < history->generations; ++i) history->size_before[i] = item(i, 0);
+  history->gen0_free_after = item(0, 4) + item(0, 5);
+  history->gen2_free_before = item(2, 1) + item(2, 2);
+  if (!sizes.plausible()) return std::nullopt;
+  return history;
+}
+
+// @8 u32 heaps, @24 u32 mechanisms, and from version 2, @34 u32 memory load.
+Decoded global_heap_history(const Payload& payload) {
+  const std::string_view bytes = payload.bytes;
+  if (bytes.size() < 28) return std::nullopt;
+  return GlobalHeapHistory{
+      .heaps = field<std::uint32_t>(bytes, 8),
+      .memory_load_pct = bytes.size() >= 38 ? field<std::uint32_t>(bytes, 34) : 0,
+      .concurrent = (field<std::uint32_t>(bytes, 24) & 1) != 0};
+}
+
+// The u32 amount at the front overflows for a huge array, so version 2 added a u64 @10.
+Decoded allocation_tick(const Payload& payload) {
+  if (payload.bytes.size() < 4) return std::nullopt;
+  if (payload.bytes.size() < 18) return AllocationTick{field<std::uint32_t>(payload.bytes, 0)};
+  Sizes sizes(payload);
+  const AllocationTick tick{sizes.u64(10)};
+  if (!sizes.plausible()) return std::nullopt;
+  return tick;
+}
+
+// A name, a u32 size and a body. That of CommittedUsage (.NET 8) is a u16 version, then four u64s
+// for the regions in use and on free lists, then one for the GC's own tables.
+Decoded dynamic_event(const Payload& payload) {
+  constexpr std::string_view kName = "C\0o\0m\0m\0i\0t\0t\0e\0d\0U\0s\0a\0g\0e\0\0\0"sv;
+  constexpr std::size_t kFirst = kName.size() + 6;
+  if (!payload.bytes.starts_with(kName)) return OtherGcEvent{};
+  if (payload.bytes.size() < kFirst + 32) return std::nullopt;
+  Sizes sizes(payload);
+  CommittedUsage usage;
+  for (std::size_t i = 0; i < 4; ++i) usage.bytes += sizes.u64(kFirst + 8 * i);
+  if (!sizes.plausible() || !plausible_size(usage.bytes)) return std::nullopt;
+  return usage;
+}
+
+// @2 u16 product, @4 and @12 two versions of four u16s each, @20 u32 startup flags.
+Decoded runtime_start(const Payload& payload) {
+  constexpr std::uint16_t kDesktopClr = 1;
+  constexpr std::uint32_t kServerGc = 0x1000;
+  const std::string_view bytes = payload.bytes;
+  if (bytes.size() < 24) return std::nullopt;
+  return RuntimeStart{.library = field<RuntimeStart::Version>(bytes, 4),
+                      .engine = field<RuntimeStart::Version>(bytes, 12),
+                      .core = field<std::uint16_t>(bytes, 2) != kDesktopClr,
+                      .server = (field<std::uint32_t>(bytes, 20) & kServerGc) != 0};
+}
+
+template <IterationMode Mode, bool Start>
+Decoded window_edge(const Payload& payload) {
+  if (payload.bytes.size() < 8) return std::nullopt;
+  return WindowEdge{.operations = field<Count>(payload.bytes, 0), .mode = Mode, .start = Start};
+}
+
+struct Row {
+  Provider provider;
+  std::uint32_t event_id;
+  Decoder decoder;
+  bool needs_cpu_samples = false;
+};
+
+constexpr Row kRows[] = {
+    {Provider::kRuntime, 1, gc_start},
+    {Provider::kRuntime, 2, gc_stop},
+    {Provider::kRuntime, 3, without_fields<RestartEnd>},
+    {Provider::kRuntime, 4, heap_stats},
+    {Provider::kRuntime, 5, without_fields<OtherGcEvent>},  // a segment was created
+    {Provider::kRuntime, 7, without_fields<RestartBegin>},
+    {Provider::kRuntime, 8, without_fields<SuspendEnd>},
+    {Provider::kRuntime, 9, suspend_begin},
+    {Provider::kRuntime, 10, allocation_tick},
+    {Provider::kRuntime, 14, without_fields<OtherGcEvent>},  // finalizers ran
+    {Provider::kRuntime, 39, dynamic_event},
+    {Provider::kRuntime, 187, runtime_start},
+    {Provider::kRuntime, 202, without_fields<Marking>, true},
+    {Provider::kRuntime, 204, per_heap_history},
+    {Provider::kRuntime, 205, global_heap_history},
+    {Provider::kRundown, 187, runtime_start},
+    {Provider::kBenchmark, 11, window_edge<IterationMode::kOverhead, true>},
+    {Provider::kBenchmark, 12, window_edge<IterationMode::kOverhead, false>},
+    {Provider::kBenchmark, 15, window_edge<IterationMode::kWorkload, true>},
+    {Provider::kBenchmark, 16, window_edge<IterationMode::kWorkload, false>},
+};
+
+}  // namespace
+
+Provider provider_named(std::string_view name) {
+  const auto* found = std::ranges::find(kProviders, name, &ProviderInfo::name);
+  return found == std::end(kProviders) ? Provider::kOther : found->provider;
+}
+
+Provider provider_with_guid(std::string_view guid) {
+  const auto* found = std::ranges::find(kProviders, guid, &ProviderInfo::guid);
+  return found == std::end(kProviders) ? Provider::kOther : found->provider;
+}
+
+Decoder find_decoder(Provider provider, std::uint32_t event_id, bool with_cpu_samples) {
+  if (provider == Provider::kOther) return nullptr;
+  for (const Row& row : kRows) {
+    if (row.provider != provider || row.event_id != event_id) continue;
+    return with_cpu_samples || !row.needs_cpu_samples ? row.decoder : nullptr;
+  }
+  return nullptr;
+}
+
+}  // namespace gcconv::dotnet

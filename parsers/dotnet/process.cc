@@ -1,0 +1,171 @@
+#include "parsers/dotnet/process.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv::dotnet {
+
+Process::Process(Reading& reading, TraceFacts& trace, Pid pid, Nanos first)
+    : reading_(reading),
+      trace_(trace),
+      run_{.format = trace.format, .runtime = Runtime::kDotnet},
+      first_(first),
+      last_(first),
+      assembler_(*this, reading, trace.origin) {
+  if (pid != kNoPid) run_.pid = pid;
+}
+
+void Process::offer_name(Name name) {
+  if (run_.process.empty()) run_.process = name;
+}
+
+void Process::make_run() {
+  if (sink_) return;
+  if (trace_.open_runs == Reading::kMaxOpenRuns) {
+    throw InputError(
+        fmt::format("more than the limit of {} processes collect; the rest was not read",
+                    Reading::kMaxOpenRuns));
+  }
+  ++trace_.open_runs;
+  run_.first = trace_.origin.shifted(first_);
+  sink_ = reading_.open_run(run_);
+  for (const auto& record : std::exchange(held_, {})) {
+    if (const auto* safepoint = std::get_if<Safepoint>(&record)) {
+      sink_->on_safepoint(*safepoint);
+    } else {
+      sink_->on_marker(std::get<Marker>(record));
+    }
+  }
+}
+
+void Process::end() {
+  if (!sink_) return;
+  assembler_.finish();
+  windows_.emit(*sink_, trace_.origin, trace_.intervals);
+  if (!windows_.empty()) {
+    for (const std::uint32_t source : windows_.unusable_sources(trace_.intervals)) {
+      reading_.report(Problem::kNotice,
+                      fmt::format("the sampling interval of counter {} is missing or changes, so "
+                                  "that counter is left out",
+                                  source));
+    }
+  }
+  run_.collector = assembler_.collector();
+  run_.last = trace_.origin.shifted(last_);
+  run_.allocated_after_last_cycle = assembler_.allocated_after_last_cycle();
+  run_.covers = {.pauses = trace_.has_gc_events, .safepoints = trace_.has_gc_events};
+  run_.dropped_messages += trace_.lost_events;
+  --trace_.open_runs;
+  std::exchange(sink_, nullptr)->finish(run_);
+}
+
+void Process::on_pause(const Pause& pause) {
+  make_run();
+  sink_->on_pause(pause);
+}
+
+void Process::on_cycle(const Cycle& cycle) { sink_->on_cycle(cycle); }
+
+void Process::on_safepoint(const Safepoint& safepoint) {
+  if (held_.size() == kMaxHeldRecords) make_run();
+  if (sink_) {
+    sink_->on_safepoint(safepoint);
+  } else {
+    held_.emplace_back(safepoint);
+  }
+}
+
+void Process::on_marker(const Marker& marker) {
+  if (sink_) {
+    sink_->on_marker(marker);
+  } else if (held_.size() < kMaxHeldRecords) {
+    held_.emplace_back(marker);
+  }
+}
+
+template <typename GcEvent>
+void Process::on(const Moment& at, const GcEvent& event) {
+  note_gc_event();
+  assembler_.on(at, event);
+}
+
+void Process::handle(const Event& event, std::optional<Count> line) {
+  last_ = event.time;
+  const Moment at{.time = event.time, .thread = event.tid, .line = line};
+  if (trace_.has_cpu_samples) assembler_.expect_cpu_samples();
+  std::visit([&](const auto& body) { on(at, body); }, event.body);
+}
+
+void Process::on(const Moment& at, const GcStart& event) {
+  note_gc_event();
+  make_run();
+  assembler_.on(at, event);
+}
+
+void Process::on(const Moment& at, const AllocationTick& event) {
+  note_gc_event();
+  assembler_.add_allocation(event.bytes);
+  windows_.add_allocation(at.time, event.bytes);
+}
+
+void Process::on(const Moment& /*at*/, const OtherGcEvent& /*event*/) { note_gc_event(); }
+
+void Process::on(const Moment& /*at*/, const RuntimeStart& event) {
+  assembler_.set_server(event.server);
+  // Before .NET 5, .NET Core gave the .NET Framework's numbers in place of its own.
+  if (event.core && event.library[0] < 5) return;
+  const RuntimeStart::Version& version = event.core ? event.library : event.engine;
+  run_.runtime_version =
+      reading_.intern(fmt::format("{}.{}.{}", version[0], version[1], version[2]));
+}
+
+void Process::on(const Moment& at, const WindowEdge& event) {
+  make_run();
+  windows_.add_edge(at.time, event);
+}
+
+void Process::on(const Moment& /*at*/, const Alive& event) {
+  if (!event.process.empty()) run_.process = event.process;
+}
+
+void Process::on(const Moment& /*at*/, const ProcessStart& event) { run_.process = event.process; }
+
+void Process::on(const Moment& /*at*/, const MemoryPeaks& event) {
+  run_.peak_working_set = event.working_set;
+  run_.peak_virtual = event.virtual_size;
+}
+
+void Process::on(const Moment& at, const ThreadStart& /*event*/) {
+  assembler_.forget_thread(at.thread);
+}
+
+void Process::on(const Moment& at, const GcThreadNamed& /*event*/) {
+  assembler_.add_gc_thread(at.thread);
+}
+
+// It holds for the whole machine, so the trace keeps it.
+void Process::on(const Moment& /*at*/, const SamplingInterval& /*event*/) {}
+
+void Process::on(const Moment& at, const CpuSample& /*event*/) {
+  assembler_.add_cpu_sample(at.thread, trace_.timer_interval);
+}
+
+void Process::on(const Moment& at, const CounterSample& event) {
+  windows_.add_counter_sample(at.time, event.source);
+}
+
+void Process::on(const Moment& at, const Lost& event) {
+  const Nanos since = std::clamp(event.since, first_, at.time);
+  assembler_.lose_events(at.thread);
+  windows_.lose_events(since);
+  if (event.events == 0) return;
+  run_.dropped_messages = std::min(run_.dropped_messages + event.events, kMaxBytes);
+  on_marker({.start = trace_.origin.shifted(since),
+             .duration = at.time - since,
+             .kind = MarkerKind::kLost,
+             .where = {.file = reading_.file(), .line = at.line}});
+}
+
+}  // namespace gcconv::dotnet

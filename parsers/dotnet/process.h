@@ -1,0 +1,84 @@
+// One process of a trace. It becomes a run when it first collects.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "model/sink.h"
+#include "parsers/dotnet/assembler.h"
+#include "parsers/dotnet/events.h"
+#include "parsers/dotnet/windows.h"
+#include "parsers/reading.h"
+
+namespace gcconv::dotnet {
+
+// What holds for every process of a trace.
+struct TraceFacts {
+  Format format = Format::kNettrace;
+  Stamp origin;  // the start of the trace
+  bool has_gc_events = false;
+  bool has_cpu_samples = false;
+  Count lost_events = 0;                                // that cannot be traced to a process
+  Nanos timer_interval = std::chrono::milliseconds(1);  // what one CPU sample stands for
+  SamplingIntervals intervals;
+  std::size_t open_runs = 0;
+};
+
+class Process final : private RunSink {
+ public:
+  // A process that has this many safepoints before its first GC becomes a run without one.
+  static constexpr std::size_t kMaxHeldRecords = 65536;
+
+  Process(Reading& reading, TraceFacts& trace, Pid pid, Nanos first);
+
+  void handle(const Event& event, std::optional<Count> line);
+  void offer_name(Name name);
+
+  Count run_number() const { return run_.id.number; }  // 0 until it is a run
+  bool has_gc_events() const { return has_gc_events_; }
+  void make_run();
+
+  // Reports what is still open. Nothing may be handled after this.
+  void end();
+
+ private:
+  // The assembler's records pass through these, so that the first of a GC opens the run.
+  void on_pause(const Pause& pause) override;
+  void on_cycle(const Cycle& cycle) override;
+  void on_safepoint(const Safepoint& safepoint) override;
+  void on_marker(const Marker& marker) override;
+
+  template <typename GcEvent>
+  void on(const Moment& at, const GcEvent& event);
+  void on(const Moment& at, const GcStart& event);
+  void on(const Moment& at, const AllocationTick& event);
+  void on(const Moment& at, const OtherGcEvent& event);
+  void on(const Moment& at, const RuntimeStart& event);
+  void on(const Moment& at, const WindowEdge& event);
+  void on(const Moment& at, const Alive& event);
+  void on(const Moment& at, const ProcessStart& event);
+  void on(const Moment& at, const MemoryPeaks& event);
+  void on(const Moment& at, const ThreadStart& event);
+  void on(const Moment& at, const GcThreadNamed& event);
+  void on(const Moment& at, const SamplingInterval& event);
+  void on(const Moment& at, const CpuSample& event);
+  void on(const Moment& at, const CounterSample& event);
+  void on(const Moment& at, const Lost& event);
+  void note_gc_event() { has_gc_events_ = trace_.has_gc_events = true; }
+
+  Reading& reading_;
+  TraceFacts& trace_;
+  Run run_;
+  Nanos first_;
+  Nanos last_;
+  bool has_gc_events_ = false;
+  std::unique_ptr<RunSink> sink_;
+  std::vector<std::variant<Safepoint, Marker>> held_;  // until there is a sink
+  Assembler assembler_;
+  Windows windows_;
+};
+
+}  // namespace gcconv::dotnet

@@ -1,0 +1,58 @@
+// Takes the events of a trace in time order, and gives each to its process.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+#include "parsers/dotnet/events.h"
+#include "parsers/dotnet/process.h"
+#include "parsers/reading.h"
+
+namespace gcconv::dotnet {
+
+inline constexpr std::size_t kMaxProcesses = 100'000;
+inline constexpr std::size_t kMaxThreads = 1'000'000;
+
+// Throws InputError past kMaxThreads.
+void check_thread_count(std::size_t threads);
+
+class Trace {
+ public:
+  Trace(Reading& reading, Format format);
+
+  // Call before the first event.
+  void set_start(std::optional<WallTime> start) { facts_.origin.wall = start; }
+  // Events that are missing, nobody knows where or whose.
+  void set_lost_events(Count events) { facts_.lost_events = events; }
+
+  // A name for a process whose own events give none, or give it only after its first GC.
+  void suggest_name(Pid pid, Name name);
+
+  // Throws InputError past a limit.
+  void handle(const Event& event, std::optional<Count> line = std::nullopt);
+
+  // Ends every run.
+  void finish();
+
+  // Throws NotGcData if the finished trace gave no run.
+  void require_runs() const;
+
+ private:
+  void set_interval(const SamplingInterval& sampling);
+  Pid owner_of(const Event& event);
+  Process& process_for(Pid pid, const Event& event);
+
+  Reading& reading_;
+  TraceFacts facts_;
+  Count runs_before_;
+  Nanos now_{};
+  std::unordered_map<Pid, std::unique_ptr<Process>> processes_;
+  Process* current_ = nullptr;  // that of the latest event
+  Pid current_pid_ = kNoPid;
+  std::unordered_map<Pid, Name> suggested_names_;
+  std::unordered_map<Tid, Pid> thread_owners_;  // the kernel's samples name only a thread
+};
+
+}  // namespace gcconv::dotnet
