@@ -194,8 +194,6 @@ Collection* Assembler::running_background() {
                    [](const Collection& gc) { return gc.concurrent && gc.running(); });
 }
 
-Collection* Assembler::last_stopped() { return numbered(collections_, last_stopped_); }
-
 void Assembler::on(const Moment& at, const GcStart& event) {
   // The .NET Framework 4.5 sends two versions of the event.
   if (const Collection* same = numbered(collections_, event.number); same && same->running()) {
@@ -212,6 +210,7 @@ void Assembler::on(const Moment& at, const GcStart& event) {
   }
   emit_ended_collections();
   last_stopped_.reset();
+  last_history_.reset();
 
   Collection& gc = collections_.emplace_back();
   gc.announced = event;
@@ -236,12 +235,13 @@ void Assembler::on(const Moment& at, const GcStop& event) {
 }
 
 void Assembler::on(const Moment& /*at*/, const std::unique_ptr<HeapStats>& event) {
-  if (Collection* gc = last_stopped()) gc->heap.add(*event);
+  if (Collection* gc = numbered(collections_, last_stopped_)) gc->heap.add(*event);
 }
 
-// One comes before each GC and one after it.
+// One follows GC/Start. The one wanted comes between a blocking GC's history and its GC/Stop.
 void Assembler::on(const Moment& /*at*/, const CommittedUsage& event) {
-  if (Collection* gc = last_stopped()) gc->heap.add(event);
+  Collection* gc = numbered(collections_, last_history_);
+  if (gc != nullptr && gc->running()) gc->heap.add(event);
 }
 
 // It has no GC number. That of a server's background GC comes after the GC/Stop.

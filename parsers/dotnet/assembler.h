@@ -80,7 +80,6 @@ class Assembler {
   Collection* share_among_collections(const Suspension& suspension, Nanos end);
 
   Collection* running_background();
-  Collection* last_stopped();
   void emit_ended_collections();
   void emit(const Collection& collection);
 

@@ -1,0 +1,153 @@
+// Real recordings. testdata/dotnet/README.md says where the expected values come from.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/metrics/iterations.h"
+#include "parsers/dotnet/nettrace_reader.h"
+#include "parsers/dotnet/xml_reader.h"
+#include "tests/support/recorded.h"
+
+namespace gcconv::dotnet {
+namespace {
+
+using test::Recorded;
+using test::RecordedRun;
+
+Recorded read(const std::string& name) {
+  return test::record(name.ends_with(".xml") ? read_xml : read_nettrace,
+                      test::testdata("dotnet/" + name));
+}
+
+struct Expected {
+  const char* file;
+  Collector collector;
+  std::array<int, 4> cycles;  // gen0, gen1, background gen2 and blocking gen2
+  std::size_t pauses;
+  double pause_total_ms;
+  double gen0_pause_mean_ms;
+  Bytes heap_after_max;
+};
+
+constexpr Collector kWorkstation = Collector::kDotnetWorkstation;
+constexpr Collector kServer = Collector::kDotnetServer;
+constexpr Expected kExpected[] = {
+    {"net6-ws-background.nettrace", kWorkstation, {47, 13, 3, 1}, 64, 643.6099, 8.101125, 63056912},
+    {"net8-ws-provisional.nettrace",
+     kWorkstation,
+     {48, 11, 0, 8},
+     62,
+     628.584741,
+     5.309851,
+     56942136},
+    {"net8-ws-sampler.nettrace", kWorkstation, {16, 3, 1, 1}, 21, 150.575357, 4.10619, 13530528},
+    {"net8-server-background.v6.nettrace",
+     kServer,
+     {34, 17, 4, 0},
+     56,
+     738.370227,
+     12.285802,
+     100158808},
+    {"net10-server-datas.nettrace", kServer, {13, 2, 4, 1}, 24, 1172.003733, 64.385466, 111514560},
+    {"net10-ws-loh-poh-verbose.nettrace",
+     kWorkstation,
+     {8, 1, 11, 1},
+     32,
+     91.753768,
+     2.464763,
+     42301560},
+};
+
+TEST(DotnetRecordings, AgreeWithTraceEvent) {
+  for (const Expected& expected : kExpected) {
+    SCOPED_TRACE(expected.file);
+    const Recorded got = read(expected.file);
+    EXPECT_TRUE(got.diagnostics.empty());
+    ASSERT_EQ(got.runs.size(), 1U);
+    const RecordedRun& only = got.runs[0];
+
+    std::array<int, 4> cycles{};
+    Nanos gen0_paused{};
+    std::optional<Bytes> heap_after_max;
+    for (const Cycle& cycle : only.cycles) {
+      EXPECT_TRUE(cycle.complete && cycle.heap.before);
+      const int generation = cycle.dotnet->generation;
+      ++cycles.at(generation == 2 && !cycle.dotnet->background ? 3 : generation);
+      if (generation == 0) gen0_paused += cycle.pause_time.value();
+      keep_max(heap_after_max, cycle.heap.after);
+    }
+    Nanos paused{};
+    for (const Pause& pause : only.pauses) paused += pause.duration;
+
+    EXPECT_EQ(only.run.collector, expected.collector);
+    EXPECT_EQ(cycles, expected.cycles);
+    EXPECT_EQ(only.pauses.size(), expected.pauses);
+    EXPECT_NEAR(to_millis(paused), expected.pause_total_ms, 1e-6);
+    EXPECT_NEAR(to_millis(gen0_paused) / cycles[0], expected.gen0_pause_mean_ms, 1e-6);
+    EXPECT_EQ(heap_after_max, expected.heap_after_max);
+  }
+}
+
+TEST(DotnetRecordings, BackgroundPausesAndAllocationAgreeWithTraceEventAndTheRuntime) {
+  const RecordedRun only = read("net10-ws-loh-poh-verbose.nettrace").runs.at(0);
+  Nanos gen2_paused{};
+  Bytes allocated = only.run.allocated_after_last_cycle.value();
+  for (const Cycle& cycle : only.cycles) {
+    if (cycle.dotnet->generation == 2) gen2_paused += cycle.pause_time.value();
+    allocated += cycle.allocated.value();
+  }
+  EXPECT_NEAR(to_millis(gen2_paused) / 12, 4.737492, 1e-6);
+  EXPECT_GE(allocated, 209'921'793);
+  EXPECT_LE(allocated, 214'162'638);
+  EXPECT_EQ(only.run.runtime_version, "10.0.12");
+  EXPECT_EQ(only.run.process, "dotnet");
+}
+
+TEST(DotnetRecordings, TheSamplersSuspensionsAreSafepointsOnly) {
+  const RecordedRun only = read("net8-ws-sampler.nettrace").runs.at(0);
+  EXPECT_EQ(only.safepoints.size() - only.pauses.size(), 727U);
+}
+
+TEST(DotnetRecordings, AProcessThatNeverCollectedIsARunWithoutCycles) {
+  const Recorded got = read("net10-no-gc.nettrace");
+  EXPECT_EQ(got.error, "");
+  EXPECT_TRUE(got.runs.at(0).cycles.empty());
+  EXPECT_TRUE(got.runs[0].run.covers.pauses);
+}
+
+TEST(DotnetRecordings, ADumpAgreesWithTheTraceItWasMadeFrom) {
+  const RecordedRun trace = read("net10-bench-no-overhead.nettrace").runs.at(0);
+  const RecordedRun dump = read("net10-bench-no-overhead.etl.xml").runs.at(0);
+  ASSERT_EQ(trace.cycles.size(), 33U);
+  ASSERT_EQ(dump.cycles.size(), 33U);
+  for (std::size_t i = 0; i < 33; ++i) {
+    const Cycle& a = trace.cycles[i];
+    const Cycle& b = dump.cycles[i];
+    EXPECT_NEAR(to_millis(a.pause_time.value()), to_millis(b.pause_time.value()), 0.0001);
+    EXPECT_EQ(a.cause, b.cause);
+    EXPECT_EQ(a.heap.before, b.heap.before.value());
+    EXPECT_EQ(a.heap.after, b.heap.after.value());
+    EXPECT_EQ(a.heap.committed, b.heap.committed.value());
+    EXPECT_EQ(a.allocated, b.allocated.value());
+    EXPECT_EQ(a.promoted, b.promoted.value());
+    EXPECT_EQ(a.dotnet->pinned_objects, b.dotnet->pinned_objects.value());
+    EXPECT_EQ(a.dotnet->gen0_free_after, b.dotnet->gen0_free_after.value());
+    EXPECT_EQ(a.dotnet->gen2_free_before, b.dotnet->gen2_free_before.value());
+  }
+  EXPECT_EQ(dump.iterations.size(), 8U);
+}
+
+TEST(DotnetRecordings, ABenchmarksAllocationComesOutAsItWasWritten) {
+  const RecordedRun only = read("net10-bench-no-overhead.nettrace").runs.at(0);
+  IterationCollector collector;
+  for (const Iteration& iteration : only.iterations) collector.on_iteration(iteration);
+  collector.finish(only.run);
+  const IterationMetrics metrics = collector.result().value();
+  EXPECT_EQ(metrics.operations, 9637);
+  EXPECT_NEAR(metrics.allocated_bytes_per_op.value(), 1088, 1);
+  EXPECT_NEAR(metrics.time_ns_per_op, 73.404379, 1e-6);
+}
+
+}  // namespace
+}  // namespace gcconv::dotnet
