@@ -110,18 +110,16 @@ void Assembler::close_overtaken(const Suspension& later) {
 }
 
 void Assembler::close(Suspension suspension, Nanos end) {
-  if (suspension.for_gc()) {
-    // Of two that overlap, the second starts where the first ends.
-    suspension.start = std::max(suspension.start, last_pause_end_);
-    end = std::max(end, suspension.start);
-    last_pause_end_ = end;
-  }
+  // Of two pauses that overlap, the second starts where the first ends.
+  if (suspension.for_gc()) suspension.start = std::max(suspension.start, last_pause_end_);
+  end = std::max(end, suspension.start);
   if (suspension.stopped) {
     suspension.stopped = std::clamp(*suspension.stopped, suspension.start, end);
   }
   if (suspension.for_gc()) {
     emit_ended_collections();
     emit_pause(suspension, end);
+    last_pause_end_ = end;
   }
 
   Safepoint safepoint{.start = origin_.shifted(suspension.start),
@@ -179,7 +177,8 @@ Collection* Assembler::share_among_collections(const Suspension& suspension, Nan
     } else {
       gc.begin = std::clamp(gc.started, suspension.start, end);
       // PerfView gives a background GC that opens with a young one only the time to suspend.
-      settle(*previous, previous->concurrent ? suspension.stopped.value_or(gc.begin) : gc.begin);
+      const Nanos until = previous->concurrent ? suspension.stopped.value_or(gc.begin) : gc.begin;
+      settle(*previous, std::clamp(until, previous->begin, gc.begin));
     }
     previous = &gc;
   }
@@ -189,9 +188,11 @@ Collection* Assembler::share_among_collections(const Suspension& suspension, Nan
 
 // Collections.
 
+// The one that runs beside the program, its first pause being over.
 Collection* Assembler::running_background() {
-  return find_last(collections_,
-                   [](const Collection& gc) { return gc.concurrent && gc.running(); });
+  return find_last(collections_, [](const Collection& gc) {
+    return gc.concurrent && gc.running() && !gc.suspender;
+  });
 }
 
 void Assembler::on(const Moment& at, const GcStart& event) {

@@ -184,11 +184,9 @@ inline bool NettraceEvents::take(const Row& row) {
 
   std::optional<EventBody> body = type.decoder({row.payload, header_.pointer_size});
   const std::optional<Nanos> time = header_.clock.elapsed(row.timestamp);
-  if (!time) return false;
-  const auto tid = static_cast<Tid>(row.thread);
-  const Pid pid = thread(row.thread).pid;
-  queue_.push({*time, pid, tid, body ? std::move(*body) : Lost{.since = *time}});
-  return body.has_value();
+  if (!body || !time) return false;
+  queue_.push({*time, thread(row.thread).pid, static_cast<Tid>(row.thread), std::move(*body)});
+  return true;
 }
 
 bool NettraceEvents::read_events(std::string_view block) {

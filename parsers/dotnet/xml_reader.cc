@@ -82,7 +82,7 @@ void XmlReader::read_event(const XmlTag& tag) {
   std::optional<EventBody> body = decode_xml_event(tag);
   if (!body) {
     report_damage(tag);
-    body = Lost{.since = *time};
+    return;
   }
   Event event{*time, id_of(tag, "PID"), id_of(tag, "TID"), std::move(*body)};
   if (auto* start = std::get_if<ProcessStart>(&event.body)) {
