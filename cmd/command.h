@@ -50,6 +50,7 @@ Command top_command();
 Command diagnose_command();
 Command check_command();
 Command compare_command();
+Command iterations_command();
 Command report_command();
 Command metrics_command();
 Command generate_command();

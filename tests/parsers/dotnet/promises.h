@@ -78,7 +78,7 @@ class PromiseSink final : public RunSink {
 inline void check_promises(void (*read)(BufferedInput&, Reading&), std::string_view bytes) {
   struct Sinks final : Destination {
     int open_runs = 0;
-    std::unique_ptr<RunSink> open_run(const RunId& /*id*/) override {
+    std::unique_ptr<RunSink> open_run(const Run& /*run*/) override {
       return std::make_unique<PromiseSink>(open_runs);
     }
   } sinks;
