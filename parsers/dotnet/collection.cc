@@ -61,6 +61,7 @@ void HeapReport::describe(Cycle& cycle) const {
 }
 
 std::optional<Nanos> CpuTally::total(const std::unordered_set<Tid>& gc_threads) const {
+  if (others_.size() > kMaxThreads) return std::nullopt;
   Total<Nanos> cpu = own_;
   for (const auto& [thread, sampled] : others_) {
     if (gc_threads.contains(thread)) cpu.add(sampled.value().value_or(Nanos::max()));

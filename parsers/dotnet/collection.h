@@ -42,8 +42,12 @@ class HeapReport {
 // so all are kept until the GC ends.
 class CpuTally {
  public:
+  static constexpr std::size_t kMaxThreads = 65536;  // past it, the total is unknown
+
   void add_own(Nanos cpu) { own_.add(cpu); }
-  void add_other(Tid thread, Nanos cpu) { others_[thread].add(cpu); }
+  void add_other(Tid thread, Nanos cpu) {
+    if (others_.size() <= kMaxThreads) others_[thread].add(cpu);
+  }
 
   std::optional<Nanos> total(const std::unordered_set<Tid>& gc_threads) const;
 

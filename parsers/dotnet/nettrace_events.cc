@@ -199,10 +199,11 @@ bool NettraceEvents::read_events(std::string_view block) {
   return whole;
 }
 
-// A time that no event crosses, and how many events each thread had numbered by then.
+// A time that no event crosses, and how many events each thread had numbered by then. The flag to
+// forget metadata needs no action: an id is defined again before it is used again.
 bool NettraceEvents::read_sequence_point(std::string_view block) {
   constexpr std::uint32_t kForgetThreads = 1;
-  constexpr std::uint32_t kForgetMetadata = 2;
+
   ByteReader in(block);
   const std::uint64_t timestamp = in.u64();
   const std::uint32_t flags = header_.version6 ? in.u32() : 0;
@@ -218,7 +219,6 @@ bool NettraceEvents::read_sequence_point(std::string_view block) {
     threads_ = {};
     cached_thread_ = nullptr;
   }
-  if ((flags & kForgetMetadata) != 0) types_.clear();
   return true;
 }
 

@@ -21,6 +21,13 @@ void Process::offer_name(Name name) {
   if (run_.process.empty()) run_.process = name;
 }
 
+void Process::update_run() {
+  run_.collector = assembler_.collector();
+  run_.first = trace_.origin.shifted(first_);
+  run_.last = trace_.origin.shifted(last_);
+  run_.covers = {.pauses = trace_.has_gc_events, .safepoints = trace_.has_gc_events};
+}
+
 void Process::make_run() {
   if (sink_) return;
   if (trace_.open_runs == Reading::kMaxOpenRuns) {
@@ -29,7 +36,7 @@ void Process::make_run() {
                     Reading::kMaxOpenRuns));
   }
   ++trace_.open_runs;
-  run_.first = trace_.origin.shifted(first_);
+  update_run();
   sink_ = reading_.open_run(run_);
   for (const auto& record : std::exchange(held_, {})) {
     if (const auto* safepoint = std::get_if<Safepoint>(&record)) {
@@ -52,10 +59,8 @@ void Process::end() {
                                   source));
     }
   }
-  run_.collector = assembler_.collector();
-  run_.last = trace_.origin.shifted(last_);
+  update_run();
   run_.allocated_after_last_cycle = assembler_.allocated_after_last_cycle();
-  run_.covers = {.pauses = trace_.has_gc_events, .safepoints = trace_.has_gc_events};
   run_.dropped_messages += trace_.lost_events;
   --trace_.open_runs;
   std::exchange(sink_, nullptr)->finish(run_);

@@ -67,6 +67,7 @@ class Process final : private RunSink {
   void on(const Moment& at, const CpuSample& event);
   void on(const Moment& at, const CounterSample& event);
   void on(const Moment& at, const Lost& event);
+  void update_run();
   void note_gc_event() { has_gc_events_ = trace_.has_gc_events = true; }
 
   Reading& reading_;

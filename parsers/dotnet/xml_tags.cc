@@ -18,10 +18,9 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c
 // At most 18 digits, and nothing else.
 std::optional<std::int64_t> digits(std::string_view text, int base = 10) {
   std::uint64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
-  if (error != std::errc{} || stop != end || value >= 1'000'000'000'000'000'000)
-    return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+  const bool whole = error == std::errc{} && stop == text.data() + text.size();
+  if (!whole || value >= 1'000'000'000'000'000'000) return std::nullopt;
   return value;
 }
 

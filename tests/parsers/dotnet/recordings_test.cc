@@ -1,10 +1,11 @@
 // Real recordings. testdata/dotnet/README.md says where the expected values come from.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <array>
 
 #include "model/metrics/iterations.h"
+#include "parsers/dotnet/etl_reader.h"
 #include "parsers/dotnet/nettrace_reader.h"
 #include "parsers/dotnet/xml_reader.h"
 #include "tests/support/recorded.h"
@@ -16,8 +17,17 @@ using test::Recorded;
 using test::RecordedRun;
 
 Recorded read(const std::string& name) {
-  return test::record(name.ends_with(".xml") ? read_xml : read_nettrace,
-                      test::testdata("dotnet/" + name));
+  const std::string bytes = test::testdata("dotnet/" + name);
+  if (sniff_etl(bytes)) return test::record(read_etl, bytes);
+  return test::record(sniff_xml(bytes) ? read_xml : read_nettrace, bytes);
+}
+
+IterationMetrics cost_per_operation(const std::string& name) {
+  const RecordedRun only = read(name).runs.at(0);
+  IterationCollector collector;
+  for (const Iteration& iteration : only.iterations) collector.on_iteration(iteration);
+  collector.finish(only.run);
+  return collector.result().value();
 }
 
 struct Expected {
@@ -139,14 +149,21 @@ TEST(DotnetRecordings, ADumpAgreesWithTheTraceItWasMadeFrom) {
 }
 
 TEST(DotnetRecordings, ABenchmarksAllocationComesOutAsItWasWritten) {
-  const RecordedRun only = read("net10-bench-no-overhead.nettrace").runs.at(0);
-  IterationCollector collector;
-  for (const Iteration& iteration : only.iterations) collector.on_iteration(iteration);
-  collector.finish(only.run);
-  const IterationMetrics metrics = collector.result().value();
+  const IterationMetrics metrics = cost_per_operation("net10-bench-no-overhead.nettrace");
   EXPECT_EQ(metrics.operations, 9637);
   EXPECT_NEAR(metrics.allocated_bytes_per_op.value(), 1088, 1);
   EXPECT_NEAR(metrics.time_ns_per_op, 73.404379, 1e-6);
+}
+
+TEST(DotnetRecordings, OnlyTheBenchmarksOwnCounterSamplesCount) {
+  const IterationMetrics metrics = cost_per_operation("synthetic-pmc.etl");
+  EXPECT_EQ(metrics.overhead_iterations, 20);
+  EXPECT_EQ(metrics.counters_per_op.at(123), 3);
+}
+
+TEST(DotnetRecordings, ABenchmarkThatDiedInsideAWindowIsAnError) {
+  EXPECT_THAT([] { cost_per_operation("net8-bench-unpaired.nettrace"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("workload iteration 4")));
 }
 
 }  // namespace
