@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLookahead = 16;
 constexpr Count kMaxThreads = 256;
 
-// A time counted from a run's end takes two readings, and a pipe allows one.
+// A survey takes a second reading, and a pipe allows one.
 void keep_in_memory(InputFile& file) {
   constexpr std::size_t kLimit = kGiB;
   struct Copy {
@@ -32,8 +32,7 @@ void keep_in_memory(InputFile& file) {
     if (!copy) copy = std::make_shared<Copy>(path);
     const std::string_view all = copy->bytes.peek(kLimit + 1);
     if (all.size() > kLimit)
-      throw InputError(
-          "to place this time, a pipe is kept in memory, up to 1 GiB; name a file, or give a date");
+      throw InputError("this selection keeps a pipe in memory, up to 1 GiB; name a file instead");
     return std::make_unique<MemorySource>(all);
   };
   file.rereadable = true;

@@ -7,6 +7,18 @@
 namespace gcconv {
 namespace {
 
+constexpr std::pair<std::string_view, std::string_view> kIterationNames[] = {
+    {"workload_iterations", "Measured windows that ran the benchmark"},
+    {"overhead_iterations", "Measured windows that ran an empty method"},
+    {"operations", "Operations in one window"},
+    {"time_ns_per_op", "Time for one operation"},
+    {"allocated_bytes_per_op", "Bytes that one operation allocates"},
+    {"collections_per_op", "Collections for one operation"},
+    {"pause_ns_per_op", "Pause time for one operation"},
+    {"counter_SOURCE_per_op",
+     "A hardware counter for one operation; SOURCE is its profile source id"},
+};
+
 std::string meaning_of(const Metric& metric) {
   if (metric.read != nullptr) return std::string(metric.meaning);
   constexpr auto kFolds =
@@ -23,6 +35,8 @@ std::vector<ListedName> listed_names() {
     names.push_back({metric.name, metric.group, meaning_of(metric),
                      SampleKind::find(metric.name) ? "both" : "metric"});
   }
+  for (const auto& [name, meaning] : kIterationNames)
+    names.push_back({name, "Iterations", std::string(meaning), "iterations"});
   for (const SampleInfo& sample : kSampleInfos) {
     if (!find_metric(sample.name))
       names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});

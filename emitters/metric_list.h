@@ -13,7 +13,8 @@ struct ListedName {
   std::string_view name;
   std::string_view group;
   std::string meaning;
-  std::string_view kind;  // "metric", "sample" or "both"
+  std::string_view
+      kind;  // "metric", "sample", "both", or "iterations" for a column of that command
 };
 
 std::vector<ListedName> listed_names();

@@ -9,6 +9,7 @@ namespace gcconv {
 std::string number_text(double number) {
   const double size = std::abs(number);
   if (size == 0) return "0";
+  if (size < 0.001) return fmt::format("{:.3g}", number);
   return fmt::format("{:.{}f}", number,
                      size >= 99.95    ? 0
                      : size >= 9.995  ? 1

@@ -22,9 +22,10 @@ struct Selection {
 
   bool has_window() const { return since || until; }
   bool everything() const { return !has_window() && pids.empty() && !process; }
-  // Whether the input must be read once beforehand, to learn where its runs end.
+  // Whether the input must be read once beforehand, to learn where its runs end or what they are
+  // called.
   bool needs_survey() const {
-    return (since && since->needs_end()) || (until && until->needs_end());
+    return process || (since && since->needs_end()) || (until && until->needs_end());
   }
 };
 

@@ -83,6 +83,8 @@ void SourceReader::guarded(const InputFile& file, const std::function<void()>& r
   try {
     read();
   } catch (const NotGcData& error) {
+    if (archive_ != nullptr)
+      return archive_->skipped.push_back({.where = {.file = file.path}, .message = error.what()});
     diagnostics_.report(file.named ? Problem::kFailure : Problem::kSkipped, {.file = file.path},
                         error.what());
   } catch (const InputError& error) {
@@ -112,6 +114,7 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
     if (!file.named) throw NotGcData("the file is empty");
     reading.report(Problem::kNotice, "the input is empty");
   } else if (const FormatReader* reader = find_reader(content.head(), settings_.format)) {
+    if (archive_ != nullptr) archive_->note(reader->format);
     reader->read(content.input(), reading);
   } else {
     LogReader log(reading, settings_.format);

@@ -44,6 +44,19 @@ class SourceReader final : private Waiter {
   Count files_read() const { return files_read_; }
 
  private:
+  // What is learnt of an archive from its members.
+  struct OpenArchive {
+    int depth = 1;
+    std::vector<Diagnostic> skipped;
+    std::size_t most_telling = 0;  // of `skipped`: a member in a known format, if there is one
+    bool holds_etl = false;
+
+    void note(Format format) {
+      most_telling = skipped.size();
+      holds_etl |= format == Format::kEtl;
+    }
+  };
+
   void on_read(std::size_t size) override { waiter_.on_read(size); }
   void before_wait() override { waiter_.before_wait(); }
   bool on_idle() override;
@@ -70,7 +83,7 @@ class SourceReader final : private Waiter {
   Waiter& waiter_;
   hotspot::LogReader* live_log_ = nullptr;  // the one that a wait would be for
   bool stopped_ = false;
-  int archive_depth_ = 0;
+  OpenArchive* archive_ = nullptr;  // the innermost
   Count files_read_ = 0;
 };
 

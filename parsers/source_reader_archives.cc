@@ -67,19 +67,29 @@ void check_member_count(std::size_t count) {
 }  // namespace
 
 void SourceReader::read_archive(const InputFile& file, Decoded& content) {
-  if (archive_depth_ == kMaxArchiveDepth) {
+  OpenArchive archive{.depth = archive_ == nullptr ? 1 : archive_->depth + 1};
+  if (archive.depth > kMaxArchiveDepth) {
     throw InputError(fmt::format("archives are nested more than {} deep; unpack the outer ones",
                                  kMaxArchiveDepth));
   }
   const Count read_before = files_read_;
-  ++archive_depth_;
+  OpenArchive* const outer = std::exchange(archive_, &archive);
   read_then_finish(
       [&] {
         file.rereadable ? read_members_in_any_order(file, content)
                         : read_members_as_they_come(file, content);
       },
-      [&] { --archive_depth_; });
+      [&] { archive_ = outer; });
+  if (files_read_ == read_before && archive.most_telling < archive.skipped.size()) {
+    const Diagnostic& reason = archive.skipped[archive.most_telling];
+    throw NotGcData(fmt::format(
+        "{}: {}", reason.where.file.view().substr(file.path.view().size() + 1), reason.message));
+  }
   if (files_read_ == read_before) throw NotGcData("no member of the archive holds GC data");
+  // PerfView packs symbols and its own log beside a trace.
+  if (archive.holds_etl) return;
+  for (Diagnostic& member : archive.skipped)
+    diagnostics_.report(Problem::kSkipped, member.where, std::move(member.message));
 }
 
 void SourceReader::read_members_in_any_order(const InputFile& file, Decoded& content) {

@@ -7,6 +7,7 @@
 
 #include "parsers/jfr/binary_reader.h"
 #include "tests/parsers/jfr/contract.h"
+#include "tests/support/pipeline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace gcconv;
@@ -20,5 +21,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::fprintf(stderr, "%s\n", breach.c_str());
     std::abort();
   }
+  gcconv::test::run_pipeline(data, size, gcconv::Format::kJfr);
   return 0;
 }

@@ -11,7 +11,8 @@
 // The build renames each target's entry point, so that they can share this program.
 extern "C" {
 using Target = int(const std::uint8_t*, std::size_t);
-Target fuzz_envelope, fuzz_etl, fuzz_etl_xml, fuzz_expression, fuzz_jdk8, fuzz_jfr, fuzz_jfr_json, fuzz_nettrace, fuzz_saved, fuzz_unified;
+Target fuzz_envelope, fuzz_etl, fuzz_etl_xml, fuzz_expression, fuzz_jdk8, fuzz_jfr, fuzz_jfr_json,
+    fuzz_nettrace, fuzz_saved, fuzz_unified;
 }
 
 namespace gcconv::test {
@@ -35,8 +36,10 @@ TEST_P(FuzzReplay, SurvivesKnownInputsAndPiecesOfThem) {
   for (const std::string& name : names) {
     const std::string bytes = testdata(name);
     ASSERT_FALSE(bytes.empty()) << name;
-    for (const std::size_t size : {bytes.size(), bytes.size() - 1, bytes.size() / 2, bytes.size() / 7}) {
-      EXPECT_EQ(GetParam().target(reinterpret_cast<const std::uint8_t*>(bytes.data()), size), 0) << name;
+    for (const std::size_t size :
+         {bytes.size(), bytes.size() - 1, bytes.size() / 2, bytes.size() / 7}) {
+      EXPECT_EQ(GetParam().target(reinterpret_cast<const std::uint8_t*>(bytes.data()), size), 0)
+          << name;
     }
   }
 }
@@ -44,10 +47,14 @@ TEST_P(FuzzReplay, SurvivesKnownInputsAndPiecesOfThem) {
 INSTANTIATE_TEST_SUITE_P(
     Targets, FuzzReplay,
     testing::Values(Case{"envelope", fuzz_envelope, "field/compose-ansi-two-services.log"},
-                    Case{"etl", fuzz_etl, "jfr/README.md"}, Case{"etl_xml", fuzz_etl_xml, "jfr/README.md"},
-                    Case{"expression", fuzz_expression, "fuzz/expression/date"}, Case{"jdk8", fuzz_jdk8, "jdk8/cms-failure.log"},
-                    Case{"jfr", fuzz_jfr, "jfr/jdk21-g1-killed.jfr"}, Case{"jfr_json", fuzz_jfr_json, "jfr/jdk25-g1-trace.jfr.json"},
-                    Case{"nettrace", fuzz_nettrace, "jfr/README.md"}, Case{"saved", fuzz_saved, "saved/schema1-records.jsonl"},
+                    Case{"etl", fuzz_etl, "dotnet/synthetic-pmc.etl"},
+                    Case{"etl_xml", fuzz_etl_xml, "dotnet/net10-bench-no-overhead.etl.xml"},
+                    Case{"expression", fuzz_expression, "fuzz/expression/date"},
+                    Case{"jdk8", fuzz_jdk8, "jdk8/cms-failure.log"},
+                    Case{"jfr", fuzz_jfr, "jfr/jdk21-g1-killed.jfr"},
+                    Case{"jfr_json", fuzz_jfr_json, "jfr/jdk25-g1-trace.jfr.json"},
+                    Case{"nettrace", fuzz_nettrace, "dotnet/net6-ws-background.nettrace"},
+                    Case{"saved", fuzz_saved, "saved/schema1-records.jsonl"},
                     Case{"unified", fuzz_unified, "jfr/jdk25-zgc-details.log"}),
     [](const testing::TestParamInfo<Case>& test) { return test.param.name; });
 

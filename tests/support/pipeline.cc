@@ -1,7 +1,7 @@
 #include "tests/support/pipeline.h"
 
+#include <cstdlib>
 #include <memory>
-#include <vector>
 
 #include "emitters/chrome_trace.h"
 #include "emitters/html/report.h"
@@ -14,18 +14,38 @@
 namespace gcconv::test {
 namespace {
 
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
 class EverySink final : public RunSink {
  public:
-  EverySink(const Run& run, ChromeTrace& trace, Buffer& out) : out_(out), trace_(trace.open_run(run)), saved_(open_saved_run(run, out)) {}
+  EverySink(const Run& run, ChromeTrace& trace, Buffer& out)
+      : out_(out), trace_(trace.open_run(run)), saved_(open_saved_run(run, out)) {}
 
-  void on_pause(const Pause& pause) override { to_all(&RunSink::on_pause, pause); }
-  void on_cycle(const Cycle& cycle) override { to_all(&RunSink::on_cycle, cycle); }
-  void on_safepoint(const Safepoint& safepoint) override { to_all(&RunSink::on_safepoint, safepoint); }
+  // Sinks add durations and sizes without a check, so readers must bound them.
+  void on_pause(const Pause& pause) override {
+    require(plausible(pause.duration) && plausible_size(pause.heap.before.value_or(0)) &&
+            plausible_size(pause.heap.after.value_or(0)));
+    to_all(&RunSink::on_pause, pause);
+  }
+  void on_cycle(const Cycle& cycle) override {
+    require(cycle.promoted.value_or(0) >= 0 && cycle.allocated.value_or(0) >= 0);
+    to_all(&RunSink::on_cycle, cycle);
+  }
+  void on_safepoint(const Safepoint& safepoint) override {
+    require(plausible(safepoint.duration));
+    to_all(&RunSink::on_safepoint, safepoint);
+  }
   void on_stall(const Stall& stall) override { to_all(&RunSink::on_stall, stall); }
   void on_sample(const Sample& sample) override { to_all(&RunSink::on_sample, sample); }
-  void on_statistic(const Statistic& statistic) override { to_all(&RunSink::on_statistic, statistic); }
+  void on_statistic(const Statistic& statistic) override {
+    to_all(&RunSink::on_statistic, statistic);
+  }
   void on_marker(const Marker& marker) override { to_all(&RunSink::on_marker, marker); }
-  void on_iteration(const Iteration& iteration) override { to_all(&RunSink::on_iteration, iteration); }
+  void on_iteration(const Iteration& iteration) override {
+    to_all(&RunSink::on_iteration, iteration);
+  }
 
   void finish(const Run& run) override {
     to_all(&RunSink::finish, run);
@@ -38,7 +58,9 @@ class EverySink final : public RunSink {
  private:
   template <typename Record>
   void to_all(void (RunSink::*take)(const Record&), const Record& record) {
-    for (RunSink* sink : std::initializer_list<RunSink*>{&charts_, &stops_, trace_.get(), saved_.get()}) (sink->*take)(record);
+    for (RunSink* sink :
+         std::initializer_list<RunSink*>{&charts_, &stops_, trace_.get(), saved_.get()})
+      (sink->*take)(record);
   }
 
   Buffer& out_;
@@ -49,8 +71,12 @@ class EverySink final : public RunSink {
 };
 
 struct Everywhere final : Destination {
-  std::unique_ptr<RunSink> open_run(const Run& run) override { return std::make_unique<EverySink>(run, trace, out); }
-  void on_saved_summary(std::span<const NamedValue> metrics) override { write_summary_page(out, MetricRow(metrics), {}); }
+  std::unique_ptr<RunSink> open_run(const Run& run) override {
+    return std::make_unique<EverySink>(run, trace, out);
+  }
+  void on_saved_summary(std::span<const NamedValue> metrics) override {
+    write_summary_page(out, MetricRow(metrics), {});
+  }
 
   Buffer out{[this] { out.clear(); }};
   ChromeTrace trace{out};
@@ -70,7 +96,8 @@ void run_pipeline(const std::uint8_t* data, std::size_t size, std::optional<Form
   SelectingDestination selected(selection, {}, everywhere, diagnostics);
   Waiter waiter;
   const ReadSettings settings{.format = format};
-  const InputFile file{.path = "input", .open_member = [&] { return std::make_unique<MemorySource>(bytes); }};
+  const InputFile file{.path = "input",
+                       .open_member = [&] { return std::make_unique<MemorySource>(bytes); }};
   SourceReader(settings, selected, diagnostics, waiter).read({.name = "input", .files = {file}});
 }
 

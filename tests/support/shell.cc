@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array kWithoutRuns{"empty.log", "not-gc-access.log", "net10-no-gc.nettrace",
+                                  "record"};
+
 std::string content_of(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
@@ -36,10 +39,14 @@ Shell::~Shell() {
 }
 
 Finished Shell::sh(const std::string& script) const {
-  std::ofstream(folder_ + "/script") << "export PATH='" GCCONV_PROGRAM_DIR "':$PATH LC_ALL=C\nunset NO_COLOR\n" << script << '\n';
-  const std::string command = "cd '" + folder_ + "/work' && exec bash ../script </dev/null >../out 2>../err";
+  std::ofstream(folder_ + "/script")
+      << "export PATH='" GCCONV_PROGRAM_DIR "':$PATH LC_ALL=C\nunset NO_COLOR\n"
+      << script << '\n';
+  const std::string command =
+      "cd '" + folder_ + "/work' && exec bash ../script </dev/null >../out 2>../err";
   const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content_of(folder_ + "/out"), content_of(folder_ + "/err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, content_of(folder_ + "/out"),
+          content_of(folder_ + "/err")};
 }
 
 std::string Shell::out(const std::string& script) const {
@@ -62,9 +69,12 @@ std::vector<std::string> recordings_in(std::string_view folder) {
   std::vector<std::string> paths;
   for (const fs::directory_entry& entry : fs::directory_iterator(testdata_path(folder))) {
     const std::string name = entry.path().filename();
-    const auto endings = {".log", ".gz", ".jfr", ".jfr.json", ".nettrace"};
-    const bool is_data = entry.is_directory() || std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
-    if (is_data && name != "empty.log" && name != "not-gc-access.log") paths.push_back("data/" + std::string(folder) + "/" + name);
+    const auto endings = {".log", ".gz", ".jfr", ".jfr.json", ".nettrace", ".etl", ".etl.xml"};
+    const bool is_data =
+        entry.is_directory() ||
+        std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
+    if (is_data && std::ranges::find(kWithoutRuns, name) == kWithoutRuns.end())
+      paths.push_back("data/" + std::string(folder) + "/" + name);
   }
   std::ranges::sort(paths);
   return paths;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import test, { after } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import puppeteer from 'puppeteer-core';
-import { gcconv, scratch, testdata } from './program.mjs';
+import { gcconv, scratch } from './program.mjs';
 
 const found = () => execSync('command -v chromium || command -v google-chrome || command -v chromium-browser', { encoding: 'utf8' });
 const browser = await puppeteer.launch({
@@ -44,8 +44,7 @@ const figures = (page, scope) => page.$$eval(`${scope} [data-metric]`, (spans) =
 const summaryText = (input, metric) => gcconv('summary', input, '--columns', metric, '--no-header').trim().split(/\s*\n\s*/);
 const zoomRanges = (page) => page.evaluate('charts.filter((c) => c.chart.timeline).map((c) => [c.plot.scales.x.min, c.plot.scales.x.max].join())');
 
-const dotnet = `dotnet/${fs.readdirSync(path.join(testdata, 'dotnet')).find((name) => /background.*\.nettrace/.test(name))}`;
-for (const input of ['scenarios/fleet/pod3.log.gz', 'scenarios/zgc-stalls.log.gz', 'jfr/jdk21-g1-debug.jfr', dotnet]) {
+for (const input of ['scenarios/fleet/pod3.log.gz', 'scenarios/zgc-stalls.log.gz', 'jfr/jdk21-g1-debug.jfr', 'dotnet/net6-ws-background.nettrace']) {
   test(`the report of ${input} has its charts and summary's figures`, () => withReport(input, async (page) => {
     const charts = await colouredPixels(page);
     assert.ok(charts.length >= 5 && charts.every((pixels) => pixels > 20), `coloured pixels: ${charts}`);
