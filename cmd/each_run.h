@@ -76,6 +76,7 @@ struct EachRun {
     // Saved files that were joined can repeat a source's name and numbers.
     std::vector<Finished*> in_order() {
       std::vector<Finished*> runs;
+      runs.reserve(finished_.size());
       for (const auto& finished : finished_) runs.push_back(finished.get());
       std::ranges::sort(runs, {}, &Finished::opened);
       for (auto from = runs.begin(); from != runs.end();) {

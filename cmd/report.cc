@@ -11,8 +11,7 @@ Exit run(Context& context) {
   Inputs inputs = find_inputs(context);
   HtmlReport report(context.output.buffer());
   const EachRun<ChartCollector> each{
-      .take = [&](const Run&, ChartData& data) { report.add(data); },
-      .prototype = ChartCollector(HtmlReport::points_for(inputs.sources.size()))};
+      .take = [&](const Run&, ChartData& data) { report.add(data); }};
   const Outcome outcome = each.read(context, std::move(inputs));
   report.finish();
   return conclude(context, outcome);

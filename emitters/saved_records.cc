@@ -25,11 +25,23 @@ class SavedRun final : public RunSink {
   void finish(const Run& run) override { write(kRunTag, run.first, run); }
 
  private:
+  Run identity() const {
+    return {.format = run_.format,
+            .runtime = run_.runtime,
+            .collector = run_.collector,
+            .pid = run_.pid,
+            .process = run_.process,
+            .label = run_.label,
+            .first = run_.first,
+            .last = run_.first,
+            .elapsed_is_uptime = run_.elapsed_is_uptime};
+  }
+
   template <typename Record>
   void save(const Record& record) {
     // Time windows and traces need a run's start before its records, and all else is known only
     // after.
-    if (!std::exchange(started_, true)) write(kRunStartTag, run_.first, run_);
+    if (!std::exchange(started_, true)) write(kRunStartTag, run_.first, identity());
     if constexpr (requires { record.phases; }) {
       for (const Phase& phase : record.phases) save(owned_phase(phase, record));
     }

@@ -29,7 +29,7 @@ inline constexpr SampleInfo kSampleInfos[] = {
     {"g1_allocation_regions", "Regions that survivors were copied into"},
     {"g1_allocation_regions_used_before_bytes", "Their occupancy before the pause"},
     {"g1_allocation_regions_used_after_bytes", "Their occupancy after the pause"},
-    {"g1_copied_bytes", "Bytes that evacuation copied", Fold::kSum},
+    {"g1_copied_bytes", "Space that evacuation filled with copies, waste included", Fold::kSum},
     {"g1_regions_freed", "Regions that evacuation freed", Fold::kSum},
     {"g1_failed_objects", "Objects that could not be evacuated", Fold::kSum},
     {"g1_failed_first_bytes", "Size of the first object that could not be evacuated"},

@@ -9,8 +9,6 @@
 namespace gcconv {
 namespace {
 
-// A rate over a shorter time says more about when collections fall than about the program.
-constexpr std::size_t kRatePoints = 120;
 constexpr std::size_t kMaxSampleSeries = 24;
 
 constexpr auto kChartedSamples =
@@ -37,9 +35,13 @@ void StopSeries::add(const StopPoint& point) {
   spread_.add(point);
   longest_.push_back(point);
   std::ranges::push_heap(longest_, is_longer);
-  if (longest_.size() <= max_longest_) return;
-  std::ranges::pop_heap(longest_, is_longer);
-  longest_.pop_back();
+  limit_to(kMaxChartPoints);
+}
+
+void StopSeries::limit_to(std::size_t max_points) {
+  spread_.limit_to(max_points);
+  for (; longest_.size() > max_points / 4; longest_.pop_back())
+    std::ranges::pop_heap(longest_, is_longer);
 }
 
 std::vector<StopPoint> StopSeries::points() const {
@@ -53,25 +55,25 @@ std::vector<StopPoint> StopSeries::points() const {
   return all;
 }
 
-ChartData::ChartData(std::size_t points)
-    : max_points(points),
-      heap_before(points),
-      heap_after(points),
-      heap_committed(points / 4),
-      allocated(std::min(points, kRatePoints)),
-      promoted(std::min(points, kRatePoints)) {}
+void ChartData::limit_to(std::size_t max_points) {
+  for (auto& [kind, series] : stops) series.limit_to(max_points);
+  for (auto& [name, series] : samples) series.limit_to(max_points / 2);
+  heap_before.limit_to(max_points);
+  heap_after.limit_to(max_points);
+  heap_committed.limit_to(max_points / 2);
+}
 
 void ChartCollector::add_stop(std::string_view kind, const Stamp& start, StopPoint point) {
   if (!start.elapsed) return;
   point.time = *start.elapsed;
-  data_.stops.try_emplace(kind, data_.max_points).first->second.add(point);
+  data_.stops[kind].add(point);
 }
 
 void ChartCollector::add_sample(std::string_view name, std::string_view detail,
                                 const ValuePoint& point) {
   const std::pair key(name, detail);
   if (data_.samples.size() == kMaxSampleSeries && !data_.samples.contains(key)) return;
-  data_.samples.try_emplace(key, data_.max_points / 4).first->second.add(point);
+  data_.samples[key].add(point);
 }
 
 void ChartCollector::on_pause(const Pause& pause) {

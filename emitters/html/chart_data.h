@@ -9,6 +9,8 @@
 
 namespace gcconv {
 
+inline constexpr std::size_t kMaxChartPoints = 2000;
+
 // A pause, safepoint or stall.
 struct StopPoint {
   Nanos time{};
@@ -22,17 +24,15 @@ struct StopPoint {
 // The longest stop of each stretch of time, and besides those the longest of all.
 class StopSeries {
  public:
-  explicit StopSeries(std::size_t max_points) : spread_(max_points), max_longest_(max_points / 4) {}
-
   void add(const StopPoint& point);
+  void limit_to(std::size_t max_points);
   // In time order.
   std::vector<StopPoint> points() const;
   Count count() const { return count_; }
 
  private:
-  TimeSeries<StopPoint, KeepMost<&StopPoint::duration>> spread_;
+  TimeSeries<StopPoint, KeepMost<&StopPoint::duration>> spread_{kMaxChartPoints};
   std::vector<StopPoint> longest_;  // a heap, the shortest on top
-  std::size_t max_longest_;
   Count count_ = 0;
 };
 
@@ -55,16 +55,19 @@ using Troughs = TimeSeries<ValuePoint, KeepLeast<&ValuePoint::value>>;
 using Sums = TimeSeries<ValuePoint, AddUp>;
 
 struct ChartData {
-  explicit ChartData(std::size_t points);
+  // A rate over a shorter time says more about when collections fall than about the program.
+  static constexpr std::size_t kRatePoints = 120;
+
+  // Thins every series further.
+  void limit_to(std::size_t max_points);
 
   Evidence evidence;
-  std::size_t max_points;
   std::map<std::string_view, StopSeries> stops;  // by cycle kind, "safepoint" or "stall"
-  Peaks heap_before;
-  Troughs heap_after;
+  Peaks heap_before{kMaxChartPoints};
+  Troughs heap_after{kMaxChartPoints};
   Peaks heap_committed;
-  Sums allocated;
-  Sums promoted;
+  Sums allocated{kRatePoints};
+  Sums promoted{kRatePoints};
   std::map<std::pair<std::string_view, std::string_view>, Peaks> samples;  // by name and detail
   ByName<Tally> pause_phases;
   ByName<Tally> concurrent_phases;
@@ -73,8 +76,6 @@ struct ChartData {
 class ChartCollector : public EvidenceCollector {
  public:
   static constexpr Wants kWants{};
-
-  explicit ChartCollector(std::size_t max_points = 100) : data_(max_points) {}
 
   void on_pause(const Pause& pause) override;
   void on_cycle(const Cycle& cycle) override;

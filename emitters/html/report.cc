@@ -17,6 +17,10 @@
 namespace gcconv {
 namespace {
 
+// In each series.
+constexpr std::size_t kPointsForAllRuns = 6000;
+constexpr std::size_t kFewestPoints = 60;
+
 // The metrics that the page shows by themselves, in its tiles and its table of runs.
 constexpr auto kShownMetrics = words(
     "collector", "duration_s", "throughput_pct", "pauses", "pause_total_ms", "pause_p99_ms",
@@ -206,17 +210,23 @@ HtmlReport::HtmlReport(Buffer& out) : out_(out) {
        << '[';
 }
 
-std::size_t HtmlReport::points_for(std::size_t runs) {
-  return std::clamp<std::size_t>(6000 / std::max<std::size_t>(runs, 1), 60, 2000);
+void HtmlReport::add(ChartData& run) {
+  held_.push_back(std::move(run));
+  if (++runs_ >= kPointsForAllRuns / kFewestPoints) write_held();
 }
 
-void HtmlReport::add(ChartData& run) {
-  if (!std::exchange(empty_, false)) out_ << ",\n";
-  RunWriter(out_, run).write();
-  out_.end_record();
+void HtmlReport::write_held() {
+  for (ChartData& run : held_) {
+    if (!std::exchange(empty_, false)) out_ << ",\n";
+    run.limit_to(std::max(kPointsForAllRuns / runs_, kFewestPoints));
+    RunWriter(out_, run).write();
+    out_.end_record();
+  }
+  held_.clear();
 }
 
 void HtmlReport::finish() {
+  write_held();
   out_ << ']' << page_between("{{runs}}", "{{script}}") << assets::kScript
        << page_between("{{script}}", "");
 }

@@ -1,6 +1,8 @@
 // One HTML file that works offline. report.js draws it from the JSON that is written here.
 #pragma once
 
+#include <vector>
+
 #include "emitters/buffer.h"
 #include "emitters/html/chart_data.h"
 
@@ -10,14 +12,17 @@ class HtmlReport {
  public:
   explicit HtmlReport(Buffer& out);
 
-  // How many points a series may have, so that the page stays small with this many runs.
-  static std::size_t points_for(std::size_t runs);
-
   void add(ChartData& run);
   void finish();
 
  private:
+  void write_held();
+
   Buffer& out_;
+  // The more runs there are, the fewer points each may have, so the first ones wait for that
+  // number.
+  std::vector<ChartData> held_;
+  std::size_t runs_ = 0;
   bool empty_ = true;
 };
 

@@ -41,12 +41,12 @@ std::vector<TimedBytes> thin(Points points) {
 
 struct Fit {
   double slope = 0;      // bytes per second
-  double at_end = 0;     // the line's value at the last point
+  double at_end = 0;     // the line's value at `end`
   double agreement = 0;  // rising pairs less falling pairs, in standard deviations of chance
 };
 
 // Theil and Sen's line, the median of the slopes between all pairs, with Mann and Kendall's test.
-Fit fit_line(Points points) {
+Fit fit_line(Points points, Nanos end) {
   std::vector<double> slopes;
   double balance = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -59,8 +59,7 @@ Fit fit_line(Points points) {
   Fit fit{.slope = median(std::move(slopes))};
   std::vector<double> ends;
   for (const TimedBytes point : points) {
-    ends.push_back(static_cast<double>(point.bytes) +
-                   fit.slope * to_seconds(points.back().time - point.time));
+    ends.push_back(static_cast<double>(point.bytes) + fit.slope * to_seconds(end - point.time));
   }
   fit.at_end = median(std::move(ends));
   const auto n = static_cast<double>(points.size());
@@ -79,13 +78,14 @@ Nanos span_of(Points points) {
 // `certainty` is the agreement that shows a trend in floors as noisy as these.
 LiveTrend trend_of(Points all, double certainty) {
   std::vector<TimedBytes> points = thin(all);
-  Fit fit = fit_line(points);
+  const Nanos end = all.back().time;
+  Fit fit = fit_line(points, end);
 
   // A cache that fills late rises and then stays level. What counts then is the level part.
   const Points late = from_time(all, all.back().time - span_of(all) * 2 / 5);
   if (fit.slope > 0 && late.size() >= kFewestPoints - 1) {
     std::vector<TimedBytes> late_points = thin(late);
-    const Fit late_fit = fit_line(late_points);
+    const Fit late_fit = fit_line(late_points, end);
     // Sizes are logged in whole MiB, so a slow leak also looks level for a while.
     const double expected = fit.slope * to_seconds(span_of(late));
     if (late_fit.slope < fit.slope / 4 && expected > 2 * kMiB) {
@@ -94,10 +94,10 @@ LiveTrend trend_of(Points all, double certainty) {
     }
   }
 
-  const double growth = fit.slope * to_seconds(span_of(points));
+  const double growth = fit.slope * to_seconds(end - points.front().time);
   const double at_start = fit.at_end - growth;
   LiveTrend trend{.first = {points.front().time, to_bytes(at_start)},
-                  .last = {points.back().time, to_bytes(fit.at_end)},
+                  .last = {end, to_bytes(fit.at_end)},
                   .points = static_cast<Count>(points.size())};
   const bool steep = std::abs(growth) >= 0.1 * at_start && std::abs(growth) > 1.5 * kMiB;
   if (steep && std::abs(fit.agreement) < certainty) {

@@ -18,7 +18,11 @@ class TimeSeries {
   void add(const Point& point) {
     if (points_.empty()) origin_ = point.time;
     place(point, points_.size());
-    while (points_.size() > max_points_) widen();
+    limit_to(max_points_);
+  }
+
+  void limit_to(std::size_t max_points) {
+    while (points_.size() > max_points) widen();
   }
 
   // In rising order of time.

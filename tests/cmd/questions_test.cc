@@ -17,7 +17,8 @@ TEST_F(Top, FindsTheStopsThatPausesHide) {
     EXPECT_EQ(stop["kind"], "safepoint");
     EXPECT_NEAR(stop["duration_ms"].number(), expected[i], 0.05);
     EXPECT_GT(stop["time_to_safepoint_ms"].number(), 0.98 * expected[i]);
-    EXPECT_THAT(out("sed -n " + stop["line"].text + "p " + stop["file"].text), HasSubstr("Reaching safepoint"));
+    EXPECT_THAT(out("sed -n " + stop["line"].text + "p " + stop["file"].text),
+                HasSubstr("Reaching safepoint"));
   }
   EXPECT_LT(top["stops"].at(3)["duration_ms"].number(), 65);
   EXPECT_THAT(top["verdict"].text, StartsWith("GC does not explain this"));
@@ -25,29 +26,41 @@ TEST_F(Top, FindsTheStopsThatPausesHide) {
 
 TEST_F(Top, CountsASafepointAndItsPauseOnce) {
   const std::string log = " data/scenarios/slow-safepoints.log";
-  EXPECT_EQ(out("gcconv top --limit 1000 --format jsonl" + log + " | wc -l"), out("grep -c 'Safepoint \"'" + log));
+  EXPECT_EQ(out("gcconv top --limit 1000 --format jsonl" + log + " | wc -l"),
+            out("grep -c 'Safepoint \"'" + log));
 }
 
 TEST_F(Top, GivesEachKindOfVerdict) {
-  const auto verdict = [&](const std::string& arguments) { return json("gcconv top --format json " + arguments)["verdict"].text; };
-  EXPECT_THAT(verdict("data/scenarios/zgc-stalls.log.gz"), StartsWith("GC may explain this: threads waited"));
-  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz"), AllOf(HasSubstr("cannot tell"), HasSubstr("safepoint")));
-  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz --spike 100ms"), StartsWith("GC explains this"));
-  EXPECT_THAT(verdict("data/field/no-pause-lines-zgc-jdk17.log"), HasSubstr("shows no pauses"));
+  const auto verdict = [&](const std::string& arguments) {
+    return json("gcconv top --format json " + arguments)["verdict"].text;
+  };
+  EXPECT_THAT(verdict("data/scenarios/zgc-stalls.log.gz"),
+              StartsWith("GC may explain this: threads waited"));
+  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz"),
+              AllOf(HasSubstr("cannot tell"), HasSubstr("safepoint")));
+  EXPECT_THAT(verdict("data/scenarios/fleet/pod0.log.gz --spike 100ms"),
+              StartsWith("GC explains this"));
+  EXPECT_THAT(verdict("data/service/zgc-steady.log.gz"), HasSubstr("shows no pauses"));
   EXPECT_THAT(verdict("data/scenarios/slow-safepoints.log --until +3s"), HasSubstr("Look outside"));
 }
 
 TEST_F(Diagnose, FindsWhatWasBuiltIn) {
-  const auto rules = [&](const std::string& log) { return json("gcconv diagnose --format json data/scenarios/" + log)["findings"].column("rule"); };
+  const auto rules = [&](const std::string& log) {
+    return json("gcconv diagnose --format json data/scenarios/" + log)["findings"].column("rule");
+  };
   EXPECT_THAT(rules("slow-safepoints.log"), ElementsAre("slow-safepoint", "explicit-gc"));
   EXPECT_THAT(rules("zgc-stalls.log.gz"), Contains("allocation-stall"));
   EXPECT_THAT(rules("healthy.log"), IsEmpty());
-  EXPECT_THAT(json("gcconv diagnose --format json data/scenarios/healthy.log")["undecided"].column("rule"), Contains("memory-leak"));
+  EXPECT_THAT(
+      json("gcconv diagnose --format json data/scenarios/healthy.log")["undecided"].column("rule"),
+      Contains("memory-leak"));
 }
 
 TEST_F(Diagnose, NamesTheLeaksAndOnlyThose) {
-  EXPECT_EQ(out("cd data; gcconv diagnose scenarios/fleet service --format csv --columns source,rule | grep memory-leak | cut -d, -f1 | xargs basename -as .log.gz | xargs"),
-            "pod3 pod8 cms-leak g1-leak parallel-leak serial-leak shenandoah-leak zgc-leak\n");
+  EXPECT_EQ(
+      out("cd data; gcconv diagnose scenarios/fleet service --format csv --columns source,rule | "
+          "grep memory-leak | cut -d, -f1 | xargs basename -as .log.gz | xargs"),
+      "pod3 pod8 cms-leak g1-leak parallel-leak serial-leak shenandoah-leak zgc-leak\n");
 }
 
 TEST_F(Diagnose, MeasuresALeakUnderEveryCollector) {
@@ -58,14 +71,19 @@ TEST_F(Diagnose, MeasuresALeakUnderEveryCollector) {
 
   const Json leaks = runs("data/service/*-leak.log.gz");
   ASSERT_EQ(leaks.items.size(), 6);
-  for (const Json& run : leaks.items) EXPECT_NEAR(run["live_growth_bytes_per_s"].number(), 512 << 10, 128 << 10) << run["source"];
+  for (const Json& run : leaks.items)
+    EXPECT_NEAR(run["live_growth_bytes_per_s"].number(), 512 << 10, 128 << 10) << run["source"];
   EXPECT_EQ(runs("data/service/g1-leak.log.gz").at(0)["cycles_full"], "0");
 }
 
 TEST_F(Check, ExitsByItsConditions) {
   const std::string check = "gcconv check data/scenarios/healthy.log --fail-if ";
-  EXPECT_EQ(sh(check + "'pause_max_ms>4.539' --fail-if 'collector!=G1' --fail-if 'allocated_bytes>1GiB'").status, 0);
-  const Finished failed = sh(check + "'pause_max_ms>=4.539' --fail-if 'pauses>100' --format csv --columns value,result");
+  EXPECT_EQ(
+      sh(check + "'pause_max_ms>4.539' --fail-if 'collector!=G1' --fail-if 'allocated_bytes>1GiB'")
+          .status,
+      0);
+  const Finished failed = sh(
+      check + "'pause_max_ms>=4.539' --fail-if 'pauses>100' --format csv --columns value,result");
   EXPECT_EQ(failed.status, 1);
   EXPECT_EQ(failed.out, "value,result\n4.539,fail\n28,pass\n");
   EXPECT_EQ(sh(check + "'pauses>1' | true; exit ${PIPESTATUS[0]}").status, 1);
@@ -81,7 +99,9 @@ TEST_F(Check, NeverPassesWhatItCannotTell) {
 
 class Compare : public Shell {
  protected:
-  static std::string compare(const std::string& arguments) { return "cd data/scenarios/release; gcconv compare " + arguments; }
+  static std::string compare(const std::string& arguments) {
+    return "cd data/scenarios/release; gcconv compare " + arguments;
+  }
 };
 
 TEST_F(Compare, FailsTheRunsThatAllocateMore) {
@@ -89,8 +109,12 @@ TEST_F(Compare, FailsTheRunsThatAllocateMore) {
   EXPECT_EQ(finished.status, 1);
   for (const Json& change : Json(Json::parse(finished.out)["changes"]).items) {
     EXPECT_EQ(change["failed"] == "true", change["metric"] == "allocated_bytes") << change;
-    if (change["metric"] == "allocated_bytes") { EXPECT_NEAR(change["change_pct"].number(), 30, 6); }
-    if (change["metric"] == "pause_p99_ms") { EXPECT_EQ(change["verdict"], "inconclusive"); }
+    if (change["metric"] == "allocated_bytes") {
+      EXPECT_NEAR(change["change_pct"].number(), 30, 6);
+    }
+    if (change["metric"] == "pause_p99_ms") {
+      EXPECT_EQ(change["verdict"], "inconclusive");
+    }
   }
   EXPECT_EQ(sh(compare("--base cand* --new base*")).status, 0);
 }
@@ -98,23 +122,32 @@ TEST_F(Compare, FailsTheRunsThatAllocateMore) {
 TEST_F(Compare, PassesAnySplitOfTheBaseline) {
   for (unsigned split = 1; split < 31; ++split) {
     std::array<std::string, 2> sides{"--base", " --new"};
-    for (unsigned i = 0; i < 5; ++i) sides[split >> i & 1] += " base" + std::to_string(i + 1) + ".log.gz";
+    for (unsigned i = 0; i < 5; ++i)
+      sides[split >> i & 1] += " base" + std::to_string(i + 1) + ".log.gz";
     EXPECT_EQ(sh(compare(sides[0] + sides[1])).status, 0) << sides[0] << sides[1];
   }
 }
 
 TEST_F(Compare, TakesASavedSummaryAndTheUsersConditions) {
-  EXPECT_EQ(sh(compare("--base <(gcconv summary --format json base* | jq .) --new cand*")).out, sh(compare("--base base* --new cand*")).out);
-  const std::string lenient = "--base base* --new cand* --fail-if 'allocated_bytes>+50%' --fail-if ";
+  EXPECT_EQ(sh(compare("--base <(gcconv summary --format json base* | jq .) --new cand*")).out,
+            sh(compare("--base base* --new cand*")).out);
+  const std::string lenient =
+      "--base base* --new cand* --fail-if 'allocated_bytes>+50%' --fail-if ";
   EXPECT_EQ(sh(compare(lenient + "'pause_p99_ms>+10%'")).status, 0) << "within the spread";
   EXPECT_EQ(sh(compare(lenient + "'pauses>+10%'")).status, 1);
   EXPECT_EQ(sh(compare(lenient + "'pauses>30'")).status, 1);
 }
 
 TEST_F(Compare, WarnsOfUnlikeRunsAndRefusesUnknowns) {
-  EXPECT_THAT(sh("gcconv compare --base data/scenarios/release/base1.log.gz --new data/service/serial-leak.log.gz").err,
-              AllOf(HasSubstr("differ in length"), HasSubstr("differ in collector"), HasSubstr("differ in heap size")));
-  expect_error("gcconv compare --base data/service/shenandoah-steady.log.gz --new data/service/shenandoah-leak.log.gz", "allocated_bytes is unknown");
+  EXPECT_THAT(sh("gcconv compare --base data/scenarios/release/base1.log.gz --new "
+                 "data/service/serial-leak.log.gz")
+                  .err,
+              AllOf(HasSubstr("differ in length"), HasSubstr("differ in collector"),
+                    HasSubstr("differ in heap size")));
+  expect_error(
+      "gcconv compare --base data/service/shenandoah-steady.log.gz --new "
+      "data/service/shenandoah-leak.log.gz",
+      "allocated_bytes is unknown");
 }
 
 // A pause starts at each full minute from 23:56 to 00:05, an hour east of UTC.
@@ -126,13 +159,17 @@ class Window : public Shell {
              echo "[$(date -ud "2026-03-13 23:55 UTC + $i min" +%FT%R):00.600+0100][$((i * 60)).600s][info][gc] GC($i) Pause Young (Allocation Failure) 9M->1M(40M) 600.000ms"
            done >> gc.log)");
   }
-  std::string ids(const std::string& arguments) const { return out("gcconv convert --to csv --columns gc_id --no-header " + arguments + " | xargs"); }
+  std::string ids(const std::string& arguments) const {
+    return out("gcconv convert --to csv --columns gc_id --no-header " + arguments + " | xargs");
+  }
 };
 
 TEST_F(Window, TakesEachFormOfTime) {
-  for (const std::string bounds : {"--since 2026-03-13T22:59:00Z --until 2026-03-13T23:02Z", "--since '2026-03-13 23:59' --until 2026-03-14T00:02:00",
-                                   "--since 23:59 --until 0:02", "--since 22:59Z --until 23:02Z", "--since +4m --until +7m", "--since -6m30s --until -3.5m",
-                                   "--around 00:00 --window 90s"}) {
+  for (const std::string bounds :
+       {"--since 2026-03-13T22:59:00Z --until 2026-03-13T23:02Z",
+        "--since '2026-03-13 23:59' --until 2026-03-14T00:02:00", "--since 23:59 --until 0:02",
+        "--since 22:59Z --until 23:02Z", "--since +4m --until +7m", "--since -6m30s --until -3.5m",
+        "--around 00:00 --window 90s"}) {
     EXPECT_EQ(ids("gc.log " + bounds), "4 5 6\n") << bounds;
     EXPECT_EQ(ids("<(cat gc.log) " + bounds), "4 5 6\n") << bounds << ", piped";
   }
@@ -147,7 +184,10 @@ TEST_F(Window, GivesRatesOverTheWindow) {
 }
 
 TEST_F(Window, ShowsTopAStopThatReachesIntoIt) {
-  EXPECT_THAT(json("gcconv top gc.log --format json --around 00:00:00.5 --window 100ms")["stops"].column("gc_id"), ElementsAre("5"));
+  EXPECT_THAT(
+      json("gcconv top gc.log --format json --around 00:00:00.5 --window 100ms")["stops"].column(
+          "gc_id"),
+      ElementsAre("5"));
 }
 
 TEST_F(Window, SaysWhyATimeCannotBePlaced) {

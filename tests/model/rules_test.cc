@@ -27,20 +27,36 @@ class Story {
   Stamp next() { return {.elapsed = now += 1s}; }
 
   // Collections that are one pause of 1 ms each, unless `shape` says otherwise.
-  void collect(int times, CycleKind kind, Name cause, const std::function<void(Cycle&)>& shape = {}) {
+  void collect(int times, CycleKind kind, Name cause,
+               const std::function<void(Cycle&)>& shape = {}) {
     for (int i = 0; i < times; ++i) {
-      Cycle cycle{.start = next(), .duration = 1ms, .collector = run.collector, .kind = kind, .cause = cause, .complete = true};
-      if (run.runtime == Runtime::kDotnet) cycle.dotnet = {.generation = kind == kYoung ? 0 : 2, .background = kind == kOld};
+      Cycle cycle{.start = next(),
+                  .duration = 1ms,
+                  .collector = run.collector,
+                  .kind = kind,
+                  .cause = cause,
+                  .complete = true};
+      if (run.runtime == Runtime::kDotnet)
+        cycle.dotnet = {.generation = kind == kYoung ? 0 : 2, .background = kind == kOld};
       if (shape) shape(cycle);
       cycle.pause_time = cycle.duration;
-      sink.on_pause({.start = cycle.start, .duration = *cycle.duration, .kind = kind, .failure = cycle.failure, .cpu = cycle.cpu});
+      sink.on_pause({.start = cycle.start,
+                     .duration = *cycle.duration,
+                     .kind = kind,
+                     .failure = cycle.failure,
+                     .cpu = cycle.cpu});
       sink.on_cycle(cycle);
     }
   }
-  void young(int times, const std::function<void(Cycle&)>& shape = {}) { collect(times, kYoung, "Allocation Failure", shape); }
-  void full(int times, const std::function<void(Cycle&)>& shape = {}) { collect(times, kFull, "Allocation Failure", shape); }
+  void young(int times, const std::function<void(Cycle&)>& shape = {}) {
+    collect(times, kYoung, "Allocation Failure", shape);
+  }
+  void full(int times, const std::function<void(Cycle&)>& shape = {}) {
+    collect(times, kFull, "Allocation Failure", shape);
+  }
   void safepoint(Nanos reaching, Nanos operation) {
-    sink.on_safepoint({.start = next(), .duration = reaching + operation, .time_to_safepoint = reaching});
+    sink.on_safepoint(
+        {.start = next(), .duration = reaching + operation, .time_to_safepoint = reaching});
   }
 
   Diagnosis end() {
@@ -67,7 +83,7 @@ struct Case {
 constexpr Case kCases[] = {
     {"out-of-memory", kZgc, [](Story& s, bool fires) { s.sink.on_marker({.start = s.next(), .kind = fires ? MarkerKind::kOutOfMemory : MarkerKind::kLost}); }},
     // By 11% or by 9%, over the 66 s after warm-up.
-    {"memory-leak", kSerial, [](Story& s, bool fires) { s.full(99, [&](Cycle& c) { c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 560 : 440) * kKiB; }); }},
+    {"memory-leak", kSerial, [](Story& s, bool fires) { s.full(99, [&](Cycle& c) { c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 540 : 440) * kKiB; }); }},
     // A cache that fills until well past the warm-up.
     {"memory-leak", kSerial, [](Story& s, bool fires) { s.full(99, [&](Cycle& c) { c.heap.after = std::min<Bytes>(s.now / 1s, fires ? 99 : 72) * 4 * kMiB; }); }},
     // G1 with no full collection. The heap after young ones rises either way.
@@ -139,13 +155,15 @@ TEST(Rules, FireJustPastTheirThresholdAndNotJustShortOfIt) {
       const std::vector<Finding> findings = story.end().findings;
       const auto found = std::ranges::find(findings, known.rule, &Finding::rule);
       EXPECT_EQ(found != findings.end(), fires) << known.rule << ", case " << &known - kCases;
-      EXPECT_TRUE(found == findings.end() || (found->worst.start.elapsed && !found->advice.empty())) << known.rule;
+      EXPECT_TRUE(found == findings.end() || (found->worst.start.elapsed && !found->advice.empty()))
+          << known.rule;
     }
   }
 }
 
 TEST(Rules, AllHaveACase) {
-  for (const std::string_view rule : rule_names()) EXPECT_NE(std::ranges::find(kCases, rule, &Case::rule), std::end(kCases)) << rule;
+  for (const std::string_view rule : rule_names())
+    EXPECT_NE(std::ranges::find(kCases, rule, &Case::rule), std::end(kCases)) << rule;
 }
 
 TEST(Rules, SayHowLongUntilTheHeapIsFull) {
@@ -161,7 +179,8 @@ TEST(Rules, AreUndecidedRatherThanSilentWhenTheInputLacksTheirData) {
   story.young(3);
   std::vector<std::string_view> undecided;
   for (const Undecided& rule : story.end().undecided) undecided.push_back(rule.rule);
-  EXPECT_THAT(undecided, testing::IsSupersetOf({"slow-safepoint", "cpu-starvation", "memory-leak"}));
+  EXPECT_THAT(undecided,
+              testing::IsSupersetOf({"slow-safepoint", "cpu-starvation", "memory-leak"}));
 }
 
 }  // namespace

@@ -50,7 +50,9 @@ class EverySink final : public RunSink {
   void finish(const Run& run) override {
     to_all(&RunSink::finish, run);
     write_summary_page(out_, charts_.result().evidence, {});
-    HtmlReport(out_).add(charts_.result());
+    HtmlReport report(out_);
+    report.add(charts_.result());
+    report.finish();
     out_ << verdict_on(stops_.result(), std::chrono::milliseconds(1));
     out_.clear();
   }

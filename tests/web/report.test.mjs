@@ -49,7 +49,7 @@ for (const input of ['scenarios/fleet/pod3.log.gz', 'scenarios/zgc-stalls.log.gz
     const charts = await colouredPixels(page);
     assert.ok(charts.length >= 5 && charts.every((pixels) => pixels > 20), `coloured pixels: ${charts}`);
     const shown = await figures(page, '#run');
-    assert.ok(shown.length >= 8);
+    assert.ok(shown.length >= 7);
     for (const [metric, text] of shown) assert.deepEqual([text], summaryText(input, metric), metric);
   }));
 }

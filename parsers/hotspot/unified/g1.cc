@@ -68,9 +68,6 @@ constexpr Figure kMmu[] = {
 constexpr Figure kTenuring[] = {{"", "g1_tenuring_desired_survivor_bytes"},
                                 {"new threshold ", "g1_tenuring_threshold"}};
 
-// "Copied Bytes   Min: 861400, Avg: 943100.0, Max: 1024800, Diff: 163400, Sum: 1886200, Workers: 2"
-constexpr Figure kCopied[] = {{"Sum: ", "g1_copied_bytes"}};
-
 bool emit_figures(std::span<const Figure> figures, Cursor in, const Message& message, LogRun& run) {
   const Stamp at = message.stamp(run);
   for (const Figure& figure : figures) {
@@ -153,10 +150,31 @@ bool G1Lines::tenuring(Cursor in, const Message& message) {
   return true;
 }
 
+// A recording's "bytes copied" is the space that copying took, so the four PLAB lines add up to it.
+// The log's own "Copied Bytes" leaves out what was wasted.
+void G1Lines::add_up_copied(Cursor in, const Message& message) {
+  if (in.at("Young PLAB allocation: ")) {
+    copied_ = {};
+    plab_lines_ = 0;
+  } else if (!in.at("Old PLAB allocation: ") && !in.at("Young other allocation: ") &&
+             !in.at("Old other allocation: ")) {
+    return;
+  }
+  for (const std::string_view label :
+       {"allocation: allocated: ", "region end waste: ", "direct allocated: "}) {
+    Cursor figure = in;
+    if (Bytes size = 0; figure.skip_past(label) && figure.size(size)) copied_.add(size);
+  }
+  if (++plab_lines_ == 4 && copied_.value()) {
+    run_.sample("g1_copied_bytes", static_cast<double>(*copied_.value()), message.stamp(run_),
+                message.id);
+  }
+}
+
 bool G1Lines::tuning_figures(const Message& message) {
   if (run_.info.collector != Collector::kG1) return false;
   Cursor in(message.text);
-  in.blanks();
+  if (in.at("Young ") || in.at("Old ")) add_up_copied(in, message);
   if (in.skip("MMU")) return mmu(in, message);
   if (in.skip("- age")) return tenuring(in, message);
   if (in.skip("Desired survivor size ")) return emit_figures(kTenuring, in, message, run_);
@@ -166,7 +184,6 @@ bool G1Lines::tuning_figures(const Message& message) {
   if (in.skip("Old other allocation: ")) return emit_figures(kOldOther, in, message, run_);
   if (in.skip("Basic information (value update)"))
     return emit_figures(kBasicIhop, in, message, run_);
-  if (in.skip("Copied Bytes")) return emit_figures(kCopied, in, message, run_);
   if (!in.skip("Adaptive IHOP information (value update)")) return false;
 
   emit_figures(kAdaptiveIhop, in, message, run_);

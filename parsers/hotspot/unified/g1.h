@@ -24,11 +24,14 @@ class G1Lines {
 
  private:
   bool mmu(Cursor in, const Message& message);
+  void add_up_copied(Cursor in, const Message& message);
   bool tenuring(Cursor in, const Message& message);
 
   LogRun& run_;
   Assembler& assembler_;
   std::optional<Bytes> region_size_;
+  Total<Bytes> copied_;
+  Count plab_lines_ = 4;  // of the current pause
 };
 
 }  // namespace gcconv::hotspot

@@ -74,7 +74,6 @@ bool UnifiedRun::read_with_id(const Message& message) {
   switch (in.peek()) {
     case ' ':
       if (run_.wants.phases && pause_phase(message)) return true;
-      if (in.at("        ")) g1_.tuning_figures(message);
       if (Bytes size = 0; in.skip("  region size ") && in.size(size)) g1_.set_region_size(size);
       return true;
     case 'C':
