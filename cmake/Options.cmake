@@ -14,6 +14,11 @@ if(GCCONV_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(GCCONV_LTO AND NOT GCCONV_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
+
 if(GCCONV_SANITIZE)
   add_compile_options(-fsanitize=${GCCONV_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

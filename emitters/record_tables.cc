@@ -40,10 +40,12 @@ class TableSink final : public RunSink {
   template <typename Record>
   void take(const Record& record) {
     if constexpr (std::same_as<Record, Row>) {
-      Value* cell = cells_.data();
-      for_each_column(id_, record,
-                      [&](std::string_view /*name*/, const Value& value) { *cell++ = value; });
-      format_.write_row(out_, cells_);
+      std::size_t position = 0;
+      for_each_column(id_, record, [&](std::string_view /*name*/, const Value& value) {
+        if (format_.shows_all()) return format_.write_cell(out_, position++, value);
+        cells_[position++] = value;
+      });
+      format_.shows_all() ? format_.end_row(out_) : format_.write_row(out_, cells_);
     } else if constexpr (std::same_as<Row, OwnedPhase> && requires { record.phases; }) {
       for (const Phase& phase : record.phases) take(owned_phase(phase, record));
     }

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "emitters/buffer.h"
-#include "model/value.h"
+#include "emitters/escape.h"
+#include "emitters/plain_value.h"
 
 namespace gcconv {
 
@@ -32,18 +33,30 @@ class RowFormat {
 
   std::string_view opening() const { return opening_; }
   void write_row(Buffer& out, std::span<const Value> row) const;
+  // When every column is shown in its own order, a row can be written a cell at a time instead.
+  bool shows_all() const { return shows_all_; }
+  void write_cell(Buffer& out, std::size_t position, const Value& value) const {
+    if (!keys_.empty()) return write_json(out << keys_[position], value);
+    if (position > 0) out << (format_ == OutputFormat::kCsv ? ',' : '\t');
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+      format_ == OutputFormat::kCsv ? write_csv_text(out, *text) : write_tsv_text(out, *text);
+    } else if (is_known(value)) {
+      write_plain(out, value);
+    }
+  }
+  void end_row(Buffer& out) const { (out << row_end_).end_record(); }
   std::string_view closing() const { return format_ == OutputFormat::kJson ? "\n]}\n" : ""; }
 
   // Each JSON row starts with a comma. This many bytes must be dropped from the first of a table.
   std::size_t separator_size() const { return format_ == OutputFormat::kJson ? 1 : 0; }
 
  private:
-  void write_separated(Buffer& out, std::span<const Value> row) const;
-
   OutputFormat format_;
   std::vector<std::size_t> shown_;
   std::vector<std::string> keys_;  // in JSON, what comes before each value
+  std::string_view row_end_ = "\n";
   std::string opening_;
+  bool shows_all_;
 };
 
 }  // namespace gcconv

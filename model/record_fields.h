@@ -253,7 +253,7 @@ class FieldValues {
     derived(name, seconds_of(span));
   }
   void derived(std::string_view name, const Value& value) {
-    take_(name, unknown_ ? Value() : value);
+    unknown_ ? take_(name, Value()) : take_(name, value);
   }
 
   template <typename Group>

@@ -22,9 +22,9 @@ struct Stamp {
   std::chrono::minutes zone{};  // the offset from UTC that the input wrote `wall` in
 
   Stamp shifted(Nanos by) const {
-    Stamp moved = *this;
-    if (elapsed) *moved.elapsed += by;
-    if (wall) *moved.wall += by;
+    Stamp moved{.zone = zone};
+    if (elapsed) moved.elapsed = *elapsed + by;
+    if (wall) moved.wall = *wall + by;
     return moved;
   }
 };

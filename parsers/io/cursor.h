@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -74,7 +75,14 @@ class Cursor {
 
   // Always true, so that it can stand in a chain of &&.
   bool blanks() {
-    while (skip("    ")) {
+    constexpr std::uint64_t kEightBlanks = 0x2020202020202020;
+    for (std::uint64_t word = 0; left() >= sizeof word; at_ += sizeof word) {
+      std::memcpy(&word, at_, sizeof word);
+      if ((word ^= kEightBlanks) == 0) continue;
+      at_ += (std::endian::native == std::endian::little ? std::countr_zero(word)
+                                                         : std::countl_zero(word)) /
+             8;
+      return true;
     }
     while (at_ != end_ && *at_ == ' ') ++at_;
     return true;

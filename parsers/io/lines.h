@@ -3,11 +3,13 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
+#include <array>
+#include <span>
 #include <string_view>
 
 #include "model/diagnostics.h"
 #include "parsers/io/buffered_input.h"
+#include "parsers/io/newlines.h"
 
 namespace gcconv {
 
@@ -30,6 +32,7 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
     on_line(line);
   };
 
+  std::array<std::uint16_t, kNewlinePieceSize + 1> offsets;
   std::size_t searched = 0;  // bytes of the unfinished line that are known to have no newline
   do {
     // Rotation by copytruncate leaves a hole of NULs, which can be far longer than any line.
@@ -37,10 +40,13 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
     const std::string_view block = input.buffered();
     const char* begin = block.data();
     const char* const end = begin + block.size();
-    const char* from = begin + searched;
-    while (const auto* newline = static_cast<const char*>(std::memchr(from, '\n', end - from))) {
-      deliver(begin, newline);
-      from = begin = newline + 1;
+    for (std::size_t from = searched; from < block.size(); from += kNewlinePieceSize) {
+      const std::string_view piece = block.substr(from, kNewlinePieceSize);
+      for (const std::uint16_t offset :
+           std::span(offsets.data(), find_newlines(piece, offsets.data()))) {
+        deliver(begin, piece.data() + offset);
+        begin = piece.data() + offset + 1;
+      }
     }
     on_block_end();
     input.consume(begin - block.data());

@@ -30,9 +30,8 @@ bool is_host_name(std::string_view text) {
 }
 
 template <typename Unit>
-std::optional<Nanos> span_in(std::string_view text) {
-  Nanos span{};
-  return Cursor(text).span<Unit>(span) ? std::optional(span) : std::nullopt;
+void read_span(std::string_view text, std::optional<Nanos>& into) {
+  if (Nanos span{}; Cursor(text).span<Unit>(span)) into = span;
 }
 
 // System.nanoTime() can have 19 digits, of which only the differences matter.
@@ -119,19 +118,23 @@ std::optional<Layout> Layout::of(std::string_view line) {
   return layout;
 }
 
-LineTime Layout::time(std::string_view line) const {
+LineTime Layout::uptime(std::string_view line) const {
   LineTime time;
   if (uptime_nanos_) {
-    time.uptime = span_in<Nanos>(uptime_nanos_.in(line));
+    read_span<Nanos>(uptime_nanos_.in(line), time.uptime);
   } else if (uptime_) {
-    time.uptime = span_in<std::chrono::seconds>(uptime_.in(line));
+    read_span<std::chrono::seconds>(uptime_.in(line), time.uptime);
   } else if (uptime_millis_) {
-    time.uptime = span_in<std::chrono::milliseconds>(uptime_millis_.in(line));
+    read_span<std::chrono::milliseconds>(uptime_millis_.in(line), time.uptime);
   } else if (nanos_) {
     // A lone "Nns" is the machine's clock or the JVM's uptime; RunClock tells which.
     time.relative = monotonic_in(nanos_.in(line));
   }
+  return time;
+}
 
+LineTime Layout::time(std::string_view line) const {
+  LineTime time = uptime(line);
   if (date_) {
     if (const auto date = scan_date_time(date_.in(line)); date && date->zone) {
       time.wall = date->time;

@@ -28,6 +28,8 @@ class Layout {
     return {line.data() + start, line.size() - start};
   }
   LineTime time(std::string_view line) const;
+  // The same without the wall clock.
+  LineTime uptime(std::string_view line) const;
 
   // These are empty where the layout has no such decorator, and keep the blanks that pad them.
   std::string_view host(std::string_view line) const { return host_.in(line); }

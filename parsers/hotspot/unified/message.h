@@ -17,6 +17,11 @@ struct Message {
 
   LineTime time() const { return origin.complete(layout.time(line.text)); }
   Stamp stamp(LogRun& run) const { return run.clock.stamp(time()); }
+  // Where there is an uptime, the date is worked out from it, and can be a millisecond off.
+  Stamp rough_stamp(LogRun& run) const {
+    const LineTime own = layout.uptime(line.text);
+    return own.uptime ? run.clock.stamp(own) : stamp(run);
+  }
 
   std::string_view tags() const { return layout.tags(line.text); }
 };

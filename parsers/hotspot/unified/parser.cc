@@ -26,9 +26,7 @@ std::optional<Count> number_in(std::string_view field) {
 
 }  // namespace
 
-bool UnifiedParser::read(const Line& line) {
-  if (layout_.fits(line.text)) return read_message(line);
-
+bool UnifiedParser::read_with_new_layout(const Line& line) {
   const std::optional<Layout> layout =
       line.text.starts_with('[') ? Layout::of(line.text) : Layout();
   // Once there are decorators, a line without them is the program's.
@@ -82,7 +80,9 @@ bool UnifiedParser::is_gc_output(const Message& message) const {
 bool UnifiedParser::read_message(const Line& line) {
   Message message{
       .line = line, .layout = layout_, .origin = origin_, .text = layout_.message(line.text)};
+  const char* const prefix = message.text.data();
   if (!scan_id(message.text, message.id) && !is_gc_output(message)) return false;
+  repeated_.length = 0;
 
   if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
   if (current_->restarted_by(message)) start_run(message);
@@ -94,7 +94,9 @@ bool UnifiedParser::read_message(const Line& line) {
     run.info.pid = number_in(layout_.number(line.text));
   }
   current_->read(message);
-  unstamped_ = line.text;
+  unstamped_ = {line.text.data(), line.text.size()};
+  if (message.id && !message.text.empty())
+    repeated_.remember({prefix, message.text.data()}, *message.id);
   // With no decorators, the program's lines reach this far too; they are only looked at.
   return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text) ||
          message.text.starts_with("Total time for which");
@@ -174,6 +176,7 @@ void UnifiedParser::finish() {
   by_identity_.clear();
   current_ = nullptr;
   layout_ = {};
+  repeated_ = {};
 }
 
 }  // namespace gcconv::hotspot

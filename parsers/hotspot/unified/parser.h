@@ -1,6 +1,8 @@
 // Finds the unified log lines (JDK 9 and later) in a stream, and gives each to its JVM's run.
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -10,12 +12,53 @@
 
 namespace gcconv::hotspot {
 
+// The "GC(n) " of the latest line. Most lines repeat it, and comparing is quicker than reading.
+class RepeatedId {
+ public:
+  void remember(std::string_view prefix, GcId number) {
+    *this = {};
+    if (prefix.size() > sizeof bytes_) return;
+    std::memcpy(bytes_.data(), prefix.data(), prefix.size());
+    std::memset(mask_.data(), 0xff, prefix.size());
+    length = prefix.size();
+    id = number;
+  }
+
+  bool starts(std::string_view text) const {
+    Words words;
+    if (length == 0 || text.size() < sizeof words) return false;
+    std::memcpy(words.data(), text.data(), sizeof words);
+    return (((words[0] & mask_[0]) ^ bytes_[0]) | ((words[1] & mask_[1]) ^ bytes_[1])) == 0;
+  }
+
+  std::size_t length = 0;
+  GcId id = 0;
+
+ private:
+  using Words = std::array<std::uint64_t, 2>;
+  Words bytes_{};
+  Words mask_{};
+};
+
 class UnifiedParser {
  public:
   UnifiedParser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
 
   // Whether `line` is unified GC output from its first byte on; if so, it has been read.
-  bool read(const Line& line);
+  bool read(const Line& line) {
+    if (!layout_.fits(line.text)) return read_with_new_layout(line);
+    const std::string_view text = layout_.message(line.text);
+    if (!repeated_.starts(text) || layout_.identity(line.text) != identity_)
+      return read_message(line);
+    // The line before settled which process and run this is.
+    current_->read({line,
+                    layout_,
+                    origin_,
+                    {text.data() + repeated_.length, text.size() - repeated_.length},
+                    repeated_.id});
+    unstamped_ = {line.text.data(), line.text.size()};
+    return true;
+  }
   // The same, for a line that starts with something else: program output, or part of a cut line.
   bool read_glued(const Line& line);
 
@@ -29,6 +72,7 @@ class UnifiedParser {
   void finish();
 
  private:
+  bool read_with_new_layout(const Line& line);
   bool read_message(const Line& line);
   bool is_gc_output(const Message& message) const;
   void stamp_last_line();
@@ -38,6 +82,7 @@ class UnifiedParser {
   Reading& reading_;
   const Origin& origin_;
   Layout layout_;
+  RepeatedId repeated_;
   // The latest line. Its clock is read only if it turns out to be the last of a block or a run.
   std::string_view unstamped_;
 

@@ -18,22 +18,21 @@ bool is_marking_phase(Cursor in) {
 UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin)
     : run_(reading, Format::kUnified, origin) {}
 
-void UnifiedRun::read(const Message& message) {
-  run_.line_number = message.line.number;
-  if (before_boundary_) cross_file_boundary(message);
-  bool understood = false;
+// A line without an id, or a last line without its newline.
+void UnifiedRun::read_rarer(const Message& message) {
   if (!message.id) {
-    understood = read_without_id(message);
-  } else if (message.line.terminated || message.text.ends_with('s') ||
-             message.text.ends_with(')')) {
-    // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
-    newest_id_ = std::max(newest_id_, *message.id);
-    past_start_up_ = true;
-    understood = read_with_id(message);
-  } else {
-    return run_.unrecognized(message.line);
+    if (!read_without_id(message)) count_unless_passed_over(message);
+    return;
   }
-  if (!understood && !is_passed_over(message)) run_.unrecognized(message.line);
+  // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
+  if (!message.text.ends_with('s') && !message.text.ends_with(')'))
+    return run_.unrecognized(message.line);
+  newest_id_ = std::max(newest_id_, *message.id);
+  if (!read_with_id(message)) count_unless_passed_over(message);
+}
+
+void UnifiedRun::count_unless_passed_over(const Message& message) {
+  if (!is_passed_over(message)) run_.unrecognized(message.line);
 }
 
 bool UnifiedRun::restarted_with_older_id(const Message& message) {
@@ -141,13 +140,12 @@ bool UnifiedRun::pause(const Message& message) {
   const bool ends = scan_timed(text, timed);
   const PauseTitle* title = titles_.find(ends ? timed.title : text);
   if (title == nullptr) return false;
-  const Stamp now = message.stamp(run_);
   if (!ends) {
-    assembler_.begin_pause(*title, message.id, now);
+    assembler_.begin_pause(*title, message.id, message.rough_stamp(run_));
     return true;
   }
 
-  const Stamp start = now.shifted(-timed.duration);
+  const Stamp start = message.stamp(run_).shifted(-timed.duration);
   run_.suggest(title->collector);
   if (run_.info.collector == Collector::kShenandoah) {
     shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);

@@ -26,7 +26,15 @@ class UnifiedRun {
     return *message.id < newest_id_ && restarted_with_older_id(message);
   }
 
-  void read(const Message& message);
+  void read(const Message& message) {
+    run_.line_number = message.line.number;
+    if (before_boundary_) cross_file_boundary(message);
+    if (!message.id || !message.line.terminated) return read_rarer(message);
+    newest_id_ = std::max(newest_id_, *message.id);
+    const bool understood =
+        run_.info.collector == Collector::kZgc ? zgc_.read(message) : read_with_id(message);
+    if (!understood) count_unless_passed_over(message);
+  }
 
   // The lines that follow come from the next file of a rotated set.
   void next_file();
@@ -39,6 +47,8 @@ class UnifiedRun {
   bool restarted_with_older_id(const Message& message);
   void cross_file_boundary(const Message& message);
 
+  void read_rarer(const Message& message);
+  void count_unless_passed_over(const Message& message);
   bool read_with_id(const Message& message);
   bool pause(const Message& message);
   bool concurrent(const Message& message);
@@ -62,7 +72,7 @@ class UnifiedRun {
 
   GcId newest_id_ = -1;
   Name operation_;  // of the safepoint that was entered, on JDK 9 to 12
-  bool past_start_up_ = false;
+  bool saw_safepoint_ = false;
 
   // Around a change of file: the end of the old one, and the start of the new.
   std::optional<Stamp> before_boundary_;

@@ -63,7 +63,7 @@ bool UnifiedRun::gives_away(std::string_view text) {
 
 bool UnifiedRun::restarted_without_id(const Message& message) {
   if (run_.announced && announced_in(message.text)) return true;
-  if (past_start_up_ && opens_log(message.text)) return true;
+  if ((newest_id_ >= 0 || saw_safepoint_) && opens_log(message.text)) return true;
   // A table row is one of many lines with the same time.
   return !message.text.starts_with(' ') && run_.clock.restarted_by(message.time());
 }
@@ -83,7 +83,7 @@ bool UnifiedRun::read_without_id(const Message& message) {
   if (in.skip("Total time for which application threads were stopped: ")) {
     Safepoint stop{.name = std::exchange(operation_, {})};
     if (!scan_stopped_time(in, stop)) return false;
-    past_start_up_ = true;
+    saw_safepoint_ = true;
     assembler_.safepoint(stop, message.stamp(run_));
     return true;
   }
@@ -140,7 +140,7 @@ bool UnifiedRun::safepoint(Cursor in, const Message& message) {
   }
   stop.name = run_.reading.intern(operation);
   stop.time_to_safepoint = reaching;
-  past_start_up_ = true;
+  saw_safepoint_ = true;
   assembler_.safepoint(stop, message.stamp(run_));
   return true;
 }

@@ -45,7 +45,10 @@ class ZgcLines {
   bool generation_phase(std::string_view text, Place place, const Message& message);
   bool table_row(Cursor in, Place place, const Message& message);
   void used_row(Cursor in, Place place, const Message& message);
-  void figures(Cursor in, Place place, const Message& message);
+  void add_live(std::optional<Bytes> live, Place place, const Message& message);
+  void mmu(Cursor in, Place place, const Message& message);
+  void load(Cursor in, Place place, const Message& message);
+  void counts(Cursor in, Place place, const Message& message);
   void pages(Cursor in, Name detail, Place place, const Message& message);
   void references(Cursor in, Name strength, Place place, const Message& message);
   void sample(SampleKind kind, double value, Place place, const Message& message, Name detail = {});

@@ -64,41 +64,71 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
     return size;
   };
 
+  const bool all = run_.wants.all_samples;
   in.blanks();
-  if (in.skip("Used:")) {
-    used_row(in, place, message);
-  } else if (in.skip("Capacity:")) {
-    if (Concurrent* owner = cycle(place, message)) {
-      owner->cycle.heap.committed = scan_row(in, kRelocateEnd)[kRelocateEnd];
-    }
-  } else if (in.skip("Live:")) {
-    const std::optional<Bytes> live = figure("zgc_live_bytes", kMarkEnd);
-    std::optional<Bytes>& young_live = state(place).young_live;
-    Concurrent* owner = cycle(place, message);
-    if (place.generation == Generation::kYoung) {
-      young_live = live;
-    } else if (owner != nullptr && live) {
-      owner->cycle.live = *live + young_live.value_or(0);
-    }
-  } else if (in.skip("Allocated:")) {
-    // The old generation's row is what young collections promoted, not the program's allocation.
-    const std::optional<Bytes> allocated = figure("zgc_allocated_bytes", kRelocateEnd);
-    if (allocated && place.generation != Generation::kOld) run_.allocation.add(*allocated);
-  } else if (in.skip("Reclaimed:")) {
-    figure("zgc_reclaimed_bytes", kRelocateEnd);
-  } else if (in.skip("Promoted:")) {
-    const std::optional<Bytes> promoted = figure("zgc_promoted_bytes", kRelocateEnd);
-    if (Concurrent* owner = cycle(place, message); owner != nullptr && promoted) {
-      owner->cycle.promoted = std::min(owner->cycle.promoted.value_or(0) + *promoted, kMaxBytes);
-    }
-  } else if (run_.wants.all_samples && in.skip("Garbage:")) {
-    figure("zgc_garbage_bytes", kMarkEnd);
-  } else if (run_.wants.all_samples && in.skip("Compacted:")) {
-    figure("zgc_compacted_bytes", kRelocateEnd);
-  } else {
-    figures(in, place, message);
+  switch (in.peek()) {
+    case 'A':
+      if (in.skip("Allocated:")) {
+        // The old generation's row is what young collections promoted, not the program's
+        // allocation.
+        const std::optional<Bytes> allocated = figure("zgc_allocated_bytes", kRelocateEnd);
+        if (allocated && place.generation != Generation::kOld) run_.allocation.add(*allocated);
+      }
+      break;
+    case 'C':
+      if (in.skip("Capacity:")) {
+        if (Concurrent* owner = cycle(place, message))
+          owner->cycle.heap.committed = scan_row(in, kRelocateEnd)[kRelocateEnd];
+      }
+      if (all && in.skip("Compacted:")) figure("zgc_compacted_bytes", kRelocateEnd);
+      break;
+    case 'G':
+      if (all && in.skip("Garbage:")) figure("zgc_garbage_bytes", kMarkEnd);
+      break;
+    case 'L':
+      if (in.skip("Live:")) add_live(figure("zgc_live_bytes", kMarkEnd), place, message);
+      if (in.skip("Load: ")) load(in, place, message);
+      break;
+    case 'M':
+      if (in.skip("MMU: ")) mmu(in, place, message);
+      if (in.skip("Max Capacity: ")) in.size(run_.info.heap_max);
+      // "1M used, 1M committed, 1088M reserved"; JDK 11 has a capacity in between.
+      if (run_.wants.spaces && in.skip("Metaspace: ")) {
+        if (Concurrent* owner = cycle(place, message))
+          in.size(owner->cycle.spaces[Space::kMetaspace].after);
+      }
+      break;
+    case 'P':
+      if (in.skip("Promoted:")) {
+        const std::optional<Bytes> promoted = figure("zgc_promoted_bytes", kRelocateEnd);
+        if (Concurrent* owner = cycle(place, message); owner != nullptr && promoted) {
+          owner->cycle.promoted =
+              std::min(owner->cycle.promoted.value_or(0) + *promoted, kMaxBytes);
+        }
+      }
+      break;
+    case 'R':
+      if (in.skip("Reclaimed:")) figure("zgc_reclaimed_bytes", kRelocateEnd);
+      break;
+    case 'U':
+      if (in.skip("Used:")) used_row(in, place, message);
+      break;
+    default:
+      break;
   }
+  if (all) counts(in, place, message);
   return true;
+}
+
+// A major cycle's live set is that of both generations.
+void ZgcLines::add_live(std::optional<Bytes> live, Place place, const Message& message) {
+  std::optional<Bytes>& young_live = state(place).young_live;
+  Concurrent* owner = cycle(place, message);
+  if (place.generation == Generation::kYoung) {
+    young_live = live;
+  } else if (owner != nullptr && live) {
+    owner->cycle.live = *live + young_live.value_or(0);
+  }
 }
 
 // Without generations there is one "Used:" row. With them, the heap's comes before the
@@ -122,32 +152,29 @@ void ZgcLines::used_row(Cursor in, Place place, const Message& message) {
   }
 }
 
-void ZgcLines::figures(Cursor in, Place place, const Message& message) {
-  const bool all = run_.wants.all_samples;
+// "2ms/98.8%, 5ms/99.5%, 10ms/99.8%, 20ms/99.9%, 50ms/100.0%, 100ms/100.0%"
+void ZgcLines::mmu(Cursor in, Place place, const Message& message) {
   Decimal number;
-  if (in.skip("MMU: ")) {
-    // "2ms/98.8%, 5ms/99.5%, 10ms/99.8%, 20ms/99.9%, 50ms/100.0%, 100ms/100.0%"
-    for (const SampleKind kind : kMmuKinds) {
-      if (!in.skip_past("/") || !in.decimal(number) || !in.at("%")) break;
-      sample(kind, number.value(), place, message);
-      if (!all) break;
-    }
-  } else if (in.skip("Load: ")) {
-    // "10.94/9.28/4.92", or from JDK 21 "11.70 (585%) / 8.30 (415%) / 3.96 (198%)"
-    for (const SampleKind kind : kLoadKinds) {
-      if (!in.blanks() || !in.decimal(number)) break;
-      sample(kind, number.value(), place, message);
-      if (!all || !in.skip_past("/")) break;
-    }
-  } else if (in.skip("Max Capacity: ")) {
-    in.size(run_.info.heap_max);
-  } else if (run_.wants.spaces && in.skip("Metaspace: ")) {
-    // "1M used, 1M committed, 1088M reserved"; JDK 11 has a capacity in between.
-    if (Concurrent* owner = cycle(place, message))
-      in.size(owner->cycle.spaces[Space::kMetaspace].after);
-  } else if (!all) {
-    return;
-  } else if (in.skip("Small Pages:")) {
+  for (const SampleKind kind : kMmuKinds) {
+    in.take_while([](char c) { return c != '/'; });
+    if (!in.skip("/") || !in.decimal(number) || !in.at("%")) break;
+    sample(kind, number.value(), place, message);
+    if (!run_.wants.all_samples) break;
+  }
+}
+
+// "10.94/9.28/4.92", or from JDK 21 "11.70 (585%) / 8.30 (415%) / 3.96 (198%)"
+void ZgcLines::load(Cursor in, Place place, const Message& message) {
+  Decimal number;
+  for (const SampleKind kind : kLoadKinds) {
+    if (!in.blanks() || !in.decimal(number)) break;
+    sample(kind, number.value(), place, message);
+    if (!run_.wants.all_samples || !in.skip_past("/")) break;
+  }
+}
+
+void ZgcLines::counts(Cursor in, Place place, const Message& message) {
+  if (in.skip("Small Pages:")) {
     pages(in, "small", place, message);
   } else if (in.skip("Medium Pages:")) {
     pages(in, "medium", place, message);
