@@ -43,7 +43,7 @@ void write_for_people(const Context& context, const std::vector<Checked>& result
 }
 
 void write_rows(const Context& context, const std::vector<Checked>& results) {
-  TableWriter table = context.table(
+  RankedTable table = context.table(
       "conditions", {"source", "run", "condition", "metric", "value", "limit", "held", "result"});
   for (const Checked& checked : results) {
     const Condition& condition = *checked.condition;
@@ -85,8 +85,7 @@ Exit run(Context& context) {
         checked.run_name(), checked.metric(), checked.condition->text));
   }
   context.output.set_status_if_closed(outcome.status());
-  context.for_people() && !context.arguments.has("columns") ? write_for_people(context, results)
-                                                            : write_rows(context, results);
+  !context.wants_table() ? write_for_people(context, results) : write_rows(context, results);
   return conclude(context, outcome);
 }
 
@@ -98,7 +97,7 @@ Command check_command() {
           "A condition is a metric, one of > >= < <= == !=, and a number, which may carry a unit (2GiB, 1.5s). Each is "
           "printed with its value, for each run. An unknown value or an empty input is exit status 2, never a pass.",
           with_shared({{"fail-if", "EXPR", "A condition; can be repeated", {}, Option::Takes::kRepeated}},
-                      {Shared::kTable, Shared::kInputs, Shared::kOutput}),
+                      {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv check gc.log --fail-if 'pause_p99_ms>200' --fail-if 'cycles_full>0'", "Two limits"},
            {"gcconv check gc.log --since +1m --fail-if 'heap_after_max_bytes>2GiB'", "Past the warm-up"}},
           run};

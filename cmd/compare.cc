@@ -57,7 +57,7 @@ void apply(const Context& context, const Condition& condition, bool required, Ro
 }
 
 void write_rows(const Context& context, const std::vector<Row>& rows) {
-  TableWriter table =
+  RankedTable table =
       context.table("changes", {"metric", "base", "base_min", "base_max", "new", "new_min",
                                 "new_max", "change_pct", "verdict", "condition", "failed"});
   const auto part = [](const std::optional<Spread>& side, double Spread::* figure) {
@@ -172,7 +172,7 @@ Exit run(Context& context) {
     if ((row.name() == "run" || row.name() == "pid") && row.conditions.empty()) rows.pop_back();
   }
 
-  if (context.for_people() && !arguments.has("columns")) {
+  if (!context.wants_table()) {
     write_for_people(context, rows, std::ssize(base), std::ssize(candidate));
   } else {
     write_rows(context, rows);
@@ -192,7 +192,7 @@ Command compare_command() {
           with_shared({{"base", "INPUT", "The runs before the change", {}, kSeveral},
                        {"new", "INPUT", "The runs after it", {}, kSeveral},
                        {"fail-if", "EXPR", "A condition on the new value or, with a sign, on the change; can be repeated", {}, Option::Takes::kRepeated}},
-                      {Shared::kTable, Shared::kInputs, Shared::kOutput}),
+                      {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
            {"gcconv compare --base main.json --new gc.log --fail-if 'pause_p99_ms>+10%' --format markdown", "For a pull request"}},
           run};

@@ -90,12 +90,11 @@ TableShape Context::shape(std::vector<std::string_view> names,
   return table;
 }
 
-TableWriter Context::table(std::string_view key, std::vector<std::string_view> names,
+RankedTable Context::table(std::string_view key, const std::vector<std::string_view>& names,
                            const std::vector<std::string_view>& usual,
                            std::string_view preamble) const {
-  return {output.buffer(),
-          shape(std::move(names), for_people() ? usual : std::vector<std::string_view>()), style(),
-          key, preamble};
+  const TableShape chosen = shape(names, for_people() ? usual : std::vector<std::string_view>());
+  return {arguments, TableWriter(output.buffer(), chosen, style(), key, preamble), names};
 }
 
 Selection Context::selection() const {
@@ -109,12 +108,6 @@ Selection Context::selection() const {
     };
   }
   return chosen;
-}
-
-std::size_t column_index(std::string_view name, const std::vector<std::string_view>& names) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw unknown_word("column", name, names);
-  return found - names.begin();
 }
 
 }  // namespace gcconv

@@ -8,7 +8,7 @@
 #include "cmd/arguments.h"
 #include "cmd/console.h"
 #include "cmd/output.h"
-#include "emitters/table_writer.h"
+#include "cmd/ranking.h"
 #include "model/selection.h"
 
 namespace gcconv {
@@ -23,20 +23,20 @@ struct Context {
   bool for_people() const {
     return format() == OutputFormat::kText || format() == OutputFormat::kMarkdown;
   }
+  // Whether a command's own layout for people gives way to a plain table.
+  bool wants_table() const { return !for_people() || arguments.has("columns") || ranks(); }
+  bool ranks() const { return arguments.has("sort") || arguments.has("limit"); }
   TextStyle style() const;
 
   // The table that has the columns `names`. Without --columns it shows `usual`, or else all.
   TableShape shape(std::vector<std::string_view> names,
                    const std::vector<std::string_view>& usual = {}) const;
   // `usual` is for people only, since programs get every column.
-  TableWriter table(std::string_view key, std::vector<std::string_view> names,
+  RankedTable table(std::string_view key, const std::vector<std::string_view>& names,
                     const std::vector<std::string_view>& usual = {},
                     std::string_view preamble = {}) const;
 
   Selection selection() const;
 };
-
-// The index of `name` in `names`. Throws UsageError with the nearest one.
-std::size_t column_index(std::string_view name, const std::vector<std::string_view>& names);
 
 }  // namespace gcconv

@@ -7,16 +7,37 @@
 #include "emitters/chrome_trace.h"
 #include "emitters/record_tables.h"
 #include "emitters/saved_records.h"
+#include "model/rules/flags.h"
 
 namespace gcconv {
 namespace {
 
 // Text that each source writes into a buffer of its own, joined in the order of the sources.
 struct Stream {
-  Output& output;
+  const Context& context;
   Wants wants;
   std::function<std::unique_ptr<RunSink>(const Run&, Buffer&)> open_run;
   std::size_t to_drop = 0;  // from the start of the first text
+  std::optional<Detail> needs;
+};
+
+// A table with no rows must not pass for a run with no such records.
+class CoverageNote final : public ForwardingSink {
+ public:
+  CoverageNote(std::unique_ptr<RunSink> next, Detail detail, std::vector<std::string>& notes)
+      : ForwardingSink(std::move(next)), detail_(detail), notes_(notes) {}
+
+  void finish(const Run& run) override {
+    ForwardingSink::finish(run);
+    const bool pauses = detail_ == Detail::kPauses;
+    if ((pauses ? run.covers.pauses : run.covers.safepoints) || !notes_.empty()) return;
+    notes_.push_back(fmt::format("{}: this input does not show {}; add {}", run.id.source.view(),
+                                 pauses ? "pauses" : "safepoints", flag_for(detail_, run)));
+  }
+
+ private:
+  Detail detail_;
+  std::vector<std::string>& notes_;
 };
 
 class StreamJob final : public Job {
@@ -26,17 +47,24 @@ class StreamJob final : public Job {
 
   Wants wants() const override { return stream_.wants; }
   std::unique_ptr<RunSink> open_run(const Run& run) override {
-    return stream_.open_run(run, buffer_);
+    std::unique_ptr<RunSink> sink = stream_.open_run(run, buffer_);
+    return stream_.needs ? std::make_unique<CoverageNote>(std::move(sink), *stream_.needs, notes_)
+                         : std::move(sink);
   }
   void drain() override {
     if (buffer_.view().empty()) return;
-    stream_.output.write(buffer_.view().substr(std::exchange(stream_.to_drop, 0)));
+    stream_.context.output.write(buffer_.view().substr(std::exchange(stream_.to_drop, 0)));
     buffer_.clear();
+  }
+  void complete() override {
+    drain();
+    for (const std::string& note : notes_) stream_.context.console.warn(note);
   }
 
  private:
   Stream& stream_;
   Buffer buffer_;
+  std::vector<std::string> notes_;
 };
 
 Outcome run_stream(const Context& context, Inputs inputs, Stream stream, bool in_parallel = true) {
@@ -57,29 +85,43 @@ void refuse(const Arguments& arguments, std::initializer_list<std::string_view> 
 }
 
 Outcome write_trace(const Context& context, Inputs inputs) {
-  refuse(context.arguments, {"table", "columns", "no-header"}, "--to chrome-trace");
+  refuse(context.arguments, {"table", "columns", "no-header", "sort", "limit"},
+         "--to chrome-trace");
   ChromeTrace trace(context.output.buffer());
   const auto open_run = [&](const Run& run, Buffer& /*own*/) { return trace.open_run(run); };
-  const Outcome outcome =
-      run_stream(context, std::move(inputs), {context.output, {}, open_run}, false);
+  const Outcome outcome = run_stream(context, std::move(inputs), {context, {}, open_run}, false);
   trace.finish();
   return outcome;
 }
 
 Outcome write_all(const Context& context, Inputs inputs) {
   if (context.format() != OutputFormat::kJsonl) throw UsageError("--table all needs --to jsonl");
-  refuse(context.arguments, {"columns"}, "--table all");
+  refuse(context.arguments, {"columns", "sort", "limit"}, "--table all");
   if (!context.arguments.has("no-header")) write_saved_header(context.output.buffer());
-  return run_stream(context, std::move(inputs), {context.output, {}, open_saved_run});
+  return run_stream(context, std::move(inputs), {context, {}, open_saved_run});
 }
 
 Outcome write_table(const Context& context, Inputs inputs, const RecordTable& table) {
-  const RowFormat format(context.shape(table.columns()), "rows",
-                         fmt::format(R"("table":"{}",)", table.name));
+  const std::string preamble = fmt::format(R"("table":"{}",)", table.name);
+  const RowFormat format(context.shape(table.columns()), "rows", preamble);
+  Stream stream{context, table.wants};
+  if (table.name == "pauses") stream.needs = Detail::kPauses;
+  if (table.name == "safepoints") stream.needs = Detail::kSafepoints;
+
+  if (context.ranks()) {
+    RankedTable ranked = context.table("rows", table.columns(), {}, preamble);
+    stream.open_run = [&](const Run& run, Buffer& out) {
+      return table.open(run, {format, out, [&](std::span<const Value> row) { ranked.add(row); }});
+    };
+    const Outcome outcome = run_stream(context, std::move(inputs), stream, false);
+    ranked.finish();
+    return outcome;
+  }
+
   context.output.buffer() << format.opening();
-  const auto open_run = [&](const Run& run, Buffer& out) { return table.open(run, format, out); };
-  const Outcome outcome = run_stream(
-      context, std::move(inputs), {context.output, table.wants, open_run, format.separator_size()});
+  stream.open_run = [&](const Run& run, Buffer& out) { return table.open(run, {format, out}); };
+  stream.to_drop = format.separator_size();
+  const Outcome outcome = run_stream(context, std::move(inputs), stream);
   context.output.buffer() << format.closing();
   return outcome;
 }
@@ -123,7 +165,7 @@ Command convert_command() {
                        {"columns", "A,B", "Pick and order the columns"},
                        {"no-header", "", "Leave out the header line"},
                        {.name = "follow", .help = "Keep reading a growing log, across rotation, until interrupted", .letter = 'f'}},
-                      {Shared::kInputs, Shared::kOutput}),
+                      {Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv convert --to csv --table pauses gc.log", "Every pause, for a spreadsheet"},
            {"gcconv convert --to chrome-trace -o trace.json app.jfr", "A timeline"},
            {"gcconv convert --to jsonl --follow gc.log", "Each cycle as it completes"}},

@@ -31,11 +31,11 @@ std::string undecided_json(const std::vector<Diagnosed>& runs) {
 }
 
 void write_rows(const Context& context, const std::vector<Diagnosed>& runs) {
-  TableWriter table =
+  RankedTable table =
       context.table("findings",
                     {"source", "run", "label", "rule", "severity", "message", "advice", "evidence",
                      "count", "time", "start_s", "duration_ms", "file", "line"},
-                    {}, undecided_json(runs));
+                    {"source", "severity", "rule", "message"}, undecided_json(runs));
   for (const auto& [run, diagnosis] : runs) {
     for (const Finding& finding : diagnosis.findings) {
       const Event& worst = finding.worst;
@@ -57,7 +57,7 @@ Exit run(Context& context) {
     runs.push_back({read, diagnose(evidence)});
   }};
   const Outcome outcome = each.read(context, find_inputs(context));
-  if (!context.for_people() || context.arguments.has("columns")) {
+  if (context.wants_table()) {
     write_rows(context, runs);
   } else {
     for (const Diagnosed& one : runs) {
@@ -75,7 +75,7 @@ Command diagnose_command() {
   return {"diagnose", "Say what is wrong, and what to change", "[INPUT...]",
           "Each finding has a severity, the time and line of its worst case, and advice for that collector. Rules that "
           "the input cannot decide are listed as such. Findings do not change the exit status; `gcconv check` does.",
-          with_shared({}, {Shared::kTable, Shared::kInputs, Shared::kOutput}),
+          with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv diagnose gc.log", "One log"},
            {"gcconv diagnose logs/ --columns source,severity,rule", "A line for each finding in a folder"}},
           run};

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "cmd/each_run.h"
-#include "cmd/ranking.h"
 #include "model/quantities.h"
 
 namespace gcconv {
@@ -78,8 +77,7 @@ void write_table(const Context& context, const std::vector<Row>& rows) {
     usual.push_back(name);
   }
 
-  TableWriter table = context.table("runs", names, usual);
-  RankedTable ranked(context, table, names);
+  RankedTable table = context.table("runs", names, usual);
   for (const Row& row : rows) {
     std::vector<Value> values;
     for (const Column& column : kColumns) values.push_back(column.read(row));
@@ -87,9 +85,8 @@ void write_table(const Context& context, const std::vector<Row>& rows) {
       const auto cost = row.metrics.counters_per_op.find(source);
       values.push_back(cost == row.metrics.counters_per_op.end() ? Value() : cost->second);
     }
-    ranked.add(values);
+    table.add(values);
   }
-  ranked.flush();
   table.finish();
 }
 

@@ -8,10 +8,10 @@ namespace gcconv {
 namespace {
 
 Exit run(Context& context) {
-  if (context.format() == OutputFormat::kText && !context.arguments.has("columns")) {
+  if (context.format() == OutputFormat::kText && !context.wants_table()) {
     write_metric_list(context.output.buffer(), context.style());
   } else {
-    TableWriter table = context.table("metrics", {"name", "unit", "group", "meaning", "kind"});
+    RankedTable table = context.table("metrics", {"name", "unit", "group", "meaning", "kind"});
     for (const ListedName& listed : listed_names()) {
       table.add(std::array{value_of(listed.name), value_of(unit_of(listed.name)),
                            value_of(listed.group), value_of(listed.meaning),
@@ -32,7 +32,7 @@ Command metrics_command() {
           "A metric is a key of `summary --format json`, and a name for --columns, --sort and "
           "--fail-if. A sample is a "
           "name in `convert --table samples`.",
-          with_shared({}, {Shared::kTable, Shared::kOutput}),
+          with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kOutput}),
           {{"gcconv metrics | grep pause", "Find a name"}},
           run};
 }

@@ -1,36 +1,34 @@
-// --sort and --limit, between a command's rows and its table.
+// A command's table, with --sort and --limit applied.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "cmd/context.h"
+#include "cmd/arguments.h"
+#include "emitters/table_writer.h"
 
 namespace gcconv {
 
 class RankedTable {
  public:
   // `names` are the columns of `table`. Throws UsageError.
-  RankedTable(const Context& context, TableWriter& table,
+  RankedTable(const Arguments& arguments, TableWriter table,
               const std::vector<std::string_view>& names);
 
-  bool sorts() const { return column_.has_value(); }
-  void add(std::span<const Value> row, Tone tone = Tone::kPlain);
-  // Writes the rows that were held back. The table can take more after them.
-  void flush();
+  void add(std::span<const Value> row);
+  // `total` goes last, whatever the order and the limit.
+  void finish(std::span<const Value> total = {});
 
  private:
   struct Row {
     std::vector<Value> values;
     std::vector<char> text;  // what the values point into
-    Tone tone;
   };
   void sort_and_cut();
 
-  TableWriter& table_;
+  TableWriter table_;
   std::optional<std::size_t> column_;
   bool ascending_ = false;
   std::size_t limit_;
@@ -40,5 +38,8 @@ class RankedTable {
 
 // The column that --sort names, if it is given.
 std::optional<std::string> sort_column(const Arguments& arguments);
+
+// The index of `name` in `names`. Throws UsageError with the nearest one.
+std::size_t column_index(std::string_view name, const std::vector<std::string_view>& names);
 
 }  // namespace gcconv

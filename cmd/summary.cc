@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cmd/each_run.h"
-#include "cmd/ranking.h"
 #include "emitters/summary_text.h"
 #include "model/quantities.h"
 
@@ -12,13 +11,11 @@ namespace {
 
 // For programs, and for people who chose the columns.
 Exit write_rows(const Context& context) {
-  TableWriter table = context.table("runs", metric_names());
-  RankedTable ranked(context, table, metric_names());
+  RankedTable table = context.table("runs", metric_names());
   const EachRun<Summarizer> each{
-      .take = [&](const Run&, Summary& summary) { ranked.add(MetricRow(summary).values()); },
-      .take_saved = [&](MetricRow& row) { ranked.add(row.values()); }};
+      .take = [&](const Run&, Summary& summary) { table.add(MetricRow(summary).values()); },
+      .take_saved = [&](MetricRow& row) { table.add(row.values()); }};
   const Outcome outcome = each.read(context, find_inputs(context));
-  ranked.flush();
   table.finish();
   return conclude(context, outcome);
 }
@@ -31,8 +28,7 @@ class Overview {
       const std::string_view name = metric_names()[column_index(*sorted, metric_names())];
       if (std::ranges::find(names_, name) == names_.end()) names_.push_back(name);
     }
-    TableWriter unused = context.table("runs", names_);
-    RankedTable check_options(context, unused, names_);
+    context.table("runs", names_);  // refuses bad options before the inputs are read
   }
 
   void add(Evidence& evidence) {
@@ -51,14 +47,11 @@ class Overview {
     if (rows_.size() == 1) context_.output.buffer() << page_.view();
     if (rows_.size() < 2) return;
 
-    TableWriter table = context_.table("runs", names_, informative_columns());
-    RankedTable ranked(context_, table, names_);
-    for (const std::vector<Value>& row : rows_) ranked.add(row);
-    ranked.flush();
+    RankedTable table = context_.table("runs", names_, informative_columns());
+    for (const std::vector<Value>& row : rows_) table.add(row);
     const std::string title =
         fmt::format("total of {}", count_text(static_cast<Count>(rows_.size()), "run"));
-    if (can_pool_) table.add(total_row(title), Tone::kHeading);
-    table.finish();
+    table.finish(can_pool_ ? total_row(title) : std::vector<Value>());
     if (can_pool_ && pool_.runs_without_pauses() > 0) {
       context_.output.buffer() << fmt::format(
           "\nThe total's pause figures leave out {} whose input shows no pauses.\n",

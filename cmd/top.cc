@@ -44,7 +44,11 @@ void write_rows(const Context& context, const std::vector<Standstill>& stops,
                   [&](std::string_view name, const Value& /*value*/) { names.push_back(name); });
   Buffer preamble;
   write_json_text(preamble << R"("verdict":)", verdict);
-  TableWriter table = context.table("stops", names, {}, (preamble << ',').view());
+  RankedTable table =
+      context.table("stops", names,
+                    {"time", "start_s", "kind", "duration_ms", "time_to_safepoint_ms", "name",
+                     "cause", "thread", "file", "line"},
+                    (preamble << ',').view());
   for (const Standstill& stop : stops) {
     std::vector<Value> row;
     for_each_column(stop,
@@ -106,7 +110,8 @@ Exit run(Context& context) {
       outcome.runs > 0 ? verdict_on(longest, spike) : "This input cannot tell, as it holds no run.";
 
   Buffer& out = context.output.buffer();
-  if (context.format() == OutputFormat::kText && !context.arguments.has("columns")) {
+  if (context.format() == OutputFormat::kText && !context.arguments.has("columns") &&
+      !context.arguments.has("sort")) {
     write_list(out, longest.sorted(), context.style());
   } else {
     write_rows(context, longest.sorted(), verdict);
@@ -124,6 +129,7 @@ Command top_command() {
   return {"top", "List the longest stops, and say whether GC explains them", "[INPUT...]",
           "Pauses, safepoints and stalls are in one list, longest first. A safepoint and the pause inside it are one stop.",
           with_shared({{"limit", "N", "How many stops to list; 10 by default"},
+                       {"sort", "COLUMN[:asc]", "List those stops in another order, such as start_s:asc"},
                        {"spike", "DURATION", "The delay to explain; a stop of half of it counts as its cause; 200ms by default"}},
                       {Shared::kTable, Shared::kInputs, Shared::kOutput}),
           {{"gcconv top gc.log", "The ten longest stops"},

@@ -1,5 +1,7 @@
 #include "emitters/record_tables.h"
 
+#include <utility>
+
 #include "model/record_fields.h"
 
 namespace gcconv {
@@ -26,8 +28,8 @@ std::vector<std::string_view> columns_of() {
 template <typename Row>
 class TableSink final : public RunSink {
  public:
-  TableSink(const Run& run, const RowFormat& format, Buffer& out)
-      : id_(run.id), format_(format), out_(out), cells_(columns_of<Row>().size()) {}
+  TableSink(const Run& run, RowOutput output)
+      : id_(run.id), output_(std::move(output)), cells_(columns_of<Row>().size()) {}
 
   void on_pause(const Pause& pause) override { take(pause); }
   void on_cycle(const Cycle& cycle) override { take(cycle); }
@@ -40,28 +42,30 @@ class TableSink final : public RunSink {
   template <typename Record>
   void take(const Record& record) {
     if constexpr (std::same_as<Record, Row>) {
+      const RowFormat& format = output_.format;
+      const bool direct = format.shows_all() && !output_.take;
       std::size_t position = 0;
       for_each_column(id_, record, [&](std::string_view /*name*/, const Value& value) {
-        if (format_.shows_all()) return format_.write_cell(out_, position++, value);
+        if (direct) return format.write_cell(output_.out, position++, value);
         cells_[position++] = value;
       });
-      format_.shows_all() ? format_.end_row(out_) : format_.write_row(out_, cells_);
+      if (output_.take) return output_.take(cells_);
+      direct ? format.end_row(output_.out) : format.write_row(output_.out, cells_);
     } else if constexpr (std::same_as<Row, OwnedPhase> && requires { record.phases; }) {
       for (const Phase& phase : record.phases) take(owned_phase(phase, record));
     }
   }
 
   RunId id_;
-  const RowFormat& format_;
-  Buffer& out_;
+  RowOutput output_;
   std::vector<Value> cells_;
 };
 
 template <typename Row>
 constexpr RecordTable table_of(std::string_view name, Wants wants) {
   return {name, wants, columns_of<Row>,
-          [](const Run& run, const RowFormat& format, Buffer& out) -> std::unique_ptr<RunSink> {
-            return std::make_unique<TableSink<Row>>(run, format, out);
+          [](const Run& run, RowOutput output) -> std::unique_ptr<RunSink> {
+            return std::make_unique<TableSink<Row>>(run, std::move(output));
           }};
 }
 

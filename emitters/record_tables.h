@@ -1,6 +1,7 @@
 // The tables of `convert`: one kind of record each, a row as it arrives.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -11,12 +12,18 @@
 
 namespace gcconv {
 
+// Rows are written into `out`, unless there is a `take` to hand them to.
+struct RowOutput {
+  const RowFormat& format;
+  Buffer& out;
+  std::function<void(std::span<const Value>)> take;
+};
+
 struct RecordTable {
   std::string_view name;
   Wants wants;
   std::vector<std::string_view> (*columns)();
-  // The sink writes rows of `run` into `out`.
-  std::unique_ptr<RunSink> (*open)(const Run& run, const RowFormat& format, Buffer& out);
+  std::unique_ptr<RunSink> (*open)(const Run& run, RowOutput output);
 };
 
 std::span<const RecordTable> record_tables();

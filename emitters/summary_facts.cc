@@ -177,9 +177,10 @@ std::vector<Fact> main_facts(const MetricRow& metrics) {
   list.add("Heap", {"up to {heap_before_max_bytes} before GC", "{heap_after_max_bytes} after",
                     "{heap_committed_max_bytes} committed", "limit {heap_max_bytes}"});
   const std::optional<double> growth = number_in(metrics["live_growth_bytes_per_s"]);
-  list.add("Live set", {"{live_bytes}", growth == 0  ? "level"
-                                        : growth > 0 ? "trend +{live_growth_bytes_per_s}"
-                                                     : "trend {live_growth_bytes_per_s}"});
+  list.add("Live set", {list.any("live_is_upper_bound") ? "at most {live_bytes}" : "{live_bytes}",
+                        growth == 0  ? "level"
+                        : growth > 0 ? "trend +{live_growth_bytes_per_s}"
+                                     : "trend {live_growth_bytes_per_s}"});
   list.add("Allocated", {"{allocated_bytes}", "{allocation_rate_bytes_per_s}"});
   list.add("Promoted", {"{promoted_bytes}", "{promotion_rate_bytes_per_s}"});
   list.add("GC CPU time", {"{gc_cpu_ms}"});
@@ -219,16 +220,29 @@ std::vector<Fact> missing_facts(const Summary& s) {
   };
   const Run& run = s.run;
   const bool jvm = run.runtime == Runtime::kHotspot;
+  if (!run.covers.cycles) lacks("cycles", flag_for(Detail::kPauses, run));
   if (!run.covers.pauses) lacks("pauses", flag_for(Detail::kPauses, run));
   if (!s.duration) lacks("throughput and rates", flag_for(Detail::kTimestamps, run));
   if (!run.first.wall) lacks("dates", flag_for(Detail::kTimestamps, run));
   if (jvm && !run.covers.safepoints) lacks("safepoints", flag_for(Detail::kSafepoints, run));
   if (s.cycles == 0) return facts;
 
-  if (jvm && run.collector != Collector::kShenandoah) {
+  const bool is_recording = run.format == Format::kJfr || run.format == Format::kJfrJson;
+  if (run.collector == Collector::kShenandoah ||
+      (is_recording && run.collector == Collector::kZgc)) {
+    facts.push_back({"allocation", is_recording ? "this collector's events do not give it"
+                                                : "Shenandoah does not log it"});
+  } else if (!jvm || is_recording) {
+    if (!s.allocated.value())
+      lacks("allocation",
+            jvm ? flag_for(Detail::kSizes, run) : "verbose GC events (--profile gc-verbose)");
+  } else {
+    const bool lacks_region_size =
+        run.format == Format::kUnified && s.folded[SampleKind("g1_humongous_regions").index()];
     if (!s.allocated.value()) lacks("allocation", flag_for(Detail::kSizes, run));
     if (!s.promoted.value() && s.of(CycleKind::kYoung).cycles > 0)
-      lacks("promotion", flag_for(Detail::kSizes, run));
+      lacks("promotion", lacks_region_size ? "the first file of the log, which has the region size"
+                                           : flag_for(Detail::kSizes, run));
   }
   if (!s.gc_cpu.value()) lacks("CPU time", flag_for(Detail::kCpuTimes, run));
   if (run.collector == Collector::kG1 && run.format == Format::kUnified &&

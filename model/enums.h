@@ -83,10 +83,12 @@ enum class Failure : std::uint8_t {
   kConcurrentMode,  // CMS lost the race; set on the full collection that took over
   kDegenerated,     // Shenandoah finished a cycle in a pause
   kUpgradedToFull,  // the same, and that pause went on to a full compaction
+  kPinned,          // G1 left regions in place that native code had pinned
 };
 template <>
 inline constexpr auto kWords<Failure> =
-    words("", "evacuation", "promotion", "concurrent-mode", "degenerated", "upgraded-to-full");
+    words("", "evacuation", "promotion", "concurrent-mode", "degenerated", "upgraded-to-full",
+          "evacuation-pinned");
 
 // For .NET, kYoung is gen0 plus gen1 and kOld is the rest.
 enum class Space : std::uint8_t {

@@ -216,6 +216,8 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v.seconds("end_s", run.last.elapsed);
   v("end_zone_minutes", run.last.zone);
   v("uptime", run.elapsed_is_uptime);
+  v("paused_at_start_ms", run.paused_at_start);
+  v("paused_past_end_ms", run.paused_past_end);
   v("format", run.format);
   v("runtime", run.runtime);
   v("runtime_version", run.runtime_version);
@@ -229,6 +231,7 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v("allocated_after_last_cycle_bytes", run.allocated_after_last_cycle);
   v("peak_working_set_bytes", run.peak_working_set);
   v("peak_virtual_bytes", run.peak_virtual);
+  v("covers_cycles", run.covers.cycles);
   v("covers_pauses", run.covers.pauses);
   v("covers_safepoints", run.covers.safepoints);
   v("covers_stalls", run.covers.stalls);

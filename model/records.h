@@ -188,6 +188,7 @@ struct Iteration {
 
 // Which records the input would hold had the event happened. Only then does none mean zero.
 struct Coverage {
+  bool cycles = true;
   bool pauses = false;
   bool safepoints = false;
   bool stalls = false;
@@ -212,9 +213,15 @@ struct Run {
   Name process;
   Name label;
 
-  Stamp first;  // no record of the run starts before this...
-  Stamp last;   // ...or ends after this
+  Stamp first;       // no record of the run starts before this...
+  Stamp last;        // ...or ends after this
+  Stamp first_line;  // of a log: later than `first` if that line ends a pause
   bool elapsed_is_uptime = false;
+
+  // Of a time window: the part inside it of a pause that began earlier, and the part past its end
+  // of its last pause.
+  Nanos paused_at_start{};
+  Nanos paused_past_end{};
 
   std::optional<Bytes> heap_max;           // the configured limit
   std::optional<Bytes> heap_max_estimate;  // from ZGC's percentages, for a log without the limit

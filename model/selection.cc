@@ -42,7 +42,14 @@ class SelectingDestination::Sink final : public RunSink {
         best_known_(surveyed != nullptr ? *surveyed : live) {}
 
   void on_pause(const Pause& pause) override {
-    if (keeps(pause.start, pause.duration)) next().on_pause(pause);
+    const bool kept = keeps(pause.start, pause.duration);
+    if (kept) next().on_pause(pause);
+    if (!*selected_ || !selection_.has_window()) return;
+    const Stamp end = pause.start.shifted(pause.duration);
+    const Nanos past_end = std::clamp(after_window(end), Nanos{}, pause.duration);
+    if (kept) paused_past_end_ = past_end;
+    if (!kept && before_window(pause.start) > Nanos{})
+      paused_at_start_ = std::max(-before_window(end) - past_end, Nanos{});
   }
   void on_cycle(const Cycle& cycle) override {
     if (keeps(cycle.start)) next().on_cycle(cycle);
@@ -84,6 +91,10 @@ class SelectingDestination::Sink final : public RunSink {
     }
     RunSink& sink = next();
     clipped_ = clip(run);
+    clipped_.paused_at_start =
+        before_window(run.first) > Nanos{} ? paused_at_start_ : run.paused_at_start;
+    clipped_.paused_past_end =
+        after_window(run.last) > Nanos{} ? paused_past_end_ : run.paused_past_end;
     sink.finish(clipped_);
   }
 
@@ -161,6 +172,8 @@ class SelectingDestination::Sink final : public RunSink {
   std::optional<TimeBound> until_;
   std::optional<Stamp> first_kept_;
   std::optional<Stamp> last_kept_;
+  Nanos paused_at_start_{};
+  Nanos paused_past_end_{};
   Run clipped_;
   std::unique_ptr<RunSink> next_;
 };

@@ -60,6 +60,7 @@ void Stops::merge(Stops& other) {
   for (Standstill& stop : other.stops_) add(std::move(stop));
   pauses.add(other.pauses);
   stalls.add(other.stalls);
+  has_pacing |= other.has_pacing;
   if (!without_pauses) without_pauses = other.without_pauses;
   if (!without_safepoints) without_safepoints = other.without_safepoints;
 }
@@ -114,6 +115,7 @@ void StopCollector::on_stall(const Stall& stall) {
 void StopCollector::finish(const Run& run) {
   while (!waiting_.empty()) release_oldest();
   stops_.label(run.id);
+  stops_.has_pacing = run.collector == Collector::kShenandoah;
   if (!run.covers.pauses) stops_.without_pauses = run;
   if (!run.covers.safepoints) stops_.without_safepoints = run;
 }

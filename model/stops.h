@@ -57,6 +57,7 @@ class Stops {
   // A run whose input would not show such stops, if there is one.
   std::optional<Run> without_pauses;
   std::optional<Run> without_safepoints;
+  bool has_pacing = false;  // a run under Shenandoah
 
  private:
   std::size_t limit_;

@@ -29,7 +29,8 @@ Value mmu(S s) {
 
 // A count of what only `collector` does, which is 0 under any other.
 Value count_under(Collector collector, S s, bool covered, Count count) {
-  if (s.run.collector == collector || count > 0) return known_if(covered || count > 0, count);
+  if (s.run.collector == collector || count > 0)
+    return known_if((covered && s.run.covers.cycles) || count > 0, count);
   return known_if(s.run.collector != kUnknown || s.run.runtime != Runtime::kHotspot, 0);
 }
 
@@ -42,7 +43,9 @@ Count sum_of(const ByName<Count>& counts) {
 // Only ZGC reports stalls. Shenandoah and .NET hold up threads too, but give no record of it.
 bool stalls_known(S s) { return s.run.covers.stalls || s.allocation_stalls.count > 0; }
 
-bool cycle_pauses_known(S s) { return s.run.covers.pauses || s.cycle_pauses.count > 0; }
+bool cycle_pauses_known(S s) {
+  return s.run.covers.cycles && (s.run.covers.pauses || s.cycle_pauses.longest > Nanos{});
+}
 
 Value time_since(std::optional<Nanos> then, S s) {
   if (!then || !s.run.last.elapsed) return {};
@@ -79,12 +82,12 @@ constexpr Metric kMetrics[] = {
     {"Identity", "start_time", "The first timestamp, in UTC", [](S s) { return value_of(s.run.first.wall); }, kNeither, true},
     {"Identity", "duration_s", "First to last timestamp, less gaps in a rotated set", [](S s) { return seconds_of(s.duration); }},
 
-    {"Cycles", "cycles", "Completed collections", [](S s) { return value_of(s.cycles); }, kHigher},
-    {"Cycles", "cycles_young", "Those of the young generation", [](S s) { return value_of(s.of(CycleKind::kYoung).cycles); }, kHigher},
-    {"Cycles", "cycles_mixed", "Those of the young generation and part of the old (G1)", [](S s) { return value_of(s.of(CycleKind::kMixed).cycles); }, kHigher},
-    {"Cycles", "cycles_old", "Concurrent ones, over the old generation or the whole heap", [](S s) { return value_of(s.of(CycleKind::kOld).cycles); }, kHigher},
-    {"Cycles", "cycles_full", "Stop-the-world ones, over the whole heap", [](S s) { return value_of(s.of(CycleKind::kFull).cycles); }, kHigher},
-    {"Cycles", "cycles_unfinished", "Collections that were undone, aborted, cancelled or cut off", [](S s) { return value_of(s.cycles_unfinished); }},
+    {"Cycles", "cycles", "Completed collections", [](S s) { return known_if(s.run.covers.cycles, s.cycles); }, kHigher},
+    {"Cycles", "cycles_young", "Those of the young generation", [](S s) { return known_if(s.run.covers.cycles, s.of(CycleKind::kYoung).cycles); }, kHigher},
+    {"Cycles", "cycles_mixed", "Those of the young generation and part of the old (G1)", [](S s) { return known_if(s.run.covers.cycles, s.of(CycleKind::kMixed).cycles); }, kHigher},
+    {"Cycles", "cycles_old", "Concurrent ones, over the old generation or the whole heap", [](S s) { return known_if(s.run.covers.cycles, s.of(CycleKind::kOld).cycles); }, kHigher},
+    {"Cycles", "cycles_full", "Stop-the-world ones, over the whole heap", [](S s) { return known_if(s.run.covers.cycles, s.of(CycleKind::kFull).cycles); }, kHigher},
+    {"Cycles", "cycles_unfinished", "Collections that were undone, aborted, cancelled or cut off", [](S s) { return known_if(s.run.covers.cycles, s.cycles_unfinished); }},
     {"Cycles", "evacuation_failures", "G1 pauses that found no room to copy to", [](S s) { return count_under(kG1, s, s.run.covers.failures, s.evacuation_failures); }, kHigher},
 
     {"Pauses", "pauses", "Stop-the-world intervals for GC; a nested one counts once", [](S s) { return known_if(s.run.covers.pauses, s.pauses.count); }, kHigher},
@@ -95,10 +98,10 @@ constexpr Metric kMetrics[] = {
     {"Pauses", "pause_p90_ms", "Their 90th percentile, by nearest rank", [](S s) { return known_if(s.run.covers.pauses, s.percentiles.p90); }, kHigher},
     {"Pauses", "pause_p99_ms", "Their 99th percentile, by nearest rank", [](S s) { return known_if(s.run.covers.pauses, s.percentiles.p99); }, kHigher},
     {"Pauses", "pause_p999_ms", "Their 99.9th percentile, by nearest rank", [](S s) { return known_if(s.run.covers.pauses, s.percentiles.p999); }, kHigher},
-    {"Pauses", "throughput_pct", "The share of duration_s that was not paused", [](S s) { return value_of(running_pct(s.pause_total(), s.duration)); }, kLower},
+    {"Pauses", "throughput_pct", "The share of duration_s that was not paused", [](S s) { return value_of(running_pct(s.paused_within(), s.duration)); }, kLower},
 
     {"Pause time per cycle", "cycle_pause_total_ms", "Pause time of all completed cycles", [](S s) { return known_if(cycle_pauses_known(s), s.cycle_pauses.total.value_or_zero()); }, kHigher},
-    {"Pause time per cycle", "cycle_pause_mean_ms", "Mean pause time of a completed cycle, its pauses added up", [](S s) { return value_of(s.cycle_pauses.mean()); }, kHigher},
+    {"Pause time per cycle", "cycle_pause_mean_ms", "Mean pause time of a completed cycle, its pauses added up", [](S s) { return known_if(cycle_pauses_known(s), s.cycle_pauses.mean()); }, kHigher},
     {"Pause time per cycle", "cycle_pause_max_ms", "The most pause time in one completed cycle", [](S s) { return known_if(cycle_pauses_known(s), s.cycle_pauses.longest); }, kHigher},
 
     {"Minimum mutator utilisation", "mmu_10ms_pct", "The share not paused of the worst 10 ms", mmu<0>, kLower},
@@ -120,6 +123,7 @@ constexpr Metric kMetrics[] = {
     {"Heap", "heap_committed_max_bytes", "The most heap committed", [](S s) { return value_of(s.heap_committed_max); }, kHigher},
     {"Heap", "heap_max_bytes", "The configured limit of the heap", [](S s) { return value_of(s.run.heap_max); }},
     {"Heap", "live_bytes", "The live set: the end of a line fitted to the heap's floor after old collections", [](S s) { return s.live ? value_of(s.live->last.bytes) : Value(); }, kHigher},
+    {"Heap", "live_is_upper_bound", "1 when those floors still hold some garbage, as after concurrent cycles, else 0", [](S s) { return s.live ? value_of(s.live->is_upper_bound ? 1 : 0) : Value(); }},
     {"Heap", "live_growth_bytes_per_s", "The slope of that line", [](S s) { return s.live ? value_of(s.live->bytes_per_second) : Value(); }, kHigher},
 
     {"Work", "allocated_bytes", "Bytes that the program allocated, up to its last collection", [](S s) { return value_of(s.allocated.value()); }, kHigher},

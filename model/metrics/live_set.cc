@@ -13,6 +13,7 @@ using Points = std::span<const TimedBytes>;
 
 constexpr std::size_t kFewestPoints = 4;
 constexpr std::size_t kMostPoints = 24;
+constexpr Nanos kShortestTrend = std::chrono::seconds(5);
 constexpr double kCertaintyIfExact = 1.65;
 constexpr double kCertaintyIfRough = 2;
 
@@ -99,10 +100,13 @@ LiveTrend trend_of(Points all, double certainty) {
   LiveTrend trend{.first = {points.front().time, to_bytes(at_start)},
                   .last = {end, to_bytes(fit.at_end)},
                   .points = static_cast<Count>(points.size())};
+  trend.last.bytes =
+      std::min(trend.last.bytes, std::ranges::max(all, {}, &TimedBytes::bytes).bytes);
   const bool steep = std::abs(growth) >= 0.1 * at_start && std::abs(growth) > 1.5 * kMiB;
-  if (steep && std::abs(fit.agreement) < certainty) {
-    // A slope that chance could have made says nothing, and the lowest floor says most.
-    trend.first.bytes = trend.last.bytes = std::ranges::min(points, {}, &TimedBytes::bytes).bytes;
+  if (steep && (std::abs(fit.agreement) < certainty || span_of(all) < kShortestTrend)) {
+    // A slope that chance or start-up could have made says nothing. The latest floors say most.
+    trend.first.bytes = trend.last.bytes =
+        std::ranges::min(all.last(2), {}, &TimedBytes::bytes).bytes;
   } else {
     trend.bytes_per_second = fit.slope;
     trend.rising = steep && growth > 0;
@@ -130,6 +134,11 @@ void LiveSet::add(const Cycle& cycle) {
   if (lowest && cycle.kind == CycleKind::kOld) add_floor(with_garbage_, *lowest, lowest_where_);
   reclaiming_ = !after && cycle.kind == CycleKind::kOld;
   if (!after) return;
+  // A concurrent cycle that freed little was outrun by allocation, and shows that instead.
+  if (cycle.kind == CycleKind::kOld && !cycle.live && !cycle.dotnet && cycle.heap.before &&
+      *after > *cycle.heap.before / 5 * 4)
+    return;
+  stated_ |= cycle.live.has_value();
   const bool is_exact = cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated;
   add_floor(is_exact ? after_full_ : with_garbage_, {end, *after}, cycle.where);
 }
@@ -153,6 +162,7 @@ std::optional<LiveTrend> LiveSet::trend(const Run& run) const {
   if (!(trend && trend->bytes_per_second) && rough.size() >= kFewestPoints &&
       span_of(rough) >= length / 5) {
     trend = trend_of(rough, kCertaintyIfRough);
+    trend->is_upper_bound = !stated_;
   }
   if (trend) trend->where = where_;
   return trend;

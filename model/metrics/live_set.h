@@ -12,6 +12,7 @@ struct LiveTrend {
   TimedBytes first;  // the two ends of the fitted line
   TimedBytes last;
   std::optional<double> bytes_per_second;  // unknown when the floors are too noisy to tell
+  bool is_upper_bound = false;             // the floors still hold some garbage
   Count points = 0;
   bool rising = false;  // by enough, and steadily enough, to call a leak
   Position where;       // of the last collection that showed the live set
@@ -31,6 +32,7 @@ class LiveSet {
 
   Minima after_full_;
   Minima with_garbage_;  // a concurrent cycle leaves what died or was allocated while it ran
+  bool stated_ = false;  // the collector gave the live size itself
   Position where_;
 
   // G1 and CMS free what marking found over the collections that follow it.

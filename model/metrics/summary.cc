@@ -30,13 +30,21 @@ std::optional<Nanos> Summary::pause_max() const {
   return run.covers.pauses ? pauses.longest : stated_pause_max;
 }
 
+std::optional<Nanos> Summary::paused_within() const {
+  const std::optional<Nanos> total = pause_total();
+  if (!total) return std::nullopt;
+  return std::clamp(*total, run.paused_past_end, kMaxElapsed) - run.paused_past_end +
+         run.paused_at_start;
+}
+
 void Summarizer::on_pause(const Pause& pause) {
   Summary& s = summary_;
   s.pauses.add(pause.duration);
   s.pause_log.add(pause.start, pause.duration);
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
   s.by_cause[pause.cause].pauses.add(pause.duration);
-  if (pause.failure == Failure::kEvacuation) ++s.evacuation_failures;
+  if (pause.failure == Failure::kEvacuation || pause.failure == Failure::kPinned)
+    ++s.evacuation_failures;
   if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
   keep_max(s.heap_before_max, pause.heap.before);
   keep_max(s.heap_committed_max, pause.heap.committed);
@@ -47,8 +55,10 @@ void Summarizer::on_cycle(const Cycle& cycle) {
   if (cycle.gc_id && (!s.first_gc_id || cycle.gc_id < s.first_gc_id)) s.first_gc_id = cycle.gc_id;
   s.allocated.add(cycle.allocated);
   s.promoted.add(cycle.promoted);
-  s.stated_pause_total.add(cycle.pause_time);
-  keep_max(s.stated_pause_max, cycle.longest_pause);
+  if (cycle.pause_time > Nanos{}) {
+    s.stated_pause_total.add(cycle.pause_time);
+    keep_max(s.stated_pause_max, cycle.longest_pause);
+  }
   keep_max(s.heap_before_max, cycle.heap.before);
   if (cycle.dotnet) s.gc_cpu.add(cycle.dotnet->sampled_cpu);
   if (!cycle.complete) {
@@ -131,14 +141,17 @@ void Summarizer::finish(const Run& run) {
   Summary& s = summary_;
   s.run = run;
   s.allocated.add(run.allocated_after_last_cycle);
+  // Without the lines that close cycles, it is not known which figures belong together.
+  if (!run.covers.cycles) s.allocated = s.promoted = {};
   s.live = live_.trend(run);
   if (const std::optional<Nanos> gaps = gaps_.value_or_zero();
       gaps && run.first.elapsed && run.last.elapsed) {
     s.duration = std::max(*run.last.elapsed - *run.first.elapsed - *gaps, Nanos{});
   }
   for (std::size_t i = 0; i < kMmuWindows.size(); ++i) {
-    if (run.covers.pauses && s.duration >= kMmuWindows[i])
-      s.busiest[i] = s.pause_log.busiest(kMmuWindows[i]);
+    if (!run.covers.pauses || !(s.duration >= kMmuWindows[i])) continue;
+    s.busiest[i] = s.pause_log.busiest(kMmuWindows[i], *run.first.elapsed, run.paused_at_start,
+                                       run.paused_past_end);
   }
   s.percentiles = s.pause_log.percentiles();
 }
@@ -158,7 +171,7 @@ void Pool::add(Summary& run) {
   s.pause_log.absorb(run.pause_log);
   if (run.duration) {
     measured_duration_.add(run.duration);
-    measured_pauses_.add(run.pauses.total);
+    measured_pauses_.add(run.paused_within());
   }
 }
 

@@ -109,6 +109,8 @@ struct Summary {
   const CycleGroup& of(CycleKind kind) const { return by_kind[static_cast<std::size_t>(kind)]; }
   std::optional<Nanos> pause_total() const;
   std::optional<Nanos> pause_max() const;
+  // The total, less and plus what straddles the edges of a time window.
+  std::optional<Nanos> paused_within() const;
 };
 
 class Summarizer : public RunSink {

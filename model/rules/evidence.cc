@@ -122,6 +122,9 @@ void EvidenceCollector::add_failure(const Cycle& cycle, Nanos paused) {
     case Failure::kUpgradedToFull:
       e.degenerated.add(cycle, paused);
       break;
+    case Failure::kPinned:
+      e.pinned_regions.add(cycle, paused);
+      break;
     case Failure::kNone:
       break;
   }
@@ -143,6 +146,9 @@ void EvidenceCollector::add_failure(const Cycle& cycle, Nanos paused) {
 void EvidenceCollector::add_sizes(const Cycle& cycle) {
   Evidence& e = evidence_;
   if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) {
+    if (cycle.heap.committed && cycle.heap.committed <= e.fullest_heap.heap_committed &&
+        !is_explicit(cycle.cause.view()))
+      ++e.tight_full_collections;
     keep_fullest(e.fullest_heap, cycle.heap.after, cycle.heap.committed, cycle);
     keep_fullest(e.fullest_old, cycle.spaces[Space::kOld].after,
                  cycle.spaces[Space::kOld].committed, cycle);

@@ -56,6 +56,7 @@ struct Evidence {
 
   // Cycles, measured by their pause time.
   Occurrences<Cycle> evacuation_failures;
+  Occurrences<Cycle> pinned_regions;
   Occurrences<Cycle> promotion_failures;
   Occurrences<Cycle> concurrent_mode_failures;
   Occurrences<Cycle> degenerated;
@@ -72,7 +73,8 @@ struct Evidence {
 
   Fullest fullest_heap;  // after a full collection
   Fullest fullest_old;
-  Fullest most_live;  // as ZGC states it
+  Count tight_full_collections = 0;  // after which the heap did not grow
+  Fullest most_live;                 // as ZGC states it
   Fullest most_humongous;
   Minima metaspace;  // after collections that unload classes, past the first minute
   Event last_metaspace;

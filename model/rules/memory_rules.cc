@@ -106,6 +106,9 @@ Judgement heap_too_full(const Evidence& e) {
   if (!fullest && e.fullest_heap.used > 0) return lacking("heap limit", Detail::kSizes, run);
   if (!fullest) return Undecided{"no collection shows what is live in the whole heap"};
   if (fullest->share() < kTooFull) return {};
+  // Without the limit, only a heap that stays this tight shows that it cannot grow.
+  if (!run.heap_max && e.tight_full_collections < 3)
+    return lacking("heap limit", Detail::kSizes, run);
   return Finding{fullest->share() >= 0.95 ? kCritical : kWarning,
                  fmt::format("The {} was {} full after it was collected ({} of {}).", space,
                              percent_text(100 * fullest->share()), size_text(fullest->used),

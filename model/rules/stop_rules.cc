@@ -22,7 +22,7 @@ Judgement gc_overhead(const Evidence& e) {
 
   const std::optional<PauseLog::Window>& minute = s.busiest.back();
   const double paused = 100 - (minute ? *running_pct(minute->paused, kMmuWindows.back())
-                                      : *running_pct(s.pause_total(), s.duration));
+                                      : *running_pct(s.paused_within(), s.duration));
   if (paused <= 5) return {};
   Finding finding =
       finding_on(e.pauses,
@@ -151,7 +151,7 @@ Judgement other_safepoints(const Evidence& e) {
 Judgement allocation_stall(const Evidence& e) {
   const Run& run = e.summary.run;
   if (run.collector == kShenandoah)
-    return Undecided{"Shenandoah does not report the threads that it holds up"};
+    return Undecided{"gcconv does not read how Shenandoah paces allocating threads"};
   if (is_dotnet(e)) return {};
   if (e.stalls.count == 0 && run.collector == kZgc && !run.covers.stalls)
     return Undecided{"no stalls were recorded; add the JFR event jdk.ZAllocationStall"};

@@ -34,6 +34,13 @@ Judgement evacuation_failure(const Evidence& e) {
                ? Undecided{"no failures were recorded; add the JFR event jdk.EvacuationFailed"}
                : lacking("pauses", Detail::kPauses, run);
   }
+  if (e.evacuation_failures.count == 0 && e.pinned_regions.count > 0) {
+    return finding_on(e.pinned_regions, kNote,
+                      fmt::format("G1 left regions in place that native code had pinned {}.",
+                                  how_often(e.pinned_regions)),
+                      "This is no lack of room. If the old generation grows from it, shorten JNI "
+                      "critical sections.");
+  }
   return failure(
       e, e.evacuation_failures, "G1 found no room to copy survivors to",
       java_version(run) < 9
@@ -78,6 +85,12 @@ Judgement full_gc(const Evidence& e) {
       run.collector == kG1 || run.collector == kCms || run.collector == kShenandoah;
   if (!avoids_full || e.unexplained_full.count == 0) return {};
   const Name cause = e.unexplained_full.worst.cause;
+  if (cause == "G1 Periodic Collection") {
+    return finding_on(
+        e.unexplained_full, kNote,
+        fmt::format("G1 ran a periodic full collection {}.", how_often(e.unexplained_full)),
+        "With -XX:+G1PeriodicGCInvokesConcurrent it runs beside the program.");
+  }
   return finding_on(e.unexplained_full, kWarning,
                     fmt::format("{} fell back on a full collection {}{}.", word_for(run.collector),
                                 how_often(e.unexplained_full),

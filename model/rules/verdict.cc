@@ -80,6 +80,12 @@ std::string verdict_on(Stops& stops, Nanos spike) {
     return fmt::format("This log cannot tell: {}, but it shows GC pauses only; add {}.", bound,
                        flag_for(Detail::kSafepoints, *stops.without_safepoints));
   }
+  if (stops.has_pacing) {
+    return fmt::format(
+        "This log cannot tell: {}, but Shenandoah also slows single threads that allocate, which "
+        "is not listed here.",
+        bound);
+  }
   return fmt::format("GC does not explain this: {}. Look outside the runtime.", bound);
 }
 

@@ -122,6 +122,18 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
   reset(*draft_);
 }
 
+bool Assembler::repeats_last_pause(const PauseTitle& title, std::optional<GcId> id,
+                                   Nanos duration) {
+  const Pause& last = held_->pause;
+  if (!holding_ || !id || last.gc_id != id || last.duration != duration || last.name != title.name)
+    return false;
+  run_.reading.report(Problem::kDamaged,
+                      "the log has its lines twice, as from two -Xlog outputs; repeated pauses "
+                      "count once, but other figures may be off",
+                      run_.line_number);
+  return true;
+}
+
 bool Assembler::absorb_nested(Stop& outer) {
   if (!holding_) return false;
   Pause& inner = held_->pause;
@@ -238,6 +250,7 @@ void Assembler::add_to_concurrent(const Stop& stop) {
 
 void Assembler::emit(Cycle& cycle) {
   run_.has_cycles = true;
+  run_.has_complete_cycles |= cycle.complete;
   cycle.collector = run_.info.collector;
   cycle.allocated = run_.allocation.take();
   run_.sink->on_cycle(cycle);

@@ -52,6 +52,8 @@ class Assembler {
   // `lane` is that of the pause's concurrent cycle, if it has one.
   void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
                  Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);
+  // Whether the held pause is this very one, as when two -Xlog outputs were merged. Warns if so.
+  bool repeats_last_pause(const PauseTitle& title, std::optional<GcId> id, Nanos duration);
   // The pause that ended last, while it can still take details.
   Stop* held() { return holding_ ? held_ : nullptr; }
 

@@ -33,6 +33,7 @@ class LogReader::Stream {
            (allows_jdk8_ && took(jdk8_.read(line), true));
   }
   bool read_glued(const Line& line) {
+    if (contains(line.text, "java.lang.OutOfMemoryError: ")) note_out_of_memory(line);
     return (allows_unified_ && took(unified_.read_glued(line), false)) ||
            (allows_jdk8_ && took(jdk8_.read_glued(line), true));
   }
@@ -56,6 +57,18 @@ class LogReader::Stream {
   }
 
  private:
+  // The same error is thrown for threads and direct buffers, which the collector has no say in.
+  void note_out_of_memory(const Line& line) {
+    LogRun* run = last_was_jdk8_ ? jdk8_.current_run() : unified_.current_run();
+    if (run == nullptr ||
+        !(contains(line.text, "Java heap space") || contains(line.text, "GC overhead limit")))
+      return;
+    release_lines();
+    run->sink->on_marker({.start = run->info.last,
+                          .kind = MarkerKind::kOutOfMemory,
+                          .where = {run->reading.file(), line.number}});
+  }
+
   bool took(bool accepted, bool by_jdk8) {
     if (accepted) last_was_jdk8_ = by_jdk8;
     return accepted;

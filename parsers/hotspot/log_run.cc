@@ -43,8 +43,11 @@ void LogRun::finish() {
   // ZGC logs its cycles under "gc" and its pauses under "gc+phases", so it can have one alone.
   const bool quiet = !has_cycles && announced;
   covers.failures = covers.pauses |= quiet;
+  // A log with details of several collections and the end of none lacks the plain "gc" tag.
+  covers.cycles = has_complete_cycles || announced || ids_seen < 3;
   // Shenandoah does hold up allocating threads, but logs no line for it.
-  covers.stalls |= info.collector != Collector::kShenandoah && (has_cycles || quiet);
+  covers.stalls |=
+      info.collector != Collector::kShenandoah && covers.cycles && (has_cycles || quiet);
   info.allocated_after_last_cycle = allocation.take();
   sink->finish(info);
 }

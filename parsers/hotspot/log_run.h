@@ -46,6 +46,8 @@ struct LogRun {
   Count line_number = 0;   // of the line being read
   bool announced = false;  // the header that comes with GC logging was seen
   bool has_cycles = false;
+  bool has_complete_cycles = false;
+  Count ids_seen = 0;
 };
 
 }  // namespace gcconv::hotspot

@@ -74,7 +74,8 @@ void add_suffix(std::string_view suffix, PauseTitle& title, Reading& reading) {
     title.collector = kG1;
   } else if (suffix.starts_with("Evacuation Failure")) {
     // "Evacuation Failure" on 21, "Evacuation Failure: Allocation" or ": Pinned" from 22.
-    title.failure = Failure::kEvacuation;
+    title.failure =
+        suffix == "Evacuation Failure: Pinned" ? Failure::kPinned : Failure::kEvacuation;
   } else {
     title.cause = reading.intern(suffix);
     if (suffix.starts_with("G1 ")) title.collector = kG1;

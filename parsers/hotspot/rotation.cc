@@ -26,7 +26,10 @@ class ExtentSink final : public RunSink {
     const auto point = [&](const Stamp& stamp, std::optional<GcId> id) {
       return Extent::Point{stamp.wall, run.elapsed_is_uptime ? stamp.elapsed : std::nullopt, id};
     };
-    if (!extent_) extent_ = Extent{.first = point(run.first, first_id_)};
+    if (!extent_)
+      extent_ =
+          Extent{.first = point(run.first_line.wall || !run.first.wall ? run.first_line : run.first,
+                                first_id_)};
     extent_->last = point(run.last, last_id_);
   }
 
@@ -53,15 +56,11 @@ auto start_of(const Extent& extent) {
 std::optional<std::int64_t> step(const Extent& previous, const Extent& next) {
   if (previous.live) return std::nullopt;
   if (previous.last.uptime && next.first.uptime) {
-    // A record that spans the two files is dated from its start in both.
-    constexpr Nanos kOverlap = 60s;
+    // Threads stamp a line before they wait for the log's lock.
+    constexpr Nanos kOverlap = 250ms;
     const Nanos distance = *next.first.uptime - *previous.last.uptime;
-    const bool ids_rise = !previous.last.id || !next.last.id ||
-                          *next.last.id >= *previous.last.id ||
-                          next.last.uptime < next.first.uptime;
-    const bool begins_later =
-        next.first.uptime > previous.first.uptime || previous.first.uptime > previous.last.uptime;
-    if (distance < -kOverlap || !ids_rise || !begins_later) return std::nullopt;
+    const bool ids_fall = previous.last.id && next.last.id && next.last.id < previous.last.id;
+    if (distance < -kOverlap || (distance > 1s && ids_fall)) return std::nullopt;
     return std::chrono::abs(distance).count();
   }
   if (previous.last.id && next.first.id && *next.first.id >= *previous.last.id) {

@@ -86,6 +86,7 @@ Stamp RunClock::stamp(const LineTime& time) {
     stamp.wall = *wall_origin_ + elapsed;
     stamp.zone = run_.last.zone;
   }
+  if (!run_.first_line.elapsed) run_.first_line = stamp;
   include(stamp);
   return stamp;
 }

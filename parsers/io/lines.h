@@ -60,8 +60,14 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
 
   const std::string_view last = input.buffered();
   if (last.empty()) return;
+  // With carriage returns alone for line ends, the whole file is left here.
+  std::size_t from = 0;
+  for (std::size_t end = 0; line.number == 0 || from > 0; from = end + 1) {
+    if ((end = last.find('\r', from)) == std::string_view::npos) break;
+    deliver(last.data() + from, last.data() + end);
+  }
   line.terminated = false;
-  deliver(last.data(), last.data() + last.size());
+  if (from < last.size()) deliver(last.data() + from, last.data() + last.size());
   on_block_end();
   input.consume(last.size());
 }

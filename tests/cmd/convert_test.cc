@@ -35,28 +35,37 @@ TEST_P(EachRecording, HasTheSamePausesInCsvJsonTraceAndSummary) {
   const Json rows = json("gcconv convert --to json" + table)["rows"];
   ASSERT_EQ(durations.size(), count);
   ASSERT_EQ(rows.items.size(), count);
-  for (std::size_t i = 0; i < durations.size(); ++i) ASSERT_EQ(rows.at(i)["duration_ms"].number(), durations[i]);
+  for (std::size_t i = 0; i < durations.size(); ++i)
+    ASSERT_EQ(rows.at(i)["duration_ms"].number(), durations[i]);
   EXPECT_NEAR(std::accumulate(durations.begin(), durations.end(), 0.0), total, 1e-4);
-  EXPECT_EQ(std::stod(out("gcconv convert --to chrome-trace" + inputs + R"( | grep -c '"ph":"X","cat":"pause"')")), count);
+  EXPECT_EQ(std::stod(out("gcconv convert --to chrome-trace" + inputs +
+                          R"( | grep -c '"ph":"X","cat":"pause"')")),
+            count);
 }
 
 TEST_P(EachRecording, GivesTheSameAnswersFromSavedRecords) {
   const std::string inputs = all_of_folder();
   out("gcconv convert --to jsonl --table all -o saved.jsonl" + inputs);
   for (const std::string command :
-       {"summary --format json", "summary", "top --format json --limit 40", "diagnose --format json", "report", "convert --to csv",
-        "convert --to csv --table phases", "convert --to csv --table samples", "convert --to jsonl --table all"}) {
+       {"summary --format json", "summary", "top --format json --limit 40",
+        "diagnose --format json", "report", "convert --to csv", "convert --to csv --table phases",
+        "convert --to csv --table samples", "convert --to jsonl --table all"}) {
     const std::string original = out("gcconv " + command + inputs + " | tee original | cksum");
-    EXPECT_EQ(out("gcconv " + command + " --strict saved.jsonl | tee again | cksum"), original) << command << '\n' << sh("diff original again | head -c 2000").out;
+    EXPECT_EQ(out("gcconv " + command + " --strict saved.jsonl | tee again | cksum"), original)
+        << command << '\n'
+        << sh("diff original again | head -c 2000").out;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Folders, EachRecording, ValuesIn(kRecordingFolders), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Folders, EachRecording, ValuesIn(kRecordingFolders),
+                         [](const auto& test) { return test.param; });
 
 TEST_F(ConvertCommand, OpensWhatSchemaOneSaved) {
   for (const std::string saved : {"schema1-records.jsonl", "schema1-summary.json"}) {
     const Json found = runs("--strict data/saved/" + saved);
-    EXPECT_EQ(found.column("pauses"), runs("data/field/padded-decorators-g1-jdk17.log data/field/journald-zgc-jdk25.log").column("pauses"));
+    EXPECT_EQ(found.column("pauses"),
+              runs("data/field/padded-decorators-g1-jdk17.log data/field/journald-zgc-jdk25.log")
+                  .column("pauses"));
     EXPECT_THAT(found.column("collector"), ElementsAre("G1", "ZGC"));
   }
   const Json saved = json("cat data/saved/schema1-summary.json")["runs"].at(1);
@@ -74,38 +83,54 @@ TEST_F(ConvertCommand, KeepsRunsOfJoinedSavedFilesApart) {
 }
 
 TEST_F(ConvertCommand, WritesTheColumnsOfACycle) {
-  write("gc.log", R"([2026-03-14T08:41:58.000+0530][5.000s][info][gc,start] GC(7) Pause Young (Allocation Failure)
+  write(
+      "gc.log",
+      R"([2026-03-14T08:41:58.000+0530][5.000s][info][gc,start] GC(7) Pause Young (Allocation Failure)
 [2026-03-14T08:41:58.012+0530][5.012s][info][gc,heap ] GC(7) DefNew: 8192K(9216K)->1024K(9216K) Eden: 8192K(8192K)->0K(8192K) From: 0K(1024K)->1024K(1024K)
 [2026-03-14T08:41:58.012+0530][5.012s][info][gc,heap ] GC(7) Tenured: 2048K(20480K)->3072K(20480K)
 [2026-03-14T08:41:58.012+0530][5.012s][info][gc      ] GC(7) Pause Young (Allocation Failure) 10M->4M(29M) 11.500ms
 [2026-03-14T08:41:58.012+0530][5.012s][info][gc,cpu  ] GC(7) User=0.01s Sys=0.00s Real=0.02s
 )");
-  EXPECT_EQ(out("gcconv convert --to csv gc.log --no-header --columns source,run,time,start_s,gc_id,kind,cause,complete,"
-                "duration_ms,heap_after_bytes,eden_before_bytes,old_after_bytes,promoted_bytes,cpu_real_ms,line"),
-            "gc.log,1,2026-03-14T03:11:58.000500Z,5.000500,7,young,Allocation Failure,true,11.500,4194304,8388608,3145728,1048576,20.000,4\n");
-  EXPECT_EQ(json("gcconv convert --to json --table stalls gc.log"), R"({"schema":1,"table":"stalls","rows":[]})");
+  EXPECT_EQ(out("gcconv convert --to csv gc.log --no-header --columns "
+                "source,run,time,start_s,gc_id,kind,cause,complete,"
+                "duration_ms,heap_after_bytes,eden_before_bytes,old_after_bytes,promoted_bytes,cpu_"
+                "real_ms,line"),
+            "gc.log,1,2026-03-14T03:11:58.000500Z,5.000500,7,young,Allocation "
+            "Failure,true,11.500,4194304,8388608,3145728,1048576,20.000,4\n");
+  EXPECT_EQ(json("gcconv convert --to json --table stalls gc.log"),
+            R"({"schema":1,"table":"stalls","rows":[]})");
+}
+
+TEST_F(ConvertCommand, SortsAndLimitsRows) {
+  const std::string command =
+      "gcconv convert --to csv --table pauses --columns duration_ms --no-header data/jdk8";
+  EXPECT_EQ(out(command + " --sort duration_ms --limit 5"), out(command + " | sort -gr | head -5"));
 }
 
 TEST_F(ConvertCommand, ReadsAPastedStatisticsTable) {
-  write("table.txt", R"(=== Garbage Collection Statistics =====================================================
+  write("table.txt",
+        R"(=== Garbage Collection Statistics =====================================================
                                       Last 10s              Last 10m              Last 10h                Total
                                       Avg / Max             Avg / Max             Avg / Max             Avg / Max
    Critical: Allocation Stall           0 / 1                 2 / 3                 4 / 5                 6 / 7           ops/s
    Critical: Allocation Stall       0.500 / 1.250         0.000 / 0.000         0.000 / 0.000        16.125 / 95.378      ms
 )");
-  EXPECT_EQ(out("gcconv convert --to csv --table statistics --no-header --columns group,name,unit,avg_10s,max_total table.txt"),
+  EXPECT_EQ(out("gcconv convert --to csv --table statistics --no-header --columns "
+                "group,name,unit,avg_10s,max_total table.txt"),
             "Critical,Allocation Stall,ops/s,0.0,7.0\nCritical,Allocation Stall,ms,0.5,95.378\n");
 }
 
 TEST_F(ConvertCommand, KeepsTextFromTheInputAsText) {
   write("gc.log", "[1.000s][info][gc] Allocation Stall (=1+1,\"</script>\x1b[2J\t\xff) 5.000ms\n");
-  const std::string command = "gcconv convert gc.log --table stalls --columns thread --no-header --to ";
+  const std::string command =
+      "gcconv convert gc.log --table stalls --columns thread --no-header --to ";
   EXPECT_EQ(out(command + "csv"), "\"'=1+1,\"\"</script>\\x1b[2J\t\uFFFD\"\n");
   EXPECT_EQ(out(command + "tsv"), "'=1+1,\"</script>\\x1b[2J\\t\uFFFD\n");
   EXPECT_EQ(json(command + "jsonl")["thread"], "=1+1,\"</script>\x1b[2J\t\uFFFD");
   EXPECT_THAT(out("gcconv top gc.log"), AllOf(HasSubstr("\\x1b[2J"), Not(HasSubstr("\x1b"))));
   EXPECT_THAT(out("gcconv top gc.log --format markdown"), HasSubstr("&lt;/script&gt;\\x1b\\[2J"));
-  EXPECT_EQ(out("gcconv convert --to csv --table stalls --columns source --no-header < gc.log"), "-\n");
+  EXPECT_EQ(out("gcconv convert --to csv --table stalls --columns source --no-header < gc.log"),
+            "-\n");
 }
 
 // Each script waits for rows to appear, and `timeout` fails it if they never do.
@@ -116,7 +141,8 @@ pause() { echo "[$1.000s][info][gc] GC($1) Pause Young (Allocation Failure) 9M->
 )sh";
 
 TEST_F(ConvertCommand, PrintsARowOnceALivePipeGoesQuiet) {
-  out(std::string(kWaitForRows) + R"({ pause 1; rows 1 && pause 2; } | gcconv convert --to jsonl --columns gc_id > rows)");
+  out(std::string(kWaitForRows) +
+      R"({ pause 1; rows 1 && pause 2; } | gcconv convert --to jsonl --columns gc_id > rows)");
   EXPECT_EQ(out("cat rows"), "{\"gc_id\":1}\n{\"gc_id\":2}\n");
 }
 
@@ -130,8 +156,10 @@ TEST_F(ConvertCommand, FollowsALogAcrossEachKindOfRotation) {
     pause 5 > gc.log.1.current; rows 5
     mv gc.log.1.current old; pause 6 > gc.log.1.current; rows 6
     kill $!; wait $!)");
-  EXPECT_EQ(out("cat rows"), "1,gc.log.0.current,1\n2,gc.log.0.current,2\n3,gc.log.1.current,1\n4,gc.log.1.current,2\n"
-                             "5,gc.log.1.current,1\n6,gc.log.1.current,1\n");
+  EXPECT_EQ(
+      out("cat rows"),
+      "1,gc.log.0.current,1\n2,gc.log.0.current,2\n3,gc.log.1.current,1\n4,gc.log.1.current,2\n"
+      "5,gc.log.1.current,1\n6,gc.log.1.current,1\n");
 }
 
 }  // namespace

@@ -63,6 +63,21 @@ TEST_F(Diagnose, NamesTheLeaksAndOnlyThose) {
       "pod3 pod8 cms-leak g1-leak parallel-leak serial-leak shenandoah-leak zgc-leak\n");
 }
 
+TEST_F(Diagnose, SeesNoLeakInStartUpAndNoLiveSetInGarbage) {
+  EXPECT_THAT(out("gcconv diagnose data/jfr/*.log data/unified --columns rule"),
+              Not(HasSubstr("memory-leak")));
+  // The full log of this process has 10 MiB live; its plain one shows only a heap that is never
+  // emptied.
+  const Json plain = runs("data/unified/jdk21-zgc-generational.plain.log").at(0);
+  EXPECT_TRUE(plain["live_bytes"].is_null() || plain["live_is_upper_bound"] == "1");
+}
+
+TEST_F(Diagnose, SeesAnOutOfMemoryErrorInConsoleOutput) {
+  EXPECT_EQ(out("gcconv diagnose data/unified/jdk17-g1-oom-console.log.gz --sort severity --limit "
+                "1 --format csv --no-header --columns rule"),
+            "out-of-memory\n");
+}
+
 TEST_F(Diagnose, MeasuresALeakUnderEveryCollector) {
   const Json fleet = runs("data/scenarios/fleet --sort live_growth_bytes_per_s --limit 2");
   EXPECT_THAT(fleet.column("source"), ElementsAre(HasSubstr("pod3"), HasSubstr("pod8")));
@@ -181,6 +196,17 @@ TEST_F(Window, GivesRatesOverTheWindow) {
   EXPECT_EQ(run["duration_s"].number(), 120);
   EXPECT_DOUBLE_EQ(run["throughput_pct"].number(), 99);
   EXPECT_DOUBLE_EQ(run["allocation_rate_bytes_per_s"].number(), (16 << 20) / 120.0);
+}
+
+TEST_F(Window, CountsThePartOfAPauseThatLiesInsideIt) {
+  const auto figures = [&](const std::string& bounds) {
+    return out(
+        "gcconv summary gc.log --format csv --no-header --columns throughput_pct,mmu_1s_pct " +
+        bounds);
+  };
+  EXPECT_EQ(figures("--since 00:00:00.1 --until 00:00:00.2"), "0.0,\n");
+  EXPECT_EQ(figures("--since 00:00:00.4 --until 00:00:02.4"), "90.0,80.0\n");
+  EXPECT_EQ(figures("--since 23:59:58.1 --until 00:00:00.1"), "95.0,90.0\n");
 }
 
 TEST_F(Window, ShowsTopAStopThatReachesIntoIt) {

@@ -21,7 +21,7 @@ class Story {
     run.first.elapsed = 0s;
     run.last.elapsed = 100s;
     run.heap_max = 1000 * kMiB;
-    run.covers = {true, true, true, true, true};
+    run.covers = {true, true, true, true, true, true};
   }
 
   Stamp next() { return {.elapsed = now += 1s}; }

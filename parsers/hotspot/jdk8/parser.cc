@@ -24,8 +24,6 @@ void skip_unknown(Cursor& in) {
            ((in.peek() == '.' || in.peek() == ',') && is_digit(in.peek(1))));
 }
 
-std::string_view up_to_return(std::string_view text) { return text.substr(0, text.find('\r')); }
-
 // Whether nothing else was written into one of the lines that Jdk8Parser::tenuring reads.
 bool is_only_tenuring(std::string_view text) {
   constexpr std::size_t kAgeLength = sizeof "- age   1:     195584 bytes,     195584 total" - 1;
@@ -137,12 +135,6 @@ bool Jdk8Parser::piece(Cursor& in) {
       return marker(in);
     case '-':
       return tenuring(in) || dashes(in);
-    case '\r':
-      // A line end of its own, in a file whose line feeds were dropped.
-      if (!active()) return false;
-      in.advance();
-      header(in);
-      return true;
     case ':':
       // "[ParNew: 1664K->192K(1856K)", where the line can break before the colon.
       if (Cursor c = in;
@@ -188,11 +180,11 @@ void Jdk8Parser::pass_over(Cursor& in) {
 }
 
 bool Jdk8Parser::header(Cursor& in) {
-  const std::string_view start = up_to_return(jdk8::nearby(in).rest());
+  const std::string_view start = jdk8::nearby(in).rest();
   if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(start)) {
     lifetimes_.rotation(*rotation);
   } else if (in.at("CommandLine flags: -XX:")) {
-    lifetimes_.flags(up_to_return(in.rest()));
+    lifetimes_.flags(in.rest());
   } else if (const std::optional<std::string_view> version = jdk8::find_version(start)) {
     abandon();
     lifetimes_.version(*version);
@@ -201,7 +193,7 @@ bool Jdk8Parser::header(Cursor& in) {
   }
   prefix_.clear();
   run().line_number = line_->number;
-  in.advance(up_to_return(in.rest()).size());
+  in.advance(in.left());
   return true;
 }
 

@@ -33,6 +33,7 @@ class Jdk8Parser {
   // The lines given so far are about to become invalid. Nothing here points into them.
   void release_lines() {}
   bool active() const { return lifetimes_.current() != nullptr; }
+  LogRun* current_run() { return active() ? &lifetimes_.current()->run() : nullptr; }
   void next_file() { lifetimes_.next_file(); }
   void idle();
   void finish();

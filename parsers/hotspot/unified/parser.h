@@ -67,6 +67,7 @@ class UnifiedParser {
     if (!unstamped_.empty()) stamp_last_line();
   }
   bool active() const { return current_ != nullptr; }
+  LogRun* current_run() { return active() ? &current_->run() : nullptr; }
   void next_file();
   void idle();
   void finish();

@@ -56,6 +56,13 @@ bool is_passed_over(const Message& message) {
   // Without tags, a line with no id may be from any other part of the JVM.
   if (!message.id && message.tags().empty())
     return !text.starts_with("Safepoint \"") && !text.starts_with("Total time for");
+  // With neither tags nor level it may be any debug line, and counts only if it has a record's
+  // shape.
+  if (message.tags().empty() && level.empty() && !contains(text, "Pause ") &&
+      !text.starts_with("User=") && !contains(text, " Collection (") &&
+      !(contains(text, "M)") && contains(text, "->") && text.ends_with("ms"))) {
+    return true;
+  }
   return std::ranges::any_of(kKnownStarts,
                              [&](std::string_view start) { return text.starts_with(start); });
 }

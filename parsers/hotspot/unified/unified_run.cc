@@ -6,6 +6,9 @@
 namespace gcconv::hotspot {
 namespace {
 
+// Serial takes an id for a young collection that it then gives up without a line.
+constexpr GcId kLargestStep = 2;
+
 // Of G1 or CMS; `in` is after "Concurrent ".
 bool is_marking_phase(Cursor in) {
   return in.at("Mark") || in.at("Clear") || in.at("Scan") || in.at("Preclean") ||
@@ -27,7 +30,7 @@ void UnifiedRun::read_rarer(const Message& message) {
   // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
   if (!message.text.ends_with('s') && !message.text.ends_with(')'))
     return run_.unrecognized(message.line);
-  newest_id_ = std::max(newest_id_, *message.id);
+  if (*message.id > newest_id_) advance_to(*message.id);
   if (!read_with_id(message)) count_unless_passed_over(message);
 }
 
@@ -44,7 +47,25 @@ bool UnifiedRun::restarted_with_older_id(const Message& message) {
   }
   const LineTime time = message.time();
   if (time.uptime) return run_.clock.restarted_by(time);
-  return message.text.starts_with("Pause Young") || message.text.starts_with("Pause Full");
+  return message.id == 0 || message.text.starts_with("Pause Young") ||
+         message.text.starts_with("Pause Full");
+}
+
+void UnifiedRun::advance_to(GcId id) {
+  // A log can begin on lines of concurrent cycles, which have older ids.
+  if (id > newest_id_ + kLargestStep && run_.ids_seen >= 3 && run_.has_complete_cycles &&
+      run_.info.dropped_messages == 0) {
+    assembler_.settle();
+    run_.allocation.interrupt();
+    run_.reading.report(
+        Problem::kGap,
+        fmt::format(
+            "GC({}) to GC({}) are missing, so throughput and rates look better than they were",
+            newest_id_ + 1, id - 1),
+        run_.line_number);
+  }
+  newest_id_ = id;
+  ++run_.ids_seen;
 }
 
 void UnifiedRun::next_file() {
@@ -56,9 +77,10 @@ void UnifiedRun::cross_file_boundary(const Message& message) {
   if (!after_boundary_) after_boundary_ = message.stamp(run_);
   // A concurrent cycle's id says nothing about what is missing.
   if (!message.id || (*message.id < newest_id_ && newest_id_ >= 0)) return;
-  // Serial takes an id for a young collection that it then gives up without a line.
-  constexpr GcId kLargestStep = 2;
-  if (*message.id > newest_id_ + kLargestStep) assembler_.gap(*before_boundary_, *after_boundary_);
+  if (*message.id > newest_id_ + kLargestStep) {
+    assembler_.gap(*before_boundary_, *after_boundary_);
+    newest_id_ = *message.id - 1;
+  }
   before_boundary_.reset();
 }
 
@@ -146,6 +168,7 @@ bool UnifiedRun::pause(const Message& message) {
   }
 
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
+  if (assembler_.repeats_last_pause(*title, message.id, timed.duration)) return true;
   run_.suggest(title->collector);
   if (run_.info.collector == Collector::kShenandoah) {
     shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);

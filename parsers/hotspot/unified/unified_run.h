@@ -30,7 +30,7 @@ class UnifiedRun {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_rarer(message);
-    newest_id_ = std::max(newest_id_, *message.id);
+    if (*message.id > newest_id_) advance_to(*message.id);
     const bool understood =
         run_.info.collector == Collector::kZgc ? zgc_.read(message) : read_with_id(message);
     if (!understood) count_unless_passed_over(message);
@@ -45,6 +45,7 @@ class UnifiedRun {
  private:
   bool restarted_without_id(const Message& message);
   bool restarted_with_older_id(const Message& message);
+  void advance_to(GcId id);
   void cross_file_boundary(const Message& message);
 
   void read_rarer(const Message& message);
@@ -71,7 +72,8 @@ class UnifiedRun {
   ShenandoahCycles shenandoah_{run_, assembler_};
 
   GcId newest_id_ = -1;
-  Name operation_;  // of the safepoint that was entered, on JDK 9 to 12
+  Count announced_at_ = 0;  // the line of "Using ..."
+  Name operation_;          // of the safepoint that was entered, on JDK 9 to 12
   bool saw_safepoint_ = false;
 
   // Around a change of file: the end of the old one, and the start of the new.

@@ -62,7 +62,13 @@ bool UnifiedRun::gives_away(std::string_view text) {
 }
 
 bool UnifiedRun::restarted_without_id(const Message& message) {
-  if (run_.announced && announced_in(message.text)) return true;
+  // Two merged outputs repeat the line at once, with its time.
+  if (run_.announced && announced_in(message.text)) {
+    const LineTime time = message.time();
+    const Stamp& last = run_.info.last;
+    return message.line.number != announced_at_ + 1 || !time.known() ||
+           (time.wall ? time.wall != last.wall : time.uptime != last.elapsed);
+  }
   if ((newest_id_ >= 0 || saw_safepoint_) && opens_log(message.text)) return true;
   // A table row is one of many lines with the same time.
   return !message.text.starts_with(' ') && run_.clock.restarted_by(message.time());
@@ -108,6 +114,7 @@ bool UnifiedRun::header(Cursor in) {
   if (const std::optional<Collector> collector = announced_in(in.rest())) {
     run_.info.collector = *collector;
     run_.announced = true;
+    announced_at_ = run_.line_number;
   } else if (in.skip("Version: ")) {
     // "Version: 21.0.10+7 (release)"
     run_.info.runtime_version = run_.reading.intern(in.take_while([](char c) { return c != ' '; }));
