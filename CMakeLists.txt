@@ -4,7 +4,7 @@ project(gcconv VERSION 0.1.0 LANGUAGES CXX
 
 option(GCCONV_TESTS "Build the tests" ON)
 option(GCCONV_WERROR "Treat compiler warnings as errors" OFF)
-option(GCCONV_LTO "Use link-time optimisation in release builds" ON)
+option(GCCONV_UNITY "Compile each folder as one file, which builds and runs faster" ON)
 option(GCCONV_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 set(GCCONV_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -25,6 +25,7 @@ function(gcconv_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(gcconv_${folder} STATIC ${sources})
+  gcconv_join_folders(gcconv_${folder} ${sources})
   target_include_directories(gcconv_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(gcconv_${folder} PUBLIC ${ARGN})
 endfunction()
@@ -44,8 +45,7 @@ gcconv_library(cmd gcconv_parsers gcconv_emitters Boost::program_options)
 
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_cmd)
-set_source_files_properties(cmd/main.cc cmd/generate.cc PROPERTIES
-                            COMPILE_DEFINITIONS GCCONV_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gcconv_cmd PUBLIC GCCONV_VERSION="${PROJECT_VERSION}")
 
 include(cmake/Package.cmake)
 

@@ -6,17 +6,14 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Both misfire inside libstdc++ 12's std::optional and std::string (GCC bugs 80635 and 105329).
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
+  # Under GCCONV_UNITY, GCC takes every source file for a header.
+  add_compile_options(-Wno-subobject-linkage)
 else()
   # Clang reports libstdc++ 12's own use of a deprecated function in std::stable_sort.
   add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(GCCONV_WERROR)
   add_compile_options(-Werror)
-endif()
-
-if(GCCONV_LTO AND NOT GCCONV_SANITIZE)
-  include(CheckIPOSupported)
-  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 endif()
 
 if(GCCONV_SANITIZE)
@@ -28,3 +25,16 @@ endif()
 if(GCCONV_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+# The standard headers take most of the time of each small file, in the compiler and in clang-tidy.
+# The price is that names private to a file must be unique in its folder.
+function(gcconv_join_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCCONV_UNITY} UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    get_filename_component(folder ${source} DIRECTORY)
+    get_filename_component(name ${folder} NAME)
+    # Each line of a unified log passes through both, so they gain most from inlining.
+    string(REPLACE unified hotspot name ${name})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endfunction()

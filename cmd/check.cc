@@ -56,7 +56,7 @@ void write_rows(const Context& context, const std::vector<Checked>& results) {
   table.finish();
 }
 
-Exit run(Context& context) {
+Exit run_check(Context& context) {
   std::vector<Condition> conditions;
   for (const std::string& text : context.arguments.all("fail-if"))
     conditions.push_back(Condition::parse(text, false));
@@ -100,7 +100,7 @@ Command check_command() {
                       {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv check gc.log --fail-if 'pause_p99_ms>200' --fail-if 'cycles_full>0'", "Two limits"},
            {"gcconv check gc.log --since +1m --fail-if 'heap_after_max_bytes>2GiB'", "Past the warm-up"}},
-          run};
+          run_check};
   // clang-format on
 }
 

@@ -140,7 +140,7 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
   }
 }
 
-Exit run(Context& context) {
+Exit run_compare(Context& context) {
   const Arguments& arguments = context.arguments;
   if (!arguments.has("base") || !arguments.has("new"))
     throw UsageError("compare needs --base INPUT... and --new INPUT...");
@@ -195,7 +195,7 @@ Command compare_command() {
                       {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
            {"gcconv compare --base main.json --new gc.log --fail-if 'pause_p99_ms>+10%' --format markdown", "For a pull request"}},
-          run};
+          run_compare};
   // clang-format on
 }
 

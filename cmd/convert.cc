@@ -126,7 +126,7 @@ Outcome write_table(const Context& context, Inputs inputs, const RecordTable& ta
   return outcome;
 }
 
-Exit run(Context& context) {
+Exit run_convert(Context& context) {
   const std::optional<std::string> to = context.arguments.one("to");
   if (!to) throw UsageError("convert needs --to csv, tsv, json, jsonl or chrome-trace");
   Inputs inputs = find_inputs(context);
@@ -169,7 +169,7 @@ Command convert_command() {
           {{"gcconv convert --to csv --table pauses gc.log", "Every pause, for a spreadsheet"},
            {"gcconv convert --to chrome-trace -o trace.json app.jfr", "A timeline"},
            {"gcconv convert --to jsonl --follow gc.log", "Each cycle as it completes"}},
-          run};
+          run_convert};
   // clang-format on
 }
 

@@ -51,7 +51,7 @@ void write_rows(const Context& context, const std::vector<Diagnosed>& runs) {
   table.finish();
 }
 
-Exit run(Context& context) {
+Exit run_diagnose(Context& context) {
   std::vector<Diagnosed> runs;
   const EachRun<EvidenceCollector> each{.take = [&](const Run& read, Evidence& evidence) {
     runs.push_back({read, diagnose(evidence)});
@@ -78,7 +78,7 @@ Command diagnose_command() {
           with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv diagnose gc.log", "One log"},
            {"gcconv diagnose logs/ --columns source,severity,rule", "A line for each finding in a folder"}},
-          run};
+          run_diagnose};
   // clang-format on
 }
 

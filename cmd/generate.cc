@@ -120,7 +120,7 @@ void write_fish(Buffer& out) {
   }
 }
 
-Exit run(Context& context) {
+Exit run_generate(Context& context) {
   const std::optional<std::string> what = context.arguments.one("for");
   if (!what) throw UsageError("generate needs --for man, bash, zsh or fish");
   (what == "man"    ? write_man_page
@@ -141,7 +141,7 @@ Command generate_command() {
           with_shared({{"for", "TARGET", "What to write", {"man", "bash", "zsh", "fish"}}},
                       {Shared::kOutput}),
           {{"source <(gcconv generate --for bash)", "Complete commands and options in this shell"}},
-          run};
+          run_generate};
 }
 
 }  // namespace gcconv

@@ -31,37 +31,37 @@ struct Measurer : IterationCollector {
   }
 };
 
-struct Row {
+struct Benchmark {
   Run run;
   IterationMetrics metrics;
 };
 
 struct Column {
   std::string_view name;
-  Value (*read)(const Row&);
+  Value (*read)(const Benchmark&);
   bool usual = true;
 };
 
 // clang-format off
 constexpr Column kColumns[] = {
-    {"source", [](const Row& row) { return value_of(row.run.id.source); }},
-    {"run", [](const Row& row) { return value_of(row.run.id.number); }, false},
-    {"pid", [](const Row& row) { return value_of(row.run.pid); }, false},
-    {"process", [](const Row& row) { return value_of(row.run.process); }},
-    {"workload_iterations", [](const Row& row) { return value_of(row.metrics.workload_iterations); }, false},
-    {"overhead_iterations", [](const Row& row) { return value_of(row.metrics.overhead_iterations); }, false},
-    {"operations", [](const Row& row) { return value_of(row.metrics.operations); }},
-    {"time_ns_per_op", [](const Row& row) { return value_of(row.metrics.time_ns_per_op); }},
-    {"allocated_bytes_per_op", [](const Row& row) { return value_of(row.metrics.allocated_bytes_per_op); }},
-    {"collections_per_op", [](const Row& row) { return value_of(row.metrics.collections_per_op); }},
-    {"pause_ns_per_op", [](const Row& row) { return value_of(row.metrics.pause_ns_per_op); }},
+    {"source", [](const Benchmark& row) { return value_of(row.run.id.source); }},
+    {"run", [](const Benchmark& row) { return value_of(row.run.id.number); }, false},
+    {"pid", [](const Benchmark& row) { return value_of(row.run.pid); }, false},
+    {"process", [](const Benchmark& row) { return value_of(row.run.process); }},
+    {"workload_iterations", [](const Benchmark& row) { return value_of(row.metrics.workload_iterations); }, false},
+    {"overhead_iterations", [](const Benchmark& row) { return value_of(row.metrics.overhead_iterations); }, false},
+    {"operations", [](const Benchmark& row) { return value_of(row.metrics.operations); }},
+    {"time_ns_per_op", [](const Benchmark& row) { return value_of(row.metrics.time_ns_per_op); }},
+    {"allocated_bytes_per_op", [](const Benchmark& row) { return value_of(row.metrics.allocated_bytes_per_op); }},
+    {"collections_per_op", [](const Benchmark& row) { return value_of(row.metrics.collections_per_op); }},
+    {"pause_ns_per_op", [](const Benchmark& row) { return value_of(row.metrics.pause_ns_per_op); }},
 };
 // clang-format on
 
 // There is a column for each counter of any row, so the table waits for the last input.
-void write_table(const Context& context, const std::vector<Row>& rows) {
+void write_table(const Context& context, const std::vector<Benchmark>& rows) {
   std::map<Count, std::string> counters;
-  for (const Row& row : rows) {
+  for (const Benchmark& row : rows) {
     for (const auto& [source, cost] : row.metrics.counters_per_op) {
       counters[source] = fmt::format("counter_{}_per_op", source);
     }
@@ -78,7 +78,7 @@ void write_table(const Context& context, const std::vector<Row>& rows) {
   }
 
   RankedTable table = context.table("runs", names, usual);
-  for (const Row& row : rows) {
+  for (const Benchmark& row : rows) {
     std::vector<Value> values;
     for (const Column& column : kColumns) values.push_back(column.read(row));
     for (const auto& [source, name] : counters) {
@@ -90,8 +90,8 @@ void write_table(const Context& context, const std::vector<Row>& rows) {
   table.finish();
 }
 
-Exit run(Context& context) {
-  std::vector<Row> rows;
+Exit run_iterations(Context& context) {
+  std::vector<Benchmark> rows;
   std::vector<std::pair<Name, bool>> sources;  // and whether any run of each has windows
   bool failed = false;
   const auto take = [&](const Run& run, Measured& measured) {
@@ -135,7 +135,7 @@ Command iterations_command() {
           with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
           {{"gcconv iterations Parse.nettrace", "One benchmark"},
            {"gcconv iterations BenchmarkDotNet.Artifacts/ --sort allocated_bytes_per_op", "Those that allocate most first"}},
-          run};
+          run_iterations};
   // clang-format on
 }
 

@@ -7,7 +7,7 @@
 namespace gcconv {
 namespace {
 
-Exit run(Context& context) {
+Exit run_metrics(Context& context) {
   if (context.format() == OutputFormat::kText && !context.wants_table()) {
     write_metric_list(context.output.buffer(), context.style());
   } else {
@@ -34,7 +34,7 @@ Command metrics_command() {
           "name in `convert --table samples`.",
           with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kOutput}),
           {{"gcconv metrics | grep pause", "Find a name"}},
-          run};
+          run_metrics};
 }
 
 }  // namespace gcconv

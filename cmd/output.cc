@@ -23,7 +23,7 @@ namespace {
 std::array<char, PATH_MAX> temporary_path;
 std::atomic<bool> has_temporary = false;
 std::atomic<bool> gentle = false;
-std::atomic<bool> stop = false;
+std::atomic<bool> interrupted = false;
 
 void remove_temporary() {
   if (has_temporary.exchange(false)) unlink(temporary_path.data());
@@ -31,7 +31,7 @@ void remove_temporary() {
 
 extern "C" void on_signal(int signal) {
   if (gentle.exchange(false)) {
-    stop = true;
+    interrupted = true;
     return;
   }
   remove_temporary();
@@ -130,6 +130,6 @@ void install_signal_handlers() {
 }
 
 void stop_gently_on_interrupt() { gentle = true; }
-bool stop_requested() { return stop; }
+bool stop_requested() { return interrupted; }
 
 }  // namespace gcconv

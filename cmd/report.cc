@@ -5,7 +5,7 @@
 namespace gcconv {
 namespace {
 
-Exit run(Context& context) {
+Exit run_report(Context& context) {
   if (context.output.is_terminal())
     throw UsageError("report writes HTML; name a file for it with -o");
   Inputs inputs = find_inputs(context);
@@ -27,7 +27,7 @@ Command report_command() {
           with_shared({}, {Shared::kInputs, Shared::kOutput}),
           {{"gcconv report gc.log -o report.html", "One log"},
            {"gcconv report logs/ --since -1h -o fleet.html", "The last hour of each log in a folder"}},
-          run};
+          run_report};
   // clang-format on
 }
 

@@ -102,7 +102,7 @@ class Overview {
   bool can_pool_ = true;  // a saved summary has no pauses to pool
 };
 
-Exit run(Context& context) {
+Exit run_summary(Context& context) {
   if (!context.for_people() || context.arguments.has("columns")) return write_rows(context);
   Overview overview(context);
   const EachRun<EvidenceCollector> each{
@@ -124,7 +124,7 @@ Command summary_command() {
           {{"gcconv summary gc.log", "One log"},
            {"gcconv summary logs/ --sort pause_p99_ms --limit 10", "The ten worst of a folder"},
            {"kubectl logs web-1 | gcconv summary --format json", "From a pipe, for a script"}},
-          run};
+          run_summary};
   // clang-format on
 }
 

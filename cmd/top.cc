@@ -96,7 +96,7 @@ void write_list(Buffer& out, const std::vector<Standstill>& stops, const TextSty
   }
 }
 
-Exit run(Context& context) {
+Exit run_top(Context& context) {
   const auto limit = static_cast<std::size_t>(context.arguments.count("limit", 1).value_or(10));
   const Nanos spike = parse_duration(context.arguments.one("spike").value_or("200ms"));
   Inputs inputs = find_inputs(context);
@@ -134,7 +134,7 @@ Command top_command() {
                       {Shared::kTable, Shared::kInputs, Shared::kOutput}),
           {{"gcconv top gc.log", "The ten longest stops"},
            {"gcconv top gc.log --around 03:12 --spike 1s", "Why did requests take a second at 03:12?"}},
-          run};
+          run_top};
   // clang-format on
 }
 

@@ -18,11 +18,11 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cmd/*.cc emitters/*.cc model/*.cc parsers/*.cc support/*.cc)
 foreach(source ${fuzzers})
   string(REGEX REPLACE ".*/(.*)_fuzzer.cc" "fuzz_\\1" entry ${source})
-  set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                              COMPILE_DEFINITIONS LLVMFuzzerTestOneInput=${entry})
+  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS LLVMFuzzerTestOneInput=${entry})
 endforeach()
 
 add_executable(gcconv_tests ${sources} ${fuzzers} fuzz/replay_test.cc)
+gcconv_join_folders(gcconv_tests ${sources})
 add_dependencies(gcconv_tests gcconv)
 target_link_libraries(gcconv_tests PRIVATE gcconv_parsers gcconv_emitters GTest::gmock_main)
 target_compile_definitions(gcconv_tests PRIVATE GCCONV_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -32,7 +32,6 @@ if(GCCONV_SANITIZE)
 endif()
 # Optimising the tests' own code would double the build time and gain nothing.
 target_compile_options(gcconv_tests PRIVATE -O0)
-target_precompile_headers(gcconv_tests PRIVATE <gmock/gmock.h> <algorithm> <chrono> <random>)
 gtest_discover_tests(gcconv_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60)
 
 # These load the program's traces and reports in a browser's engines. scripts/test installs them.

@@ -204,7 +204,7 @@ Judgement pinning(const Evidence& e) {
       "true) keeps them out of gen0.");
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kMemoryRules[] = {
     {"out-of-memory", out_of_memory},
     {"memory-leak", memory_leak},
     {"heap-too-full", heap_too_full},
@@ -216,6 +216,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-std::span<const Rule> memory_rules() { return kRules; }
+std::span<const Rule> memory_rules() { return kMemoryRules; }
 
 }  // namespace gcconv

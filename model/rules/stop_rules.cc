@@ -203,7 +203,7 @@ Judgement high_system_time(const Evidence& e) {
       "-XX:+AlwaysPreTouch, moves page faults to start-up.");
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kStopRules[] = {
     {"slow-safepoint", slow_safepoint},     {"allocation-stall", allocation_stall},
     {"other-safepoints", other_safepoints}, {"cpu-starvation", cpu_starvation},
     {"high-system-time", high_system_time}, {"long-pause", long_pause},
@@ -212,6 +212,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-std::span<const Rule> stop_rules() { return kRules; }
+std::span<const Rule> stop_rules() { return kStopRules; }
 
 }  // namespace gcconv

@@ -187,7 +187,7 @@ Judgement large_objects(const Evidence& e) {
                     kAdvice);
 }
 
-constexpr Rule kRules[] = {
+constexpr Rule kTriggerRules[] = {
     {"evacuation-failure", evacuation_failure},
     {"promotion-failure", promotion_failure},
     {"concurrent-mode-failure", concurrent_mode_failure},
@@ -202,6 +202,6 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-std::span<const Rule> trigger_rules() { return kRules; }
+std::span<const Rule> trigger_rules() { return kTriggerRules; }
 
 }  // namespace gcconv

@@ -26,9 +26,9 @@ constexpr ProviderInfo kProviders[] = {
 };
 
 // Reads sizes, and remembers whether one was absurd.
-class Sizes {
+class SizeReader {
  public:
-  explicit Sizes(const Payload& payload) : payload_(payload) {}
+  explicit SizeReader(const Payload& payload) : payload_(payload) {}
 
   bool plausible() const { return plausible_; }
   Bytes u64(std::size_t offset) { return checked(field<std::uint64_t>(payload_.bytes, offset)); }
@@ -76,7 +76,7 @@ Decoded heap_stats(const Payload& payload) {
   if (payload.bytes.size() < 84) return std::nullopt;
   auto stats = std::make_unique<HeapStats>();
   stats->generations = payload.bytes.size() >= 110 ? 5 : 4;
-  Sizes sizes(payload);
+  SizeReader sizes(payload);
   for (std::size_t i = 0; i < stats->generations; ++i) {
     stats->size[i] = sizes.u64(kOffsets[i]);
     stats->survived[i] = sizes.u64(kOffsets[i] + 8);
@@ -95,7 +95,7 @@ Decoded per_heap_history(const Payload& payload) {
   const std::size_t count = field<std::uint32_t>(payload.bytes, rows - 4);
   if (count < 4 || payload.bytes.size() < rows + count * 10 * word) return std::nullopt;
 
-  Sizes sizes(payload);
+  SizeReader sizes(payload);
   const auto item = [&](std::size_t generation, std::size_t index) {
     return sizes.pointer(rows + (generation * 10 + index) * word);
   };
@@ -122,7 +122,7 @@ Decoded global_heap_history(const Payload& payload) {
 Decoded allocation_tick(const Payload& payload) {
   if (payload.bytes.size() < 4) return std::nullopt;
   if (payload.bytes.size() < 18) return AllocationTick{field<std::uint32_t>(payload.bytes, 0)};
-  Sizes sizes(payload);
+  SizeReader sizes(payload);
   const AllocationTick tick{sizes.u64(10)};
   if (!sizes.plausible()) return std::nullopt;
   return tick;
@@ -135,7 +135,7 @@ Decoded dynamic_event(const Payload& payload) {
   constexpr std::size_t kFirst = kName.size() + 6;
   if (!payload.bytes.starts_with(kName)) return OtherGcEvent{};
   if (payload.bytes.size() < kFirst + 32) return std::nullopt;
-  Sizes sizes(payload);
+  SizeReader sizes(payload);
   CommittedUsage usage;
   for (std::size_t i = 0; i < 4; ++i) usage.bytes += sizes.u64(kFirst + 8 * i);
   if (!sizes.plausible() || !plausible_size(usage.bytes)) return std::nullopt;

@@ -143,13 +143,13 @@ EventBody sampling_interval(Fields& in) {
   return SamplingInterval{.source = in.u32("SampleSource"), .interval = in.u32("NewInterval")};
 }
 
-struct Row {
+struct XmlRow {
   std::string_view name;
   EventBody (*decode)(Fields&);
   Provider provider = Provider::kRuntime;  // stands for the kernel too
 };
 
-constexpr Row kRows[] = {
+constexpr XmlRow kXmlRows[] = {
     {"GC/SuspendEEStart", suspend_begin},
     {"GC/SuspendEEStop", without_fields<SuspendEnd>},
     {"GC/RestartEEStart", without_fields<RestartBegin>},
@@ -183,8 +183,8 @@ constexpr Row kRows[] = {
 
 std::optional<EventBody> decode_xml_event(const XmlTag& tag) {
   Fields in(tag);
-  const Row* row = std::ranges::find(kRows, in.text("EventName"), &Row::name);
-  if (row == std::end(kRows)) return Alive{};
+  const XmlRow* row = std::ranges::find(kXmlRows, in.text("EventName"), &XmlRow::name);
+  if (row == std::end(kXmlRows)) return Alive{};
   // The runtime's and the kernel's events name no provider. A program's own may share their names.
   const std::optional<std::string_view> provider = tag.raw("ProviderName");
   if (provider && provider_named(*provider) != row->provider) return Alive{};

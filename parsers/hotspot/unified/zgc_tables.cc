@@ -7,11 +7,11 @@ namespace gcconv::hotspot {
 namespace {
 
 enum Column : std::uint8_t { kMarkStart, kMarkEnd, kRelocateStart, kRelocateEnd, kHigh };
-using Row = std::array<std::optional<Bytes>, kHigh + 1>;
+using Columns = std::array<std::optional<Bytes>, kHigh + 1>;
 
 // "       6M (12%)           8M (17%)           -  ...", read as far as the column `last`.
-Row scan_row(Cursor in, Column last) {
-  Row row;
+Columns scan_columns(Cursor in, Column last) {
+  Columns row;
   for (int column = 0; column <= last; ++column) {
     in.blanks();
     if (in.skip("-")) continue;
@@ -59,7 +59,7 @@ void ZgcLines::sample(SampleKind kind, double value, Place place, const Message&
 bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
   if (!run_.wants.metrics && !run_.wants.spaces) return true;
   const auto figure = [&](SampleKind kind, Column column) {
-    const std::optional<Bytes> size = scan_row(in, column)[column];
+    const std::optional<Bytes> size = scan_columns(in, column)[column];
     if (size) sample(kind, static_cast<double>(*size), place, message);
     return size;
   };
@@ -78,7 +78,7 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
     case 'C':
       if (in.skip("Capacity:")) {
         if (Concurrent* owner = cycle(place, message))
-          owner->cycle.heap.committed = scan_row(in, kRelocateEnd)[kRelocateEnd];
+          owner->cycle.heap.committed = scan_columns(in, kRelocateEnd)[kRelocateEnd];
       }
       if (all && in.skip("Compacted:")) figure("zgc_compacted_bytes", kRelocateEnd);
       break;
@@ -135,7 +135,7 @@ void ZgcLines::add_live(std::optional<Bytes> live, Place place, const Message& m
 // generation's.
 void ZgcLines::used_row(Cursor in, Place place, const Message& message) {
   const bool whole_heap = state(place).table == Table::kHeap;
-  const Row row = scan_row(in, whole_heap ? kHigh : kRelocateEnd);
+  const Columns row = scan_columns(in, whole_heap ? kHigh : kRelocateEnd);
   const Occupancy used{.before = row[kMarkStart], .after = row[kRelocateEnd]};
   if (row[kHigh]) sample("zgc_used_high_bytes", static_cast<double>(*row[kHigh]), place, message);
 

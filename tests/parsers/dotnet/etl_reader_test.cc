@@ -19,7 +19,7 @@ using test::Wire;
 using test::WireEvent;
 using testing::HasSubstr;
 
-Recorded read(const std::string& file) { return test::record(read_etl, file); }
+Recorded read_built_etl(const std::string& file) { return test::record(read_etl, file); }
 
 // The logger's pointer size, and whether buffers are compressed.
 class Etl : public testing::TestWithParam<std::tuple<std::size_t, bool>> {
@@ -72,7 +72,7 @@ TEST_P(Etl, ReadsAProcessAndItsCollection) {
 TEST_P(Etl, ReadsBothPointerSizesInOneFileAndSkipsStacks) {
   for (const WireEvent& event : blocking_gc(1, 1000, 1, 1, 4)) etl_.runtime(32, event, 4, true);
   for (const WireEvent& event : blocking_gc(1, 1050, 2, 2, 8)) etl_.runtime(64, event, 8, true);
-  const Recorded got = read(etl_.process(0, 3, 99, "idle.exe").finish());
+  const Recorded got = read_built_etl(etl_.process(0, 3, 99, "idle.exe").finish());
   ASSERT_EQ(got.runs.size(), 2U);
   EXPECT_EQ(got.runs[0].run.pid, 32);
   EXPECT_EQ(got.runs[1].run.pid, 64);
@@ -88,7 +88,7 @@ TEST_P(Etl, OrdersEventsAcrossProcessors) {
     }
     etl_.next_buffer();
   }
-  const Recorded got = read(etl_.finish());
+  const Recorded got = read_built_etl(etl_.finish());
   ASSERT_EQ(got.runs.at(0).pauses.size(), 2U);
   EXPECT_EQ(got.runs[0].pauses[1].start.elapsed, 120s);
   EXPECT_EQ(got.runs[0].pauses[1].duration, 900us);
@@ -98,7 +98,7 @@ TEST_P(Etl, OrdersEventsAcrossProcessors) {
 TEST_P(Etl, AReusedPidIsANewRun) {
   etl_.process(0, 3, 20, "first.exe").runtime(20, gc(9, 1000)).process(2000, 2, 20, "first.exe");
   const Recorded got =
-      read(etl_.process(3000, 1, 20, "second.exe").runtime(20, gc(1, 4000)).finish());
+      read_built_etl(etl_.process(3000, 1, 20, "second.exe").runtime(20, gc(1, 4000)).finish());
   ASSERT_EQ(got.runs.size(), 2U);
   EXPECT_EQ(got.runs[0].run.process, "first");
   EXPECT_EQ(got.runs[1].run.process, "second");
@@ -110,7 +110,7 @@ TEST_P(Etl, TakesOnlyTheRuntimesStartFromTheRundown) {
   start.u16(0).u16(2).u16(8).u16(0).u16(15).pad_to(20).u32(0x1001);
   etl_.runtime(20, gc(1, 1000)).rundown(20, {5000, 1, kRuntimeStart, start.str()});
   const Recorded got =
-      read(etl_.rundown(20, {6000, 1, kGcStart, test::gc_start_payload(2, 0)}).finish());
+      read_built_etl(etl_.rundown(20, {6000, 1, kGcStart, test::gc_start_payload(2, 0)}).finish());
   EXPECT_EQ(got.runs.at(0).run.collector, Collector::kDotnetServer);
   EXPECT_EQ(got.runs[0].run.runtime_version, "8.0.15");
   EXPECT_EQ(got.runs[0].cycles.size(), 1U);
@@ -125,7 +125,7 @@ TEST_P(Etl, CountsTheCpuSamplesOfThreadsThatWorkForTheGc) {
   for (const std::uint64_t micros : {1150, 1250, 1950}) {
     for (const std::uint32_t tid : {0, 1, 2, 3, 4, 5}) etl_.cpu_sample(micros, tid);
   }
-  const Recorded got = read(etl_.finish());
+  const Recorded got = read_built_etl(etl_.finish());
   EXPECT_EQ(got.runs.at(0).cycles.at(0).dotnet->sampled_cpu, 3 * 125us);
   EXPECT_EQ(got.runs[0].cycles.at(1).dotnet->sampled_cpu, 0us);
 }
@@ -134,7 +134,7 @@ TEST_P(Etl, CountsCounterSamplesAtBothEndsOfAWindow) {
   etl_.thread(20, 2).thread(21, 3).counter_sample(99, 2, 6).counter_sample(100, 2, 6);
   etl_.benchmark(20, 100, 15, 50).counter_sample(150, 3, 6).benchmark(20, 200, 16, 50);
   etl_.counter_sample(200, 2, 6).counter_sample(201, 2, 6);
-  const Recorded got = read(
+  const Recorded got = read_built_etl(
       etl_.benchmark(20, 300, 11, 50).benchmark(20, 400, 12, 50).interval(500, 6, 64).finish());
   const std::vector<Iteration>& windows = got.runs.at(0).iterations;
   ASSERT_EQ(windows.size(), 2U);
@@ -149,14 +149,16 @@ TEST_P(Etl, CountsCounterSamplesAtBothEndsOfAWindow) {
 
 TEST_P(Etl, LeavesOutACounterWhoseIntervalChanges) {
   etl_.interval(0, 6, 64).benchmark(20, 100, 15, 50).counter_sample(150, 1, 6);
-  const Recorded got = read(etl_.interval(160, 6, 128).benchmark(20, 200, 16, 50).finish());
+  const Recorded got =
+      read_built_etl(etl_.interval(160, 6, 128).benchmark(20, 200, 16, 50).finish());
   EXPECT_TRUE(got.runs.at(0).iterations.at(0).counters.empty());
   EXPECT_THAT(got.diagnostics.at(0).message, HasSubstr("counter 6"));
 }
 
 TEST_P(Etl, ACutFileGivesWhatWasWhole) {
   const std::string file = etl_.runtime(20, gc(1, 1000)).runtime(20, gc(2, 2000)).finish();
-  const Recorded got = read(file.substr(0, file.size() - (std::get<1>(GetParam()) ? 20 : 200)));
+  const Recorded got =
+      read_built_etl(file.substr(0, file.size() - (std::get<1>(GetParam()) ? 20 : 200)));
   EXPECT_TRUE(got.has(Problem::kCutOff));
   EXPECT_FALSE(got.has(Problem::kDamaged));
   EXPECT_EQ(got.runs.at(0).pauses.size(), 1U);
@@ -166,7 +168,7 @@ TEST_P(Etl, ACutFileGivesWhatWasWhole) {
 TEST_P(Etl, ADamagedRecordCostsOnlyTheRestOfItsBuffer) {
   etl_.runtime(20, gc(1, 1000)).raw(Wire().u16(0xfff0).u8(0x13).u8(0xc0).u32(0).str());
   const Recorded got =
-      read(etl_.runtime(20, gc(2, 2000)).next_buffer().runtime(20, gc(3, 3000)).finish());
+      read_built_etl(etl_.runtime(20, gc(2, 2000)).next_buffer().runtime(20, gc(3, 3000)).finish());
   EXPECT_TRUE(got.has(Problem::kDamaged));
   ASSERT_EQ(got.runs.at(0).cycles.size(), 2U);
   EXPECT_EQ(got.runs[0].cycles[1].gc_id, 3);
@@ -174,12 +176,12 @@ TEST_P(Etl, ADamagedRecordCostsOnlyTheRestOfItsBuffer) {
 
 TEST_P(Etl, AnAbsurdBufferSizeEndsTheReadingButKeepsTheRuns) {
   const std::string file = etl_.runtime(20, gc(1, 1000)).finish();
-  const Recorded got = read(file + Wire().u32(0xf0000000).pad_to(100).str());
+  const Recorded got = read_built_etl(file + Wire().u32(0xf0000000).pad_to(100).str());
   EXPECT_THAT(got.error, HasSubstr("a buffer claims 4026531840 bytes"));
   EXPECT_TRUE(got.runs.at(0).finished);
   EXPECT_EQ(got.runs[0].cycles.size(), 1U);
 
-  const Recorded padded = read(file + std::string(300'000, '\0'));
+  const Recorded padded = read_built_etl(file + std::string(300'000, '\0'));
   EXPECT_EQ(padded.error, "");
   EXPECT_TRUE(padded.diagnostics.empty());
 }
@@ -190,22 +192,23 @@ TEST(EtlFile, ExpansionIsBounded) {
   packed.u32(0x7fffffff).u8(0).u16(7).u8(15).u8(255).u16(0).u32(0xfffffff0);
   Wire buffer;
   buffer.u32(72 + packed.str().size()).pad_to(0x30).u32(0xffffffff).u16(0x40).pad_to(72);
-  const Recorded got = read(EtlBuilder(8, true).runtime(20, blocking_gc(1, 1000, 1, 1)).finish() +
-                            buffer.raw(packed.str()).str());
+  const Recorded got =
+      read_built_etl(EtlBuilder(8, true).runtime(20, blocking_gc(1, 1000, 1, 1)).finish() +
+                     buffer.raw(packed.str()).str());
   EXPECT_TRUE(got.has(Problem::kDamaged));
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1U);
 }
 
 TEST(EtlFile, ReportsLostEvents) {
   const Recorded got =
-      read(EtlBuilder(8, false, 12).runtime(20, blocking_gc(1, 10, 1, 1)).finish());
+      read_built_etl(EtlBuilder(8, false, 12).runtime(20, blocking_gc(1, 10, 1, 1)).finish());
   EXPECT_TRUE(got.has(Problem::kLost));
   EXPECT_EQ(got.runs.at(0).run.dropped_messages, 12);
 }
 
 TEST(EtlFile, EventsOlderThanTheHeaderKeepTheirWallTime) {
-  const Recorded got =
-      read(EtlBuilder(8, false).runtime(20, blocking_gc(1, -std::uint64_t{5000}, 1, 1)).finish());
+  const Recorded got = read_built_etl(
+      EtlBuilder(8, false).runtime(20, blocking_gc(1, -std::uint64_t{5000}, 1, 1)).finish());
   const Pause& pause = got.runs.at(0).pauses.at(0);
   EXPECT_EQ(pause.start.elapsed, 0us);
   EXPECT_EQ(pause.start.wall, WallTime(1773457918s - 5ms));
@@ -213,7 +216,7 @@ TEST(EtlFile, EventsOlderThanTheHeaderKeepTheirWallTime) {
 }
 
 TEST(EtlFile, WithoutGcEventsItSaysHowToRecordThem) {
-  const Recorded got = read(EtlBuilder(8, false).process(0, 3, 20, "a.exe").finish());
+  const Recorded got = read_built_etl(EtlBuilder(8, false).process(0, 3, 20, "a.exe").finish());
   EXPECT_TRUE(got.runs.empty());
   EXPECT_THAT(got.error, HasSubstr("PerfView /GCCollectOnly"));
 }
@@ -221,7 +224,8 @@ TEST(EtlFile, WithoutGcEventsItSaysHowToRecordThem) {
 TEST(EtlFile, RefusesWhatHasNoHeader) {
   EXPECT_FALSE(sniff_etl(std::string(512, 'x')));
   EXPECT_FALSE(sniff_etl(""));
-  EXPECT_THAT(read(EtlBuilder(8, false).finish().substr(0, 200)).error, HasSubstr("header"));
+  EXPECT_THAT(read_built_etl(EtlBuilder(8, false).finish().substr(0, 200)).error,
+              HasSubstr("header"));
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ using test::Wire;
 using test::WireEvent;
 using testing::HasSubstr;
 
-Recorded read(const std::string& file) { return test::record(read_nettrace, file); }
+Recorded read_built_trace(const std::string& file) { return test::record(read_nettrace, file); }
 
 std::vector<WireEvent> on_thread(std::uint32_t thread, std::vector<WireEvent> events) {
   std::erase_if(events, [&](const WireEvent& event) { return event.thread != thread; });
@@ -62,7 +62,7 @@ TEST_P(Nettrace, OrdersThreadsBetweenSequencePoints) {
     trace_.events(on_thread(thread, blocking_gc(2, 2000, 5, 6)));
   }
   const Recorded got =
-      read(trace_.sequence_point(2950).events(blocking_gc(3, 3000, 5, 6)).finish());
+      read_built_trace(trace_.sequence_point(2950).events(blocking_gc(3, 3000, 5, 6)).finish());
   EXPECT_TRUE(got.diagnostics.empty());
   ASSERT_EQ(got.runs.at(0).pauses.size(), 3U);
   for (int i = 0; i < 3; ++i) EXPECT_EQ(got.runs[0].pauses[i].gc_id, i + 1);
@@ -73,7 +73,7 @@ TEST_P(Nettrace, ALossNeverJoinsTwoPausesIntoOne) {
   const std::vector<WireEvent> later = blocking_gc(9, 900'000, 5, 5);
   trace_.events({first.begin(), first.begin() + 3}).lose(5, 80);
   trace_.events({later.begin() + 3, later.end()}).events(blocking_gc(10, 950'000, 5, 5));
-  const Recorded got = read(trace_.lose(5, 7).sequence_point(999'000).finish());
+  const Recorded got = read_built_trace(trace_.lose(5, 7).sequence_point(999'000).finish());
 
   EXPECT_THAT(got.diagnostics.at(0).message, HasSubstr("dropped 87 events"));
   const test::RecordedRun& only = got.runs.at(0);
@@ -89,7 +89,7 @@ TEST_P(Nettrace, ALossNeverJoinsTwoPausesIntoOne) {
 
 TEST_P(Nettrace, AReusedThreadIdIsNoLoss) {
   trace_.events(blocking_gc(1, 1000, 5, 5)).reuse_thread_id(5).events(blocking_gc(2, 2000, 5, 5));
-  const Recorded got = read(trace_.sequence_point(3000).finish());
+  const Recorded got = read_built_trace(trace_.sequence_point(3000).finish());
   EXPECT_TRUE(got.diagnostics.empty());
   EXPECT_EQ(got.runs.at(0).pauses.size(), 2U);
 }
@@ -98,7 +98,7 @@ TEST_P(Nettrace, ACutBlockGivesItsWholeEvents) {
   std::vector<WireEvent> events = blocking_gc(1, 1000, 5, 5);
   events.push_back({2000, 5, kAllocationTick, test::allocation_payload(100'000)});
   const std::string file = trace_.events(events).unfinished();
-  const Recorded got = read(file.substr(0, file.size() - 10));
+  const Recorded got = read_built_trace(file.substr(0, file.size() - 10));
   EXPECT_EQ(got.error, "");
   ASSERT_EQ(got.diagnostics.size(), 1U);
   EXPECT_TRUE(got.has(Problem::kCutOff));
@@ -111,7 +111,7 @@ TEST_P(Nettrace, AbsurdOrShortPayloadsAreDamage) {
                  {20, 5, kGcStart, "abc"},
                  {30, 5, kGcStart, test::gc_start_payload(1, 3)},
                  {40, 5, kAllocationTick, test::allocation_payload(5'000'000'000)}});
-  const Recorded got = read(trace_.events(blocking_gc(2, 1000, 5, 5)).finish());
+  const Recorded got = read_built_trace(trace_.events(blocking_gc(2, 1000, 5, 5)).finish());
   EXPECT_TRUE(got.has(Problem::kDamaged));
   ASSERT_EQ(got.runs.at(0).cycles.size(), 1U);
   EXPECT_EQ(got.runs[0].cycles[0].allocated, 5'000'000'000);
@@ -119,21 +119,22 @@ TEST_P(Nettrace, AbsurdOrShortPayloadsAreDamage) {
 
 TEST_P(Nettrace, AnotherProvidersEventsAreNotTheRuntimes) {
   trace_.define(300, "My-Company", 1).events({{10, 5, 300, test::gc_start_payload(1, 0)}});
-  const Recorded got = read(trace_.finish());
+  const Recorded got = read_built_trace(trace_.finish());
   EXPECT_TRUE(got.runs.empty());
   EXPECT_THAT(got.error, HasSubstr("dotnet-trace collect"));
 }
 
 TEST_P(Nettrace, SaysWhenSomethingFollowsTheEnd) {
   const std::string file = trace_.events(blocking_gc(1, 1000, 5, 5)).finish();
-  EXPECT_THAT(read(file + file).diagnostics.at(0).message, HasSubstr("what follows was not read"));
+  EXPECT_THAT(read_built_trace(file + file).diagnostics.at(0).message,
+              HasSubstr("what follows was not read"));
 }
 
 TEST(Nettrace6, HoldsSeveralProcesses) {
   NettraceBuilder trace(6, true);
   trace.thread(1, 100).thread(2, 200).events(blocking_gc(1, 1050, 2, 2));
-  const Recorded got =
-      read(trace.events(blocking_gc(1, 1000, 1, 1)).lose(2, 3).remove_thread(2).finish());
+  const Recorded got = read_built_trace(
+      trace.events(blocking_gc(1, 1000, 1, 1)).lose(2, 3).remove_thread(2).finish());
   ASSERT_EQ(got.runs.size(), 2U);
   EXPECT_EQ(got.runs[0].run.pid, 100);
   EXPECT_EQ(got.runs[0].run.dropped_messages, 0);
@@ -143,29 +144,29 @@ TEST(Nettrace6, HoldsSeveralProcesses) {
 }
 
 TEST(NettraceFile, ConvertsTicksThatAreNoWholeNanoseconds) {
-  const Recorded got =
-      read(NettraceBuilder(4, true, 3).events(blocking_gc(1, 5'000'001, 5, 5)).finish());
+  const Recorded got = read_built_trace(
+      NettraceBuilder(4, true, 3).events(blocking_gc(1, 5'000'001, 5, 5)).finish());
   EXPECT_EQ(got.runs.at(0).pauses.at(0).start.elapsed, 5'000'001us);
 }
 
 TEST(NettraceFile, RefusesOtherVersionsByName) {
   const std::string netperf = Wire().u32(20).raw("!FastSerialization.1").zeros(40).str();
   EXPECT_TRUE(sniff_nettrace(netperf));
-  EXPECT_THAT(read(netperf).error, HasSubstr(".netperf"));
-  EXPECT_THAT(read(Wire().raw("Nettrace").u32(0).u32(7).u32(0).str()).error,
+  EXPECT_THAT(read_built_trace(netperf).error, HasSubstr(".netperf"));
+  EXPECT_THAT(read_built_trace(Wire().raw("Nettrace").u32(0).u32(7).u32(0).str()).error,
               HasSubstr("version 7"));
   EXPECT_FALSE(sniff_nettrace("Nettrace files are written by EventPipe"));
 }
 
 TEST(NettraceFile, RefusesAClockThatStandsStill) {
-  EXPECT_THAT(read(NettraceBuilder(4, true, 0).finish()).error, HasSubstr("frequency"));
+  EXPECT_THAT(read_built_trace(NettraceBuilder(4, true, 0).finish()).error, HasSubstr("frequency"));
 }
 
 TEST(NettraceFile, AnAbsurdBlockEndsTheReadingButKeepsTheRun) {
   Wire block;
   block.u8(5).u8(5).u8(1).u32(2).u32(2).u32(10).raw("EventBlock").u8(6).u32(0xfffffff0);
-  const Recorded got =
-      read(NettraceBuilder(4, true).events(blocking_gc(1, 1000, 5, 5)).unfinished() + block.str());
+  const Recorded got = read_built_trace(
+      NettraceBuilder(4, true).events(blocking_gc(1, 1000, 5, 5)).unfinished() + block.str());
   EXPECT_THAT(got.error, HasSubstr("limit of 16 MiB"));
   EXPECT_TRUE(got.runs.at(0).finished);
   EXPECT_EQ(got.runs[0].cycles.size(), 1U);

@@ -16,14 +16,14 @@ namespace {
 using test::Recorded;
 using test::RecordedRun;
 
-Recorded read(const std::string& name) {
+Recorded read_recording(const std::string& name) {
   const std::string bytes = test::testdata("dotnet/" + name);
   if (sniff_etl(bytes)) return test::record(read_etl, bytes);
   return test::record(sniff_xml(bytes) ? read_xml : read_nettrace, bytes);
 }
 
 IterationMetrics cost_per_operation(const std::string& name) {
-  const RecordedRun only = read(name).runs.at(0);
+  const RecordedRun only = read_recording(name).runs.at(0);
   IterationCollector collector;
   for (const Iteration& iteration : only.iterations) collector.on_iteration(iteration);
   collector.finish(only.run);
@@ -72,7 +72,7 @@ constexpr Expected kExpected[] = {
 TEST(DotnetRecordings, AgreeWithTraceEvent) {
   for (const Expected& expected : kExpected) {
     SCOPED_TRACE(expected.file);
-    const Recorded got = read(expected.file);
+    const Recorded got = read_recording(expected.file);
     EXPECT_TRUE(got.diagnostics.empty());
     ASSERT_EQ(got.runs.size(), 1U);
     const RecordedRun& only = got.runs[0];
@@ -100,7 +100,7 @@ TEST(DotnetRecordings, AgreeWithTraceEvent) {
 }
 
 TEST(DotnetRecordings, BackgroundPausesAndAllocationAgreeWithTraceEventAndTheRuntime) {
-  const RecordedRun only = read("net10-ws-loh-poh-verbose.nettrace").runs.at(0);
+  const RecordedRun only = read_recording("net10-ws-loh-poh-verbose.nettrace").runs.at(0);
   Nanos gen2_paused{};
   Bytes allocated = only.run.allocated_after_last_cycle.value();
   for (const Cycle& cycle : only.cycles) {
@@ -115,20 +115,20 @@ TEST(DotnetRecordings, BackgroundPausesAndAllocationAgreeWithTraceEventAndTheRun
 }
 
 TEST(DotnetRecordings, TheSamplersSuspensionsAreSafepointsOnly) {
-  const RecordedRun only = read("net8-ws-sampler.nettrace").runs.at(0);
+  const RecordedRun only = read_recording("net8-ws-sampler.nettrace").runs.at(0);
   EXPECT_EQ(only.safepoints.size() - only.pauses.size(), 727U);
 }
 
 TEST(DotnetRecordings, AProcessThatNeverCollectedIsARunWithoutCycles) {
-  const Recorded got = read("net10-no-gc.nettrace");
+  const Recorded got = read_recording("net10-no-gc.nettrace");
   EXPECT_EQ(got.error, "");
   EXPECT_TRUE(got.runs.at(0).cycles.empty());
   EXPECT_TRUE(got.runs[0].run.covers.pauses);
 }
 
 TEST(DotnetRecordings, ADumpAgreesWithTheTraceItWasMadeFrom) {
-  const RecordedRun trace = read("net10-bench-no-overhead.nettrace").runs.at(0);
-  const RecordedRun dump = read("net10-bench-no-overhead.etl.xml").runs.at(0);
+  const RecordedRun trace = read_recording("net10-bench-no-overhead.nettrace").runs.at(0);
+  const RecordedRun dump = read_recording("net10-bench-no-overhead.etl.xml").runs.at(0);
   ASSERT_EQ(trace.cycles.size(), 33U);
   ASSERT_EQ(dump.cycles.size(), 33U);
   for (std::size_t i = 0; i < 33; ++i) {

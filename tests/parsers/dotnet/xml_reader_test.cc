@@ -29,7 +29,7 @@ std::string gc_end(int pid = 20) {
          event("2.5001", "GC/RestartEEStop", "", pid);
 }
 
-Recorded read(const std::string& events) {
+Recorded read_dump(const std::string& events) {
   return test::record(read_xml, "<Events>\r\n" + events + "</Events>\r\n", 5);
 }
 
@@ -63,7 +63,7 @@ TEST(XmlDump, ReadsTagsThatAreNotWellFormed) {
     generations += R"( <GenData SizeBefore="1,000" FreeListSpaceBefore="1" FreeObjSpaceBefore="2" )"
                    "FreeListSpaceAfter=\"3\" FreeObjSpaceAfter=\"4\"/>\r\n";
   }
-  const Recorded got = read(
+  const Recorded got = read_dump(
       gc_start() + event("2.0", "GC/GlobalHeapHistory", R"(NumHeaps="1" GlobalMechanisms="")") +
       event("2.1", "GC/PerHeapHistory") + generations + "</Event>\r\n" +
       R"(<Event MSec="2.2" PID="20" TID="1" EventName="GC/CommittedUsage" )"
@@ -83,7 +83,7 @@ TEST(XmlDump, ReadsTagsThatAreNotWellFormed) {
 }
 
 TEST(XmlDump, ReadsKernelEvents) {
-  const Recorded got = read(
+  const Recorded got = read_dump(
       event("0.1", "PerfInfo/CollectionStart", R"(SampleSource="0" NewInterval="5,000")", -1) +
       event("0.2", "Runtime/Start",
             R"(Sku="DesktopClr" BclMajorVersion="4" BclMinorVersion="0" BclBuildNumber="0" )"
@@ -102,20 +102,20 @@ TEST(XmlDump, ReadsKernelEvents) {
 
 TEST(XmlDump, AProgramsOwnEventIsNotTheRuntimes) {
   const Recorded got =
-      read(event("0.5", "GC/Start", R"(ProviderName="Mine")") + gc_start() + gc_end());
+      read_dump(event("0.5", "GC/Start", R"(ProviderName="Mine")") + gc_start() + gc_end());
   EXPECT_TRUE(got.diagnostics.empty());
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1U);
 }
 
 TEST(XmlDump, NamesTheLineOfADamagedEvent) {
-  const Recorded got = read(gc_start() + gc_end() + event("3.0", "GC/Start", R"(Count="x")"));
+  const Recorded got = read_dump(gc_start() + gc_end() + event("3.0", "GC/Start", R"(Count="x")"));
   EXPECT_EQ(got.diagnostics.at(0).problem, Problem::kDamaged);
   EXPECT_EQ(got.diagnostics[0].where.line, 6);
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1U);
 }
 
 TEST(XmlDump, LeavesOutEventsThatGoBackInTime) {
-  const Recorded got = read(gc_start() + gc_end() + gc_start());
+  const Recorded got = read_dump(gc_start() + gc_end() + gc_start());
   EXPECT_TRUE(got.has(Problem::kClock));
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1U);
 }
@@ -129,7 +129,7 @@ TEST(XmlDump, ACutDumpGivesItsWholeEvents) {
 }
 
 TEST(XmlDump, RefusesTheEventViewersXmlAndAnEndlessTag) {
-  EXPECT_THAT(read(R"(<Event EventName="GC/Start" TimeMsec="1.000"/>)").error,
+  EXPECT_THAT(read_dump(R"(<Event EventName="GC/Start" TimeMsec="1.000"/>)").error,
               HasSubstr("event viewer"));
   const std::string endless = "<Events><Event " + std::string(XmlScanner::kMaxTagLength, 'x');
   EXPECT_THAT(test::record(read_xml, endless).error, HasSubstr("limit of 16 MiB"));
