@@ -70,9 +70,8 @@ Exit run_check(Context& context) {
                          condition.holds_for(row[condition.metric])});
     }
   };
-  const EachRun<Summarizer> each{
-      .take = [&](const Run&, Summary& summary) { check(MetricRow(summary)); },
-      .take_saved = check};
+  const EachRun<MetricCollector> each{.take = [&](const Run&, MetricRow& row) { check(row); },
+                                      .take_saved = check};
   Outcome outcome = each.read(context, find_inputs(context));
 
   require_runs(context, outcome);

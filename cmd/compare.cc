@@ -31,8 +31,8 @@ struct Row {
 
 std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome& both) {
   std::vector<MetricRow> runs;
-  const EachRun<Summarizer> each{
-      .take = [&](const Run&, Summary& summary) { runs.emplace_back(summary); },
+  const EachRun<MetricCollector> each{
+      .take = [&](const Run&, MetricRow& row) { runs.push_back(std::move(row)); },
       .take_saved = [&](MetricRow& row) { runs.push_back(std::move(row)); }};
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);

@@ -12,8 +12,8 @@ namespace {
 // For programs, and for people who chose the columns.
 Exit write_rows(const Context& context) {
   RankedTable table = context.table("runs", metric_names());
-  const EachRun<Summarizer> each{
-      .take = [&](const Run&, Summary& summary) { table.add(MetricRow(summary).values()); },
+  const EachRun<MetricCollector> each{
+      .take = [&](const Run&, MetricRow& row) { table.add(row.values()); },
       .take_saved = [&](MetricRow& row) { table.add(row.values()); }};
   const Outcome outcome = each.read(context, find_inputs(context));
   table.finish();

@@ -76,9 +76,9 @@ void TextTable::write(Buffer& out, const TextStyle& style, bool header) const {
 
 void write_wrapped(Buffer& out, std::string_view text, std::size_t indent, const TextStyle& style,
                    Tone tone) {
-  constexpr std::size_t kWidth = 100;
-  while (!style.markdown && indent + text.size() > kWidth) {
-    std::size_t blank = text.rfind(' ', kWidth - indent);
+  constexpr std::size_t kLineWidth = 100;
+  while (!style.markdown && indent + text.size() > kLineWidth) {
+    std::size_t blank = text.rfind(' ', kLineWidth - indent);
     if (blank == std::string_view::npos) blank = text.find(' ');
     if (blank == std::string_view::npos) break;
     out << style.paint(text.substr(0, blank), tone) << '\n' << std::string(indent, ' ');

@@ -46,4 +46,10 @@ class MetricRow {
   std::vector<Value> values_;
 };
 
+// For those who need only the metrics, so that the run's pauses can be freed when it ends.
+class MetricCollector : public Summarizer {
+ public:
+  MetricRow result() { return MetricRow(Summarizer::result()); }
+};
+
 }  // namespace gcconv

@@ -37,12 +37,11 @@ std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) {
   Window busiest;
   Nanos inside{};  // the pauses from `first` to `next`, which end within the window
   auto next = entries_.begin();
-  for (auto first = entries_.begin(); first != entries_.end(); ++first) {
+  const auto stop = entries_.end();
+  for (auto first = entries_.begin(); first != stop; ++first) {
     const Nanos end = first->start + length;
-    for (; next != entries_.end() && next->start + next->duration <= end; ++next)
-      inside += next->duration;
-    const Nanos straddling =
-        next == entries_.end() ? Nanos{} : std::max(end - next->start, Nanos{});
+    for (; next != stop && next->start + next->duration <= end; ++next) inside += next->duration;
+    const Nanos straddling = next == stop ? Nanos{} : std::max(end - next->start, Nanos{});
     if (inside + straddling > busiest.paused) busiest = {first->start, inside + straddling};
     if (busiest.paused == length) break;
     inside -= first->duration;

@@ -9,6 +9,10 @@
 namespace gcconv::hotspot {
 namespace {
 
+// Leaving out .NET's halves what is copied for each pause.
+constexpr std::array kHotspotSpaces{Space::kYoung, Space::kEden,      Space::kSurvivor,
+                                    Space::kOld,   Space::kHumongous, Space::kMetaspace};
+
 std::size_t index_of(Generation lane) { return lane == Generation::kYoung ? 0 : 1; }
 
 void reset(Stop& stop) {
@@ -18,7 +22,7 @@ void reset(Stop& stop) {
   pause.heap = {};
   pause.cpu.reset();
   pause.phases.clear();
-  stop.spaces = {};
+  for (const Space space : kHotspotSpaces) stop.spaces[space] = {};
   stop.phases.clear();
   stop.humongous_regions.reset();
   stop.begun = false;
@@ -218,7 +222,7 @@ void Assembler::emit_whole(Stop& stop, bool complete) {
   cycle.pause_time = cycle.longest_pause = own_pause ? pause.duration : Nanos{};
   cycle.cpu = own_pause ? pause.cpu : std::nullopt;
   cycle.heap = pause.heap;
-  cycle.spaces = stop.spaces;
+  for (const Space space : kHotspotSpaces) cycle.spaces[space] = stop.spaces[space];
   cycle.promoted = complete ? promotion_of(cycle) : std::nullopt;
   cycle.where = pause.where;
   if (run_.info.collector == Collector::kG1 && cycle.kind == CycleKind::kYoung &&

@@ -159,6 +159,16 @@ class Cursor {
     return true;
   }
   bool seconds(Nanos& value) { return span<std::chrono::seconds>(value); }
+  // The same, quicker for the "0.01" of CPU times.
+  bool cpu_seconds(Nanos& value) {
+    if (left() < 5 || !is_digit(at_[0]) || at_[1] != '.' || !is_digit(at_[2]) ||
+        !is_digit(at_[3]) || is_digit(at_[4]))
+      return seconds(value);
+    value = std::chrono::milliseconds((at_[0] - '0') * 1000 + (at_[2] - '0') * 100 +
+                                      (at_[3] - '0') * 10);
+    at_ += 4;
+    return true;
+  }
   bool millis(Nanos& value) { return span<std::chrono::milliseconds>(value); }
 
   // "33M", "9216K", "12.5G" or "0.0B".

@@ -132,7 +132,8 @@ bool open_journal_entry(simdjson::dom::element entry, Enveloped& found) {
   found.label = text_of("_HOSTNAME");
   Count number = 0;
   if (Cursor(text_of("_PID")).integer(number)) found.pid = number;
-  if (Cursor(text_of("__REALTIME_TIMESTAMP")).integer(number) && number < kMaxWallTime.time_since_epoch() / 1us) {
+  if (Cursor(text_of("__REALTIME_TIMESTAMP")).integer(number) &&
+      number < kMaxWallTime.time_since_epoch() / 1us) {
     found.time.wall = WallTime(number * 1us);
   }
   return true;
@@ -167,7 +168,8 @@ bool Envelopes::open_json(Enveloped& found) {
   if (!json_) json_ = std::make_unique<Json>();
   simdjson::dom::element entry;
   std::string_view text;
-  if (json_->parser.parse(found.text.data(), found.text.size(), false).get(entry) != simdjson::SUCCESS) {
+  if (json_->parser.parse(found.text.data(), found.text.size(), false).get(entry) !=
+      simdjson::SUCCESS) {
     found.broken = found.text.starts_with("{\"log\":");
     return found.broken;
   }

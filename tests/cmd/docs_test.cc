@@ -32,7 +32,8 @@ std::vector<Session> sessions_in(const std::string& text) {
       inside = line == "```console";
     } else if (inside && line.starts_with("$ ")) {
       sessions.push_back({line.substr(2)});
-    } else if (inside && (sessions.back().command.ends_with('\\') || sessions.back().command.ends_with('|'))) {
+    } else if (inside && (sessions.back().command.ends_with('\\') ||
+                          sessions.back().command.ends_with('|'))) {
       sessions.back().command += '\n' + line;
     } else if (inside) {
       sessions.back().output += line + '\n';
@@ -65,13 +66,16 @@ TEST_F(Recipes, WithDuckDb) {
 }
 
 TEST_F(Docs, HaveTheTableOfMetrics) {
-  EXPECT_TRUE(page("docs/metric-list.md").ends_with(out("gcconv metrics --format markdown --columns name,unit,kind,meaning")))
+  EXPECT_TRUE(
+      page("docs/metric-list.md")
+          .ends_with(out("gcconv metrics --format markdown --columns name,unit,kind,meaning")))
       << "paste the output of that command into docs/metric-list.md";
 }
 
 TEST_F(Docs, DescribeEveryRule) {
   const std::string text = page("docs/rules.md");
-  for (const std::string_view rule : rule_names()) EXPECT_THAT(text, HasSubstr("| `" + std::string(rule) + "` |"));
+  for (const std::string_view rule : rule_names())
+    EXPECT_THAT(text, HasSubstr("| `" + std::string(rule) + "` |"));
 }
 
 }  // namespace

@@ -19,8 +19,9 @@ TEST(Condition, ConvertsUnitsToTheMetrics) {
 }
 
 TEST(Condition, RefusesWhatItWouldHaveToGuess) {
-  for (const char* text : {"", "pauses", "pauses=3", "pauses>", "pauses>3ms", "pauses>nan", "pauses>1,000", "pause_max_ms>2GiB",
-                           "pause_max_ms>+10%", "collector>G1", "pauses>1>2"}) {
+  for (const char* text :
+       {"", "pauses", "pauses=3", "pauses>", "pauses>3ms", "pauses>nan", "pauses>1,000",
+        "pause_max_ms>2GiB", "pause_max_ms>+10%", "collector>G1", "pauses>1>2"}) {
     EXPECT_THROW(Condition::parse(text, false), UsageError) << text;
   }
   EXPECT_THROW(Condition::parse("pause_max_ms>10%", true), UsageError);

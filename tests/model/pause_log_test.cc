@@ -26,7 +26,8 @@ TEST(PauseLog, BusiestWindowEqualsBruteForce) {
 
     const auto window = static_cast<std::ptrdiff_t>(1 + random() % paused.size());
     int most = 0;
-    for (auto from = paused.begin(); paused.end() - from >= window; ++from) most = std::max(most, std::accumulate(from, from + window, 0));
+    for (auto from = paused.begin(); paused.end() - from >= window; ++from)
+      most = std::max(most, std::accumulate(from, from + window, 0));
     EXPECT_EQ(log.busiest(Nanos(window))->paused.count(), most) << "trial " << trial;
   }
 }
@@ -40,7 +41,8 @@ TEST(PauseLog, PercentilesAreTheLeastValuesThatCoverTheirShare) {
     PauseLog log;
     for (const int length : lengths) log.add({}, Nanos(length));
     const Percentiles found = log.percentiles();
-    for (const auto& [per_mille, value] : {std::pair(500, found.p50), {900, found.p90}, {990, found.p99}, {999, found.p999}}) {
+    for (const auto& [per_mille, value] :
+         {std::pair(500, found.p50), {900, found.p90}, {990, found.p99}, {999, found.p999}}) {
       EXPECT_GE(value->count() * 1000, per_mille * count);
       EXPECT_LT((value->count() - 1) * 1000, per_mille * count);
     }

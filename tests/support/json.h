@@ -25,7 +25,9 @@ struct Json {
   // The text of one member of each item.
   std::vector<std::string> column(const std::string& key) const;
 
-  friend bool operator==(const Json& json, std::string_view expected) { return json.text == expected; }
+  friend bool operator==(const Json& json, std::string_view expected) {
+    return json.text == expected;
+  }
   friend std::ostream& operator<<(std::ostream& out, const Json& json) { return out << json.text; }
 };
 

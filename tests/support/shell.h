@@ -30,7 +30,9 @@ class Shell : public testing::Test {
   std::string out(const std::string& script) const;
   Json json(const std::string& script) const { return Json::parse(out(script)); }
   // The runs that `summary` finds in `inputs`.
-  Json runs(const std::string& inputs) const { return json("gcconv summary --format json " + inputs)["runs"]; }
+  Json runs(const std::string& inputs) const {
+    return json("gcconv summary --format json " + inputs)["runs"];
+  }
 
   // Expects status 2, and `message` on standard error.
   void expect_error(const std::string& script, const std::string& message) const;
@@ -43,6 +45,7 @@ class Shell : public testing::Test {
 
 // Every file or rotated set under testdata/ that holds a run, as a path under `data`.
 std::vector<std::string> recordings_in(std::string_view folder);
-inline constexpr std::array kRecordingFolders{"unified", "jdk8", "jfr", "dotnet", "field", "scenarios", "service"};
+inline constexpr std::array kRecordingFolders{"unified", "jdk8",      "jfr",    "dotnet",
+                                              "field",   "scenarios", "service"};
 
 }  // namespace gcconv::test

@@ -223,8 +223,9 @@ bool Jdk8Parser::cpu_times(Cursor& in) {
   if (!active()) return false;
   const bool due = std::exchange(cpu_due_, false);
   CpuTimes cpu;
-  if (!(in.skip("user=") && in.seconds(cpu.user) && in.skip(" sys=") && in.seconds(cpu.system) &&
-        in.skip(", real=") && in.seconds(cpu.real) && in.skip(" secs]"))) {
+  if (!(in.skip("user=") && in.cpu_seconds(cpu.user) && in.skip(" sys=") &&
+        in.cpu_seconds(cpu.system) && in.skip(", real=") && in.cpu_seconds(cpu.real) &&
+        in.skip(" secs]"))) {
     skip_bracket(in);
     return not_understood();
   }

@@ -20,7 +20,7 @@ struct Message {
   // Where there is an uptime, the date is worked out from it, and can be a millisecond off.
   Stamp rough_stamp(LogRun& run) const {
     const LineTime own = layout.uptime(line.text);
-    return own.uptime ? run.clock.stamp(own) : stamp(run);
+    return own.uptime && !origin.time.known() ? run.clock.stamp(own) : stamp(run);
   }
 
   std::string_view tags() const { return layout.tags(line.text); }

@@ -269,8 +269,8 @@ bool UnifiedRun::metaspace(Cursor in, const Message& message) {
 // includes the program's own threads.
 bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
   CpuTimes cpu;
-  if (!(in.seconds(cpu.user) && in.skip("s Sys=") && in.seconds(cpu.system) && in.skip("s Real=") &&
-        in.seconds(cpu.real) && in.skip("s"))) {
+  if (!(in.cpu_seconds(cpu.user) && in.skip("s Sys=") && in.cpu_seconds(cpu.system) &&
+        in.skip("s Real=") && in.cpu_seconds(cpu.real) && in.skip("s"))) {
     return false;
   }
   Stop* held = assembler_.held();

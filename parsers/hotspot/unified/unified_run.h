@@ -5,6 +5,7 @@
 #include "parsers/hotspot/shenandoah.h"
 #include "parsers/hotspot/unified/g1.h"
 #include "parsers/hotspot/unified/message.h"
+#include "parsers/hotspot/unified/unwanted.h"
 #include "parsers/hotspot/unified/zgc.h"
 #include "parsers/hotspot/unified/zgc_statistics.h"
 
@@ -31,6 +32,7 @@ class UnifiedRun {
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_rarer(message);
     if (*message.id > newest_id_) advance_to(*message.id);
+    if (unwanted_.has(message.text)) return;
     const bool understood =
         run_.info.collector == Collector::kZgc ? zgc_.read(message) : read_with_id(message);
     if (!understood) count_unless_passed_over(message);
@@ -64,6 +66,7 @@ class UnifiedRun {
   bool dropped(Cursor in, const Message& message);
 
   LogRun run_;
+  UnwantedLines unwanted_{run_.wants};
   Assembler assembler_{run_};
   PauseTitles titles_{run_.reading};
   G1Lines g1_{run_, assembler_};

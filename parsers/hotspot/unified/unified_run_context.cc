@@ -71,7 +71,8 @@ bool UnifiedRun::restarted_without_id(const Message& message) {
   }
   if ((newest_id_ >= 0 || saw_safepoint_) && opens_log(message.text)) return true;
   // A table row is one of many lines with the same time.
-  return !message.text.starts_with(' ') && run_.clock.restarted_by(message.time());
+  return !message.text.starts_with(' ') &&
+         run_.clock.restarted_by(message.layout.uptime(message.line.text));
 }
 
 bool UnifiedRun::read_without_id(const Message& message) {

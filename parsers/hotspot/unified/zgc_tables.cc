@@ -51,7 +51,7 @@ bool scan_integers(Cursor in, std::array<Count, Size>& numbers) {
 void ZgcLines::sample(SampleKind kind, double value, Place place, const Message& message,
                       Name detail) {
   Lane& lane = state(place);
-  if (!std::exchange(lane.stamped, true)) lane.tables_at = message.stamp(run_);
+  if (!std::exchange(lane.stamped, true)) lane.tables_at = message.rough_stamp(run_);
   run_.sample(kind, value, lane.tables_at, message.id,
               detail.empty() ? name_of(place.generation) : detail);
 }

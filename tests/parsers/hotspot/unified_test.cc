@@ -13,7 +13,8 @@ using namespace std::chrono_literals;
 using namespace testing;
 
 Recorded read(std::string_view text, std::size_t block = std::string_view::npos) {
-  return record([](BufferedInput& input, Reading& reading) { hotspot::read_log(input, reading); }, text, block);
+  return record([](BufferedInput& input, Reading& reading) { hotspot::read_log(input, reading); },
+                text, block);
 }
 
 using PauseFacts = std::vector<std::tuple<std::optional<GcId>, Nanos, std::string_view>>;
@@ -21,7 +22,8 @@ using PauseFacts = std::vector<std::tuple<std::optional<GcId>, Nanos, std::strin
 PauseFacts pauses_of(const Recorded& recorded) {
   PauseFacts facts;
   for (const RecordedRun& run : recorded.runs) {
-    for (const Pause& pause : run.pauses) facts.emplace_back(pause.gc_id, pause.duration, pause.name.view());
+    for (const Pause& pause : run.pauses)
+      facts.emplace_back(pause.gc_id, pause.duration, pause.name.view());
   }
   return facts;
 }
@@ -49,24 +51,29 @@ TEST_P(UnifiedProperty, BlockSizeMakesNoDifference) {
 TEST_P(UnifiedProperty, ACutLosesAtMostThePauseThatItSplits) {
   for (int trial = 0; trial < 60; ++trial) {
     std::size_t at = random_() % text_.size();
-    if (trial % 2 == 0) at = std::min(text_.find('\n', text_.find(" Pause ", at)), text_.size()) - random_() % 30;
+    if (trial % 2 == 0)
+      at = std::min(text_.find('\n', text_.find(" Pause ", at)), text_.size()) - random_() % 30;
     const PauseFacts before = pauses_of(read(text_.substr(0, at)));
     const PauseFacts after = pauses_of(read(text_.substr(at)));
-    ASSERT_THAT(before.size() + after.size(), AnyOf(pauses_.size(), pauses_.size() - 1)) << "cut at " << at;
+    ASSERT_THAT(before.size() + after.size(), AnyOf(pauses_.size(), pauses_.size() - 1))
+        << "cut at " << at;
     EXPECT_TRUE(std::equal(before.begin(), before.end(), pauses_.begin())) << "cut at " << at;
     EXPECT_TRUE(std::equal(after.rbegin(), after.rend(), pauses_.rbegin())) << "cut at " << at;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Recordings, UnifiedProperty,
-                         Values("jfr/jdk21-g1-churn.log", "jfr/jdk25-parallel-chunks.log", "jfr/jdk25-zgc-details.log",
-                                "jfr/jdk25-shenandoah-generational.log", "unified/jdk11-cms-churn.plain.log", "unified/jdk21-g1-churn.none.log",
-                                "unified/jdk21-g1-churn.all.log"));
+INSTANTIATE_TEST_SUITE_P(
+    Recordings, UnifiedProperty,
+    Values("jfr/jdk21-g1-churn.log", "jfr/jdk25-parallel-chunks.log", "jfr/jdk25-zgc-details.log",
+           "jfr/jdk25-shenandoah-generational.log", "unified/jdk11-cms-churn.plain.log",
+           "unified/jdk21-g1-churn.none.log", "unified/jdk21-g1-churn.all.log"));
 
 TEST(Unified, AFullCollectionNestedInAYoungOneIsOnePause) {
-  const RecordedRun run = read(R"([1.100s][info][gc] GC(8) Pause Full (Allocation Failure) 38M->20M(38M) 90.000ms
+  const RecordedRun run =
+      read(R"([1.100s][info][gc] GC(8) Pause Full (Allocation Failure) 38M->20M(38M) 90.000ms
 [1.101s][info][gc] GC(7) Pause Young (Allocation Failure) 38M->20M(38M) 95.000ms
-)").runs.at(0);
+)")
+          .runs.at(0);
   ASSERT_THAT(run.pauses, SizeIs(1));
   EXPECT_EQ(run.pauses[0].duration, 95ms);
   EXPECT_THAT(run.cycles, ElementsAre(Field(&Cycle::kind, CycleKind::kFull)));
@@ -84,7 +91,9 @@ TEST(Unified, RefinementStatisticsAreNoPhaseOfMarking) {
 }
 
 TEST(Unified, PhasesNestByIndentationAndByStartLines) {
-  const RecordedRun run = read(R"([1.000s][info ][gc,start   ] GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause)
+  const RecordedRun run =
+      read(
+          R"([1.000s][info ][gc,start   ] GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause)
 [1.010s][info ][gc,phases  ] GC(0)   Post Evacuate Collection Set: 4.00ms
 [1.010s][debug][gc,phases  ] GC(0)     Reference Processing: 3.00ms
 [1.010s][info ][gc         ] GC(0) Pause Young (Concurrent Start) (G1 Evacuation Pause) 9M->5M(40M) 10.000ms
@@ -93,17 +102,23 @@ TEST(Unified, PhasesNestByIndentationAndByStartLines) {
 [1.010s][info ][gc,marking ] GC(1) Concurrent Mark From Roots
 [1.030s][info ][gc,marking ] GC(1) Concurrent Mark From Roots 20.000ms
 [1.040s][info ][gc,marking ] GC(1) Concurrent Mark 30.000ms
-)").runs.at(0);
+)")
+          .runs.at(0);
   const auto phase = [](const char* name, int depth, Nanos duration) {
-    return AllOf(Field(&Phase::name, Eq(std::string_view(name))), Field(&Phase::depth, depth), Field(&Phase::duration, duration));
+    return AllOf(Field(&Phase::name, Eq(std::string_view(name))), Field(&Phase::depth, depth),
+                 Field(&Phase::duration, duration));
   };
-  EXPECT_THAT(run.pauses.at(0).phases, ElementsAre(phase("Post Evacuate Collection Set", 1, 4ms), phase("Reference Processing", 2, 3ms)));
-  EXPECT_THAT(run.cycles.at(1).phases, ElementsAre(phase("Concurrent Mark", 1, 30ms), phase("Concurrent Mark From Roots", 2, 20ms)));
+  EXPECT_THAT(run.pauses.at(0).phases, ElementsAre(phase("Post Evacuate Collection Set", 1, 4ms),
+                                                   phase("Reference Processing", 2, 3ms)));
+  EXPECT_THAT(run.cycles.at(1).phases, ElementsAre(phase("Concurrent Mark", 1, 30ms),
+                                                   phase("Concurrent Mark From Roots", 2, 20ms)));
   EXPECT_FALSE(run.cycles.at(1).complete);
 }
 
 TEST(Unified, ProseThatQuotesAnIdIsNoLog) {
-  EXPECT_THAT(read("The spike came with GC(3) and then went away.\n[INFO] Using G1 is the default\n").error, HasSubstr("no GC data"));
+  EXPECT_THAT(
+      read("The spike came with GC(3) and then went away.\n[INFO] Using G1 is the default\n").error,
+      HasSubstr("no GC data"));
 }
 
 }  // namespace
