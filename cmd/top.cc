@@ -75,7 +75,7 @@ std::string details_of(const Standstill& stop) {
     parts.push_back(
         fmt::format("heap {} to {}", size_text(*stop.heap.before), size_text(*stop.heap.after)));
   if (stop.cpu)
-    parts.push_back(fmt::format("CPU {:.2f} s user, {:.2f} s system", to_seconds(stop.cpu->user),
+    parts.push_back(fmt::format("CPU {:.2f} s + {:.2f} s sys", to_seconds(stop.cpu->user),
                                 to_seconds(stop.cpu->system)));
   if (stop.longest_phase)
     parts.push_back(fmt::format("{} in {}", span_text(stop.longest_phase->duration),

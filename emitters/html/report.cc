@@ -148,7 +148,7 @@ class RunWriter {
     for (const ValuePoint& sum : sums.points()) {
       pending += sum.value;
       // Collections that follow each other at once would make a spike of the little between them.
-      if ((sum.time - previous) * 200 <= *run_.last.elapsed - *run_.first.elapsed) continue;
+      if (sum.time - previous <= (*run_.last.elapsed - *run_.first.elapsed) / 200) continue;
       rates.push_back(
           {.time = sum.time, .value = std::exchange(pending, 0) / to_seconds(sum.time - previous)});
       previous = sum.time;

@@ -58,7 +58,7 @@ Stamp RunClock::stamp(const LineTime& time) {
   Stamp stamp;
   if (basis_ == Basis::kNone) begin(time);
   Nanos elapsed{};
-  if (!elapsed_at(time, elapsed) || elapsed > kMaxElapsed) return stamp;
+  if (!elapsed_at(time, elapsed) || std::chrono::abs(elapsed) > kMaxElapsed) return stamp;
 
   if (elapsed < latest_ - kLargeFall) {
     fell_back_ = true;

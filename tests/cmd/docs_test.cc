@@ -44,11 +44,11 @@ std::vector<Session> sessions_in(const std::string& text) {
 
 class Recipes : public Shell {
  protected:
-  void expect_as_shown(const std::string& name, bool of_duckdb) const {
+  void expect_as_shown(const std::string& name, bool with_duckdb) const {
     out(R"sh(ln -s data testdata; mkdir scripts; ln -s "$(command -v gcconv)" scripts/run)sh");
     int ran = 0;
     for (const Session& session : sessions_in(page(name))) {
-      if ((session.command.find("duckdb") != std::string::npos) != of_duckdb) continue;
+      if (!with_duckdb && session.command.starts_with("duckdb")) continue;
       const Finished finished = sh(session.command);
       EXPECT_EQ(finished.out + finished.err, session.output) << session.command;
       ++ran;
