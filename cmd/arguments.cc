@@ -37,6 +37,7 @@ std::vector<po::option> split(const Command& command, const std::vector<std::str
     return po::command_line_parser(words).options(known).style(style).run().options;
   } catch (const po::unknown_option& error) {
     std::vector<std::string> spelled;
+    spelled.reserve(command.options.size());
     for (const Option& option : command.options)
       spelled.push_back(fmt::format("--{}", option.name));
     const std::string given = error.get_option_name();

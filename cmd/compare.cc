@@ -100,6 +100,7 @@ std::vector<TextTable::Cell> cells_for(const Row& row, bool with_spread) {
 void write_for_people(const Context& context, const std::vector<Row>& rows, Count base_runs,
                       Count new_runs) {
   std::vector<const Row*> shown;
+  shown.reserve(rows.size());
   std::vector<std::string_view> failed;
   std::vector<std::string_view> passed;
   for (const std::string_view name : kHeadlines)

@@ -62,6 +62,7 @@ class Overview {
  private:
   std::vector<Value> pick(const MetricRow& metrics) const {
     std::vector<Value> row;
+    row.reserve(names_.size());
     for (const std::string_view name : names_) row.push_back(metrics[name]);
     return row;
   }

@@ -23,7 +23,8 @@ void write_span(Buffer& out, Nanos span) {
     *at++ = static_cast<char>('0' + three / 100);
     *at++ = static_cast<char>('0' + three / 10 % 10);
     *at++ = static_cast<char>('0' + three % 10);
-    if ((rest %= scale) == 0) break;
+    rest %= scale;
+    if (rest == 0) break;
   }
   out.end_at(at);
 }

@@ -89,7 +89,8 @@ std::optional<DateTime> scan_date_time(std::string_view text) {
   if (at + 1 < text.size() && (text[at] == '.' || text[at] == ',') && is_digit(text[at + 1])) {
     constexpr std::array kPlaces{100'000'000, 10'000'000, 1'000'000, 100'000, 10'000,
                                  1000,        100,        10,        1};
-    for (std::size_t place = 0; ++at < text.size() && is_digit(text[at]); ++place) {
+    ++at;
+    for (std::size_t place = 0; at < text.size() && is_digit(text[at]); ++place, ++at) {
       if (place < kPlaces.size()) result.time += Nanos((text[at] - '0') * kPlaces[place]);
     }
     result.length = at;

@@ -78,7 +78,8 @@ class Cursor {
     constexpr std::uint64_t kEightBlanks = 0x2020202020202020;
     for (std::uint64_t word = 0; left() >= sizeof word; at_ += sizeof word) {
       std::memcpy(&word, at_, sizeof word);
-      if ((word ^= kEightBlanks) == 0) continue;
+      word ^= kEightBlanks;
+      if (word == 0) continue;
       at_ += (std::endian::native == std::endian::little ? std::countr_zero(word)
                                                          : std::countl_zero(word)) /
              8;

@@ -63,7 +63,8 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
   // With carriage returns alone for line ends, the whole file is left here.
   std::size_t from = 0;
   for (std::size_t end = 0; line.number == 0 || from > 0; from = end + 1) {
-    if ((end = last.find('\r', from)) == std::string_view::npos) break;
+    end = last.find('\r', from);
+    if (end == std::string_view::npos) break;
     deliver(last.data() + from, last.data() + end);
   }
   line.terminated = false;

@@ -18,8 +18,8 @@ constexpr std::size_t kMaxMembers = 1000;
 
 template <typename Number>
 bool scan_number(const FlatObject::Member& member, Number& number) {
-  const char* const end = member.text.data() + member.text.size();
-  const auto [stop, error] = std::from_chars(member.text.data(), end, number);
+  const char* const end = std::to_address(member.text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(member.text.begin()), end, number);
   return !member.is_string && error == std::errc() && stop == end;
 }
 

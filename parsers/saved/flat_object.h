@@ -24,9 +24,9 @@ class FlatObject {
   explicit FlatObject(Reading& reading);
   ~FlatObject();
 
-  // False if `json` is not an object. BufferedInput::kPadding bytes after it must be readable.
+  // False if `text` is not an object. BufferedInput::kPadding bytes after it must be readable.
   // Members that are null or not scalars are left out.
-  bool parse(std::string_view json);
+  bool parse(std::string_view text);
   const std::vector<Member>& members() const { return members_; }
 
   // Whether every member that was asked for since parse() could be read.

@@ -50,8 +50,9 @@ TEST_P(EachRecording, GivesTheSameAnswersFromSavedRecords) {
        {"summary --format json", "summary", "top --format json --limit 40",
         "diagnose --format json", "report", "convert --to csv", "convert --to csv --table phases",
         "convert --to csv --table samples", "convert --to jsonl --table all"}) {
-    const std::string original = out("gcconv " + command + inputs + " | tee original | cksum");
-    EXPECT_EQ(out("gcconv " + command + " --strict saved.jsonl | tee again | cksum"), original)
+    const std::string program = "gcconv " + command;
+    const std::string original = out(program + inputs + " | tee original | cksum");
+    EXPECT_EQ(out(program + " --strict saved.jsonl | tee again | cksum"), original)
         << command << '\n'
         << sh("diff original again | head -c 2000").out;
   }

@@ -59,7 +59,8 @@ bool UnifiedParser::read_glued(const Line& line) {
     }
     if (read(tail)) return true;
   }
-  if (!layout_.empty() || (at = line.text.find("GC(")) == std::string_view::npos) return false;
+  at = layout_.empty() ? line.text.find("GC(") : std::string_view::npos;
+  if (at == std::string_view::npos) return false;
   tail.text = line.text.substr(at);
   // Prose can quote "GC(3)" too, so it takes a whole pause to start a run this way.
   return (active() || (contains(tail.text, ") Pause ") && tail.text.ends_with("ms"))) && read(tail);
@@ -80,7 +81,7 @@ bool UnifiedParser::is_gc_output(const Message& message) const {
 bool UnifiedParser::read_message(const Line& line) {
   Message message{
       .line = line, .layout = layout_, .origin = origin_, .text = layout_.message(line.text)};
-  const char* const prefix = message.text.data();
+  const std::string_view whole = message.text;
   if (!scan_id(message.text, message.id) && !is_gc_output(message)) return false;
   repeated_.length = 0;
 
@@ -96,7 +97,7 @@ bool UnifiedParser::read_message(const Line& line) {
   current_->read(message);
   unstamped_ = {line.text.data(), line.text.size()};
   if (message.id && !message.text.empty())
-    repeated_.remember({prefix, message.text.data()}, *message.id);
+    repeated_.remember(whole.substr(0, whole.size() - message.text.size()), *message.id);
   // With no decorators, the program's lines reach this far too; they are only looked at.
   return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text) ||
          message.text.starts_with("Total time for which");

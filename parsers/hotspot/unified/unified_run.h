@@ -45,7 +45,7 @@ class UnifiedRun {
   Assembler& assembler() { return assembler_; }
 
  private:
-  bool restarted_without_id(const Message& message);
+  bool restarted_without_id(const Message& message) const;
   bool restarted_with_older_id(const Message& message);
   void advance_to(GcId id);
   void cross_file_boundary(const Message& message);

@@ -61,7 +61,7 @@ bool UnifiedRun::gives_away(std::string_view text) {
          opens_log(text) || is_drop_notice(text) || ZgcStatistics::gives_away(text);
 }
 
-bool UnifiedRun::restarted_without_id(const Message& message) {
+bool UnifiedRun::restarted_without_id(const Message& message) const {
   // Two merged outputs repeat the line at once, with its time.
   if (run_.announced && announced_in(message.text)) {
     const LineTime time = message.time();
