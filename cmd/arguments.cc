@@ -1,6 +1,7 @@
 #include "cmd/arguments.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/program_options/options_description.hpp>

@@ -35,7 +35,7 @@ void write_rows(const Context& context, const std::vector<Diagnosed>& runs) {
       context.table("findings",
                     {"source", "run", "label", "rule", "severity", "message", "advice", "evidence",
                      "count", "time", "start_s", "duration_ms", "file", "line"},
-                    {"source", "severity", "rule", "message"}, undecided_json(runs));
+                    {"source", "run", "severity", "rule", "message"}, undecided_json(runs));
   for (const auto& [run, diagnosis] : runs) {
     for (const Finding& finding : diagnosis.findings) {
       const Event& worst = finding.worst;

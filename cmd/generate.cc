@@ -1,5 +1,6 @@
 // The man page and shell completions, from the same tables as --help.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

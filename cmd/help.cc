@@ -1,6 +1,7 @@
 #include "cmd/help.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emitters/text_table.h"
 

@@ -1,6 +1,6 @@
 #include "emitters/escape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdint>

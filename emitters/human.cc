@@ -1,6 +1,6 @@
 #include "emitters/human.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "emitters/metric_list.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/metrics/catalog.h"
 

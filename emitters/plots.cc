@@ -1,6 +1,6 @@
 #include "emitters/plots.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

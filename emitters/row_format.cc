@@ -1,6 +1,6 @@
 #include "emitters/row_format.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "emitters/saved_records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,7 @@
 #include "emitters/summary_facts.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <initializer_list>

@@ -1,6 +1,6 @@
 #include "model/name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstring>

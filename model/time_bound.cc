@@ -1,6 +1,6 @@
 #include "model/time_bound.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The part of SourceReader that reads zip and tar files like folders, without unpacking them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <utility>

@@ -1,6 +1,7 @@
 #include "model/metrics/comparison.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "model/metrics/iterations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "model/rules/rule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "model/rules/verdict.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/quantities.h"
 #include "model/rules/evidence.h"

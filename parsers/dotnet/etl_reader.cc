@@ -1,6 +1,6 @@
 #include "parsers/dotnet/etl_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "parsers/dotnet/nettrace_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <chrono>

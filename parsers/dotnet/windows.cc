@@ -1,6 +1,6 @@
 #include "parsers/dotnet/windows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "parsers/dotnet/xml_events.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "parsers/dotnet/xml_tags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "parsers/hotspot/assembler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

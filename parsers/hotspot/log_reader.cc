@@ -1,6 +1,6 @@
 #include "parsers/hotspot/log_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -108,18 +108,21 @@ void LogReader::read(BufferedInput& input) {
 
 void LogReader::read_other(const Line& line) {
   if (line.text.empty()) return;
-  // Rotation by copytruncate can leave NULs in front of any line.
+  // Rotation by copytruncate can leave NULs in front of a line, also after the start of another.
   if (const std::size_t nul = line.text.rfind('\0'); nul != std::string_view::npos) {
     if (reading_.runs() == 0) note_foreign(line.text);
-    Line rest = line;
-    rest.text.remove_prefix(nul + 1);
-    if (!plain_->read(rest)) read_other(rest);
-    return;
+    const Line start{line.text.substr(0, line.text.find('\0')), line.number, false};
+    if (!start.text.empty() && plain_->active()) plain_->read(start);
+    return read_again({line.text.substr(nul + 1), line.number, line.terminated});
   }
 
   const std::optional<Enveloped> found = envelopes_.open(line.text);
   if (found && !(found->doubtful && plain_->active())) return read_enveloped(*found, line);
   if (!plain_->read_glued(line) && reading_.runs() == 0) note_foreign(line.text);
+}
+
+void LogReader::read_again(const Line& line) {
+  if (!plain_->read(line)) read_other(line);
 }
 
 void LogReader::read_enveloped(const Enveloped& found, Line line) {

@@ -34,6 +34,7 @@ class LogReader {
   class Stream;
 
   void read_other(const Line& line);
+  void read_again(const Line& line);
   void read_enveloped(const Enveloped& found, Line line);
   void note_foreign(std::string_view text);
   template <typename Visit>

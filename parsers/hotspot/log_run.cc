@@ -1,6 +1,6 @@
 #include "parsers/hotspot/log_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gcconv::hotspot {
 
@@ -11,7 +11,7 @@ LogRun::LogRun(Reading& source, Format format, const Origin& origin)
       sink(source.open_run(info)) {}
 
 void LogRun::unrecognized(const Line& line) {
-  if (!line.terminated) return cut_off("the last line", position());
+  if (!line.terminated) return cut_off("a line", {reading.file(), line.number});
   ++info.unrecognized_lines;
   constexpr std::size_t kShown = 100;
   const std::string_view shown =

@@ -1,7 +1,7 @@
 // Splitting an input into lines.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <span>

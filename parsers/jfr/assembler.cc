@@ -1,6 +1,6 @@
 #include "parsers/jfr/assembler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "parsers/jfr/binary_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

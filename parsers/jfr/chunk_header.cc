@@ -1,6 +1,6 @@
 #include "parsers/jfr/chunk_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "parsers/jfr/byte_cursor.h"
 

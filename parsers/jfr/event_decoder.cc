@@ -1,6 +1,6 @@
 #include "parsers/jfr/event_decoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "parsers/jfr/json_event.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "parsers/jfr/json_framer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>

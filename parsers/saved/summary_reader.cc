@@ -1,6 +1,6 @@
 #include "parsers/saved/summary_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <cmath>

@@ -44,7 +44,8 @@ TEST_F(Inputs, Wear) {
   for (const char* filter :
        {R"(sed 's/$/\r/')", R"(tr '\n' '\r')", R"(printf '\xef\xbb\xbf'; cat)", "iconv -t UTF-16",
         R"(printf '\xfe\xff'; iconv -t UTF-16BE)", "head -c 300000 /dev/zero; cat", "head -c -1",
-        R"(sed 's/.*/\x1b[32m&\x1b[0m/')", R"(sed '0~7i INFO order 7 took 12ms')"}) {
+        "sed 's/$/  /'", R"(sed 's/.*/\x1b[32m&\x1b[0m/')",
+        R"(sed '0~7i INFO order 7 took 12ms')"}) {
     expect_like_clean(filter);
   }
 }
@@ -121,6 +122,8 @@ TEST_F(RotatedSets, MayHaveFilesShorterThanAPause) {
 TEST_F(Inputs, MissingOrRepeatedLinesGetAWarning) {
   EXPECT_THAT(sh(R"(grep -v 'GC(1[0-9])' clean.log | gcconv summary)").err,
               HasSubstr("GC(10) to GC(19) are missing"));
+  EXPECT_THAT(sh(R"(sed '/GC(3) Pause.*ms/s/] /]#/' clean.log | gcconv summary)").err,
+              HasSubstr("not understood"));
   const Finished twice =
       sh("sed p clean.log | gcconv summary --format csv --no-header --columns pauses");
   EXPECT_EQ(twice.out, "28\n");

@@ -108,8 +108,8 @@ bool G1Lines::marking_cycle(const Message& message) {
   run_.suggest(Collector::kG1);
   const Stamp now = message.stamp(run_);
   Timed timed;
-  if (!scan_timed(message.text, timed)) {
-    if (!message.text.ends_with("Cycle")) return false;
+  if (!scan_timed(trim_end(message.text), timed)) {
+    if (!trim_end(message.text).ends_with("Cycle")) return false;
     assembler_.open(Generation::kOld, message.id, now);
     return true;
   }

@@ -59,8 +59,15 @@ bool UnifiedParser::read_glued(const Line& line) {
     }
     if (read(tail)) return true;
   }
-  at = layout_.empty() ? line.text.find("GC(") : std::string_view::npos;
+  at = line.text.find("GC(");
   if (at == std::string_view::npos) return false;
+  if (!layout_.empty()) {
+    // Its decorators are damaged, so it has no time to be read with.
+    const bool is_record = active() && line.text.starts_with('[') &&
+                           (contains(line.text, "Pause") || contains(line.text, "Collection"));
+    if (is_record) current_->run().unrecognized(line);
+    return is_record;
+  }
   tail.text = line.text.substr(at);
   // Prose can quote "GC(3)" too, so it takes a whole pause to start a run this way.
   return (active() || (contains(tail.text, ") Pause ") && tail.text.ends_with("ms"))) && read(tail);

@@ -124,7 +124,7 @@ bool UnifiedRun::read_with_id(const Message& message) {
       if (in.skip("PSYoungGen: ")) return generation(Space::kYoung, kParallel, in, message);
       if (in.skip("ParOldGen: ") || in.skip("PSOldGen: "))
         return generation(Space::kOld, kParallel, in, message);
-      if (in.rest() == "Promotion failed") {
+      if (trim_end(in.rest()) == "Promotion failed") {
         assembler_.draft(message.id).pause.failure = Failure::kPromotion;
         return true;
       }

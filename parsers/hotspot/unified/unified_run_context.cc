@@ -44,7 +44,7 @@ std::optional<Collector> announced_in(std::string_view text) {
 bool is_stall(Cursor in) { return in.at("Allocation Stall (") || in.at("Relocation Stall ("); }
 
 bool is_drop_notice(std::string_view text) {
-  return text.ends_with(" messages dropped due to async logging");
+  return trim_end(text).ends_with(" messages dropped due to async logging");
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ bool UnifiedRun::read_without_id(const Message& message) {
     assembler_.safepoint(stop, message.stamp(run_));
     return true;
   }
-  if (in.rest() == "Promotion failed") {
+  if (trim_end(in.rest()) == "Promotion failed") {
     assembler_.draft(std::nullopt).pause.failure = Failure::kPromotion;
     return true;
   }

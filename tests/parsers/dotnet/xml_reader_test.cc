@@ -1,6 +1,6 @@
 #include "parsers/dotnet/xml_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "parsers/dotnet/xml_tags.h"

@@ -1,6 +1,6 @@
 #include "parsers/jfr/json_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <string>
