@@ -1,6 +1,8 @@
 // What a command is. Parsing, --help, the man page and shell completions all follow from these.
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 #include <vector>

@@ -42,7 +42,7 @@ Judgement evacuation_failure(const Evidence& e) {
                       "critical sections.");
   }
   return failure(
-      e, e.evacuation_failures, "G1 found no room to copy survivors to",
+      e, e.evacuation_failures, "G1 ran out of room for survivors",
       java_version(run) < 9
           ? "Raise -Xmx, or start marking earlier with a lower -XX:InitiatingHeapOccupancyPercent."
           : "Raise -Xmx, or keep more room in reserve with -XX:G1ReservePercent, which also starts "
