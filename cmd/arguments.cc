@@ -71,7 +71,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
       values.push_back(value);
     }
   }
-  if (command.operands.empty() && !operands_.empty()) {
+  if (!command.operands.ends_with("[INPUT...]") && !operands_.empty()) {
     throw UsageError(fmt::format("'{}' belongs to no option", operands_.front()));
   }
 }

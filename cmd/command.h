@@ -36,7 +36,7 @@ struct Example {
 struct Command {
   std::string_view name;
   std::string_view purpose;   // one line
-  std::string_view operands;  // after the options in the usage line; empty if it takes no inputs
+  std::string_view operands;  // the end of the usage line; "[INPUT...]" lets it take inputs
   std::string_view description;
   std::vector<Option> options;
   std::vector<Example> examples;

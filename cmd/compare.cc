@@ -134,6 +134,7 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
                       ? "A change within the base's own spread is inconclusive."
                       : "One base run has no spread, so noise cannot be told from change."),
       0, style, Tone::kQuiet);
+  if (style.markdown) out << '\n';
   if (!failed.empty()) {
     out << style.paint(fmt::format("Regression: {}", fmt::join(failed, " ")), Tone::kBad) << '\n';
   } else if (!passed.empty()) {
@@ -187,7 +188,7 @@ Exit run_compare(Context& context) {
 Command compare_command() {
   constexpr auto kSeveral = Option::Takes::kSeveral;
   // clang-format off
-  return {"compare", "Show whether a change made GC worse", "",
+  return {"compare", "Show whether a change made GC worse", "--base INPUT... --new INPUT...",
           "Sets the medians of two sets of runs side by side; either can be a saved JSON summary. A change within the "
           "baseline's own spread is inconclusive, and never fails. The exit status is 1 if allocated_bytes rose by over "
           "10%, or a --fail-if condition holds. A condition on allocated_bytes replaces that default.",

@@ -137,7 +137,7 @@ Exit run_generate(Context& context) {
 Command generate_command() {
   return {"generate",
           "Write the man page, or completions for a shell",
-          "",
+          "--for TARGET",
           "The packages install these already.",
           with_shared({{"for", "TARGET", "What to write", {"man", "bash", "zsh", "fish"}}},
                       {Shared::kOutput}),

@@ -30,7 +30,11 @@ class TextTable {
 
   // A column's title can be empty. With no titles at all, a terminal gets no header line.
   void add_column(std::string_view title, Align align = Align::kLeft);
-  void add_row(std::vector<Cell> cells) { rows_.push_back(std::move(cells)); }
+  // A short row is filled with empty cells.
+  void add_row(std::vector<Cell> cells) {
+    if (cells.size() < aligns_.size()) cells.resize(aligns_.size());
+    rows_.push_back(std::move(cells));
+  }
   bool empty() const { return rows_.empty(); }
 
   void write(Buffer& out, const TextStyle& style, bool header = true) const;

@@ -49,7 +49,11 @@ class SelectingDestination final : public Destination {
         next_(next),
         diagnostics_(diagnostics) {}
 
-  Wants wants() const override { return next_.wants(); }
+  Wants wants() const override {
+    Wants wanted = next_.wants();
+    wanted.exact_dates |= selection_.has_window();
+    return wanted;
+  }
   std::unique_ptr<RunSink> open_run(const Run& run) override;
   void on_saved_summary(std::span<const NamedValue> metrics) override;
 

@@ -36,6 +36,7 @@ struct Wants {
   bool spaces = true;   // sizes that no metric needs: metaspace, eden, survivors
   bool metrics = true;  // what metrics need: allocation, promotion, samples with a fold
   bool all_samples = true;
+  bool exact_dates = true;  // else a record's date may be worked out from its uptime
 };
 
 inline constexpr Wants kWantsNoDetail{false, false, false, false};

@@ -49,6 +49,9 @@ class MetricRow {
 // For those who need only the metrics, so that the run's pauses can be freed when it ends.
 class MetricCollector : public Summarizer {
  public:
+  static constexpr Wants kWants{
+      .phases = false, .spaces = false, .all_samples = false, .exact_dates = false};
+
   MetricRow result() { return MetricRow(Summarizer::result()); }
 };
 

@@ -115,9 +115,6 @@ struct Summary {
 
 class Summarizer : public RunSink {
  public:
-  static constexpr Wants kWants{
-      .phases = false, .spaces = false, .metrics = true, .all_samples = false};
-
   void on_pause(const Pause& pause) override;
   void on_cycle(const Cycle& cycle) override;
   void on_safepoint(const Safepoint& safepoint) override;

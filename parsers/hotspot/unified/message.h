@@ -16,11 +16,14 @@ struct Message {
   std::optional<GcId> id;
 
   LineTime time() const { return origin.complete(layout.time(line.text)); }
-  Stamp stamp(LogRun& run) const { return run.clock.stamp(time()); }
+  Stamp exact_stamp(LogRun& run) const { return run.clock.stamp(time()); }
+  Stamp stamp(LogRun& run) const {
+    return run.wants.exact_dates ? exact_stamp(run) : rough_stamp(run);
+  }
   // Where there is an uptime, the date is worked out from it, and can be a millisecond off.
   Stamp rough_stamp(LogRun& run) const {
     const LineTime own = layout.uptime(line.text);
-    return own.uptime && !origin.time.known() ? run.clock.stamp(own) : stamp(run);
+    return own.uptime && !origin.time.known() ? run.clock.stamp(own) : exact_stamp(run);
   }
 
   std::string_view tags() const { return layout.tags(line.text); }

@@ -95,7 +95,7 @@ bool UnifiedParser::read_message(const Line& line) {
   if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
   if (current_->restarted_by(message)) start_run(message);
   LogRun& run = current_->run();
-  if (!run.info.first.elapsed) message.stamp(run);
+  if (!run.info.first.elapsed) message.exact_stamp(run);
   // A lone number is the pid if the thread that started the JVM shares it with one that collects.
   if (message.id && !identity_.empty() && !run.info.pid && run.announced &&
       by_identity_.contains(identity_)) {
@@ -112,7 +112,7 @@ bool UnifiedParser::read_message(const Line& line) {
 
 void UnifiedParser::stamp_last_line() {
   const Line line{.text = std::exchange(unstamped_, {})};
-  Message{.line = line, .layout = layout_, .origin = origin_}.stamp(current_->run());
+  Message{.line = line, .layout = layout_, .origin = origin_}.exact_stamp(current_->run());
 }
 
 void UnifiedParser::select_process(const Message& message) {
