@@ -16,6 +16,15 @@ if(GCCONV_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# Together worth a fifth of the time on logs. Records are written a field at a time, and GCC's wide
+# loads and "rep movs" then stall on those stores. The scanners must be inlined in a joined folder too.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT GCCONV_SANITIZE)
+  add_compile_options(-fno-tree-slp-vectorize --param=inline-unit-growth=300)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_compile_options(-mstringop-strategy=libcall)
+  endif()
+endif()
+
 if(GCCONV_SANITIZE)
   add_compile_options(-fsanitize=${GCCONV_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
