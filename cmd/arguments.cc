@@ -39,8 +39,9 @@ std::vector<po::option> split(const Command& command, const std::vector<std::str
   } catch (const po::unknown_option& error) {
     std::vector<std::string> spelled;
     spelled.reserve(command.options.size());
-    for (const Option& option : command.options)
+    for (const Option& option : command.options) {
       spelled.push_back(fmt::format("--{}", option.name));
+    }
     const std::string given = error.get_option_name();
     throw unknown_word("option", given.substr(0, given.find('=')),
                        std::vector<std::string_view>(spelled.begin(), spelled.end()));

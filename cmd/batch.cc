@@ -32,8 +32,9 @@ void keep_in_memory(InputFile& file) {
   file.open_member = [path = file.path, copy = std::shared_ptr<Copy>()]() mutable {
     if (!copy) copy = std::make_shared<Copy>(path);
     const std::string_view all = copy->bytes.peek(kLimit + 1);
-    if (all.size() > kLimit)
+    if (all.size() > kLimit) {
       throw InputError("this selection keeps a pipe in memory, up to 1 GiB; name a file instead");
+    }
     return std::make_unique<MemorySource>(all);
   };
   file.rereadable = true;
@@ -227,8 +228,9 @@ Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job
 }
 
 void require_runs(const Context& context, Outcome& outcome) {
-  for (const Name input : outcome.empty_inputs)
+  for (const Name input : outcome.empty_inputs) {
     context.console.error(fmt::format("{}: holds no run to judge", input.view()));
+  }
   outcome.failed |= outcome.runs == 0 || !outcome.empty_inputs.empty();
 }
 

@@ -58,10 +58,12 @@ void write_rows(const Context& context, const std::vector<Checked>& results) {
 
 Exit run_check(Context& context) {
   std::vector<Condition> conditions;
-  for (const std::string& text : context.arguments.all("fail-if"))
+  for (const std::string& text : context.arguments.all("fail-if")) {
     conditions.push_back(Condition::parse(text, false));
-  if (conditions.empty())
+  }
+  if (conditions.empty()) {
     throw UsageError("check needs a condition, such as --fail-if 'pause_p99_ms>200'");
+  }
 
   std::vector<Checked> results;
   const auto check = [&](const MetricRow& row) {

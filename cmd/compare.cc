@@ -88,10 +88,11 @@ std::vector<TextTable::Cell> cells_for(const Row& row, bool with_spread) {
                                               : Tone::kQuiet;
   std::vector<TextTable::Cell> cells{{std::string(row.name())},
                                      {c.base ? text(c.base->median) : "-"}};
-  if (with_spread)
+  if (with_spread) {
     cells.push_back(
         {c.base ? fmt::format("{} to {}", text(c.base->least), text(c.base->most)) : "-",
          Tone::kQuiet});
+  }
   cells.push_back({c.candidate ? text(c.candidate->median) : "-"});
   cells.push_back({c.percent() ? fmt::format("{:+.1f}%", *c.percent()) : "-"});
   cells.push_back({fmt::format("{}{}", word_for(trend), row.failed ? ", FAILS" : ""), tone});
@@ -104,12 +105,14 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
   shown.reserve(rows.size());
   std::vector<std::string_view> failed;
   std::vector<std::string_view> passed;
-  for (const std::string_view name : kHeadlines)
+  for (const std::string_view name : kHeadlines) {
     shown.push_back(&*std::ranges::find(rows, name, &Row::name));
+  }
   for (const Row& row : rows) {
     if (row.conditions.empty()) continue;
-    if (row.change.trend() != Trend::kUnknown)
+    if (row.change.trend() != Trend::kUnknown) {
       (row.failed ? failed : passed).push_back(row.conditions);
+    }
     if (std::ranges::find(shown, &row) == shown.end()) shown.push_back(&row);
   }
 
@@ -145,13 +148,16 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
 
 Exit run_compare(Context& context) {
   const Arguments& arguments = context.arguments;
-  if (!arguments.has("base") || !arguments.has("new"))
+  if (!arguments.has("base") || !arguments.has("new")) {
     throw UsageError("compare needs --base INPUT... and --new INPUT...");
-  if (arguments.has("files-from"))
+  }
+  if (arguments.has("files-from")) {
     throw UsageError("--files-from does not say which side its files are on");
+  }
   std::vector<Condition> conditions;
-  for (const std::string& text : arguments.all("fail-if"))
+  for (const std::string& text : arguments.all("fail-if")) {
     conditions.push_back(Condition::parse(text, true));
+  }
   Inputs base_inputs = find_inputs(context, arguments.all("base"));
   Inputs new_inputs = find_inputs(context, arguments.all("new"));
 
@@ -159,8 +165,9 @@ Exit run_compare(Context& context) {
   const std::vector<MetricRow> base = read_side(context, std::move(base_inputs), outcome);
   const std::vector<MetricRow> candidate = read_side(context, std::move(new_inputs), outcome);
   if (base.empty() || candidate.empty()) return Exit::kError;
-  for (const std::string& sentence : unlike_conditions(base, candidate))
+  for (const std::string& sentence : unlike_conditions(base, candidate)) {
     context.console.warn(sentence);
+  }
 
   const Condition by_default = Condition::parse(kDefaultCondition, true);
   std::vector<Row> rows;
@@ -170,8 +177,9 @@ Exit run_compare(Context& context) {
     for (const Condition& condition : conditions) {
       if (condition.metric == metric) apply(context, condition, true, row, outcome);
     }
-    if (metric == by_default.metric && row.conditions.empty())
+    if (metric == by_default.metric && row.conditions.empty()) {
       apply(context, by_default, conditions.empty(), row, outcome);
+    }
     if ((row.name() == "run" || row.name() == "pid") && row.conditions.empty()) rows.pop_back();
   }
 

@@ -31,8 +31,9 @@ void Console::warn(std::string_view message) {
 
 void Console::report(const Diagnostic& diagnostic, bool is_error) {
   std::string message = fmt::format("{}: {}", human_position(diagnostic.where), diagnostic.message);
-  if (diagnostic.count > 1 && diagnostic.where.line)
+  if (diagnostic.count > 1 && diagnostic.where.line) {
     message += fmt::format(" (and {} more like it)", diagnostic.count - 1);
+  }
   is_error ? error(message) : warn(message);
 }
 

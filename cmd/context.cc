@@ -84,8 +84,9 @@ TableShape Context::shape(std::vector<std::string_view> names,
     table.shown.resize(table.names.size());
     std::iota(table.shown.begin(), table.shown.end(), 0);
   } else {
-    for (const std::string_view name : usual)
+    for (const std::string_view name : usual) {
       table.shown.push_back(column_index(name, table.names));
+    }
   }
   return table;
 }
@@ -100,8 +101,9 @@ RankedTable Context::table(std::string_view key, const std::vector<std::string_v
 Selection Context::selection() const {
   Selection chosen;
   read_window(arguments, chosen);
-  for (const std::string& pid : arguments.all("pid"))
+  for (const std::string& pid : arguments.all("pid")) {
     chosen.pids.push_back(parse_count("pid", pid, 0));
+  }
   if (arguments.has("process")) {
     chosen.process = [globs = arguments.all("process")](std::string_view name) {
       return matches_process(globs, name);

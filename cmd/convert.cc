@@ -79,8 +79,9 @@ Outcome run_stream(const Context& context, Inputs inputs, Stream stream, bool in
 void refuse(const Arguments& arguments, std::initializer_list<std::string_view> options,
             std::string_view with) {
   for (const std::string_view option : options) {
-    if (arguments.has(option))
+    if (arguments.has(option)) {
       throw UsageError(fmt::format("--{} does not go with {}", option, with));
+    }
   }
 }
 
@@ -132,8 +133,9 @@ Exit run_convert(Context& context) {
   Inputs inputs = find_inputs(context);
   if (inputs.settings.follow) {
     for (const auto& bound : {inputs.selection.since, inputs.selection.until}) {
-      if (bound && bound->kind == TimeBound::Kind::kFromEnd)
+      if (bound && bound->kind == TimeBound::Kind::kFromEnd) {
         throw UsageError("a followed log has no end to count back from");
+      }
     }
     stop_gently_on_interrupt();
   }

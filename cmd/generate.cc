@@ -21,8 +21,9 @@ std::string replaced(std::string_view text, std::string_view special, std::strin
 
 std::string roff(std::string_view text) {
   std::string result = "\\&";
-  for (const char c : text)
+  for (const char c : text) {
     result += c == '-' ? "\\-" : c == '\'' ? "\\(aq" : c == '`' ? "\\(ga" : std::string(1, c);
+  }
   return result;
 }
 
@@ -34,12 +35,14 @@ void write_man_page(Buffer& out) {
   for (const Command& command : commands()) {
     out << fmt::format(".SS {} {}\n{}. {}\n", command.name, roff(command.operands),
                        roff(command.purpose), roff(command.description));
-    for (const Option& option : command.options)
+    for (const Option& option : command.options) {
       out << fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(synopsis_of(option)),
                          roff(description_of(option)));
-    for (const Example& example : command.examples)
+    }
+    for (const Example& example : command.examples) {
       out << fmt::format(".PP\n{}\n.RS\n.EX\n{}\n.EE\n.RE\n", roff(example.meaning),
                          roff(example.line));
+    }
   }
   out << ".SH EXIT STATUS\n"
       << roff(kAboutExitStatus)
@@ -61,9 +64,10 @@ void write_bash(Buffer& out) {
     std::vector<std::string_view> names;
     for (const Option& option : command.options) {
       names.push_back(option.name);
-      if (!option.choices.empty())
+      if (!option.choices.empty()) {
         out << fmt::format("      {}/--{}/*) words='{}' ;;\n", command.name, option.name,
                            fmt::join(option.choices, " "));
+      }
     }
     out << fmt::format("      {}/*/-*) words='--{}' ;;\n", command.name, fmt::join(names, " --"));
   }
@@ -74,15 +78,17 @@ void write_bash(Buffer& out) {
 // For use between single quotes in zsh.
 std::string zsh_quoted(std::string_view text) {
   std::string result;
-  for (const char c : replaced(text, "[]:", "\\"))
+  for (const char c : replaced(text, "[]:", "\\")) {
     result += c == '\'' ? "'\\''" : std::string(1, c);
+  }
   return result;
 }
 
 void write_zsh(Buffer& out) {
   out << "#compdef gcconv\n\nif ((CURRENT == 2)); then\n  local -a names=(\n";
-  for (const Command& command : commands())
+  for (const Command& command : commands()) {
     out << fmt::format("    '{}:{}'\n", command.name, zsh_quoted(command.purpose));
+  }
   out << "  )\n  _describe command names\n  return\nfi\n\nshift words\n((CURRENT--))\ncase "
          "$words[1] in\n";
   for (const Command& command : commands()) {
@@ -112,10 +118,11 @@ void write_fish(Buffer& out) {
       out << fmt::format("complete -c gcconv -n '__fish_seen_subcommand_from {}' -l {}",
                          command.name, option.name);
       if (option.letter != '\0') out << " -s " << option.letter;
-      if (!option.value.empty())
+      if (!option.value.empty()) {
         out << (option.choices.empty()
                     ? " -r"
                     : fmt::format(" -x -a '{}'", fmt::join(option.choices, " ")));
+      }
       out << fmt::format(" -d '{}'\n", replaced(option.help, "'", "\\"));
     }
   }

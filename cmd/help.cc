@@ -10,9 +10,10 @@ namespace gcconv {
 std::string synopsis_of(const Option& option) {
   std::string text = option.letter == '\0' ? "" : fmt::format("-{}, ", option.letter);
   text += fmt::format("--{}", option.name);
-  if (!option.value.empty())
+  if (!option.value.empty()) {
     text +=
         fmt::format(" {}{}", option.value, option.takes == Option::Takes::kSeveral ? "..." : "");
+  }
   return text;
 }
 
@@ -24,8 +25,9 @@ std::string description_of(const Option& option) {
 void write_overview(Buffer& out) {
   out << "gcconv: " << kTagline
       << "\n\nUsage: gcconv COMMAND [OPTION...] [INPUT...]\n\nCommands:\n";
-  for (const Command& command : commands())
+  for (const Command& command : commands()) {
     out << fmt::format("  {:<12}{}\n", command.name, command.purpose);
+  }
   write_wrapped(out << '\n', kAboutInputs, 0, {});
   write_wrapped(out << '\n', kAboutExitStatus, 0, {});
   out << "\nStart with `gcconv summary gc.log`. `gcconv COMMAND --help` shows options and "
@@ -39,8 +41,9 @@ void write_help(Buffer& out, const Command& command) {
                      command.operands.empty() ? "" : " ", command.operands);
   write_wrapped(out, fmt::format("{}. {}", command.purpose, command.description), 0, {});
   out << "\nExamples:\n";
-  for (const Example& example : command.examples)
+  for (const Example& example : command.examples) {
     out << fmt::format("  # {}\n  {}\n", example.meaning, example.line);
+  }
   out << "\nOptions:\n";
   for (const Option& option : command.options) {
     write_wrapped(out << fmt::format("  {:<{}}", synopsis_of(option), kIndent - 2),

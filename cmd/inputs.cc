@@ -52,8 +52,9 @@ class Finder {
       : context_(context), globs_(globs), inputs_(inputs) {
     struct stat status{};
     const std::optional<std::string>& output = context.output.path();
-    if (output && stat(output->c_str(), &status) == 0 && S_ISREG(status.st_mode))
+    if (output && stat(output->c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
       output_ = id_of(status);
+    }
   }
 
   void add_named(const std::string& path) {
@@ -161,10 +162,12 @@ Inputs find_inputs(const Context& context, std::vector<std::string> operands) {
     return globs.admits_member(archive, member);
   };
 
-  if (const std::optional<std::string> list = arguments.one("files-from"))
+  if (const std::optional<std::string> list = arguments.one("files-from")) {
     read_list(*list, operands);
-  if (operands.empty() && isatty(STDIN_FILENO) == 1)
+  }
+  if (operands.empty() && isatty(STDIN_FILENO) == 1) {
     throw UsageError("no input; name a file or a folder, or pipe one in");
+  }
   if (operands.empty()) operands.emplace_back("-");
 
   Finder finder(context, globs, inputs);
@@ -173,8 +176,9 @@ Inputs find_inputs(const Context& context, std::vector<std::string> operands) {
 
   const bool one_file = operands.size() == 1 && inputs.folders.empty();
   if (inputs.settings.follow && !one_file) throw UsageError("--follow takes one file");
-  if (one_file && !inputs.settings.follow && operands.front() != "-")
+  if (one_file && !inputs.settings.follow && operands.front() != "-") {
     hint_at_siblings(context, operands.front());
+  }
   return inputs;
 }
 

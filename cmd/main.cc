@@ -14,10 +14,12 @@ namespace {
 const Command& find_command(const std::string& name) {
   const auto found = std::ranges::find(commands(), name, &Command::name);
   if (found != commands().end()) return *found;
-  if (name.starts_with('-'))
+  if (name.starts_with('-')) {
     throw UsageError(fmt::format("the command comes first, before {}", name));
-  if (access(name.c_str(), F_OK) == 0)
+  }
+  if (access(name.c_str(), F_OK) == 0) {
     throw UsageError(fmt::format("a command comes first, as in `gcconv summary {}`", name));
+  }
   std::vector<std::string_view> names;
   for (const Command& command : commands()) names.push_back(command.name);
   throw unknown_word("command", name, names);
@@ -33,8 +35,9 @@ Exit print(Console& console, const Write& write) {
 
 Exit run(std::vector<std::string> words, Console& console, std::string& help_line) {
   if (words.empty()) throw UsageError("no command; start with `gcconv summary gc.log`");
-  if (words[0] == "--version" || words[0] == "-V")
+  if (words[0] == "--version" || words[0] == "-V") {
     return print(console, [](Buffer& out) { out << "gcconv " GCCONV_VERSION "\n"; });
+  }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     if (words.size() == 1) return print(console, write_overview);
     words = {words[1], "--help"};

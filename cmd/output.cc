@@ -124,8 +124,9 @@ void install_signal_handlers() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Under nohup, a hang-up stays ignored.
-    if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP)
+    if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) {
       static_cast<void>(std::signal(signal, SIG_IGN));
+    }
   }
 }
 

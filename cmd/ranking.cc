@@ -18,8 +18,9 @@ bool is_less(const Value& a, const Value& b) {
   if (const auto* time = std::get_if<WallTime>(&a)) return *time < std::get<WallTime>(b);
   if (const auto* flag = std::get_if<bool>(&a)) return !*flag && std::get<bool>(b);
   const auto text = [](const Value& value) { return std::get<std::string_view>(value); };
-  if (const auto x = enum_for<Severity>(text(a)), y = enum_for<Severity>(text(b)); x && y)
+  if (const auto x = enum_for<Severity>(text(a)), y = enum_for<Severity>(text(b)); x && y) {
     return *x < *y;
+  }
   return text(a) < text(b);
 }
 
@@ -57,13 +58,15 @@ void RankedTable::add(std::span<const Value> row) {
   }
   Row& kept = held_.emplace_back(Row{{row.begin(), row.end()}, {}});
   for (const Value& value : row) {
-    if (const auto* text = std::get_if<std::string_view>(&value))
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
       kept.text.insert(kept.text.end(), text->begin(), text->end());
+    }
   }
   const char* copy = kept.text.data();
   for (Value& value : kept.values) {
-    if (auto* text = std::get_if<std::string_view>(&value))
+    if (auto* text = std::get_if<std::string_view>(&value)) {
       *text = {std::exchange(copy, copy + text->size()), text->size()};
+    }
   }
   if (held_.size() / 2 > limit_) sort_and_cut();
 }

@@ -6,8 +6,9 @@ namespace gcconv {
 namespace {
 
 Exit run_report(Context& context) {
-  if (context.output.is_terminal())
+  if (context.output.is_terminal()) {
     throw UsageError("report writes HTML; name a file for it with -o");
+  }
   Inputs inputs = find_inputs(context);
   HtmlReport report(context.output.buffer());
   const EachRun<ChartCollector> each{

@@ -85,9 +85,10 @@ class Overview {
     const MetricRow pooled(pool_.finish());
     std::vector<Value> row(names_.size(), std::string_view());
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (Pool::pools(names_[i]))
+      if (Pool::pools(names_[i])) {
         row[i] =
             names_[i] == "throughput_pct" ? value_of(pool_.throughput_pct()) : pooled[names_[i]];
+      }
     }
     row.front() = title;
     return row;

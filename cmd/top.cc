@@ -68,19 +68,24 @@ std::string what_happened(const Standstill& stop) {
 
 std::string details_of(const Standstill& stop) {
   std::vector<std::string> parts;
-  if (stop.time_to_safepoint)
+  if (stop.time_to_safepoint) {
     parts.push_back(fmt::format("{} to safepoint", span_text(*stop.time_to_safepoint)));
-  if (stop.kind == StopKind::kSafepoint && stop.paused)
+  }
+  if (stop.kind == StopKind::kSafepoint && stop.paused) {
     parts.push_back(fmt::format("{} of GC", span_text(*stop.paused)));
-  if (stop.heap.before && stop.heap.after)
+  }
+  if (stop.heap.before && stop.heap.after) {
     parts.push_back(
-        fmt::format("heap {} to {}", size_text(*stop.heap.before), size_text(*stop.heap.after)));
-  if (stop.cpu)
-    parts.push_back(fmt::format("CPU {:.2f} s + {:.2f} s sys", to_seconds(stop.cpu->user),
+        fmt::format("{} to {}", size_text(*stop.heap.before), size_text(*stop.heap.after)));
+  }
+  if (stop.cpu) {
+    parts.push_back(fmt::format("user {:.2f} s, sys {:.2f} s", to_seconds(stop.cpu->user),
                                 to_seconds(stop.cpu->system)));
-  if (stop.longest_phase)
+  }
+  if (stop.longest_phase) {
     parts.push_back(fmt::format("{} in {}", span_text(stop.longest_phase->duration),
                                 stop.longest_phase->name.view()));
+  }
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
@@ -90,8 +95,9 @@ void write_list(Buffer& out, const std::vector<Standstill>& stops, const TextSty
   for (const Standstill& stop : stops) {
     out << style.paint(fmt::format("{:>9}", span_text(stop.duration)), Tone::kHeading)
         << fmt::format("  {:<11}", word_for(stop.kind)) << style.paint(what_happened(stop)) << '\n';
-    if (const std::string details = details_of(stop); !details.empty())
+    if (const std::string details = details_of(stop); !details.empty()) {
       write_wrapped(out << std::string(kIndent, ' '), details, kIndent, style);
+    }
     out << std::string(kIndent, ' ')
         << style.paint(human_place(stop.start, stop.where), Tone::kQuiet) << '\n';
   }
@@ -117,9 +123,10 @@ Exit run_top(Context& context) {
   } else {
     write_rows(context, longest.sorted(), verdict);
   }
-  if (context.for_people() && outcome.runs > 0)
+  if (context.for_people() && outcome.runs > 0) {
     write_wrapped(out << (longest.sorted().empty() ? "" : "\n"), verdict, 0, context.style(),
                   Tone::kHeading);
+  }
   return conclude(context, outcome);
 }
 

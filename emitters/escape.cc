@@ -93,9 +93,10 @@ void write_csv_text(Buffer& out, std::string_view text) {
   static constexpr ByteSet kCheck = bytes_to_check("\"");
   // Nearly all text needs nothing. Testing every byte without a branch lets that be vectorised.
   unsigned char special = 0;
-  for (const char c : text)
+  for (const char c : text) {
     special |= static_cast<unsigned char>((static_cast<signed char>(c) < 0x20) | (c == 0x7f) |
                                           (c == ',') | (c == '"'));
+  }
   if (special == 0 && !is_formula(text)) {
     out << text;
     return;

@@ -67,8 +67,9 @@ std::string human_run_name(const Run& run) {
   std::string name(run.id.source.view());
   if (run.id.number > 1) name += fmt::format(" #{}", run.id.number);
   if (!run.label.empty()) name += fmt::format(" ({})", run.label.view());
-  if (run.runtime == Runtime::kDotnet && !run.process.empty())
+  if (run.runtime == Runtime::kDotnet && !run.process.empty()) {
     name += fmt::format(" ({})", run.process.view());
+  }
   return name;
 }
 

@@ -35,11 +35,13 @@ std::vector<ListedName> listed_names() {
     names.push_back({metric.name, metric.group, meaning_of(metric),
                      SampleKind::find(metric.name) ? "both" : "metric"});
   }
-  for (const auto& [name, meaning] : kIterationNames)
+  for (const auto& [name, meaning] : kIterationNames) {
     names.push_back({name, "Iterations", std::string(meaning), "iterations"});
+  }
   for (const SampleInfo& sample : kSampleInfos) {
-    if (!find_metric(sample.name))
+    if (!find_metric(sample.name)) {
       names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});
+    }
   }
   return names;
 }

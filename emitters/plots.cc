@@ -17,8 +17,9 @@ std::string draw(const std::vector<double>& heights) {
   constexpr auto kBars = words(" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█");
   const double top = std::ranges::max(heights);
   std::string bars;
-  for (const double height : heights)
+  for (const double height : heights) {
     bars += kBars[height > 0 ? static_cast<std::size_t>(std::ceil(height / top * 8)) : 0];
+  }
   return bars;
 }
 
@@ -67,8 +68,9 @@ std::optional<Plot> plot_heap_after(const Summary& summary) {
   std::vector<double> heights(kWidth);
   auto point = points.begin();
   for (std::size_t column = 0; column < kWidth; ++column) {
-    if (point == points.end() || column_of(*point) > column)
+    if (point == points.end() || column_of(*point) > column) {
       heights[column] = static_cast<double>(std::prev(point)->bytes);
+    }
     for (; point != points.end() && column_of(*point) <= column; ++point) {
       heights[column] = std::max(heights[column], static_cast<double>(point->bytes));
     }

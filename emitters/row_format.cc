@@ -33,8 +33,9 @@ RowFormat::RowFormat(const TableShape& shape, std::string_view key, std::string_
 
 void RowFormat::write_row(Buffer& out, std::span<const Value> row) const {
   // Readers skip an empty line, so a row of one empty cell is quoted.
-  if (format_ == OutputFormat::kCsv && shown_.size() == 1 && !is_known(row[shown_[0]]))
+  if (format_ == OutputFormat::kCsv && shown_.size() == 1 && !is_known(row[shown_[0]])) {
     out << "\"\"";
+  }
   for (std::size_t i = 0; i < shown_.size(); ++i) write_cell(out, i, row[shown_[i]]);
   end_row(out);
 }

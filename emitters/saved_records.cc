@@ -61,8 +61,9 @@ class SavedRun final : public RunSink {
     visit_fields(fields, record);
     if (start.zone.count() != 0) fields("zone_minutes", start.zone);
     if constexpr (requires { record.counters; }) {
-      for (const Iteration::Counter& counter : record.counters)
+      for (const Iteration::Counter& counter : record.counters) {
         fields(fmt::format("counter_{}", counter.source), counter.value);
+      }
     }
     out_ << "}\n";
     out_.end_record();

@@ -35,8 +35,9 @@ class FactList {
   void add(std::string_view label, std::initializer_list<Phrase> phrases) {
     std::vector<std::string> parts;
     for (const Phrase phrase : phrases) {
-      if (std::optional<std::string> part = fill(phrase, metrics_))
+      if (std::optional<std::string> part = fill(phrase, metrics_)) {
         parts.push_back(std::move(*part));
+      }
     }
     add_parts(label, parts);
   }
@@ -52,8 +53,9 @@ class FactList {
   }
 
   void add_parts(std::string_view label, const std::vector<std::string>& parts) {
-    if (!parts.empty())
+    if (!parts.empty()) {
       facts.push_back({std::string(label), fmt::format("{}", fmt::join(parts, ", "))});
+    }
   }
 
   bool any(std::string_view count) const { return number_in(metrics_[count]) > 0; }
@@ -91,8 +93,9 @@ void add_zgc_statistics(FactList& list, const Summary& summary) {
   constexpr auto kHeadlines = words("Allocation Rate", "Garbage Collection Cycle",
                                     "Minor Collection", "Major Collection", "Allocation Stall");
   for (const Statistic& row : summary.zgc_statistics) {
-    if (row.unit == "ops/s" || std::ranges::find(kHeadlines, row.name.view()) == kHeadlines.end())
+    if (row.unit == "ops/s" || std::ranges::find(kHeadlines, row.name.view()) == kHeadlines.end()) {
       continue;
+    }
     const Statistic::Window& whole_run = row.windows.back();
     list.facts.push_back(
         {std::string(row.name == "Garbage Collection Cycle" ? "Collection Cycle" : row.name.view()),
@@ -185,13 +188,16 @@ std::vector<Fact> main_facts(const MetricRow& metrics) {
   list.add("Allocated", {"{allocated_bytes}", "{allocation_rate_bytes_per_s}"});
   list.add("Promoted", {"{promoted_bytes}", "{promotion_rate_bytes_per_s}"});
   list.add("GC CPU time", {"{gc_cpu_ms}"});
-  if (list.any("cycles_unfinished"))
+  if (list.any("cycles_unfinished")) {
     list.add("Cycles", {"{cycles} completed", "{cycles_unfinished} unfinished"});
-  if (list.any("unrecognized_lines"))
+  }
+  if (list.any("unrecognized_lines")) {
     list.add("Not understood", {"{unrecognized_lines} of the log's lines"});
-  if (list.any("dropped_messages"))
+  }
+  if (list.any("dropped_messages")) {
     list.add("Lost",
              {"{dropped_messages} of the runtime's messages, so collections may be missing"});
+  }
   return list.facts;
 }
 
@@ -234,16 +240,18 @@ std::vector<Fact> missing_facts(const Summary& s) {
     facts.push_back({"allocation", is_recording ? "this collector's events do not give it"
                                                 : "Shenandoah does not log it"});
   } else if (!jvm || is_recording) {
-    if (!s.allocated.value())
+    if (!s.allocated.value()) {
       lacks("allocation",
             jvm ? flag_for(Detail::kSizes, run) : "verbose GC events (--profile gc-verbose)");
+    }
   } else {
     const bool lacks_region_size =
         run.format == Format::kUnified && s.folded[SampleKind("g1_humongous_regions").index()];
     if (!s.allocated.value()) lacks("allocation", flag_for(Detail::kSizes, run));
-    if (!s.promoted.value() && s.of(CycleKind::kYoung).cycles > 0)
+    if (!s.promoted.value() && s.of(CycleKind::kYoung).cycles > 0) {
       lacks("promotion", lacks_region_size ? "the first file of the log, which has the region size"
                                            : flag_for(Detail::kSizes, run));
+    }
   }
   if (!s.gc_cpu.value()) lacks("CPU time", flag_for(Detail::kCpuTimes, run));
   if (run.collector == Collector::kG1 && run.format == Format::kUnified &&

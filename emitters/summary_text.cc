@@ -51,8 +51,9 @@ void write_breakdown(Buffer& out, const Summary& summary, const TextStyle& style
   table.add_column("By kind");
   table.add_column("Cycles", TextTable::Align::kRight);
   if (has_pauses) {
-    for (const std::string_view title : {"Pauses", "Total", "Mean", "Max"})
+    for (const std::string_view title : {"Pauses", "Total", "Mean", "Max"}) {
       table.add_column(title, TextTable::Align::kRight);
+    }
   }
   const auto add = [&](std::string_view name, const CycleGroup& group) {
     std::vector<TextTable::Cell> cells{{padded(name, style.markdown ? 0 : kLabelWidth - 2)},
@@ -80,8 +81,9 @@ void write_breakdown(Buffer& out, const Summary& summary, const TextStyle& style
       rest.pauses.add(causes[i].figures.pauses);
     }
   }
-  if (causes.size() > kMostCauses + 1)
+  if (causes.size() > kMostCauses + 1) {
     add(fmt::format("{} other causes", causes.size() - kMostCauses), rest);
+  }
   table.write(out << '\n', style);
 }
 
@@ -89,9 +91,10 @@ void write_plots(Buffer& out, const Summary& summary, const TextStyle& style) {
   std::string lines;
   for (const auto& [label, plot] : {std::pair("Pauses by length", plot_pause_lengths(summary)),
                                     std::pair("Heap after GC", plot_heap_after(summary))}) {
-    if (plot)
+    if (plot) {
       lines += fmt::format("{}{}  {}\n", padded(label, kLabelWidth), plot->bars,
                            style.paint(plot->caption, Tone::kQuiet));
+    }
   }
   if (!lines.empty()) out << (style.markdown ? fmt::format("\n```\n{}```\n", lines) : "\n" + lines);
 }
@@ -120,8 +123,9 @@ void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle
                                   kMost, findings.size())
                     : "Findings (gcconv diagnose has advice)",
                 style);
-  for (std::size_t i = 0; i < std::min(findings.size(), kMost); ++i)
+  for (std::size_t i = 0; i < std::min(findings.size(), kMost); ++i) {
     write_finding(out, findings[i], style);
+  }
 }
 
 }  // namespace
@@ -135,8 +139,9 @@ void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& 
   const Summary& summary = evidence.summary;
   const MetricRow metrics(summary);
   write_title(out, human_run_name(summary.run), describe_run(metrics), style);
-  if (const std::vector<Fact> facts = main_facts(metrics); !facts.empty())
+  if (const std::vector<Fact> facts = main_facts(metrics); !facts.empty()) {
     write_facts(out << '\n', facts, style);
+  }
   write_breakdown(out, summary, style);
   write_plots(out, summary, style);
 
@@ -148,9 +153,10 @@ void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& 
   }
   if (const std::vector<Fact> missing = missing_facts(summary); !missing.empty()) {
     write_heading(out, "This input cannot tell", style);
-    for (const Fact& fact : missing)
+    for (const Fact& fact : missing) {
       out << (style.markdown ? "- " : "")
           << style.paint(fmt::format("{}: {}", fact.label, fact.text)) << '\n';
+    }
   }
   write_top_findings(out, diagnose(evidence), style);
 }
@@ -159,8 +165,9 @@ void write_diagnosis(Buffer& out, const Run& run, const Diagnosis& diagnosis,
                      const TextStyle& style) {
   const std::string indent = style.markdown ? "  - " : std::string(kSeverityWidth, ' ');
   write_title(out, human_run_name(run), "", style);
-  if (diagnosis.findings.empty())
+  if (diagnosis.findings.empty()) {
     out << style.paint("No findings in what this input shows.", Tone::kGood) << '\n';
+  }
   for (const Finding& finding : diagnosis.findings) {
     write_finding(out << (style.markdown ? "" : "\n"), finding, style);
     out << indent

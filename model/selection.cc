@@ -48,8 +48,9 @@ class SelectingDestination::Sink final : public RunSink {
     const Stamp end = pause.start.shifted(pause.duration);
     const Nanos past_end = std::clamp(after_window(end), Nanos{}, pause.duration);
     if (kept) paused_past_end_ = past_end;
-    if (!kept && before_window(pause.start) > Nanos{})
+    if (!kept && before_window(pause.start) > Nanos{}) {
       paused_at_start_ = std::max(-before_window(end) - past_end, Nanos{});
+    }
   }
   void on_cycle(const Cycle& cycle) override {
     if (keeps(cycle.start)) next().on_cycle(cycle);

@@ -22,8 +22,10 @@ Standstill stop_for(const Pause& pause) {
                   .cpu = pause.cpu,
                   .where = pause.where};
   for (const Phase& phase : pause.phases) {
-    if (phase.depth == 1 && (!stop.longest_phase || phase.duration > stop.longest_phase->duration))
+    if (phase.depth == 1 &&
+        (!stop.longest_phase || phase.duration > stop.longest_phase->duration)) {
       stop.longest_phase = phase;
+    }
   }
   return stop;
 }

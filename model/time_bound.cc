@@ -48,8 +48,9 @@ std::optional<DateTime> scan_loose_date(std::string text) {
   constexpr std::size_t kMinutesEnd = 16;
   if (text.size() == kDateEnd) text += "T00:00";
   if (text.size() > kDateEnd + 2 && text[kDateEnd + 2] == ':') text.insert(kDateEnd + 1, "0");
-  if (text.size() == kMinutesEnd || (text.size() > kMinutesEnd && text[kMinutesEnd] != ':'))
+  if (text.size() == kMinutesEnd || (text.size() > kMinutesEnd && text[kMinutesEnd] != ':')) {
     text.insert(kMinutesEnd, ":00");
+  }
   const std::optional<DateTime> date = scan_date_time(text);
   return date && date->length == text.size() ? date : std::nullopt;
 }
@@ -130,8 +131,9 @@ TimeBound TimeBound::placed_in(const Run& run) const {
 }
 
 std::optional<Nanos> TimeBound::distance_to(const Stamp& stamp) const {
-  if (kind == Kind::kElapsed)
+  if (kind == Kind::kElapsed) {
     return stamp.elapsed ? std::optional(*stamp.elapsed - value) : std::nullopt;
+  }
   if (!stamp.wall) return std::nullopt;
   return (kind == Kind::kLocal ? local_time(stamp) : stamp.wall->time_since_epoch()) - value;
 }

@@ -34,15 +34,17 @@ std::optional<std::string_view> repository_of(std::string_view path) {
 // "gc.log-20260314", and the kubelet "0.log.20260314-031158".
 RotatedName rotated_name(std::string_view path) {
   const std::string_view plain = without_compression(path);
-  if (plain.empty() || !(is_digit(plain.back()) || plain.ends_with(".current")))
+  if (plain.empty() || !(is_digit(plain.back()) || plain.ends_with(".current"))) {
     return {.base = plain, .live = true};
+  }
   static const RE2 kRotated(
       R"((?s)(.*?[^/])(?:\.\d+|[.-]\d{4}-?\d\d-?\d\d(?:[-_.T]?\d[-_\d]*)?)(\.current)?)",
       RE2::Latin1);
   re2::StringPiece base;
   re2::StringPiece current;
-  if (!RE2::FullMatch({plain.data(), plain.size()}, kRotated, &base, &current))
+  if (!RE2::FullMatch({plain.data(), plain.size()}, kRotated, &base, &current)) {
     return {.base = plain, .live = true};
+  }
   return {.base = plain.substr(0, base.size()), .numbered = true, .live = !current.empty()};
 }
 
@@ -96,8 +98,9 @@ std::vector<std::string> rotated_siblings(const std::string& path) {
     const std::string name = entry->path().filename();
     if (name == own_name || !name.starts_with(own.base)) continue;
     const RotatedName other = rotated_name(name);
-    if (other.base == own.base && (other.numbered || own.numbered))
+    if (other.base == own.base && (other.numbered || own.numbered)) {
       siblings.push_back(folder / name);
+    }
   }
   return siblings;
 }

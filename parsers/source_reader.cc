@@ -23,8 +23,9 @@ class Concatenation final : public ByteSource {
 
   std::size_t read(std::span<char> into) override {
     while (true) {
-      if (const std::size_t size = current_ ? current_->input().read(into) : 0; size > 0)
+      if (const std::size_t size = current_ ? current_->input().read(into) : 0; size > 0) {
         return size;
+      }
       current_.reset();
       if (files_.empty()) return 0;
       current_ = open_(files_.front());
@@ -51,8 +52,9 @@ std::optional<std::string> successor_of(const std::string& path) {
 
 std::optional<Extent> peek_extent(Decoded& content) {
   constexpr std::size_t kPeekSize = std::size_t{64} * 1024;
-  if (content.is_archive() || find_reader(content.head(), std::nullopt) != nullptr)
+  if (content.is_archive() || find_reader(content.head(), std::nullopt) != nullptr) {
     return std::nullopt;
+  }
   MemorySource start(content.input().peek(kPeekSize));
   BufferedInput input(start);
   return hotspot::measure_extent(input);
@@ -83,8 +85,9 @@ void SourceReader::guarded(const InputFile& file, const std::function<void()>& r
   try {
     read();
   } catch (const NotGcData& error) {
-    if (archive_ != nullptr)
+    if (archive_ != nullptr) {
       return archive_->skipped.push_back({.where = {.file = file.path}, .message = error.what()});
+    }
     diagnostics_.report(file.named ? Problem::kFailure : Problem::kSkipped, {.file = file.path},
                         error.what());
   } catch (const InputError& error) {
@@ -148,8 +151,9 @@ std::optional<Extent> SourceReader::extent_of(const InputFile& file, bool whole)
   std::optional<Extent> extent;
   try {
     const std::unique_ptr<Decoded> content = open(file, true);
-    if (content->is_archive() || find_reader(content->head(), settings_.format) != nullptr)
+    if (content->is_archive() || find_reader(content->head(), settings_.format) != nullptr) {
       return std::nullopt;
+    }
     if (!whole) extent = peek_extent(*content);
     if (!extent) extent = hotspot::measure_extent(content->input());
   } catch (const InputError&) {
@@ -169,8 +173,9 @@ void SourceReader::read_rotated_set(const Source& set) {
     if (extent) extents.push_back(*extent);
   }
   if (logs.size() > 1 && !hotspot::ordered_by_start(extents)) {
-    for (std::size_t i = 0; i < logs.size(); ++i)
+    for (std::size_t i = 0; i < logs.size(); ++i) {
       extents[i] = extent_of(*logs[i], true).value_or(extents[i]);
+    }
   }
 
   Reading reading(set.name, destination_, diagnostics_);

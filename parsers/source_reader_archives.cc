@@ -60,8 +60,9 @@ Name member_path(const InputFile& archive, std::string_view name) {
 }
 
 void check_member_count(std::size_t count) {
-  if (count == kMaxMembers)
+  if (count == kMaxMembers) {
     throw InputError(fmt::format("the archive has more than {} members", kMaxMembers));
+  }
 }
 
 }  // namespace
@@ -88,8 +89,9 @@ void SourceReader::read_archive(const InputFile& file, Decoded& content) {
   if (files_read_ == read_before) throw NotGcData("no member of the archive holds GC data");
   // PerfView packs symbols and its own log beside a trace.
   if (archive.holds_etl) return;
-  for (Diagnostic& member : archive.skipped)
+  for (Diagnostic& member : archive.skipped) {
     diagnostics_.report(Problem::kSkipped, member.where, std::move(member.message));
+  }
 }
 
 void SourceReader::read_members_in_any_order(const InputFile& file, Decoded& content) {

@@ -20,11 +20,13 @@ bool is_longer(const StopPoint& a, const StopPoint& b) { return a.duration > b.d
 
 void add_phases(ByName<Tally>& totals, const std::vector<Phase>& phases) {
   for (const Phase& phase : phases) {
-    // Generational ZGC's first level only names the generation.
-    const int shown_depth = phase.generation == Generation::kUnknown    ? 1
-                            : phase.name.view().ends_with("Generation") ? 0
-                                                                        : phase.depth;
-    if (phase.depth == shown_depth && phase.depth <= 2) totals[phase.name].add(phase.duration);
+    // Only the first level, so that no time counts twice. Generational ZGC's only names the
+    // generation.
+    const int deepest = phase.generation == Generation::kUnknown ? 1 : 2;
+    if (phase.depth <= deepest && !phase.name.view().starts_with("Young Generation") &&
+        phase.name != "Old Generation") {
+      totals[phase.name].add(phase.duration);
+    }
   }
 }
 
@@ -40,8 +42,9 @@ void StopSeries::add(const StopPoint& point) {
 
 void StopSeries::limit_to(std::size_t max_points) {
   spread_.limit_to(max_points);
-  for (; longest_.size() > max_points / 4; longest_.pop_back())
+  for (; longest_.size() > max_points / 4; longest_.pop_back()) {
     std::ranges::pop_heap(longest_, is_longer);
+  }
 }
 
 std::vector<StopPoint> StopSeries::points() const {
@@ -125,8 +128,9 @@ void ChartCollector::on_cycle(const Cycle& cycle) {
                           ? std::vector{Space::kGen1, Space::kGen2, Space::kLoh, Space::kPoh}
                           : std::vector{Space::kOld, Space::kHumongous, Space::kMetaspace};
   for (const Space space : spaces) {
-    if (const std::optional<Bytes> size = cycle.spaces[space].after)
+    if (const std::optional<Bytes> size = cycle.spaces[space].after) {
       add_sample("space_after_bytes", word_for(space), point_for(*size));
+    }
   }
 }
 

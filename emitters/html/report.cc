@@ -56,8 +56,9 @@ class RunWriter {
     json_.key("name").value(human_run_name(run_));
     json_.key("about").value(describe_run(metrics));
     json_.key("metrics").object([&] {
-      for (const std::string_view name : kShownMetrics)
+      for (const std::string_view name : kShownMetrics) {
         json_.key(name).row({metrics[name], human(name, metrics[name])});
+      }
     });
     const auto write_fact = [&](const Fact& fact) { json_.row({fact.label, fact.text}); };
     json_.key("facts").each(main_facts(metrics), write_fact);
@@ -178,8 +179,9 @@ class RunWriter {
     }
     json_.key("live").array([&] {
       if (!summary_.live || !summary_.live->bytes_per_second) return;
-      for (const TimedBytes end : {summary_.live->first, summary_.live->last})
+      for (const TimedBytes end : {summary_.live->first, summary_.live->last}) {
         json_.row({since_start(end.time), end.bytes});
+      }
     });
     json_.key("allocationRate");
     write_rates(data_.allocated);

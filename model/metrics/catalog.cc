@@ -29,8 +29,9 @@ Value mmu(S s) {
 
 // A count of what only `collector` does, which is 0 under any other.
 Value count_under(Collector collector, S s, bool covered, Count count) {
-  if (s.run.collector == collector || count > 0)
+  if (s.run.collector == collector || count > 0) {
     return known_if((covered && s.run.covers.cycles) || count > 0, count);
+  }
   return known_if(s.run.collector != kUnknown || s.run.runtime != Runtime::kHotspot, 0);
 }
 
@@ -233,8 +234,9 @@ MetricRow::MetricRow(const Summary& summary) {
 
 MetricRow::MetricRow(std::span<const NamedValue> saved) : values_(all_metrics().size()) {
   for (const NamedValue& metric : saved) {
-    if (const std::optional<std::size_t> index = find_metric(metric.name))
+    if (const std::optional<std::size_t> index = find_metric(metric.name)) {
       values_[*index] = metric.value;
+    }
   }
 }
 

@@ -47,8 +47,9 @@ Trend Change::trend() const {
 
 std::optional<bool> Change::meets(const Condition& condition) const {
   if (!candidate) return std::nullopt;
-  if (condition.subject == Condition::Subject::kValue)
+  if (condition.subject == Condition::Subject::kValue) {
     return condition.holds_for(candidate->median);
+  }
   if (!base) return std::nullopt;
   if (trend() == Trend::kInconclusive) return false;
   const double difference = candidate->median - base->median;
@@ -83,13 +84,15 @@ std::vector<std::string> unlike_conditions(std::span<const MetricRow> base,
   std::set<std::string_view> collectors;
   for (const std::span<const MetricRow> side : {base, candidate}) {
     for (const MetricRow& run : side) {
-      if (const auto* name = std::get_if<std::string_view>(&run["collector"]))
+      if (const auto* name = std::get_if<std::string_view>(&run["collector"])) {
         collectors.insert(*name);
+      }
     }
   }
-  if (collectors.size() > 1)
+  if (collectors.size() > 1) {
     sentences.push_back(
         fmt::format("the runs differ in collector ({})", fmt::join(collectors, ", ")));
+  }
 
   // What is committed varies by itself, so it takes a larger difference to mean another limit.
   const Change limit = change_in("heap_max_bytes");

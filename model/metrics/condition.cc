@@ -39,8 +39,9 @@ std::optional<double> in_unit(Unit unit, double number, std::string_view suffix)
   if (unit == Unit::kBytes || unit == Unit::kBytesPerSecond) {
     if (const auto factor = factor_in(kSizes, suffix)) return number * *factor;
   } else if (unit == Unit::kMillis || unit == Unit::kSeconds) {
-    if (const auto factor = factor_in(kTimes, suffix))
+    if (const auto factor = factor_in(kTimes, suffix)) {
       return number * *factor / (unit == Unit::kMillis ? 1e3 : 1e6);
+    }
   }
   return std::nullopt;
 }
@@ -52,13 +53,15 @@ void parse_limit(std::string_view text, bool of_changes, Condition& condition) {
   double number = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
   const std::string_view suffix = digits.substr(end - digits.data());
-  if (error != std::errc() || !std::isfinite(number))
+  if (error != std::errc() || !std::isfinite(number)) {
     throw UsageError(fmt::format("--fail-if '{}' does not end in a number", condition.text));
+  }
 
   if (has_sign && suffix == "%") {
-    if (!of_changes)
+    if (!of_changes) {
       throw UsageError(
           fmt::format("--fail-if '{}' is about a change, which only compare has", condition.text));
+    }
     condition.subject = Condition::Subject::kChangeInPercent;
     condition.limit = number;
     return;

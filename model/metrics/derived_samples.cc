@@ -40,11 +40,13 @@ void DerivedSamples::emit(SampleKind kind, double value, const Cycle& cycle, Nam
 }
 
 void DerivedSamples::zgc(const Cycle& cycle) {
-  if (cycle.cause == "Warmup")
+  if (cycle.cause == "Warmup") {
     emit("zgc_warmup_cycle", static_cast<double>(++warmup_cycles_), cycle);
+  }
   if (cycle.kind != CycleKind::kOld) return;
-  if (cycle.duration)
+  if (cycle.duration) {
     emit("zgc_cycle_duration_avg_ms", zgc_duration_.add(to_millis(*cycle.duration)), cycle);
+  }
   if (!cycle.start.elapsed) return;
   if (cycle.gc_id == 0 && run_.elapsed_is_uptime) previous_.old_end = Nanos{};
   if (previous_.old_end && cycle.duration) {
@@ -60,10 +62,12 @@ void DerivedSamples::cms_young(const Cycle& cycle) {
     emit("cms_young_period_ms", young_period_.add(to_millis(*cycle.start.elapsed - *last_start)),
          cycle);
   }
-  if (cycle.duration)
+  if (cycle.duration) {
     emit("cms_young_duration_ms", young_duration_.add(to_millis(*cycle.duration)), cycle);
-  if (cycle.promoted)
+  }
+  if (cycle.promoted) {
     emit("cms_young_promoted_bytes", promoted_.add(static_cast<double>(*cycle.promoted)), cycle);
+  }
 
   // While a sweep runs, the old generation shrinks between pauses and the growth cannot be told.
   const Occupancy& old = cycle.spaces[Space::kOld];
@@ -100,8 +104,9 @@ void DerivedSamples::cms_background(const Cycle& cycle) {
 
 void DerivedSamples::shenandoah(const Cycle& cycle) {
   // A recording has this cause where a log has the trigger.
-  if (!cycle.cause.empty() && cycle.cause != "Concurrent GC")
+  if (!cycle.cause.empty() && cycle.cause != "Concurrent GC") {
     emit("shenandoah_trigger", 1, cycle, cycle.cause);
+  }
   if (cycle.failure != Failure::kNone) emit("shenandoah_degenerated", 1, cycle, cycle.type);
   if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) {
     emit("shenandoah_full", 1, cycle, cycle.type);

@@ -22,8 +22,9 @@ void PauseLog::add(const Stamp& start, Nanos duration) {
 
 void PauseLog::absorb(PauseLog& other) {
   timed_ = false;
-  for (; !other.entries_.empty(); other.entries_.pop_front())
+  for (; !other.entries_.empty(); other.entries_.pop_front()) {
     entries_.push_back(other.entries_.front());
+  }
 }
 
 // Sliding any window until it starts where a pause does loses no pause time, so only those are

@@ -43,8 +43,9 @@ void Summarizer::on_pause(const Pause& pause) {
   s.pause_log.add(pause.start, pause.duration);
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
   s.by_cause[pause.cause].pauses.add(pause.duration);
-  if (pause.failure == Failure::kEvacuation || pause.failure == Failure::kPinned)
+  if (pause.failure == Failure::kEvacuation || pause.failure == Failure::kPinned) {
     ++s.evacuation_failures;
+  }
   if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
   keep_max(s.heap_before_max, pause.heap.before);
   keep_max(s.heap_committed_max, pause.heap.committed);
@@ -90,8 +91,9 @@ void Summarizer::add_heap(const Cycle& cycle) {
   if (!cycle.heap.after) return;
   keep_max(s.heap_after_max, cycle.heap.after);
   s.heap_after_last = cycle.heap.after;
-  if (cycle.start.elapsed)
+  if (cycle.start.elapsed) {
     s.heap_after.add({*cycle.start.elapsed + cycle.duration.value_or(Nanos{}), *cycle.heap.after});
+  }
 }
 
 void Summarizer::on_safepoint(const Safepoint& safepoint) {

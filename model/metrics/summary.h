@@ -31,8 +31,9 @@ class ByName {
     for (Entry& entry : entries_) {
       if (entry.name == name) return entry.figures;
     }
-    if (entries_.size() <= kMaxNames)
+    if (entries_.size() <= kMaxNames) {
       entries_.push_back({entries_.size() < kMaxNames ? name : Name("(others)")});
+    }
     return entries_.back().figures;
   }
   Figures of(Name name) const {

@@ -46,10 +46,12 @@ void EvidenceCollector::on_pause(const Pause& pause) {
   pause_in_safepoint_ = pause;
   if (!pause.cpu) return;
   ++e.pauses_with_cpu;
-  if (is_starved(*pause.cpu))
+  if (is_starved(*pause.cpu)) {
     e.starved.add(pause, pause.cpu->real - pause.cpu->user - pause.cpu->system);
-  if (pause.cpu->system >= 50ms && pause.cpu->system > pause.cpu->user + 10ms)
+  }
+  if (pause.cpu->system >= 50ms && pause.cpu->system > pause.cpu->user + 10ms) {
     e.system_heavy.add(pause, pause.cpu->system);
+  }
 }
 
 void EvidenceCollector::on_safepoint(const Safepoint& safepoint) {
@@ -168,8 +170,9 @@ void EvidenceCollector::add_sizes(const Cycle& cycle) {
 void EvidenceCollector::add_dotnet(const Cycle& cycle, Nanos paused) {
   const DotnetDetails& dotnet = *cycle.dotnet;
   const std::string_view cause = cycle.cause.view();
-  if (dotnet.generation == 2 && (cause == "AllocLarge" || cause == "OutOfSpaceLOH"))
+  if (dotnet.generation == 2 && (cause == "AllocLarge" || cause == "OutOfSpaceLOH")) {
     evidence_.large_object_gen2.add(cycle, paused);
+  }
   const std::optional<Bytes> gen0 = cycle.spaces[Space::kGen0].after;
   if (dotnet.pinned_objects > 0 && gen0 &&
       dotnet.gen0_free_after >= std::max(*gen0 / 2, 4 * kMiB)) {

@@ -27,7 +27,7 @@ constexpr std::string_view flag_for(Detail detail, const Run& run) {
     case Format::kJfr:
     case Format::kJfrJson:
       if (detail == kSafepoints) return "the JFR events jdk.SafepointBegin and jdk.SafepointEnd";
-      if (detail == kCpuTimes) return "the JFR event jdk.GCCPUTime (JDK 20 and later)";
+      if (detail == kCpuTimes) return "the JFR event jdk.GCCPUTime";
       return detail == kPauses ? "the JFR event jdk.GCPhasePause"
                                : "the JFR event jdk.GCHeapSummary";
     default:

@@ -32,11 +32,13 @@ Judgement memory_leak(const Evidence& e) {
   const Summary& s = e.summary;
   if (s.run.collector == kEpsilon) return {};
   if (!s.duration) return lacking("timestamps", Detail::kTimestamps, s.run);
-  if (!s.live)
+  if (!s.live) {
     return Undecided{
         "the old generation was collected too seldom after warm-up; a longer run would tell"};
-  if (!s.live->bytes_per_second)
+  }
+  if (!s.live->bytes_per_second) {
     return Undecided{"the heap's floor is too uneven to show a trend; a longer run would tell"};
+  }
   if (!s.live->rising) return {};
 
   const LiveTrend& live = *s.live;
@@ -81,9 +83,10 @@ std::optional<Fullest> fullest_heap(const Evidence& e) {
   };
   if (s.run.heap_max || s.run.collector != kParallel) consider(e.fullest_heap);
   consider(e.most_live);
-  if (s.live && !fullest)
+  if (s.live && !fullest) {
     consider(
         {.used = s.live->last.bytes, .event = at_elapsed(s.live->last.time, s.live->where, s.run)});
+  }
   return fullest;
 }
 
@@ -107,8 +110,9 @@ Judgement heap_too_full(const Evidence& e) {
   if (!fullest) return Undecided{"no collection shows what is live in the whole heap"};
   if (fullest->share() < kTooFull) return {};
   // Without the limit, only a heap that stays this tight shows that it cannot grow.
-  if (!run.heap_max && e.tight_full_collections < 3)
+  if (!run.heap_max && e.tight_full_collections < 3) {
     return lacking("heap limit", Detail::kSizes, run);
+  }
   return Finding{fullest->share() >= 0.95 ? kCritical : kWarning,
                  fmt::format("The {} was {} full after it was collected ({} of {}).", space,
                              percent_text(100 * fullest->share()), size_text(fullest->used),
@@ -176,8 +180,9 @@ Judgement premature_promotion(const Evidence& e) {
 
   const Fullest& after_full =
       e.fullest_old.used > 0 && s.run.collector != kG1 ? e.fullest_old : e.fullest_heap;
-  if (after_full.used == 0)
+  if (after_full.used == 0) {
     return Undecided{"much is promoted, but no full collection shows whether it then dies"};
+  }
   if (after_full.share() >= 0.2 || *promoted < 2 * after_full.used) return {};
   return Finding{
       kWarning,

@@ -26,8 +26,9 @@ Diagnosis diagnose(const Evidence& evidence) {
     Judgement judgement = rule.judge(evidence);
     if (auto* finding = std::get_if<Finding>(&judgement)) {
       finding->rule = rule.name;
-      if (finding->worst.where.file.empty())
+      if (finding->worst.where.file.empty()) {
         finding->worst.where.file = evidence.summary.run.id.source;
+      }
       diagnosis.findings.push_back(std::move(*finding));
     } else if (auto* undecided = std::get_if<Undecided>(&judgement)) {
       undecided->rule = rule.name;

@@ -35,31 +35,36 @@ Judgement gc_overhead(const Evidence& e) {
                                 "what. On a server with several cores, try server GC."
                               : "Give the heap more room (-Xmx), or allocate less; JFR's "
                                 "allocation samples show what allocates.");
-  if (minute)
+  if (minute) {
     finding.worst = {.start = s.run.first.shifted(minute->start - *s.run.first.elapsed),
                      .duration = kMmuWindows.back()};
+  }
   return finding;
 }
 
 std::string_view long_pause_advice(const Pause& pause, const Run& run) {
-  if (run.runtime == Runtime::kDotnet)
+  if (run.runtime == Runtime::kDotnet) {
     return "A pause grows with what survives it. Keep fewer objects alive across collections, and "
            "leave concurrent GC on.";
+  }
   switch (run.collector) {
     case kSerial:
     case kParallel:
-      if (pause.kind == CycleKind::kFull)
+      if (pause.kind == CycleKind::kFull) {
         return "This collector stops the program to collect the old generation. If latency "
                "matters, use G1 (-XX:+UseG1GC).";
+      }
       return "A young pause grows with what survives it. Try a smaller young generation (-Xmn), or "
              "G1 (-XX:+UseG1GC).";
     case kG1:
     case kCms:
-      if (pause.kind == CycleKind::kFull)
+      if (pause.kind == CycleKind::kFull) {
         return "It was a full collection; remove its cause, which the other findings name.";
-      if (run.collector == kCms)
+      }
+      if (run.collector == kCms) {
         return "For young pauses, try a smaller young generation (-Xmn); for remarks, "
                "-XX:+CMSScavengeBeforeRemark.";
+      }
       return "`gcconv top` shows which phase took the time. A lower -XX:MaxGCPauseMillis shortens "
              "young pauses, unless -Xmn or -XX:NewRatio fixes their size.";
     default:
@@ -95,8 +100,9 @@ Judgement long_pause(const Evidence& e) {
 
 Judgement slow_safepoint(const Evidence& e) {
   const Run& run = e.summary.run;
-  if (!e.summary.time_to_safepoint_max)
+  if (!e.summary.time_to_safepoint_max) {
     return lacking("times to safepoint", Detail::kSafepoints, run);
+  }
   const Occurrences<Safepoint>& slow = is_dotnet(e) ? e.slow_to_suspend : e.slow_to_reach;
   if (slow.count == 0) return {};
 
@@ -150,11 +156,13 @@ Judgement other_safepoints(const Evidence& e) {
 
 Judgement allocation_stall(const Evidence& e) {
   const Run& run = e.summary.run;
-  if (run.collector == kShenandoah)
+  if (run.collector == kShenandoah) {
     return Undecided{"gcconv does not read how Shenandoah paces allocating threads"};
+  }
   if (is_dotnet(e)) return {};
-  if (e.stalls.count == 0 && run.collector == kZgc && !run.covers.stalls)
+  if (e.stalls.count == 0 && run.collector == kZgc && !run.covers.stalls) {
     return Undecided{"no stalls were recorded; add the JFR event jdk.ZAllocationStall"};
+  }
   if (e.stalls.count == 0) return {};
   const bool single_generation = e.summary.of(CycleKind::kYoung).cycles == 0 &&
                                  java_version(run) >= 21 && java_version(run) < 23;

@@ -21,9 +21,10 @@ Judgement failure(const Evidence& e, const Occurrences<Cycle>& seen, std::string
                   std::string_view advice) {
   if (seen.count == 0) return {};
   std::string message = fmt::format("{} {}.", what, how_often(seen));
-  if (e.full_after_failure > 0)
+  if (e.full_after_failure > 0) {
     message +=
         fmt::format(" Failures led to {}.", count_text(e.full_after_failure, "full collection"));
+  }
   return finding_on(seen, e.full_after_failure > 0 ? kCritical : kWarning, message, advice);
 }
 
@@ -102,8 +103,9 @@ Judgement full_gc(const Evidence& e) {
 
 Judgement explicit_gc(const Evidence& e) {
   const Summary& s = e.summary;
-  if (s.of(CycleKind::kFull).cycles > 0 && e.cycles_with_cause == 0)
+  if (s.of(CycleKind::kFull).cycles > 0 && e.cycles_with_cause == 0) {
     return lacking("causes", Detail::kCauses, s.run);
+  }
   if (e.explicit_gc.count == 0) return {};
   if (s.run.runtime == Runtime::kDotnet) {
     return finding_on(e.explicit_gc, kWarning,
@@ -170,21 +172,13 @@ Judgement blocking_gen2(const Evidence& e) {
 
 Judgement large_objects(const Evidence& e) {
   if (e.summary.run.runtime != Runtime::kDotnet) return {};
-  constexpr std::string_view kAdvice =
-      "Objects of 85,000 bytes or more are collected only with gen2. Reuse such buffers, as with "
-      "ArrayPool<T>.";
-  if (e.stalls.severity > 200ms) {
-    return finding_on(e.stalls, kWarning,
-                      fmt::format("A large allocation waited {} for a background collection.",
-                                  span_text(e.stalls.severity)),
-                      kAdvice);
-  }
   const Count gen2 = e.summary.generations[2].blocking + e.summary.generations[2].background;
   if (e.large_object_gen2.count < 3 || e.large_object_gen2.count * 2 <= gen2) return {};
   return finding_on(e.large_object_gen2, kWarning,
                     fmt::format("Large allocations set off {} of {}.", e.large_object_gen2.count,
                                 count_text(gen2, "gen2 collection")),
-                    kAdvice);
+                    "Objects of 85,000 bytes or more are collected only with gen2. Reuse such "
+                    "buffers, as with ArrayPool<T>.");
 }
 
 constexpr Rule kTriggerRules[] = {

@@ -129,8 +129,10 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
 bool Assembler::repeats_last_pause(const PauseTitle& title, std::optional<GcId> id,
                                    Nanos duration) {
   const Pause& last = held_->pause;
-  if (!holding_ || !id || last.gc_id != id || last.duration != duration || last.name != title.name)
+  if (!holding_ || !id || last.gc_id != id || last.duration != duration ||
+      last.name != title.name) {
     return false;
+  }
   run_.reading.report(Problem::kDamaged,
                       "the log has its lines twice, as from two -Xlog outputs; repeated pauses "
                       "count once, but other figures may be off",
@@ -248,8 +250,9 @@ void Assembler::add_to_concurrent(const Stop& stop) {
                  std::min(sum.system + pause.cpu->system, kMaxElapsed),
                  std::min(sum.real + pause.cpu->real, kMaxElapsed)};
   }
-  if (stop.spaces[Space::kMetaspace].after)
+  if (stop.spaces[Space::kMetaspace].after) {
     cycle.spaces[Space::kMetaspace] = stop.spaces[Space::kMetaspace];
+  }
 }
 
 void Assembler::emit(Cycle& cycle) {

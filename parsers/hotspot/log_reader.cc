@@ -27,8 +27,9 @@ class LogReader::Stream {
 
   // The style that took the last line is asked first, since some lines are the same in both.
   bool read(const Line& line) {
-    if (last_was_jdk8_)
+    if (last_was_jdk8_) {
       return jdk8_.read(line) || (allows_unified_ && took(unified_.read(line), false));
+    }
     return (allows_unified_ && unified_.read(line)) ||
            (allows_jdk8_ && took(jdk8_.read(line), true));
   }
@@ -95,8 +96,9 @@ void LogReader::for_each_stream(const Visit& visit) {
 }
 
 void LogReader::read(BufferedInput& input) {
-  if (!std::exchange(first_file_, false))
+  if (!std::exchange(first_file_, false)) {
     for_each_stream([](Stream& stream) { stream.next_file(); });
+  }
   Stream& plain = *plain_;
   for_each_line(
       input,
@@ -148,8 +150,9 @@ void LogReader::read_enveloped(const Enveloped& found, Line line) {
 
   stream->release_lines();
   stream->set_time(found.time);
-  if (!stream->read(line) && !stream->read_glued(line) && reading_.runs() == 0)
+  if (!stream->read(line) && !stream->read_glued(line) && reading_.runs() == 0) {
     note_foreign(line.text);
+  }
   stream->release_lines();
   stream->set_time({});
 
@@ -192,8 +195,9 @@ void LogReader::finish() {
 void LogReader::require_gc_data() const {
   if (reading_.runs() > 0) return;
   if (!foreign_.empty()) throw NotGcData(std::string(foreign_.view()));
-  if (only_)
+  if (only_) {
     throw NotGcData(fmt::format("no {} lines; leave out --input-format", word_for(*only_)));
+  }
   throw NotGcData(
       "no GC data; a JVM writes it with -Xlog:gc*,safepoint:file=gc.log (JDK 9 and later) or "
       "-Xloggc:gc.log -XX:+PrintGCDetails (JDK 8)");

@@ -26,10 +26,11 @@ class ExtentSink final : public RunSink {
     const auto point = [&](const Stamp& stamp, std::optional<GcId> id) {
       return Extent::Point{stamp.wall, run.elapsed_is_uptime ? stamp.elapsed : std::nullopt, id};
     };
-    if (!extent_)
+    if (!extent_) {
       extent_ =
           Extent{.first = point(run.first_line.wall || !run.first.wall ? run.first_line : run.first,
                                 first_id_)};
+    }
     extent_->last = point(run.last, last_id_);
   }
 

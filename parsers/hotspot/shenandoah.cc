@@ -118,8 +118,9 @@ void ShenandoahCycles::end_pause(const PauseTitle& title, std::optional<GcId> id
     leave_current(true);
     if (described.cause.empty()) described.cause = trigger_;
     trigger_ = {};
-    if (assembler_.draft(id).pause.failure == Failure::kUpgradedToFull)
+    if (assembler_.draft(id).pause.failure == Failure::kUpgradedToFull) {
       described.kind = CycleKind::kFull;
+    }
     if (described.kind == CycleKind::kFull) assembler_.close(Generation::kOld);
   } else if (Concurrent* owner =
                  cycle_for(title.generation, title.role == Role::kOpens, id, start)) {
@@ -155,8 +156,9 @@ void ShenandoahCycles::end_phase(std::string_view title, std::optional<GcId> id,
   owner->end = start.shifted(duration);
   if (heap.after) {
     // Early versions give sizes on every phase, and so the heap at the cycle's start.
-    if (!owner->cycle.heap.after && name != "Concurrent cleanup")
+    if (!owner->cycle.heap.after && name != "Concurrent cleanup") {
       owner->cycle.heap.before = heap.before;
+    }
     owner->cycle.heap.after = heap.after;
     owner->cycle.heap.committed = heap.committed;
   }

@@ -53,8 +53,9 @@ std::optional<std::string> Archive::next() {
     uselocale(own_locale);
     if (status == ARCHIVE_EOF) return std::nullopt;
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) break;
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr)
+    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) {
       continue;
+    }
     return path != nullptr ? path : "(unreadable name)";
   }
   failed_ = true;

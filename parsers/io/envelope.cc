@@ -87,8 +87,9 @@ bool open_compose(Enveloped& found) {
 bool open_host_and_program(Cursor in, Enveloped& found) {
   const std::string_view host = in.take_while(is_name_part);
   if (host.empty() || !in.skip(" ")) return false;
-  if (in.take_while([](char c) { return is_name_part(c) || c == '/' || c == '@'; }).empty())
+  if (in.take_while([](char c) { return is_name_part(c) || c == '/' || c == '@'; }).empty()) {
     return false;
+  }
   Count pid = 0;
   const bool has_pid = in.skip("[");
   if (has_pid && !(in.integer(pid) && in.skip("]"))) return false;
@@ -214,8 +215,9 @@ bool Envelopes::open_timestamped(Enveloped& found) {
 bool Envelopes::open_syslog(Enveloped& found) {
   Cursor in(found.text);
   Nanos date{};
-  if (!scan_syslog_date(in, date) || !in.skip(" ") || !open_host_and_program(in, found))
+  if (!scan_syslog_date(in, date) || !in.skip(" ") || !open_host_and_program(in, found)) {
     return false;
+  }
   constexpr Nanos kYear = std::chrono::days(365);
   if (date + kYear / 2 < syslog_latest_ && syslog_years_ < kMaxElapsed) syslog_years_ += kYear;
   syslog_latest_ = date;

@@ -273,8 +273,9 @@ void drop_qualifiers(Collection& collection, Reading& reading) {
   if (cycle.collector != Collector::kZgc && cycle.collector != Collector::kShenandoah) return;
   const auto drop = [&](Name& name) {
     const std::size_t bracket = name.view().find('(');
-    if (bracket != std::string_view::npos)
+    if (bracket != std::string_view::npos) {
       name = intern_name(name.view().substr(0, bracket), reading);
+    }
   };
   drop(cycle.name);
   for (Pause& pause : collection.pauses) drop(pause.name);

@@ -93,8 +93,9 @@ const FlatObject::Member* FlatObject::find(std::string_view key) {
 }
 
 void FlatObject::seconds(std::string_view key, std::optional<Nanos>& span) {
-  if (const Member* member = find(key))
+  if (const Member* member = find(key)) {
     intact_ &= scan_span<std::chrono::seconds>(*member, span.emplace());
+  }
 }
 
 // Paths are as many as the runs, and can be long, so they bypass the table of names.

@@ -72,8 +72,9 @@ void read_summaries(BufferedInput& input, Reading& reading) {
   constexpr const char* kDamaged = "the saved summary is not whole JSON; save it again";
   simdjson::dom::parser parser;
   simdjson::dom::document_stream documents;
-  if (parser.parse_many(text.data(), text.size(), text.size() + 1).get(documents) != SUCCESS)
+  if (parser.parse_many(text.data(), text.size(), text.size() + 1).get(documents) != SUCCESS) {
     throw InputError(kDamaged);
+  }
   bool any = false;
   for (auto parsed : documents) {
     simdjson::dom::element document;

@@ -35,8 +35,9 @@ TEST_P(EachRecording, HasTheSamePausesInCsvJsonTraceAndSummary) {
   const Json rows = json("gcconv convert --to json" + table)["rows"];
   ASSERT_EQ(durations.size(), count);
   ASSERT_EQ(rows.items.size(), count);
-  for (std::size_t i = 0; i < durations.size(); ++i)
+  for (std::size_t i = 0; i < durations.size(); ++i) {
     ASSERT_EQ(rows.at(i)["duration_ms"].number(), durations[i]);
+  }
   EXPECT_NEAR(std::accumulate(durations.begin(), durations.end(), 0.0), total, 1e-4);
   EXPECT_EQ(std::stod(out("gcconv convert --to chrome-trace" + inputs +
                           R"( | grep -c '"ph":"X","cat":"pause"')")),

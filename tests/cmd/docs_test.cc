@@ -17,29 +17,29 @@ std::string page(const std::string& name) {
   return text.str();
 }
 
-struct Session {
+struct Example {
   std::string command;
   std::string output;
 };
 
 // In a `console` block a command follows "$ ", and goes on while its lines end in "\" or "|".
-std::vector<Session> sessions_in(const std::string& text) {
-  std::vector<Session> sessions;
+std::vector<Example> examples_in(const std::string& text) {
+  std::vector<Example> examples;
   std::istringstream lines(text);
   bool inside = false;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("```")) {
       inside = line == "```console";
     } else if (inside && line.starts_with("$ ")) {
-      sessions.push_back({line.substr(2)});
-    } else if (inside && (sessions.back().command.ends_with('\\') ||
-                          sessions.back().command.ends_with('|'))) {
-      sessions.back().command += '\n' + line;
+      examples.push_back({line.substr(2)});
+    } else if (inside && (examples.back().command.ends_with('\\') ||
+                          examples.back().command.ends_with('|'))) {
+      examples.back().command += '\n' + line;
     } else if (inside) {
-      sessions.back().output += line + '\n';
+      examples.back().output += line + '\n';
     }
   }
-  return sessions;
+  return examples;
 }
 
 class Recipes : public Shell {
@@ -47,10 +47,10 @@ class Recipes : public Shell {
   void expect_as_shown(const std::string& name, bool with_duckdb) const {
     out(R"sh(ln -s data testdata; mkdir scripts; ln -s "$(command -v gcconv)" scripts/run)sh");
     int ran = 0;
-    for (const Session& session : sessions_in(page(name))) {
-      if (!with_duckdb && session.command.starts_with("duckdb")) continue;
-      const Finished finished = sh(session.command);
-      EXPECT_EQ(finished.out + finished.err, session.output) << session.command;
+    for (const Example& example : examples_in(page(name))) {
+      if (!with_duckdb && example.command.starts_with("duckdb")) continue;
+      const Finished finished = sh(example.command);
+      EXPECT_EQ(finished.out + finished.err, example.output) << example.command;
       ++ran;
     }
     EXPECT_GT(ran, 0);
@@ -74,8 +74,9 @@ TEST_F(Docs, HaveTheTableOfMetrics) {
 
 TEST_F(Docs, DescribeEveryRule) {
   const std::string text = page("docs/rules.md");
-  for (const std::string_view rule : rule_names())
+  for (const std::string_view rule : rule_names()) {
     EXPECT_THAT(text, HasSubstr("| `" + std::string(rule) + "` |"));
+  }
 }
 
 }  // namespace

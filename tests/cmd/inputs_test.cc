@@ -108,8 +108,9 @@ TEST_F(RotatedSets, AreOrderedByWhicheverClockTheyHave) {
         "data/jdk8/cms-plain.log"}) {
     rotate(log);
     out("rm -f logs.*; tar czf logs.tgz logs; zip -qr logs.zip logs");
-    for (const char* inputs : {"logs", "logs/*", "logs.tgz", "logs.zip"})
+    for (const char* inputs : {"logs", "logs/*", "logs.tgz", "logs.zip"}) {
       EXPECT_EQ(out(figures_of(inputs)), out(figures_of(log))) << log << " as " << inputs;
+    }
   }
   EXPECT_EQ(runs("logs.zip").at(0)["source"], "logs.zip/logs/gc.log");
 }

@@ -86,8 +86,9 @@ TEST_F(Diagnose, MeasuresALeakUnderEveryCollector) {
 
   const Json leaks = runs("data/service/*-leak.log.gz");
   ASSERT_EQ(leaks.items.size(), 6);
-  for (const Json& run : leaks.items)
+  for (const Json& run : leaks.items) {
     EXPECT_NEAR(run["live_growth_bytes_per_s"].number(), 512 << 10, 128 << 10) << run["source"];
+  }
   EXPECT_EQ(runs("data/service/g1-leak.log.gz").at(0)["cycles_full"], "0");
 }
 
@@ -137,8 +138,9 @@ TEST_F(Compare, FailsTheRunsThatAllocateMore) {
 TEST_F(Compare, PassesAnySplitOfTheBaseline) {
   for (unsigned split = 1; split < 31; ++split) {
     std::array<std::string, 2> sides{"--base", " --new"};
-    for (unsigned i = 0; i < 5; ++i)
+    for (unsigned i = 0; i < 5; ++i) {
       sides[split >> i & 1] += " base" + std::to_string(i + 1) + ".log.gz";
+    }
     EXPECT_EQ(sh(compare(sides[0] + sides[1])).status, 0) << sides[0] << sides[1];
   }
 }

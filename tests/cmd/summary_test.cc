@@ -10,9 +10,10 @@ using namespace testing;
 using SummaryCommand = Shell;
 
 bool matches(const std::string& metric, const Json& expected, const Json& actual) {
-  if (expected.has("min"))
+  if (expected.has("min")) {
     return !actual.is_null() && expected["min"].number() <= actual.number() &&
            actual.number() <= expected["max"].number();
+  }
   if (actual.is_null() || expected.is_null() ||
       !(metric.ends_with("_ms") || metric.ends_with("_s")))
     return actual == expected.text;
@@ -69,8 +70,9 @@ TEST_F(SummaryCommand, WorksOutEachFigureOfALogSmallEnoughToDoOnPaper) {
                                                {"allocation_rate_bytes_per_s", (35 << 20) / 4},
                                                {"evacuation_failures", 0},
                                                {"allocation_stalls", 0}};
-  for (const auto& [metric, value] : expected)
+  for (const auto& [metric, value] : expected) {
     EXPECT_DOUBLE_EQ(run[metric].number(), value) << metric;
+  }
   for (const char* unknown : {"start_time", "mmu_10s_pct", "safepoints", "promoted_bytes",
                               "gc_cpu_ms", "live_bytes", "pid"}) {
     EXPECT_TRUE(run[unknown].is_null()) << unknown;

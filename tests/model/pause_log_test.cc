@@ -26,8 +26,9 @@ TEST(PauseLog, BusiestWindowEqualsBruteForce) {
 
     const auto window = static_cast<std::ptrdiff_t>(1 + random() % paused.size());
     int most = 0;
-    for (auto from = paused.begin(); paused.end() - from >= window; ++from)
+    for (auto from = paused.begin(); paused.end() - from >= window; ++from) {
       most = std::max(most, std::accumulate(from, from + window, 0));
+    }
     EXPECT_EQ(log.busiest(Nanos(window))->paused.count(), most) << "trial " << trial;
   }
 }

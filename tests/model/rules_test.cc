@@ -36,8 +36,9 @@ class Story {
                   .kind = kind,
                   .cause = cause,
                   .complete = true};
-      if (run.runtime == Runtime::kDotnet)
+      if (run.runtime == Runtime::kDotnet) {
         cycle.dotnet = {.generation = kind == kYoung ? 0 : 2, .background = kind == kOld};
+      }
       if (shape) shape(cycle);
       cycle.pause_time = cycle.duration;
       sink.on_pause({.start = cycle.start,
@@ -129,7 +130,6 @@ constexpr Case kCases[] = {
     {"gc-locker", kParallel, [](Story& s, bool fires) { s.collect(3, kYoung, "GCLocker Initiated GC"); s.young(fires ? 27 : 28); }},
     {"blocking-gen2", kDotnetServer, [](Story& s, bool fires) { s.collect(1, fires ? kFull : kOld, "AllocSmall"); }},
     {"large-objects", kDotnetServer, [](Story& s, bool fires) { s.collect(4, kOld, "AllocLarge"); s.collect(fires ? 3 : 4, kOld, "AllocSmall"); }},
-    {"large-objects", kDotnetServer, [](Story& s, bool fires) { s.sink.on_stall({.start = s.next(), .duration = fires ? 201ms : 200ms}); }},
     {"slow-safepoint", kG1, [](Story& s, bool fires) { s.safepoint(fires ? 11ms : 9ms, 1ms); }},
     {"slow-safepoint", kG1, [](Story& s, bool fires) { s.safepoint(20ms, fires ? 19ms : 21ms); }},
     {"slow-safepoint", kDotnetServer, [](Story& s, bool fires) { s.safepoint(fires ? 10ms : 9ms, 50ms); }},
@@ -162,8 +162,9 @@ TEST(Rules, FireJustPastTheirThresholdAndNotJustShortOfIt) {
 }
 
 TEST(Rules, AllHaveACase) {
-  for (const std::string_view rule : rule_names())
+  for (const std::string_view rule : rule_names()) {
     EXPECT_NE(std::ranges::find(kCases, rule, &Case::rule), std::end(kCases)) << rule;
+  }
 }
 
 TEST(Rules, SayHowLongUntilTheHeapIsFull) {

@@ -11,11 +11,13 @@ Json convert(simdjson::dom::element element) {
   Json json{.text = element.is_string() ? std::string(std::string_view(element))
                                         : simdjson::minify(element)};
   if (element.is_array()) {
-    for (const simdjson::dom::element item : simdjson::dom::array(element))
+    for (const simdjson::dom::element item : simdjson::dom::array(element)) {
       json.items.push_back(convert(item));
+    }
   } else if (element.is_object()) {
-    for (const auto member : simdjson::dom::object(element))
+    for (const auto member : simdjson::dom::object(element)) {
       json.members.emplace(member.key, convert(member.value));
+    }
   }
   return json;
 }

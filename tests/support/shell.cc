@@ -73,8 +73,9 @@ std::vector<std::string> recordings_in(std::string_view folder) {
     const bool is_data =
         entry.is_directory() ||
         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
-    if (is_data && std::ranges::find(kWithoutRuns, name) == kWithoutRuns.end())
+    if (is_data && std::ranges::find(kWithoutRuns, name) == kWithoutRuns.end()) {
       paths.push_back("data/" + std::string(folder) + "/" + name);
+    }
   }
   std::ranges::sort(paths);
   return paths;

@@ -213,8 +213,9 @@ bool Jdk8Parser::cms_occupancy(Cursor& in) {
   const bool initial = c.at("CMS-initial-mark: ");
   if (!initial && !c.at("CMS-remark: ") && !c.at("YG occupancy: ")) return false;
   // A full collection that finishes a cycle in the foreground has them inside "[CMS".
-  if (inside(Bracket::kRecord))
+  if (inside(Bracket::kRecord)) {
     (initial ? record_->signs.initial_mark : record_->signs.remark) = true;
+  }
   return skip_bracket(in) || not_understood();
 }
 
@@ -287,8 +288,9 @@ bool Jdk8Parser::g1_detail(Cursor& in) {
     return true;
   }
   if (indent_ < 2 || !is_upper(in.peek())) return false;
-  if (held != nullptr && run().wants.phases)
+  if (held != nullptr && run().wants.phases) {
     jdk8::read_g1_phase(nearby(in), indent_, *held, reading_);
+  }
   if (!skip_bracket(in)) pass_over(in);
   return true;
 }

@@ -264,8 +264,9 @@ bool Jdk8Parser::shenandoah_words(Cursor& in) {
 Occupancy* Jdk8Parser::place_for_sizes() const {
   if (record_ == nullptr) return nullptr;
   if (due_ == Due::kMetaspace || due_ == Due::kPermanent) return &record_->metaspace;
-  if (due_ == Due::kYoung || (due_ == Due::kNone && inside(Bracket::kYoung)))
+  if (due_ == Due::kYoung || (due_ == Due::kNone && inside(Bracket::kYoung))) {
     return &record_->young;
+  }
   if (due_ == Due::kOld || inside(Bracket::kOld)) return &record_->old;
   return inside(Bracket::kRecord) ? &record_->heap : nullptr;
 }
@@ -280,8 +281,9 @@ bool Jdk8Parser::sizes(Cursor& in) {
   const Due due = std::exchange(due_, Due::kNone);
   if (due == Due::kNone) return true;
   if (due == Due::kMetaspace) found.committed.reset();  // the figure is reserved space
-  if (record_ == nullptr && (due == Due::kMetaspace || due == Due::kPermanent))
+  if (record_ == nullptr && (due == Due::kMetaspace || due == Due::kPermanent)) {
     jvm().metaspace(found);
+  }
   in.skip("]");
   return true;
 }

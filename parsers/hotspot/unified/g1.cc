@@ -182,8 +182,9 @@ bool G1Lines::tuning_figures(const Message& message) {
   if (in.skip("Old PLAB allocation: ")) return emit_figures(kOldPlab, in, message, run_);
   if (in.skip("Young other allocation: ")) return emit_figures(kYoungOther, in, message, run_);
   if (in.skip("Old other allocation: ")) return emit_figures(kOldOther, in, message, run_);
-  if (in.skip("Basic information (value update)"))
+  if (in.skip("Basic information (value update)")) {
     return emit_figures(kBasicIhop, in, message, run_);
+  }
   if (!in.skip("Adaptive IHOP information (value update)")) return false;
 
   emit_figures(kAdaptiveIhop, in, message, run_);

@@ -17,13 +17,11 @@ struct Message {
 
   LineTime time() const { return origin.complete(layout.time(line.text)); }
   Stamp exact_stamp(LogRun& run) const { return run.clock.stamp(time()); }
+  // Unless dates must be exact, one is worked out from the uptime, and can be a millisecond off.
   Stamp stamp(LogRun& run) const {
-    return run.wants.exact_dates ? exact_stamp(run) : rough_stamp(run);
-  }
-  // Where there is an uptime, the date is worked out from it, and can be a millisecond off.
-  Stamp rough_stamp(LogRun& run) const {
+    if (run.wants.exact_dates || origin.time.known()) return exact_stamp(run);
     const LineTime own = layout.uptime(line.text);
-    return own.uptime && !origin.time.known() ? run.clock.stamp(own) : exact_stamp(run);
+    return own.uptime ? run.clock.stamp(own) : exact_stamp(run);
   }
 
   std::string_view tags() const { return layout.tags(line.text); }

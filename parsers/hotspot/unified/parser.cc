@@ -103,8 +103,9 @@ bool UnifiedParser::read_message(const Line& line) {
   }
   current_->read(message);
   unstamped_ = {line.text.data(), line.text.size()};
-  if (message.id && !message.text.empty())
+  if (message.id && !message.text.empty()) {
     repeated_.remember(whole.substr(0, whole.size() - message.text.size()), *message.id);
+  }
   // With no decorators, the program's lines reach this far too; they are only looked at.
   return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text) ||
          message.text.starts_with("Total time for which");

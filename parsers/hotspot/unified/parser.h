@@ -48,8 +48,9 @@ class UnifiedParser {
   bool read(const Line& line) {
     if (!layout_.fits(line.text)) return read_with_new_layout(line);
     const std::string_view text = layout_.message(line.text);
-    if (!repeated_.starts(text) || layout_.identity(line.text) != identity_)
+    if (!repeated_.starts(text) || layout_.identity(line.text) != identity_) {
       return read_message(line);
+    }
     // The line before settled which process and run this is.
     current_->read({line,
                     layout_,

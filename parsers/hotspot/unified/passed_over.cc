@@ -49,13 +49,15 @@ bool is_passed_over(const Message& message) {
       !message.layout.level(message.line.text).starts_with("trace")) {
     return false;
   }
-  if (text.empty() || text.front() == ' ' || !has_record_tags(trim_end(message.tags())))
+  if (text.empty() || text.front() == ' ' || !has_record_tags(trim_end(message.tags()))) {
     return true;
+  }
   const std::string_view level = message.layout.level(message.line.text);
   if (!level.empty() && !level.starts_with("info")) return true;
   // Without tags, a line with no id may be from any other part of the JVM.
-  if (!message.id && message.tags().empty())
+  if (!message.id && message.tags().empty()) {
     return !text.starts_with("Safepoint \"") && !text.starts_with("Total time for");
+  }
   // With neither tags nor level it may be any debug line, and counts only if it has a record's
   // shape.
   if (message.tags().empty() && level.empty() && !contains(text, "Pause ") &&

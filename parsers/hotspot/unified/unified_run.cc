@@ -28,8 +28,9 @@ void UnifiedRun::read_rarer(const Message& message) {
     return;
   }
   // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
-  if (!message.text.ends_with('s') && !message.text.ends_with(')'))
+  if (!message.text.ends_with('s') && !message.text.ends_with(')')) {
     return run_.unrecognized(message.line);
+  }
   if (*message.id > newest_id_) advance_to(*message.id);
   if (!read_with_id(message)) count_unless_passed_over(message);
 }
@@ -122,8 +123,9 @@ bool UnifiedRun::read_with_id(const Message& message) {
       if (in.at("Pause ")) return pause(message);
       if (in.skip("ParNew: ")) return generation(Space::kYoung, kCms, in, message);
       if (in.skip("PSYoungGen: ")) return generation(Space::kYoung, kParallel, in, message);
-      if (in.skip("ParOldGen: ") || in.skip("PSOldGen: "))
+      if (in.skip("ParOldGen: ") || in.skip("PSOldGen: ")) {
         return generation(Space::kOld, kParallel, in, message);
+      }
       if (trim_end(in.rest()) == "Promotion failed") {
         assembler_.draft(message.id).pause.failure = Failure::kPromotion;
         return true;
@@ -163,7 +165,7 @@ bool UnifiedRun::pause(const Message& message) {
   const PauseTitle* title = titles_.find(ends ? timed.title : text);
   if (title == nullptr) return false;
   if (!ends) {
-    assembler_.begin_pause(*title, message.id, message.rough_stamp(run_));
+    assembler_.begin_pause(*title, message.id, message.stamp(run_));
     return true;
   }
 
@@ -177,8 +179,9 @@ bool UnifiedRun::pause(const Message& message) {
   if (title->role == Role::kOpens) {
     assembler_.open(Generation::kOld, message.id, start);
   } else if (title->role != Role::kWhole) {
-    if (Concurrent* owner = assembler_.join(Generation::kOld, message.id, start))
+    if (Concurrent* owner = assembler_.join(Generation::kOld, message.id, start)) {
       owner->reached = title->role;
+    }
   }
   assembler_.end_pause(*title, message.id, start, timed.duration, timed.heap);
   return true;
@@ -189,8 +192,9 @@ bool UnifiedRun::concurrent(const Message& message) {
   const std::string_view text = trim_end(message.text);
   Cursor in(text);
   in.skip("Concurrent ");
-  if (in.at("Mark Cycle") || in.at("Cycle") || in.at("Undo Cycle"))
+  if (in.at("Mark Cycle") || in.at("Cycle") || in.at("Undo Cycle")) {
     return g1_.marking_cycle(message);
+  }
 
   Timed timed;
   if (run_.info.collector == Collector::kShenandoah ||
@@ -202,8 +206,9 @@ bool UnifiedRun::concurrent(const Message& message) {
   }
 
   // Others, such as "Concurrent refinement: ...", come under the id of a young pause.
-  if (!is_marking_phase(in))
+  if (!is_marking_phase(in)) {
     return !has_record_tags(trim_end(message.tags())) || contains(text, ":");
+  }
 
   Concurrent* owner = assembler_.find(Generation::kOld, message.id);
   if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));

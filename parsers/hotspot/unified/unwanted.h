@@ -16,12 +16,14 @@ namespace gcconv::hotspot {
 class UnwantedLines {
  public:
   explicit UnwantedLines(const Wants& wants) {
+    // At debug level, a phase's name can start like any of these.
+    if (wants.phases) return;
+    add({"Pre Evacuate", "Merge Heap", "Evacuate", "Post Evacuate", "Other", "Mark"});
     add({"Free", "NMethods", "Candidates", "Forwarding", "Age Table", "Min Capacity", "Heap"});
-    if (!wants.phases)
-      add({"Pre Evacuate", "Merge Heap", "Evacuate", "Post Evacuate", "Other", "Mark"});
     if (!wants.spaces) add({"Eden", "Survivor", "Metaspace"});
-    if (!wants.all_samples) add({"Small", "Medium", "Large", "Soft", "Weak", "Final", "Phantom"});
-    if (!wants.all_samples && !wants.phases) add({"Compacted"});
+    if (!wants.all_samples) {
+      add({"Small", "Medium", "Large", "Soft", "Weak", "Final", "Phantom", "Compacted"});
+    }
   }
 
   // `text` is what follows "GC(n) ".

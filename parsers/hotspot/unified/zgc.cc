@@ -53,14 +53,17 @@ bool ZgcLines::read(const Message& message) {
       if (in.at("Concurrent ")) return phase(trim_end(in.rest()), place, message);
       break;
     case 'G':
-      if (in.skip("Garbage Collection "))
+      if (in.skip("Garbage Collection ")) {
         return collection(in, "Garbage Collection", Generation::kOld, message);
+      }
       break;
     case 'M':
-      if (in.skip("Minor Collection "))
+      if (in.skip("Minor Collection ")) {
         return collection(in, "Minor Collection", Generation::kYoung, message);
-      if (in.skip("Major Collection "))
+      }
+      if (in.skip("Major Collection ")) {
         return collection(in, "Major Collection", Generation::kOld, message);
+      }
       break;
     case 'Y':
     case 'O':
@@ -130,9 +133,10 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
   Timed timed;
   const PauseTitle* known = scan_timed(text, timed) ? titles_.find(timed.title) : nullptr;
   // Start lines at debug level, and the parts of a pause at trace level.
-  if (known == nullptr)
+  if (known == nullptr) {
     return titles_.find(text) != nullptr ||
            !message.layout.level(message.line.text).starts_with("info");
+  }
 
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
   PauseTitle title = *known;

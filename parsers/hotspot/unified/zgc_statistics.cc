@@ -16,8 +16,9 @@ struct Row {
 // Columns move between versions and a long name pushes them along, so only their order counts.
 bool scan_row(std::string_view text, Row& row) {
   Cursor in(text);
-  if (!in.blanks() || !is_upper(in.peek()) || !in.until(':', row.group) || !in.skip(" "))
+  if (!in.blanks() || !is_upper(in.peek()) || !in.until(':', row.group) || !in.skip(" ")) {
     return false;
+  }
   const std::string_view rest = in.rest();
   const std::size_t slash = rest.find(" / ");
   if (slash == std::string_view::npos || slash == 0) return false;
@@ -29,8 +30,9 @@ bool scan_row(std::string_view text, Row& row) {
   for (Statistic::Window& window : row.windows) {
     Decimal average;
     Decimal maximum;
-    if (!(in.blanks() && in.decimal(average) && in.skip(" / ") && in.decimal(maximum)))
+    if (!(in.blanks() && in.decimal(average) && in.skip(" / ") && in.decimal(maximum))) {
       return false;
+    }
     window = {.average = average.value(), .maximum = maximum.value()};
   }
   in.blanks();

@@ -51,7 +51,7 @@ bool scan_integers(Cursor in, std::array<Count, Size>& numbers) {
 void ZgcLines::sample(SampleKind kind, double value, Place place, const Message& message,
                       Name detail) {
   Lane& lane = state(place);
-  if (!std::exchange(lane.stamped, true)) lane.tables_at = message.rough_stamp(run_);
+  if (!std::exchange(lane.stamped, true)) lane.tables_at = message.stamp(run_);
   run_.sample(kind, value, lane.tables_at, message.id,
               detail.empty() ? name_of(place.generation) : detail);
 }
@@ -77,8 +77,9 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
       break;
     case 'C':
       if (in.skip("Capacity:")) {
-        if (Concurrent* owner = cycle(place, message))
+        if (Concurrent* owner = cycle(place, message)) {
           owner->cycle.heap.committed = scan_columns(in, kRelocateEnd)[kRelocateEnd];
+        }
       }
       if (all && in.skip("Compacted:")) figure("zgc_compacted_bytes", kRelocateEnd);
       break;
@@ -94,8 +95,9 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
       if (in.skip("Max Capacity: ")) in.size(run_.info.heap_max);
       // "1M used, 1M committed, 1088M reserved"; JDK 11 has a capacity in between.
       if (run_.wants.spaces && in.skip("Metaspace: ")) {
-        if (Concurrent* owner = cycle(place, message))
+        if (Concurrent* owner = cycle(place, message)) {
           in.size(owner->cycle.spaces[Space::kMetaspace].after);
+        }
       }
       break;
     case 'P':

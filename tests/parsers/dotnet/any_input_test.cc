@@ -30,8 +30,9 @@ TEST(DotnetAnyInput, CutAndCorruptedFiles) {
     for (int round = 0; round < 300; ++round) {
       std::string bytes =
           whole.substr(0, round % 3 == 0 ? 1 + random() % whole.size() : whole.size());
-      for (int i = 0; i < round % 8; ++i)
+      for (int i = 0; i < round % 8; ++i) {
         bytes[random() % bytes.size()] = static_cast<char>(random());
+      }
       EXPECT_NO_THROW(test::check_promises(read, bytes)) << name << ", round " << round;
     }
   }

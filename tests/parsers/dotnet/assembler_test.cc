@@ -253,8 +253,9 @@ TEST(DotnetRuns, OnlyProcessesThatCollectAreRunsAndKeepTheirEarlierSafepoints) {
 TEST(DotnetLimits, CyclesAndSuspensionsThatNeverEndAreLetGo) {
   Script script;
   script.suspend(0);
-  for (std::uint32_t i = 1; i <= 1000; ++i)
+  for (std::uint32_t i = 1; i <= 1000; ++i) {
     script.thread(i + 1).suspend(2 * static_cast<int>(i)).start(2 * static_cast<int>(i) + 1, i, 0);
+  }
   const test::Recorded got = script.all();
   EXPECT_TRUE(got.has(Problem::kDamaged));
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1000U);

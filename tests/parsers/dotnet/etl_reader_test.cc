@@ -83,8 +83,9 @@ TEST_P(Etl, OrdersEventsAcrossProcessors) {
   for (const std::size_t processor : {1, 0}) {
     for (const std::uint32_t number : {1, 2}) {
       const std::vector<WireEvent> events = gc(number, number * 60'000'000ULL);
-      for (std::size_t i = processor; i < events.size(); i += 2)
+      for (std::size_t i = processor; i < events.size(); i += 2) {
         etl_.runtime(20, events[i], word());
+      }
     }
     etl_.next_buffer();
   }

@@ -45,8 +45,9 @@ TEST(XmlDump, ReadsNumbersAsAnyLocaleWritesThem) {
       "E a=\"3,659,090\" b= \"3.659.090\" c=\"3\u00a0659\u00a0090\" d=\"0x0037D552\" "
       "e=\"3&apos;659&apos;090\" f=\"-1\" g=\"12x\" h=\"99999999999999999999\" t=\"70,3585\"",
       1);
-  for (const char* name : {"a", "b", "c", "d", "e"})
+  for (const char* name : {"a", "b", "c", "d", "e"}) {
     EXPECT_EQ(tag.integer(name), 3'659'090) << name;
+  }
   for (const char* name : {"f", "g", "h", "z"}) EXPECT_EQ(tag.integer(name), std::nullopt) << name;
   EXPECT_EQ(tag.millis("t"), 70'358'500ns);
   EXPECT_EQ(tag.millis("h"), std::nullopt);

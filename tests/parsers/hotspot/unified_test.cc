@@ -22,8 +22,9 @@ using PauseFacts = std::vector<std::tuple<std::optional<GcId>, Nanos, std::strin
 PauseFacts pauses_of(const Recorded& recorded) {
   PauseFacts facts;
   for (const RecordedRun& run : recorded.runs) {
-    for (const Pause& pause : run.pauses)
+    for (const Pause& pause : run.pauses) {
       facts.emplace_back(pause.gc_id, pause.duration, pause.name.view());
+    }
   }
   return facts;
 }
@@ -51,8 +52,9 @@ TEST_P(UnifiedProperty, BlockSizeMakesNoDifference) {
 TEST_P(UnifiedProperty, ACutLosesAtMostThePauseThatItSplits) {
   for (int trial = 0; trial < 60; ++trial) {
     std::size_t at = random_() % text_.size();
-    if (trial % 2 == 0)
+    if (trial % 2 == 0) {
       at = std::min(text_.find('\n', text_.find(" Pause ", at)), text_.size()) - random_() % 30;
+    }
     const PauseFacts before = pauses_of(read(text_.substr(0, at)));
     const PauseFacts after = pauses_of(read(text_.substr(at)));
     ASSERT_THAT(before.size() + after.size(), AnyOf(pauses_.size(), pauses_.size() - 1))
@@ -88,6 +90,13 @@ TEST(Unified, RefinementStatisticsAreNoPhaseOfMarking) {
     if (cycle.kind == CycleKind::kOld && cycle.pauses == 2) marking.push_back(*cycle.gc_id);
   }
   EXPECT_THAT(marking, ElementsAre(6, 11, 16, 21));
+}
+
+TEST(Unified, EveryDebugPhaseIsKept) {
+  const RecordedRun run = read(testdata("jfr/jdk21-g1-debug.log")).runs.at(0);
+  for (const char* name : {"Weak Processing", "Merge Heap Roots", "Other"}) {
+    EXPECT_THAT(run.pauses.at(0).phases, Contains(Field(&Phase::name, Eq(std::string_view(name)))));
+  }
 }
 
 TEST(Unified, PhasesNestByIndentationAndByStartLines) {
