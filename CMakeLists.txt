@@ -19,33 +19,40 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
+include(cmake/Units.cmake)
 
-# One library per top folder. Includes point one way: cmd -> parsers, emitters -> model.
-function(gcconv_library folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
-  add_library(gcconv_${folder} STATIC ${sources})
-  gcconv_join_folders(gcconv_${folder} ${sources})
-  target_include_directories(gcconv_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(gcconv_${folder} PUBLIC ${ARGN})
-endfunction()
-
-gcconv_library(model fmt::fmt Threads::Threads)
-gcconv_library(parsers gcconv_model simdjson::simdjson PkgConfig::RE2 PkgConfig::ISAL
-               LibArchive::LibArchive Iconv::Iconv)
-gcconv_library(emitters gcconv_model)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS emitters/html/*.html emitters/html/*.css emitters/html/*.js)
 add_custom_command(
   OUTPUT assets.cc
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/emitters/html -DOUTPUT=assets.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS ${assets} cmake/Embed.cmake)
-target_sources(gcconv_emitters PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
-gcconv_library(cmd gcconv_parsers gcconv_emitters Boost::program_options)
+
+# The code is split by how often it runs. Which folder may include which is scripts/check-includes's
+# concern.
+file(GLOB_RECURSE hot CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
+list(FILTER hot EXCLUDE REGEX "/cmd/main\\.cc$")
+set(cold ${hot})
+set(cold_folders "/(cmd|cmd/[a-z]+|emitters/html|emitters/text|emitters/trace|model/rules|model/runtimes)/[a-z_0-9]+\\.cc$")
+list(FILTER cold INCLUDE REGEX ${cold_folders})
+list(FILTER hot EXCLUDE REGEX ${cold_folders})
+
+foreach(part hot cold)
+  add_library(gcconv_${part} OBJECT ${${part}})
+  gcconv_join_folders(gcconv_${part} ${${part}})
+  gcconv_precompile_headers(gcconv_${part})
+  target_link_libraries(gcconv_${part} PUBLIC gcconv_dependencies)
+endforeach()
+gcconv_optimise_for_speed(gcconv_hot)
+gcconv_optimise_for_build_time(gcconv_cold)
+target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
+
+add_library(gcconv_all STATIC $<TARGET_OBJECTS:gcconv_hot> $<TARGET_OBJECTS:gcconv_cold>)
+target_link_libraries(gcconv_all PUBLIC gcconv_dependencies)
 
 add_executable(gcconv cmd/main.cc)
-target_link_libraries(gcconv PRIVATE gcconv_cmd)
-target_compile_definitions(gcconv_cmd PUBLIC GCCONV_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gcconv PRIVATE gcconv_all)
+gcconv_optimise_for_build_time(gcconv)
 
 include(cmake/Package.cmake)
 

@@ -17,3 +17,10 @@ if(re2_options)
   list(FILTER re2_options EXCLUDE REGEX "^-std=")
   set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_COMPILE_OPTIONS "${re2_options}")
 endif()
+
+add_library(gcconv_dependencies INTERFACE)
+target_include_directories(gcconv_dependencies INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gcconv_dependencies INTERFACE
+                      Boost::program_options fmt::fmt Iconv::Iconv LibArchive::LibArchive
+                      PkgConfig::ISAL PkgConfig::RE2 simdjson::simdjson Threads::Threads)

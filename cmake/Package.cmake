@@ -1,9 +1,10 @@
 # What `cmake --install` and CPack put where.
 include(GNUInstallDirs)
 
+# Written whenever the program is linked, so that building it alone is enough to install.
 function(install_generated target file destination)
-  add_custom_command(OUTPUT ${file} COMMAND gcconv generate --for ${target} -o ${file} DEPENDS gcconv)
-  add_custom_target(gcconv_${target} ALL DEPENDS ${file})
+  add_custom_command(TARGET gcconv POST_BUILD COMMAND gcconv generate --for ${target} -o ${file}
+                     BYPRODUCTS ${file})
   install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${destination} ${ARGN})
 endfunction()
 

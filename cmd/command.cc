@@ -1,6 +1,6 @@
 #include "cmd/command.h"
 
-#include "emitters/row_format.h"
+#include "emitters/table/row_format.h"
 
 namespace gcconv {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "emitters/escape.h"
-#include "emitters/human.h"
-#include "model/quantities.h"
+#include "emitters/text/human.h"
+#include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {

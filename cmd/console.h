@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "model/diagnostics.h"
+#include "model/records/diagnostics.h"
 
 namespace gcconv {
 

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "cmd/arguments.h"
 #include "cmd/console.h"
+#include "cmd/options/arguments.h"
 #include "cmd/output.h"
 #include "cmd/ranking.h"
-#include "model/selection.h"
+#include "model/analysis/selection.h"
 
 namespace gcconv {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cmd/context.h"
-#include "cmd/help.h"
+#include "cmd/options/help.h"
 
 namespace gcconv {
 namespace {

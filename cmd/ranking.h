@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cmd/arguments.h"
-#include "emitters/table_writer.h"
+#include "cmd/options/arguments.h"
+#include "emitters/table/table_writer.h"
 
 namespace gcconv {
 

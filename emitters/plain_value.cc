@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "emitters/escape.h"
-#include "model/calendar.h"
+#include "model/records/calendar.h"
 
 namespace gcconv {
 namespace {

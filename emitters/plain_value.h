@@ -6,7 +6,7 @@
 #include <string>
 
 #include "emitters/buffer.h"
-#include "model/value.h"
+#include "model/records/value.h"
 
 namespace gcconv {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
-#include "model/diagnostics.h"
-#include "model/name.h"
-#include "model/sink.h"
+#include "model/records/diagnostics.h"
+#include "model/records/name.h"
+#include "model/records/sink.h"
 
 namespace gcconv {
 

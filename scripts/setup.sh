@@ -3,7 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(g++ cmake make pkg-config libre2-dev libsimdjson-dev libboost-program-options-dev
+build_packages=(g++ cmake ninja-build pkg-config libre2-dev libsimdjson-dev libboost-program-options-dev
   libfmt-dev libisal-dev libarchive-dev libgtest-dev libgmock-dev)
 
 is_installed() {
@@ -39,6 +39,8 @@ ensure_packages() {
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   ensure_packages cmake=cmake "${build_packages[@]}"
+  # Ninja keeps every core busy, where make waits between targets.
+  ! command -v ninja >/dev/null || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
   cmake -S "$root" -B "$root/$1" --log-level=WARNING "${@:2}" >&2 </dev/null && return
   echo "gcconv needs a C++20 compiler and the libraries that Debian calls: ${build_packages[*]:4}" >&2
   return 1

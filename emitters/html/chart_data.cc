@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "model/record_fields.h"
+#include "model/records/fields.h"
 
 namespace gcconv {
 namespace {

@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "emitters/html/assets.h"
-#include "emitters/human.h"
 #include "emitters/json_writer.h"
-#include "emitters/plots.h"
-#include "emitters/summary_facts.h"
-#include "model/quantities.h"
+#include "emitters/text/human.h"
+#include "emitters/text/plots.h"
+#include "emitters/text/summary_facts.h"
+#include "model/records/quantities.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {

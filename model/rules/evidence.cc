@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/stops.h"
+#include "model/analysis/stops.h"
 
 namespace gcconv {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/metrics/summary.h"
+#include "model/analysis/summary.h"
 
 namespace gcconv {
 

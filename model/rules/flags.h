@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "model/records.h"
+#include "model/records/records.h"
 
 namespace gcconv {
 

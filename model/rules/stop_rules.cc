@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/quantities.h"
+#include "model/records/quantities.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {

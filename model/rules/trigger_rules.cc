@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "model/quantities.h"
+#include "model/records/quantities.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "model/quantities.h"
+#include "model/records/quantities.h"
 #include "model/rules/evidence.h"
 #include "model/rules/flags.h"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "model/stops.h"
+#include "model/analysis/stops.h"
 
 namespace gcconv {
 

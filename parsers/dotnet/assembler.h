@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/dotnet/collection.h"
 #include "parsers/dotnet/events.h"
 #include "parsers/reading.h"

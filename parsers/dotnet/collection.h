@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "model/records.h"
+#include "model/records/records.h"
 #include "parsers/dotnet/events.h"
 
 namespace gcconv::dotnet {

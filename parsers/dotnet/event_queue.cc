@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/diagnostics.h"
+#include "model/records/diagnostics.h"
 
 namespace gcconv::dotnet {
 

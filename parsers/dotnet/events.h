@@ -9,9 +9,9 @@
 #include <string_view>
 #include <variant>
 
-#include "model/enums.h"
-#include "model/name.h"
-#include "model/units.h"
+#include "model/records/enums.h"
+#include "model/records/name.h"
+#include "model/records/units.h"
 
 namespace gcconv::dotnet {
 

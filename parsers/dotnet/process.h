@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/dotnet/assembler.h"
 #include "parsers/dotnet/events.h"
 #include "parsers/dotnet/windows.h"

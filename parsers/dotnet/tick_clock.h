@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/diagnostics.h"
-#include "model/units.h"
+#include "model/records/diagnostics.h"
+#include "model/records/units.h"
 
 namespace gcconv::dotnet {
 

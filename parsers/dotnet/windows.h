@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/dotnet/events.h"
 
 namespace gcconv::dotnet {

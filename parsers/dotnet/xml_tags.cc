@@ -6,7 +6,7 @@
 #include <charconv>
 #include <utility>
 
-#include "model/diagnostics.h"
+#include "model/records/diagnostics.h"
 
 namespace gcconv::dotnet {
 namespace {

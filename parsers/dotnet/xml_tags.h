@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/units.h"
+#include "model/records/units.h"
 #include "parsers/io/buffered_input.h"
 
 namespace gcconv::dotnet {

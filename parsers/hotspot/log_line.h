@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "model/records.h"
-#include "parsers/io/cursor.h"
-#include "parsers/io/line_time.h"
-#include "parsers/io/lines.h"
+#include "model/records/records.h"
+#include "parsers/text/cursor.h"
+#include "parsers/text/line_time.h"
+#include "parsers/text/lines.h"
 
 namespace gcconv::hotspot {
 

@@ -4,10 +4,10 @@
 #include <memory>
 #include <string_view>
 
-#include "model/heap_flow.h"
+#include "model/analysis/heap_flow.h"
 #include "parsers/hotspot/log_line.h"
-#include "parsers/hotspot/run_clock.h"
 #include "parsers/reading.h"
+#include "parsers/text/run_clock.h"
 
 namespace gcconv::hotspot {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "parsers/io/cursor.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/records.h"
+#include "model/records/records.h"
 #include "parsers/reading.h"
 
 namespace gcconv::hotspot {

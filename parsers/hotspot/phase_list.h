@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/records.h"
+#include "model/records/records.h"
 
 namespace gcconv::hotspot {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "model/diagnostics.h"
+#include "model/records/diagnostics.h"
 #include "parsers/io/buffered_input.h"
 
 namespace gcconv {

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "model/diagnostics.h"
+#include "model/records/diagnostics.h"
 
 namespace gcconv {
 namespace {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/jfr/clock.h"
 #include "parsers/jfr/event.h"
 #include "parsers/jfr/run_facts.h"

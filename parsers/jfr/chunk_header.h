@@ -7,7 +7,7 @@
 #include <ratio>
 #include <string_view>
 
-#include "model/units.h"
+#include "model/records/units.h"
 
 namespace gcconv::jfr {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <deque>
 
-#include "model/records.h"
+#include "model/records/records.h"
 
 namespace gcconv::jfr {
 

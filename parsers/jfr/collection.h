@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "model/records.h"
+#include "model/records/records.h"
 #include "parsers/jfr/clock.h"
 #include "parsers/jfr/event.h"
 

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "model/enums.h"
-#include "model/name.h"
+#include "model/records/enums.h"
+#include "model/records/name.h"
 
 namespace gcconv::jfr {
 

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/name.h"
-#include "model/units.h"
+#include "model/records/name.h"
+#include "model/records/units.h"
 #include "parsers/jfr/event_specs.h"
 #include "parsers/reading.h"
 

@@ -9,8 +9,8 @@
 #include <optional>
 #include <string_view>
 
-#include "model/sample_kinds.h"
-#include "model/sink.h"
+#include "model/records/sample_kinds.h"
+#include "model/records/sink.h"
 
 namespace gcconv::jfr {
 

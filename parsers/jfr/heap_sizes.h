@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "model/records.h"
+#include "model/records/records.h"
 #include "parsers/jfr/event.h"
 
 namespace gcconv::jfr {

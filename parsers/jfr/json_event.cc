@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "model/calendar.h"
+#include "model/records/calendar.h"
 
 namespace gcconv::jfr {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "model/name.h"
+#include "model/records/name.h"
 
 namespace gcconv::jfr {
 namespace {

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/units.h"
+#include "model/records/units.h"
 #include "parsers/jfr/byte_cursor.h"
 
 namespace gcconv::jfr {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/records.h"
+#include "model/records/records.h"
 #include "parsers/jfr/event.h"
 #include "parsers/reading.h"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/jfr/clock.h"
 #include "parsers/jfr/event.h"
 #include "parsers/reading.h"

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "model/heap_flow.h"
-#include "model/sink.h"
+#include "model/analysis/heap_flow.h"
+#include "model/records/sink.h"
 #include "parsers/jfr/collection.h"
 
 namespace gcconv::jfr {

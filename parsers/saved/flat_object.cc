@@ -5,9 +5,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "model/calendar.h"
+#include "model/records/calendar.h"
 #include "parsers/io/buffered_input.h"
-#include "parsers/io/cursor.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::saved {
 namespace {

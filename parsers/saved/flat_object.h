@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/record_fields.h"
+#include "model/records/fields.h"
 #include "parsers/reading.h"
 
 namespace gcconv::saved {

@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
-#include "parsers/io/cursor.h"
-#include "parsers/io/lines.h"
 #include "parsers/saved/flat_object.h"
 #include "parsers/saved/summary_reader.h"
+#include "parsers/text/cursor.h"
+#include "parsers/text/lines.h"
 
 namespace gcconv::saved {
 namespace {

@@ -6,9 +6,9 @@
 #include <cmath>
 #include <vector>
 
-#include "model/calendar.h"
-#include "model/metrics/catalog.h"
-#include "model/record_fields.h"
+#include "model/analysis/catalog.h"
+#include "model/records/calendar.h"
+#include "model/records/fields.h"
 
 namespace gcconv::saved {
 namespace {

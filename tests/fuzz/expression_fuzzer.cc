@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/metrics/condition.h"
-#include "model/time_bound.h"
+#include "model/analysis/condition.h"
+#include "model/analysis/time_bound.h"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "model/calendar.h"
+#include "model/records/calendar.h"
 
 #include <gtest/gtest.h>
 

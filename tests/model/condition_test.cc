@@ -1,4 +1,4 @@
-#include "model/metrics/condition.h"
+#include "model/analysis/condition.h"
 
 #include <gtest/gtest.h>
 

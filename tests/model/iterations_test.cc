@@ -1,4 +1,4 @@
-#include "model/metrics/iterations.h"
+#include "model/analysis/iterations.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "model/metrics/pause_log.h"
+#include "model/analysis/pause_log.h"
 
 #include <gtest/gtest.h>
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
-#include "parsers/hotspot/log_reader.h"
 #include "parsers/jfr/binary_reader.h"
+#include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
 
 namespace gcconv::test {

@@ -3,13 +3,13 @@
 #include <cstdlib>
 #include <memory>
 
-#include "emitters/chrome_trace.h"
 #include "emitters/html/report.h"
-#include "emitters/saved_records.h"
-#include "emitters/summary_text.h"
+#include "emitters/table/saved_records.h"
+#include "emitters/text/summary_text.h"
+#include "emitters/trace/chrome_trace.h"
+#include "model/analysis/selection.h"
 #include "model/rules/verdict.h"
-#include "model/selection.h"
-#include "parsers/source_reader.h"
+#include "parsers/sources/source_reader.h"
 
 namespace gcconv::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/enums.h"
+#include "model/records/enums.h"
 
 namespace gcconv::test {
 

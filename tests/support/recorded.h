@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
 

@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "model/calendar.h"
-#include "parsers/io/cursor.h"
+#include "model/records/calendar.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot::jdk8 {
 namespace {

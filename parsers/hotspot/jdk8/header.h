@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/records.h"
+#include "model/records/records.h"
 
 namespace gcconv::hotspot::jdk8 {
 

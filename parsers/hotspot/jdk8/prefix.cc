@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "model/calendar.h"
+#include "model/records/calendar.h"
 
 namespace gcconv::hotspot::jdk8 {
 namespace {

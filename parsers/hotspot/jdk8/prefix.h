@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 
-#include "parsers/io/cursor.h"
-#include "parsers/io/line_time.h"
+#include "parsers/text/cursor.h"
+#include "parsers/text/line_time.h"
 
 namespace gcconv::hotspot::jdk8 {
 

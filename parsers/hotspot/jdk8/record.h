@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/records.h"
+#include "model/records/records.h"
 
 #include "parsers/hotspot/pause_title.h"
 #include "parsers/hotspot/phase_list.h"
-#include "parsers/io/line_time.h"
+#include "parsers/text/line_time.h"
 
 namespace gcconv::hotspot::jdk8 {
 

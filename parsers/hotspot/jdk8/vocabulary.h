@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "model/records.h"
-#include "parsers/io/cursor.h"
+#include "model/records/records.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot::jdk8 {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/calendar.h"
-#include "parsers/io/cursor.h"
+#include "model/records/calendar.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "parsers/io/line_time.h"
+#include "parsers/text/line_time.h"
 
 namespace gcconv::hotspot {
 

@@ -7,8 +7,8 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "model/sink.h"
-#include "parsers/io/cursor.h"
+#include "model/records/sink.h"
+#include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/metrics/iterations.h"
+#include "model/analysis/iterations.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/metrics/iterations.h"
+#include "model/analysis/iterations.h"
 #include "parsers/dotnet/etl_reader.h"
 #include "parsers/dotnet/nettrace_reader.h"
 #include "parsers/dotnet/xml_reader.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "parsers/hotspot/log_reader.h"
+#include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
 
 namespace gcconv::test::jdk8 {

@@ -3,7 +3,7 @@
 #include <random>
 #include <tuple>
 
-#include "parsers/hotspot/log_reader.h"
+#include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
 
 namespace gcconv::test {

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/units.h"
+#include "model/records/units.h"
 
 namespace gcconv::jfr::test {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/sink.h"
+#include "model/records/sink.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
 

@@ -1,0 +1,243 @@
+#include "cmd/batch/batch.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "model/records/quantities.h"
+
+namespace gcconv {
+namespace {
+
+// How many sources each thread may finish ahead of the one whose turn it is. With the size of a
+// Buffer, this caps the output that waits in memory.
+constexpr std::size_t kLookahead = 16;
+constexpr Count kMaxThreads = 256;
+
+// A survey takes a second reading, and a pipe allows one.
+void keep_in_memory(InputFile& file) {
+  constexpr std::size_t kLimit = kGiB;
+  struct Copy {
+    explicit Copy(Name path) : file(std::string(path.view()), waiter) {}
+    Waiter waiter;
+    FileSource file;
+    BufferedInput bytes{file};
+  };
+  file.open_member = [path = file.path, copy = std::shared_ptr<Copy>()]() mutable {
+    if (!copy) copy = std::make_shared<Copy>(path);
+    const std::string_view all = copy->bytes.peek(kLimit + 1);
+    if (all.size() > kLimit) {
+      throw InputError("this selection keeps a pipe in memory, up to 1 GiB; name a file instead");
+    }
+    return std::make_unique<MemorySource>(all);
+  };
+  file.rereadable = true;
+}
+
+class Batch {
+ public:
+  Batch(const Context& context, Inputs inputs, const MakeJob& make_job)
+      : context_(context),
+        inputs_(std::move(inputs)),
+        make_job_(make_job),
+        strict_(context.arguments.has("strict")) {}
+
+  Outcome run(std::size_t threads) {
+    lookahead_ = kLookahead * threads;
+    context_.console.begin_progress(inputs_.files, inputs_.bytes);
+    {
+      std::vector<std::jthread> workers;
+      for (std::size_t i = 1; i < threads; ++i) workers.emplace_back([this] { work(); });
+      work();
+    }
+    context_.console.clear_progress(true);
+    report_totals();
+    return outcome_;
+  }
+
+ private:
+  // One source, from its reading to its turn.
+  struct Task final : Waiter {
+    Task(Batch& owner, std::size_t place) : batch(owner), index(place) {}
+
+    void on_read(std::size_t size) override {
+      batch.context_.console.advance(0, static_cast<Bytes>(size));
+    }
+    void before_wait() override { batch.drain(*this, false); }
+    bool on_idle() override {
+      before_wait();
+      return !stop_requested();
+    }
+
+    Batch& batch;
+    std::size_t index;
+    std::unique_ptr<Job> job;
+    Diagnostics diagnostics;
+    Count files_read = 0;
+    Count runs = 0;
+    std::string why_left_out;
+  };
+
+  void work() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return next_ < turn_ + lookahead_; });
+      if (next_ == inputs_.sources.size()) return;
+      auto task = std::make_unique<Task>(*this, next_++);
+      lock.unlock();
+      read(*task);
+      lock.lock();
+      const std::size_t index = task->index;
+      finished_.emplace(index, std::move(task));
+      // Whoever finishes the source whose turn it is also completes those that wait behind it.
+      if (index == turn_) complete_in_order(lock);
+    }
+  }
+
+  void read(Task& task) {
+    Source& source = inputs_.sources[task.index];
+    task.job = make_job_([this, &task] { drain(task, true); });
+    try {
+      Survey survey;
+      if (inputs_.selection.needs_survey() && !inputs_.settings.follow) {
+        if (!source.files.front().rereadable) keep_in_memory(source.files.front());
+        Diagnostics ignored;
+        SourceReader(inputs_.settings, survey, ignored, task).read(source);
+      }
+      SelectingDestination selected(inputs_.selection, std::move(survey.runs), *task.job,
+                                    task.diagnostics);
+      SourceReader reader(inputs_.settings, selected, task.diagnostics, task);
+      reader.read(source);
+      task.files_read = reader.files_read();
+      task.runs = selected.runs_selected();
+      task.why_left_out = selected.why_left_out();
+    } catch (const std::bad_alloc&) {
+      task.diagnostics.report(Problem::kFailure, {.file = source.name},
+                              "not enough memory to read it");
+    }
+    context_.console.advance(static_cast<Count>(source.files.size()), 0);
+  }
+
+  void drain(Task& task, bool wait_for_turn) {
+    {
+      std::unique_lock lock(mutex_);
+      if (wait_for_turn) changed_.wait(lock, [&] { return turn_ == task.index; });
+      if (turn_ != task.index) return;
+    }
+    task.job->drain();
+    if (wait_for_turn) return;
+    context_.output.flush();
+    if (inputs_.settings.follow) report(task);
+  }
+
+  void complete_in_order(std::unique_lock<std::mutex>& lock) {
+    while (auto finished = finished_.extract(turn_)) {
+      lock.unlock();
+      Task& task = *finished.mapped();
+      task.job->complete();
+      report(task);
+      files_read_ += task.files_read;
+      outcome_.runs += task.runs;
+      if (task.runs == 0 && task.files_read > 0 && task.why_left_out.empty()) {
+        outcome_.empty_inputs.push_back(inputs_.sources[task.index].name);
+      } else if (task.runs == 0 && !task.why_left_out.empty()) {
+        left_out_.push_back(
+            {.where = {.file = inputs_.sources[task.index].name}, .message = task.why_left_out});
+      }
+      finished = {};
+      lock.lock();
+      ++turn_;
+      changed_.notify_all();
+    }
+  }
+
+  void report(Task& task) {
+    for (const Diagnostic& found : task.diagnostics.take()) {
+      if (found.problem == Problem::kSkipped) {
+        if (skipped_++ == 0) first_skipped_ = found;
+        continue;
+      }
+      const bool is_error =
+          found.problem == Problem::kFailure || (strict_ && found.problem != Problem::kNotice);
+      outcome_.failed |= is_error;
+      context_.console.report(found, is_error);
+    }
+  }
+
+  void report_totals() {
+    Console& console = context_.console;
+    outcome_.failed |= inputs_.failed;
+    const Count skipped = skipped_ + inputs_.passed_over;
+    if (!inputs_.folders.empty() && files_read_ == 0) {
+      outcome_.failed = true;
+      console.error(fmt::format("{}: no GC data in {}", fmt::join(inputs_.folders, ", "),
+                                count_text(skipped, "file")));
+      if (skipped_ > 0) console.report(first_skipped_, true);
+    } else if (skipped_ > 0 && files_read_ > 0) {
+      console.warn(fmt::format("skipped {} with no GC data, such as {}",
+                               count_text(skipped, "file"), first_skipped_.where.file.view()));
+    }
+
+    if (left_out_.empty()) return;
+    outcome_.failed |= outcome_.runs == 0;
+    console.report(left_out_.front(), outcome_.runs == 0);
+    if (left_out_.size() > 1) {
+      console.warn(
+          fmt::format("nothing was chosen from {}",
+                      count_text(static_cast<Count>(left_out_.size()) - 1, "other input")));
+    }
+  }
+
+  const Context& context_;
+  Inputs inputs_;
+  const MakeJob& make_job_;
+  bool strict_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::size_t lookahead_ = 0;
+  std::size_t next_ = 0;  // to be read
+  std::size_t turn_ = 0;  // to be completed
+  std::map<std::size_t, std::unique_ptr<Task>> finished_;
+
+  // Only the task whose turn it is touches these.
+  Outcome outcome_;
+  Count files_read_ = 0;
+  Count skipped_ = 0;
+  Diagnostic first_skipped_;
+  std::vector<Diagnostic> left_out_;
+};
+
+}  // namespace
+
+Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job,
+                  bool in_parallel) {
+  Count threads = context.arguments.count("jobs", 1).value_or(0);
+  if (!in_parallel || inputs.sources.size() < 2) threads = 1;
+  if (threads == 0) threads = std::thread::hardware_concurrency();
+  threads = std::clamp<Count>(std::min(threads, static_cast<Count>(inputs.sources.size())), 1,
+                              kMaxThreads);
+  context.output.open();
+  return Batch(context, std::move(inputs), make_job).run(static_cast<std::size_t>(threads));
+}
+
+void require_runs(const Context& context, Outcome& outcome) {
+  for (const Name input : outcome.empty_inputs) {
+    context.console.error(fmt::format("{}: holds no run to judge", input.view()));
+  }
+  outcome.failed |= outcome.runs == 0 || !outcome.empty_inputs.empty();
+}
+
+Exit conclude(const Context& context, const Outcome& outcome) {
+  context.output.set_status_if_closed(outcome.status());
+  if (outcome.worth_saving() || !context.output.path()) context.output.commit();
+  return outcome.status();
+}
+
+}  // namespace gcconv

@@ -1,0 +1,31 @@
+// From the inputs on the command line to the sources to read.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/context.h"
+#include "parsers/sources/source_reader.h"
+
+namespace gcconv {
+
+struct Inputs {
+  std::vector<Source> sources;
+  ReadSettings settings;
+  Selection selection;
+  std::vector<std::string> folders;  // as they were named
+  Count files = 0;
+  Bytes bytes = 0;
+  Count passed_over = 0;  // things in folders that are not files
+  bool failed = false;    // a folder could not be searched
+};
+
+// Searches folders, and groups rotated sets. With no `operands` and no --files-from, that is
+// standard input. Throws UsageError, also when -o names one of the files.
+Inputs find_inputs(const Context& context, std::vector<std::string> operands);
+
+inline Inputs find_inputs(const Context& context) {
+  return find_inputs(context, context.arguments.operands());
+}
+
+}  // namespace gcconv

@@ -1,0 +1,213 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cmd/batch/each_run.h"
+#include "emitters/text/human.h"
+#include "model/analysis/comparison.h"
+#include "model/records/quantities.h"
+
+namespace gcconv {
+namespace {
+
+// Between identical runs on a busy machine, only this metric stays steady enough to gate on.
+constexpr std::string_view kDefaultCondition = "allocated_bytes>+10%";
+
+// What people see, besides the metrics of their conditions.
+constexpr auto kHeadlines =
+    words("allocated_bytes", "allocation_rate_bytes_per_s", "promoted_bytes", "cycles",
+          "cycles_full", "evacuation_failures", "pauses", "pause_total_ms", "pause_p50_ms",
+          "pause_p99_ms", "pause_max_ms", "throughput_pct", "allocation_stalls",
+          "heap_after_max_bytes", "live_bytes", "gc_cpu_ms", "duration_s");
+
+struct Row {
+  Change change;
+  std::string conditions;  // on this metric
+  bool failed = false;
+
+  std::string_view name() const { return all_metrics()[change.metric].name; }
+};
+
+std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome& both) {
+  std::vector<MetricRow> runs;
+  const EachRun<MetricCollector> each{
+      .take = [&](const Run&, MetricRow& row) { runs.push_back(std::move(row)); },
+      .take_saved = [&](MetricRow& row) { runs.push_back(std::move(row)); }};
+  Outcome outcome = each.read(context, std::move(inputs));
+  require_runs(context, outcome);
+  both.failed |= outcome.failed;
+  both.runs += outcome.runs;
+  return runs;
+}
+
+// With conditions of the user's to go by, a default one that cannot be checked is only a warning.
+void apply(const Context& context, const Condition& condition, bool required, Row& row,
+           Outcome& outcome) {
+  row.conditions += (row.conditions.empty() ? "" : " ") + condition.text;
+  const std::optional<bool> held = row.change.meets(condition);
+  row.failed |= held.value_or(false);
+  outcome.condition_held |= row.failed;
+  if (held) return;
+  const std::string message = fmt::format("{} is unknown for some run, so '{}' cannot be checked",
+                                          row.name(), condition.text);
+  required ? context.console.error(message + "; choose another metric with --fail-if")
+           : context.console.warn(message);
+  outcome.failed |= required;
+}
+
+void write_rows(const Context& context, const std::vector<Row>& rows) {
+  RankedTable table =
+      context.table("changes", {"metric", "base", "base_min", "base_max", "new", "new_min",
+                                "new_max", "change_pct", "verdict", "condition", "failed"});
+  const auto part = [](const std::optional<Spread>& side, double Spread::* figure) {
+    return side ? Value((*side).*figure) : Value();
+  };
+  for (const Row& row : rows) {
+    const Change& c = row.change;
+    table.add(std::array{value_of(row.name()), part(c.base, &Spread::median),
+                         part(c.base, &Spread::least), part(c.base, &Spread::most),
+                         part(c.candidate, &Spread::median), part(c.candidate, &Spread::least),
+                         part(c.candidate, &Spread::most), value_of(c.percent()),
+                         value_of(c.trend()), value_of(row.conditions), value_of(row.failed)});
+  }
+  table.finish();
+}
+
+std::vector<TextTable::Cell> cells_for(const Row& row, bool with_spread) {
+  const Change& c = row.change;
+  const auto text = [&](double number) {
+    return unit_of(row.name()) == Unit::kNone ? fmt::format("{}", number)
+                                              : human(row.name(), number);
+  };
+  const Trend trend = c.trend();
+  const Tone tone = row.failed                ? Tone::kBad
+                    : trend == Trend::kWorse  ? Tone::kWarning
+                    : trend == Trend::kBetter ? Tone::kGood
+                                              : Tone::kQuiet;
+  std::vector<TextTable::Cell> cells{{std::string(row.name())},
+                                     {c.base ? text(c.base->median) : "-"}};
+  if (with_spread) {
+    cells.push_back(
+        {c.base ? fmt::format("{} to {}", text(c.base->least), text(c.base->most)) : "-",
+         Tone::kQuiet});
+  }
+  cells.push_back({c.candidate ? text(c.candidate->median) : "-"});
+  cells.push_back({c.percent() ? fmt::format("{:+.1f}%", *c.percent()) : "-"});
+  cells.push_back({fmt::format("{}{}", word_for(trend), row.failed ? ", FAILS" : ""), tone});
+  return cells;
+}
+
+void write_for_people(const Context& context, const std::vector<Row>& rows, Count base_runs,
+                      Count new_runs) {
+  std::vector<const Row*> shown;
+  shown.reserve(rows.size());
+  std::vector<std::string_view> failed;
+  std::vector<std::string_view> passed;
+  for (const std::string_view name : kHeadlines) {
+    shown.push_back(&*std::ranges::find(rows, name, &Row::name));
+  }
+  for (const Row& row : rows) {
+    if (row.conditions.empty()) continue;
+    if (row.change.trend() != Trend::kUnknown) {
+      (row.failed ? failed : passed).push_back(row.conditions);
+    }
+    if (std::ranges::find(shown, &row) == shown.end()) shown.push_back(&row);
+  }
+
+  TextTable table;
+  table.add_column("metric");
+  table.add_column("base", TextTable::Align::kRight);
+  if (base_runs > 1) table.add_column("base spread", TextTable::Align::kRight);
+  table.add_column("new", TextTable::Align::kRight);
+  table.add_column("change", TextTable::Align::kRight);
+  table.add_column("verdict");
+  for (const Row* row : shown) {
+    if (row->change.base || row->change.candidate) table.add_row(cells_for(*row, base_runs > 1));
+  }
+  Buffer& out = context.output.buffer();
+  const TextStyle style = context.style();
+  table.write(out, style, !context.arguments.has("no-header"));
+  write_wrapped(
+      out << '\n',
+      fmt::format("Medians of {} and {}. {}", count_text(base_runs, "base run"),
+                  count_text(new_runs, "new run"),
+                  base_runs > 1
+                      ? "A change within the base's own spread is inconclusive."
+                      : "One base run has no spread, so noise cannot be told from change."),
+      0, style, Tone::kQuiet);
+  if (style.markdown) out << '\n';
+  if (!failed.empty()) {
+    out << style.paint(fmt::format("Regression: {}", fmt::join(failed, " ")), Tone::kBad) << '\n';
+  } else if (!passed.empty()) {
+    out << style.paint(fmt::format("No regression by {}", fmt::join(passed, " ")), Tone::kGood)
+        << '\n';
+  }
+}
+
+Exit run_compare(Context& context) {
+  const Arguments& arguments = context.arguments;
+  if (!arguments.has("base") || !arguments.has("new")) {
+    throw UsageError("compare needs --base INPUT... and --new INPUT...");
+  }
+  if (arguments.has("files-from")) {
+    throw UsageError("--files-from does not say which side its files are on");
+  }
+  std::vector<Condition> conditions;
+  for (const std::string& text : arguments.all("fail-if")) {
+    conditions.push_back(Condition::parse(text, true));
+  }
+  Inputs base_inputs = find_inputs(context, arguments.all("base"));
+  Inputs new_inputs = find_inputs(context, arguments.all("new"));
+
+  Outcome outcome;
+  const std::vector<MetricRow> base = read_side(context, std::move(base_inputs), outcome);
+  const std::vector<MetricRow> candidate = read_side(context, std::move(new_inputs), outcome);
+  if (base.empty() || candidate.empty()) return Exit::kError;
+  for (const std::string& sentence : unlike_conditions(base, candidate)) {
+    context.console.warn(sentence);
+  }
+
+  const Condition by_default = Condition::parse(kDefaultCondition, true);
+  std::vector<Row> rows;
+  for (std::size_t metric = 0; metric < all_metrics().size(); ++metric) {
+    if (all_metrics()[metric].is_text) continue;
+    Row& row = rows.emplace_back(Row{compare_metric(metric, base, candidate)});
+    for (const Condition& condition : conditions) {
+      if (condition.metric == metric) apply(context, condition, true, row, outcome);
+    }
+    if (metric == by_default.metric && row.conditions.empty()) {
+      apply(context, by_default, conditions.empty(), row, outcome);
+    }
+    if ((row.name() == "run" || row.name() == "pid") && row.conditions.empty()) rows.pop_back();
+  }
+
+  if (!context.wants_table()) {
+    write_for_people(context, rows, std::ssize(base), std::ssize(candidate));
+  } else {
+    write_rows(context, rows);
+  }
+  return conclude(context, outcome);
+}
+
+}  // namespace
+
+Command compare_command() {
+  constexpr auto kSeveral = Option::Takes::kSeveral;
+  // clang-format off
+  return {"compare", "Show whether a change made GC worse", "--base INPUT... --new INPUT...",
+          "Sets the medians of two sets of runs side by side; either can be a saved JSON summary. A change within the "
+          "baseline's own spread is inconclusive, and never fails. The exit status is 1 if allocated_bytes rose by over "
+          "10%, or a --fail-if condition holds. A condition on allocated_bytes replaces that default.",
+          with_shared({{"base", "INPUT", "The runs before the change", {}, kSeveral},
+                       {"new", "INPUT", "The runs after it", {}, kSeveral},
+                       {"fail-if", "EXPR", "A condition on the new value or, with a sign, on the change; can be repeated", {}, Option::Takes::kRepeated}},
+                      {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
+          {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
+           {"gcconv compare --base main.json --new gc.log --fail-if 'pause_p99_ms>+10%' --format markdown", "For a pull request"}},
+          run_compare};
+  // clang-format on
+}
+
+}  // namespace gcconv

@@ -1,0 +1,155 @@
+// The man page and shell completions, from the same tables as --help.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cmd/context.h"
+#include "cmd/options/help.h"
+
+namespace gcconv {
+namespace {
+
+std::string replaced(std::string_view text, std::string_view special, std::string_view before) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += before;
+    result += c;
+  }
+  return result;
+}
+
+std::string roff(std::string_view text) {
+  std::string result = "\\&";
+  for (const char c : text) {
+    result += c == '-' ? "\\-" : c == '\'' ? "\\(aq" : c == '`' ? "\\(ga" : std::string(1, c);
+  }
+  return result;
+}
+
+void write_man_page(Buffer& out) {
+  out << ".TH GCCONV 1 \"\" \"gcconv " GCCONV_VERSION "\" \"User Commands\"\n.SH NAME\ngcconv \\- "
+      << kTagline
+      << "\n.SH SYNOPSIS\n.B gcconv\n.I COMMAND\n[OPTION...] [INPUT...]\n.SH DESCRIPTION\n"
+      << roff(kAboutInputs) << "\n.SH COMMANDS\n";
+  for (const Command& command : commands()) {
+    out << fmt::format(".SS {} {}\n{}. {}\n", command.name, roff(command.operands),
+                       roff(command.purpose), roff(command.description));
+    for (const Option& option : command.options) {
+      out << fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(synopsis_of(option)),
+                         roff(description_of(option)));
+    }
+    for (const Example& example : command.examples) {
+      out << fmt::format(".PP\n{}\n.RS\n.EX\n{}\n.EE\n.RE\n", roff(example.meaning),
+                         roff(example.line));
+    }
+  }
+  out << ".SH EXIT STATUS\n"
+      << roff(kAboutExitStatus)
+      << "\n.SH ENVIRONMENT\n.TP\n.B NO_COLOR\nWhen set, text is not coloured.\n";
+}
+
+std::vector<std::string_view> command_names() {
+  std::vector<std::string_view> names;
+  for (const Command& command : commands()) names.push_back(command.name);
+  return names;
+}
+
+void write_bash(Buffer& out) {
+  out << "_gcconv() {\n  local current=${COMP_WORDS[COMP_CWORD]} words=\n  if ((COMP_CWORD == 1)); "
+         "then\n"
+      << fmt::format("    words='{} --help --version'\n", fmt::join(command_names(), " "))
+      << "  else\n    case ${COMP_WORDS[1]}/${COMP_WORDS[COMP_CWORD - 1]}/$current in\n";
+  for (const Command& command : commands()) {
+    std::vector<std::string_view> names;
+    for (const Option& option : command.options) {
+      names.push_back(option.name);
+      if (!option.choices.empty()) {
+        out << fmt::format("      {}/--{}/*) words='{}' ;;\n", command.name, option.name,
+                           fmt::join(option.choices, " "));
+      }
+    }
+    out << fmt::format("      {}/*/-*) words='--{}' ;;\n", command.name, fmt::join(names, " --"));
+  }
+  out << "    esac\n  fi\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n}\n"
+         "complete -o default -F _gcconv gcconv\n";
+}
+
+// For use between single quotes in zsh.
+std::string zsh_quoted(std::string_view text) {
+  std::string result;
+  for (const char c : replaced(text, "[]:", "\\")) {
+    result += c == '\'' ? "'\\''" : std::string(1, c);
+  }
+  return result;
+}
+
+void write_zsh(Buffer& out) {
+  out << "#compdef gcconv\n\nif ((CURRENT == 2)); then\n  local -a names=(\n";
+  for (const Command& command : commands()) {
+    out << fmt::format("    '{}:{}'\n", command.name, zsh_quoted(command.purpose));
+  }
+  out << "  )\n  _describe command names\n  return\nfi\n\nshift words\n((CURRENT--))\ncase "
+         "$words[1] in\n";
+  for (const Command& command : commands()) {
+    out << fmt::format("  {}) _arguments \\\n", command.name);
+    for (const Option& option : command.options) {
+      const std::string action =
+          option.choices.empty()
+              ? (option.value == "FILE" || option.value == "INPUT" ? "_files" : " ")
+              : fmt::format("({})", fmt::join(option.choices, " "));
+      const std::string rest = fmt::format(
+          "[{}]{}", zsh_quoted(option.help),
+          option.value.empty() ? "" : fmt::format(":{}:{}", zsh_quoted(option.value), action));
+      out << fmt::format("    '{}--{}{}' \\\n", option.takes == Option::Takes::kOne ? "" : "*",
+                         option.name, rest);
+      if (option.letter != '\0') out << fmt::format("    '-{}{}' \\\n", option.letter, rest);
+    }
+    out << "    '*:input:_files' ;;\n";
+  }
+  out << "esac\n";
+}
+
+void write_fish(Buffer& out) {
+  for (const Command& command : commands()) {
+    out << fmt::format("complete -c gcconv -n __fish_use_subcommand -f -a {} -d '{}'\n",
+                       command.name, replaced(command.purpose, "'", "\\"));
+    for (const Option& option : command.options) {
+      out << fmt::format("complete -c gcconv -n '__fish_seen_subcommand_from {}' -l {}",
+                         command.name, option.name);
+      if (option.letter != '\0') out << " -s " << option.letter;
+      if (!option.value.empty()) {
+        out << (option.choices.empty()
+                    ? " -r"
+                    : fmt::format(" -x -a '{}'", fmt::join(option.choices, " ")));
+      }
+      out << fmt::format(" -d '{}'\n", replaced(option.help, "'", "\\"));
+    }
+  }
+}
+
+Exit run_generate(Context& context) {
+  const std::optional<std::string> what = context.arguments.one("for");
+  if (!what) throw UsageError("generate needs --for man, bash, zsh or fish");
+  (what == "man"    ? write_man_page
+   : what == "bash" ? write_bash
+   : what == "zsh"  ? write_zsh
+                    : write_fish)(context.output.buffer());
+  context.output.commit();
+  return Exit::kDone;
+}
+
+}  // namespace
+
+Command generate_command() {
+  return {"generate",
+          "Write the man page, or completions for a shell",
+          "--for TARGET",
+          "The packages install these already.",
+          with_shared({{"for", "TARGET", "What to write", {"man", "bash", "zsh", "fish"}}},
+                      {Shared::kOutput}),
+          {{"source <(gcconv generate --for bash)", "Complete commands and options in this shell"}},
+          run_generate};
+}
+
+}  // namespace gcconv

@@ -1,0 +1,87 @@
+#include "emitters/table/saved_records.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "emitters/plain_value.h"
+#include "model/records/fields.h"
+
+namespace gcconv {
+namespace {
+
+class SavedRun final : public RunSink {
+ public:
+  SavedRun(const Run& run, Buffer& out) : run_(run), out_(out) {}
+
+  void on_pause(const Pause& pause) override { save(pause); }
+  void on_cycle(const Cycle& cycle) override { save(cycle); }
+  void on_safepoint(const Safepoint& safepoint) override { save(safepoint); }
+  void on_stall(const Stall& stall) override { save(stall); }
+  void on_sample(const Sample& sample) override { save(sample); }
+  void on_statistic(const Statistic& statistic) override { save(statistic); }
+  void on_marker(const Marker& marker) override { save(marker); }
+  void on_iteration(const Iteration& iteration) override { save(iteration); }
+  void finish(const Run& run) override { write(kRunTag, run.first, run); }
+
+ private:
+  Run identity() const {
+    return {.format = run_.format,
+            .runtime = run_.runtime,
+            .collector = run_.collector,
+            .pid = run_.pid,
+            .process = run_.process,
+            .label = run_.label,
+            .first = run_.first,
+            .last = run_.first,
+            .elapsed_is_uptime = run_.elapsed_is_uptime};
+  }
+
+  template <typename Record>
+  void save(const Record& record) {
+    // Time windows and traces need a run's start before its records, and all else is known only
+    // after.
+    if (!std::exchange(started_, true)) write(kRunStartTag, run_.first, identity());
+    if constexpr (requires { record.phases; }) {
+      for (const Phase& phase : record.phases) save(owned_phase(phase, record));
+    }
+    write(kRecordTag<Record>, record.start, record);
+  }
+
+  template <typename Record>
+  void write(std::string_view tag, const Stamp& start, const Record& record) {
+    FieldValues fields([this](std::string_view name, const Value& value) {
+      if (is_known(value)) write_json(out_ << ",\"" << name << "\":", value);
+    });
+    out_ << R"({"record":")" << tag << '"';
+    fields("source", run_.id.source);
+    fields("run", run_.id.number);
+    fields("time", start.wall);
+    fields.seconds("start_s", start.elapsed);
+    visit_fields(fields, record);
+    if (start.zone.count() != 0) fields("zone_minutes", start.zone);
+    if constexpr (requires { record.counters; }) {
+      for (const Iteration::Counter& counter : record.counters) {
+        fields(fmt::format("counter_{}", counter.source), counter.value);
+      }
+    }
+    out_ << "}\n";
+    out_.end_record();
+  }
+
+  const Run& run_;
+  Buffer& out_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+void write_saved_header(Buffer& out) {
+  out << fmt::format("{{\"record\":\"header\",\"schema\":{}}}\n", kSchema);
+}
+
+std::unique_ptr<RunSink> open_saved_run(const Run& run, Buffer& out) {
+  return std::make_unique<SavedRun>(run, out);
+}
+
+}  // namespace gcconv

@@ -1,0 +1,66 @@
+#include "emitters/text/metric_list.h"
+
+#include <fmt/format.h>
+
+#include "model/analysis/catalog.h"
+
+namespace gcconv {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kIterationNames[] = {
+    {"workload_iterations", "Measured windows that ran the benchmark"},
+    {"overhead_iterations", "Measured windows that ran an empty method"},
+    {"operations", "Operations in one window"},
+    {"time_ns_per_op", "Time for one operation"},
+    {"allocated_bytes_per_op", "Bytes that one operation allocates"},
+    {"collections_per_op", "Collections for one operation"},
+    {"pause_ns_per_op", "Pause time for one operation"},
+    {"counter_SOURCE_per_op",
+     "A hardware counter for one operation; SOURCE is its profile source id"},
+};
+
+std::string meaning_of(const Metric& metric) {
+  if (metric.read != nullptr) return std::string(metric.meaning);
+  constexpr auto kFolds =
+      words("", "the last value", "the largest value", "the smallest value", "the sum");
+  return fmt::format("{} ({})", metric.meaning,
+                     kFolds[static_cast<std::size_t>(kSampleInfos[metric.sample].fold)]);
+}
+
+}  // namespace
+
+std::vector<ListedName> listed_names() {
+  std::vector<ListedName> names;
+  for (const Metric& metric : all_metrics()) {
+    names.push_back({metric.name, metric.group, meaning_of(metric),
+                     SampleKind::find(metric.name) ? "both" : "metric"});
+  }
+  for (const auto& [name, meaning] : kIterationNames) {
+    names.push_back({name, "Iterations", std::string(meaning), "iterations"});
+  }
+  for (const SampleInfo& sample : kSampleInfos) {
+    if (!find_metric(sample.name)) {
+      names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});
+    }
+  }
+  return names;
+}
+
+void write_metric_list(Buffer& out, const TextStyle& style) {
+  const std::vector<ListedName> names = listed_names();
+  for (auto name = names.begin(); name != names.end();) {
+    const std::string_view group = name->group;
+    out << (name == names.begin() ? "" : "\n") << style.paint(group, Tone::kHeading) << '\n';
+    TextTable table;
+    for (int column = 0; column < 4; ++column) table.add_column("");
+    for (; name != names.end() && name->group == group; ++name) {
+      table.add_row({{},
+                     {std::string(name->name)},
+                     {std::string(word_for(unit_of(name->name))), Tone::kQuiet},
+                     {name->meaning}});
+    }
+    table.write(out, style);
+  }
+}
+
+}  // namespace gcconv

@@ -1,0 +1,17 @@
+// The page that `summary` shows for one run, and the findings that `diagnose` lists.
+#pragma once
+
+#include "emitters/text/text_table.h"
+#include "model/analysis/catalog.h"
+#include "model/rules/rule.h"
+
+namespace gcconv {
+
+void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& style);
+// Of a saved summary, which has only the metrics.
+void write_summary_page(Buffer& out, const MetricRow& metrics, const TextStyle& style);
+
+void write_diagnosis(Buffer& out, const Run& run, const Diagnosis& diagnosis,
+                     const TextStyle& style);
+
+}  // namespace gcconv

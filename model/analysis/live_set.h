@@ -1,0 +1,44 @@
+// The live set and its trend.
+#pragma once
+
+#include <optional>
+
+#include "model/analysis/time_series.h"
+#include "model/records/records.h"
+
+namespace gcconv {
+
+struct LiveTrend {
+  TimedBytes first;  // the two ends of the fitted line
+  TimedBytes last;
+  std::optional<double> bytes_per_second;  // unknown when the floors are too noisy to tell
+  bool is_upper_bound = false;             // the floors still hold some garbage
+  Count points = 0;
+  bool rising = false;  // by enough, and steadily enough, to call a leak
+  Position where;       // of the last collection that showed the live set
+};
+
+// Heap after a young collection holds dead old objects, so it rises in any program. Only the floor
+// that the heap reaches once the old generation was collected shows what is live.
+class LiveSet {
+ public:
+  void add(const Cycle& cycle);
+
+  // Empty when the run has too few floors past its warm-up.
+  std::optional<LiveTrend> trend(const Run& run) const;
+
+ private:
+  void add_floor(Minima& floors, TimedBytes floor, const Position& where);
+
+  Minima after_full_;
+  Minima with_garbage_;  // a concurrent cycle leaves what died or was allocated while it ran
+  bool stated_ = false;  // the collector gave the live size itself
+  Position where_;
+
+  // G1 and CMS free what marking found over the collections that follow it.
+  bool reclaiming_ = false;
+  std::optional<TimedBytes> lowest_since_marking_;
+  Position lowest_where_;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,78 @@
+#include "model/analysis/pause_log.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv {
+
+std::optional<Nanos> Tally::mean() const {
+  const std::optional<Nanos> sum = total.value();
+  if (!sum) return std::nullopt;
+  return *sum / count + Nanos(*sum % count * 2 >= Nanos(count) ? 1 : 0);
+}
+
+void PauseLog::add(const Stamp& start, Nanos duration) {
+  // Logs stamp lines to the millisecond, so neighbours can seem to overlap a little.
+  constexpr Nanos kLargestOverlap = std::chrono::seconds(10);
+  timed_ = timed_ && start.elapsed && *start.elapsed + kLargestOverlap >= end_;
+  const Nanos begin = timed_ ? std::max(*start.elapsed, end_) : Nanos{};
+  end_ = begin + duration;
+  entries_.push_back({begin, duration});
+}
+
+void PauseLog::absorb(PauseLog& other) {
+  timed_ = false;
+  for (; !other.entries_.empty(); other.entries_.pop_front()) {
+    entries_.push_back(other.entries_.front());
+  }
+}
+
+// Sliding any window until it starts where a pause does loses no pause time, so only those are
+// tried.
+std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) {
+  if (!timed_) return std::nullopt;
+  if (std::exchange(reordered_, false)) {
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::pair(entry.start, entry.duration); });
+  }
+  Window busiest;
+  Nanos inside{};  // the pauses from `first` to `next`, which end within the window
+  auto next = entries_.begin();
+  const auto stop = entries_.end();
+  for (auto first = entries_.begin(); first != stop; ++first) {
+    const Nanos end = first->start + length;
+    for (; next != stop && next->start + next->duration <= end; ++next) inside += next->duration;
+    const Nanos straddling = next == stop ? Nanos{} : std::max(end - next->start, Nanos{});
+    if (inside + straddling > busiest.paused) busiest = {first->start, inside + straddling};
+    if (busiest.paused == length) break;
+    inside -= first->duration;
+  }
+  return busiest;
+}
+
+std::optional<PauseLog::Window> PauseLog::busiest(Nanos length, Nanos start, Nanos paused_at_start,
+                                                  Nanos paused_past_end) {
+  if (paused_at_start == Nanos{} && paused_past_end == Nanos{}) return busiest(length);
+  if (!timed_) return std::nullopt;
+  PauseLog clipped;
+  clipped.add({.elapsed = start}, paused_at_start);
+  for (const Entry& entry : entries_) clipped.add({.elapsed = entry.start}, entry.duration);
+  clipped.entries_.back().duration -= std::min(paused_past_end, clipped.entries_.back().duration);
+  return clipped.busiest(length);
+}
+
+Percentiles PauseLog::percentiles() {
+  reordered_ = true;
+  if (entries_.empty()) return {};
+  auto from = entries_.begin();
+  const auto per_mille = [&](std::size_t share) {
+    const std::size_t rank = (entries_.size() * share + 999) / 1000;
+    const auto at = entries_.begin() + static_cast<std::ptrdiff_t>(rank - 1);
+    std::ranges::nth_element(from, at, entries_.end(), {}, &Entry::duration);
+    from = at;
+    return at->duration;
+  };
+  return {per_mille(500), per_mille(900), per_mille(990), per_mille(999)};
+}
+
+}  // namespace gcconv

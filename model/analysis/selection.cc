@@ -1,0 +1,206 @@
+#include "model/analysis/selection.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/records/calendar.h"
+#include "model/runtimes/hotspot/derived_samples.h"
+
+namespace gcconv {
+namespace {
+
+class SurveySink final : public RunSink {
+ public:
+  explicit SurveySink(Run& kept) : kept_(kept) {}
+  void finish(const Run& run) override { kept_ = run; }
+
+ private:
+  Run& kept_;
+};
+
+std::string describe_span(const Run& run) {
+  if (run.first.wall && run.last.wall) {
+    return fmt::format("goes from {} to {}", time_text(*run.first.wall), time_text(*run.last.wall));
+  }
+  return fmt::format("lasts {:.3f} s", to_seconds(*run.last.elapsed - *run.first.elapsed));
+}
+
+}  // namespace
+
+std::unique_ptr<RunSink> Survey::open_run(const Run& /*run*/) {
+  return std::make_unique<SurveySink>(runs.emplace_back());
+}
+
+// Decides at a run's first record, when enough is known of it, and only then opens the next sink.
+class SelectingDestination::Sink final : public RunSink {
+ public:
+  Sink(SelectingDestination& owner, const Run& live, const Run* surveyed)
+      : owner_(owner),
+        selection_(owner.selection_),
+        live_(live),
+        best_known_(surveyed != nullptr ? *surveyed : live) {}
+
+  void on_pause(const Pause& pause) override {
+    const bool kept = keeps(pause.start, pause.duration);
+    if (kept) next().on_pause(pause);
+    if (!*selected_ || !selection_.has_window()) return;
+    const Stamp end = pause.start.shifted(pause.duration);
+    const Nanos past_end = std::clamp(after_window(end), Nanos{}, pause.duration);
+    if (kept) paused_past_end_ = past_end;
+    if (!kept && before_window(pause.start) > Nanos{}) {
+      paused_at_start_ = std::max(-before_window(end) - past_end, Nanos{});
+    }
+  }
+  void on_cycle(const Cycle& cycle) override {
+    if (keeps(cycle.start)) next().on_cycle(cycle);
+  }
+  void on_safepoint(const Safepoint& safepoint) override {
+    if (keeps(safepoint.start, safepoint.duration)) next().on_safepoint(safepoint);
+  }
+  void on_stall(const Stall& stall) override {
+    if (keeps(stall.start, stall.duration)) next().on_stall(stall);
+  }
+  void on_sample(const Sample& sample) override {
+    if (keeps(sample.start)) next().on_sample(sample);
+  }
+  void on_statistic(const Statistic& statistic) override {
+    if (keeps(statistic.start)) next().on_statistic(statistic);
+  }
+  void on_iteration(const Iteration& iteration) override {
+    if (keeps(iteration.start)) next().on_iteration(iteration);
+  }
+
+  // The part of a gap that lies in the window is still a gap.
+  void on_marker(const Marker& marker) override {
+    if (!selected()) return;
+    Marker part = marker;
+    const Nanos early = std::clamp(before_window(part.start), Nanos{}, part.duration);
+    part.start = part.start.shifted(early);
+    part.duration -= early;
+    part.duration -=
+        std::clamp(after_window(part.start.shifted(part.duration)), Nanos{}, part.duration);
+    if (keeps(part.start)) next().on_marker(part);
+  }
+
+  void finish(const Run& run) override {
+    if (!selected()) return;
+    if (!next_ && (before_window(run.last) > Nanos{} || after_window(run.first) > Nanos{})) {
+      owner_.why_left_out_ = fmt::format("nothing lies in the time window: run {} {}",
+                                         run.id.number, describe_span(run));
+      return;
+    }
+    RunSink& sink = next();
+    clipped_ = clip(run);
+    clipped_.paused_at_start =
+        before_window(run.first) > Nanos{} ? paused_at_start_ : run.paused_at_start;
+    clipped_.paused_past_end =
+        after_window(run.last) > Nanos{} ? paused_past_end_ : run.paused_past_end;
+    sink.finish(clipped_);
+  }
+
+ private:
+  bool selected() {
+    if (!selected_) selected_ = decide();
+    return *selected_;
+  }
+
+  bool decide() {
+    const Run& run = best_known_;
+    if ((!selection_.pids.empty() &&
+         std::ranges::find(selection_.pids, run.pid) == selection_.pids.end()) ||
+        (selection_.process && !selection_.process(run.process.view()))) {
+      owner_.why_left_out_ =
+          "no process with GC data matches --pid and --process; summary lists those there are";
+      return false;
+    }
+    try {
+      if (selection_.since) since_ = selection_.since->placed_in(run);
+      if (selection_.until) until_ = selection_.until->placed_in(run);
+    } catch (const InputError& error) {
+      owner_.diagnostics_.report(Problem::kFailure, {.file = run.id.source}, error.what());
+      return false;
+    }
+    return true;
+  }
+
+  // How long before the window's start, or after its end, `stamp` is. Negative inside it.
+  Nanos before_window(const Stamp& stamp) const {
+    return since_ ? -since_->distance_to(stamp).value_or(-kMaxElapsed) : -kMaxElapsed;
+  }
+  Nanos after_window(const Stamp& stamp) const {
+    return until_ ? until_->distance_to(stamp).value_or(kMaxElapsed) : -kMaxElapsed;
+  }
+
+  bool keeps(const Stamp& start, Nanos duration = {}) {
+    if (!selected()) return false;
+    const Nanos reach = selection_.overlapping ? duration : Nanos{};
+    if (before_window(start) > reach || after_window(start) >= Nanos{}) return false;
+    if (!first_kept_) first_kept_ = start;
+    last_kept_ = start;
+    return true;
+  }
+
+  // The window's edges are measured from records near them, as zone and clock can change in a run.
+  Run clip(Run run) const {
+    if (before_window(run.first) > Nanos{}) {
+      const Stamp near = first_kept_.value_or(run.first);
+      run.first = near.shifted(before_window(near));
+    }
+    if (after_window(run.last) > Nanos{}) {
+      const Stamp near = last_kept_.value_or(run.first);
+      run.last = near.shifted(-after_window(near));
+      run.allocated_after_last_cycle.reset();
+    }
+    return run;
+  }
+
+  RunSink& next() {
+    if (!next_) {
+      clipped_ = clip(live_);
+      next_ = owner_.next_.open_run(clipped_);
+      ++owner_.selected_;
+    }
+    return *next_;
+  }
+
+  SelectingDestination& owner_;
+  const Selection& selection_;
+  const Run& live_;
+  const Run& best_known_;
+  std::optional<bool> selected_;
+  std::optional<TimeBound> since_;
+  std::optional<TimeBound> until_;
+  std::optional<Stamp> first_kept_;
+  std::optional<Stamp> last_kept_;
+  Nanos paused_at_start_{};
+  Nanos paused_past_end_{};
+  Run clipped_;
+  std::unique_ptr<RunSink> next_;
+};
+
+std::unique_ptr<RunSink> SelectingDestination::open_run(const Run& run) {
+  const std::size_t index = opened_++;
+  std::unique_ptr<RunSink> sink;
+  if (selection_.everything()) {
+    ++selected_;
+    sink = next_.open_run(run);
+  } else {
+    sink =
+        std::make_unique<Sink>(*this, run, index < surveyed_.size() ? &surveyed_[index] : nullptr);
+  }
+  if (run.replayed || !wants().metrics) return sink;
+  return std::make_unique<DerivedSamples>(run, std::move(sink));
+}
+
+void SelectingDestination::on_saved_summary(std::span<const NamedValue> metrics) {
+  if (!selection_.everything()) {
+    throw InputError(
+        "a saved summary has no records to choose from; leave out the time window, --pid and "
+        "--process");
+  }
+  next_.on_saved_summary(metrics);
+  ++selected_;
+}
+
+}  // namespace gcconv

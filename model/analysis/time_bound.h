@@ -1,0 +1,50 @@
+// The times that users give to --since, --until and --around.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/records/records.h"
+#include "model/records/usage_error.h"
+
+namespace gcconv {
+
+// "90s", "1h30m" or "1.5d". Throws UsageError.
+Nanos parse_duration(std::string_view text);
+
+struct TimeBound {
+  enum class Kind : std::uint8_t {
+    kUtc,        // since 1970
+    kLocal,      // since 1970, on the clock of the log's zone
+    kTimeOfDay,  // since midnight, on that clock
+    kFromStart,
+    kFromEnd,
+    kElapsed,  // the run's own clock, once placed
+  };
+  Kind kind = Kind::kUtc;
+  Nanos value{};
+  std::optional<std::chrono::minutes> zone;  // of a time of day that names one
+  Nanos shift{};                             // added once the time is placed
+  std::string text;
+
+  // Throws UsageError.
+  static TimeBound parse(std::string_view text);
+
+  // Whether it is sure, whatever the run, that this is no earlier than `other`.
+  bool is_not_before(const TimeBound& other) const {
+    if (kind != other.kind || kind == Kind::kTimeOfDay) return false;
+    return kind == Kind::kFromEnd ? value <= other.value : value >= other.value;
+  }
+
+  // Whether the run's end must be known to place it.
+  bool needs_end() const { return kind == Kind::kTimeOfDay || kind == Kind::kFromEnd; }
+
+  // The same time on one of the clocks that stamps have. Throws InputError to say why not.
+  TimeBound placed_in(const Run& run) const;
+
+  // Of a placed bound: how long after it `stamp` is.
+  std::optional<Nanos> distance_to(const Stamp& stamp) const;
+};
+
+}  // namespace gcconv

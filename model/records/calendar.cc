@@ -1,0 +1,130 @@
+#include "model/records/calendar.h"
+
+#include <array>
+#include <cstring>
+
+namespace gcconv {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::size_t kUpToMinute = sizeof "2026-03-14T03:11" - 1;
+constexpr std::size_t kUpToSecond = sizeof "2026-03-14T03:11:58" - 1;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The two digits at `at`, or a number that is out of range for every field.
+int two_digits(std::string_view text, std::size_t at) {
+  if (at + 2 > text.size() || !is_digit(text[at]) || !is_digit(text[at + 1])) return 10000;
+  return (text[at] - '0') * 10 + (text[at + 1] - '0');
+}
+
+std::optional<WallTime> scan_minute(std::string_view text) {
+  const bool shaped = (text[4] == '-' || text[4] == '/') && text[7] == text[4] &&
+                      (text[10] == 'T' || text[10] == ' ') && text[13] == ':';
+  const int year = two_digits(text, 0) * 100 + two_digits(text, 2);
+  const int month = two_digits(text, 5);
+  const int day = two_digits(text, 8);
+  const int hour = two_digits(text, 11);
+  const int minute = two_digits(text, 14);
+  if (!shaped || year < 1970 || year > 2168 || month > 12 || day > 31 || hour > 23 || minute > 59) {
+    return std::nullopt;
+  }
+  const chrono::year_month_day date{chrono::year(year), chrono::month(month), chrono::day(day)};
+  if (!date.ok()) return std::nullopt;
+  return chrono::sys_days(date) + chrono::hours(hour) + chrono::minutes(minute);
+}
+
+void scan_zone(std::string_view text, DateTime& result) {
+  const std::size_t at = result.length;
+  if (at == text.size()) return;
+  if (text[at] == 'Z') {
+    result.zone = chrono::minutes(0);
+    ++result.length;
+  } else if (text[at] == '+' || text[at] == '-') {
+    const std::size_t minutes_at = at + (at + 3 < text.size() && text[at + 3] == ':' ? 4 : 3);
+    const int hours = two_digits(text, at + 1);
+    const int minutes = two_digits(text, minutes_at);
+    if (hours > 23 || minutes > 59) return;
+    result.zone = chrono::minutes((hours * 60 + minutes) * (text[at] == '-' ? -1 : 1));
+    result.time -= *result.zone;
+    result.length = minutes_at + 2;
+  }
+}
+
+char* write_digits(char* out, std::uint32_t value, int width) {
+  for (int i = width - 1; i >= 0; --i, value /= 10) out[i] = static_cast<char>('0' + value % 10);
+  return out + width;
+}
+
+void write_up_to_second(char* out, chrono::sys_seconds time) {
+  const auto day = chrono::floor<chrono::days>(time);
+  const chrono::year_month_day date(day);
+  const auto second = static_cast<std::uint32_t>((time - day).count());
+  *write_digits(out, static_cast<int>(date.year()), 4) = '-';
+  *write_digits(out + 5, static_cast<unsigned>(date.month()), 2) = '-';
+  *write_digits(out + 8, static_cast<unsigned>(date.day()), 2) = 'T';
+  *write_digits(out + 11, second / 3600, 2) = ':';
+  *write_digits(out + 14, second / 60 % 60, 2) = ':';
+  write_digits(out + 17, second % 60, 2);
+}
+
+}  // namespace
+
+std::optional<DateTime> scan_date_time(std::string_view text) {
+  if (text.size() < kUpToSecond || text[kUpToMinute] != ':') return std::nullopt;
+
+  // Neighbouring stamps nearly always share their minute.
+  thread_local std::array<char, kUpToMinute> last_text{};
+  thread_local std::optional<WallTime> last_minute;
+  if (std::memcmp(last_text.data(), text.data(), kUpToMinute) != 0) {
+    std::memcpy(last_text.data(), text.data(), kUpToMinute);
+    last_minute = scan_minute(text);
+  }
+  const int second = two_digits(text, kUpToMinute + 1);
+  if (!last_minute || second > 60) return std::nullopt;
+
+  DateTime result{.time = *last_minute + chrono::seconds(second), .length = kUpToSecond};
+  std::size_t at = kUpToSecond;
+  if (at + 1 < text.size() && (text[at] == '.' || text[at] == ',') && is_digit(text[at + 1])) {
+    constexpr std::array kPlaces{100'000'000, 10'000'000, 1'000'000, 100'000, 10'000,
+                                 1000,        100,        10,        1};
+    ++at;
+    for (std::size_t place = 0; at < text.size() && is_digit(text[at]); ++place, ++at) {
+      if (place < kPlaces.size()) result.time += Nanos((text[at] - '0') * kPlaces[place]);
+    }
+    result.length = at;
+  }
+  scan_zone(text, result);
+  return result;
+}
+
+char* write_time(char* out, WallTime time) {
+  const auto second = chrono::floor<chrono::seconds>(time);
+  thread_local std::optional<chrono::sys_seconds> last_second;
+  thread_local std::array<char, kUpToSecond> last_text{};
+  if (last_second != second) {
+    last_second = second;
+    write_up_to_second(last_text.data(), second);
+  }
+  std::memcpy(out, last_text.data(), kUpToSecond);
+  out += kUpToSecond;
+  *out++ = '.';
+  const auto nanos = static_cast<std::uint32_t>((time - second).count());
+  if (nanos % 1'000'000 == 0) {
+    out = write_digits(out, nanos / 1'000'000, 3);
+  } else if (nanos % 1000 == 0) {
+    out = write_digits(out, nanos / 1000, 6);
+  } else {
+    out = write_digits(out, nanos, 9);
+  }
+  *out++ = 'Z';
+  return out;
+}
+
+std::string time_text(WallTime time) {
+  std::array<char, kMaxTimeLength> text{};
+  return {text.data(), write_time(text.data(), time)};
+}
+
+}  // namespace gcconv

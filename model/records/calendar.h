@@ -1,0 +1,29 @@
+// Dates as text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/records/units.h"
+
+namespace gcconv {
+
+struct DateTime {
+  WallTime time;  // in UTC when `zone` is known; else the written time, as if it were UTC
+  std::optional<std::chrono::minutes> zone;
+  std::size_t length = 0;  // of the text that was read
+};
+
+// Reads the date at the start of `text`: "2026-03-14T03:11:58", then an optional fraction, then
+// an optional "Z", "+0530" or "+05:30". A blank may stand for the T, and slashes for the dashes.
+std::optional<DateTime> scan_date_time(std::string_view text);
+
+inline constexpr std::size_t kMaxTimeLength = 30;
+
+// Writes RFC 3339 in UTC, with 3, 6 or 9 decimals as needed. Returns the end of the text.
+char* write_time(char* out, WallTime time);
+std::string time_text(WallTime time);
+
+}  // namespace gcconv

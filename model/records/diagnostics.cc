@@ -1,0 +1,22 @@
+#include "model/records/diagnostics.h"
+
+#include <utility>
+
+namespace gcconv {
+
+void Diagnostics::report(Problem problem, const Position& where, std::string message) {
+  const bool by_message = problem == Problem::kNotice || problem == Problem::kFailure;
+  // Files are read one after another, so this file's reports are the last ones.
+  for (auto known = reported_.rbegin();
+       known != reported_.rend() && known->where.file == where.file; ++known) {
+    if (known->problem == problem && (!by_message || known->message == message)) {
+      ++known->count;
+      return;
+    }
+  }
+  reported_.push_back({.problem = problem, .where = where, .message = std::move(message)});
+}
+
+std::vector<Diagnostic> Diagnostics::take() { return std::exchange(reported_, {}); }
+
+}  // namespace gcconv

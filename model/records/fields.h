@@ -1,0 +1,275 @@
+// The named fields of each record. They are the columns of `convert`, and the keys of saved
+// records, so names are only ever added. A visitor `v` has:
+//   v(name, field)              a span is in milliseconds
+//   v.seconds(name, span)
+//   v.group(optional, visit)    fields that are known or unknown together
+//   v.derived(name, value)      follows from other fields, and is not read back
+// Each record also has a `start`, which every row begins with.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <string>
+#include <string_view>
+
+#include "model/records/records.h"
+#include "model/records/value.h"
+
+namespace gcconv {
+
+// A phase, with what it takes from its pause or cycle.
+struct OwnedPhase {
+  Stamp start;  // the owner's, where the phase has only a duration
+  std::optional<GcId> gc_id;
+  Phase phase;
+  Name owner;
+  bool concurrent = false;
+  bool estimated = false;  // it has no start of its own
+};
+
+template <typename Owner>
+OwnedPhase owned_phase(const Phase& phase, const Owner& owner) {
+  const bool estimated = !phase.start.elapsed;
+  return {estimated ? owner.start : phase.start,
+          owner.gc_id,
+          phase,
+          owner.name,
+          std::same_as<Owner, Cycle>,
+          estimated};
+}
+
+// The word for each record in the "record" key of saved records.
+template <typename Record>
+inline constexpr std::string_view kRecordTag;
+template <>
+inline constexpr std::string_view kRecordTag<Pause> = "pause";
+template <>
+inline constexpr std::string_view kRecordTag<Cycle> = "cycle";
+template <>
+inline constexpr std::string_view kRecordTag<OwnedPhase> = "phase";
+template <>
+inline constexpr std::string_view kRecordTag<Safepoint> = "safepoint";
+template <>
+inline constexpr std::string_view kRecordTag<Stall> = "stall";
+template <>
+inline constexpr std::string_view kRecordTag<Sample> = "sample";
+template <>
+inline constexpr std::string_view kRecordTag<Statistic> = "statistic";
+template <>
+inline constexpr std::string_view kRecordTag<Marker> = "marker";
+template <>
+inline constexpr std::string_view kRecordTag<Iteration> = "iteration";
+inline constexpr std::string_view kRunStartTag = "run_start";
+inline constexpr std::string_view kRunTag = "run";
+inline constexpr Count kSchema = 1;
+
+// A record, whether const or not.
+template <typename T, typename Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+using OccupancyNames = std::array<std::string_view, 3>;
+
+// clang-format off
+inline constexpr OccupancyNames kHeapNames{"heap_before_bytes", "heap_after_bytes", "heap_committed_bytes"};
+inline constexpr std::array<OccupancyNames, kWords<Space>.size()> kSpaceNames{{
+    {"young_before_bytes", "young_after_bytes", "young_committed_bytes"},
+    {"eden_before_bytes", "eden_after_bytes", "eden_committed_bytes"},
+    {"survivor_before_bytes", "survivor_after_bytes", "survivor_committed_bytes"},
+    {"old_before_bytes", "old_after_bytes", "old_committed_bytes"},
+    {"humongous_before_bytes", "humongous_after_bytes"},
+    {"metaspace_before_bytes", "metaspace_after_bytes", "metaspace_committed_bytes"},
+    {"gen0_before_bytes", "gen0_after_bytes"},
+    {"gen1_before_bytes", "gen1_after_bytes"},
+    {"gen2_before_bytes", "gen2_after_bytes"},
+    {"loh_before_bytes", "loh_after_bytes"},
+    {"poh_before_bytes", "poh_after_bytes"}}};
+// clang-format on
+
+void visit_occupancy(auto& v, const OccupancyNames& names, auto& sizes) {
+  v(names[0], sizes.before);
+  v(names[1], sizes.after);
+  if (!names[2].empty()) v(names[2], sizes.committed);
+}
+
+void visit_cpu(auto& v, auto& cpu) {
+  v.group(cpu, [&](auto& times) {
+    v("cpu_user_ms", times.user);
+    v("cpu_system_ms", times.system);
+    v("cpu_real_ms", times.real);
+  });
+}
+
+void visit_position(auto& v, auto& where) {
+  v("file", where.file);
+  v("line", where.line);
+}
+
+void visit_fields(auto& v, Is<Pause> auto& pause) {
+  v("gc_id", pause.gc_id);
+  v("name", pause.name);
+  v("cause", pause.cause);
+  v("duration_ms", pause.duration);
+  visit_position(v, pause.where);
+  v("kind", pause.kind);
+  v("failure", pause.failure);
+  visit_occupancy(v, kHeapNames, pause.heap);
+  visit_cpu(v, pause.cpu);
+}
+
+void visit_fields(auto& v, Is<Cycle> auto& cycle) {
+  v("gc_id", cycle.gc_id);
+  v("kind", cycle.kind);
+  v("name", cycle.name);
+  v("cause", cycle.cause);
+  v("complete", cycle.complete);
+  v("duration_ms", cycle.duration);
+  v("pauses", cycle.pauses);
+  v("pause_ms", cycle.pause_time);
+  visit_occupancy(v, kHeapNames, cycle.heap);
+  v("longest_pause_ms", cycle.longest_pause);
+  v("collector", cycle.collector);
+  v("type", cycle.type);
+  v("failure", cycle.failure);
+  v("allocated_bytes", cycle.allocated);
+  v("promoted_bytes", cycle.promoted);
+  v("live_bytes", cycle.live);
+  visit_cpu(v, cycle.cpu);
+  for (std::size_t i = 0; i < kSpaceNames.size(); ++i) {
+    visit_occupancy(v, kSpaceNames[i], cycle.spaces[static_cast<Space>(i)]);
+  }
+  v.group(cycle.dotnet, [&](auto& dotnet) {
+    v("generation", dotnet.generation);
+    v("background", dotnet.background);
+    v("pinned_objects", dotnet.pinned_objects);
+    v("memory_load_pct", dotnet.memory_load_pct);
+    v("gen0_free_after_bytes", dotnet.gen0_free_after);
+    v("gen2_free_before_bytes", dotnet.gen2_free_before);
+    v("cpu_sampled_ms", dotnet.sampled_cpu);
+  });
+  visit_position(v, cycle.where);
+}
+
+void visit_fields(auto& v, Is<OwnedPhase> auto& owned) {
+  v("gc_id", owned.gc_id);
+  v("name", owned.phase.name);
+  v("depth", owned.phase.depth);
+  v("concurrent", owned.concurrent);
+  v("duration_ms", owned.phase.duration);
+  v("part_of", owned.owner);
+  v("generation", owned.phase.generation);
+  v("start_estimated", owned.estimated);
+}
+
+void visit_fields(auto& v, Is<Safepoint> auto& safepoint) {
+  v("name", safepoint.name);
+  v("duration_ms", safepoint.duration);
+  v("time_to_safepoint_ms", safepoint.time_to_safepoint);
+  visit_position(v, safepoint.where);
+}
+
+void visit_fields(auto& v, Is<Stall> auto& stall) {
+  v("name", stall.kind);
+  v("thread", stall.thread);
+  v("duration_ms", stall.duration);
+  visit_position(v, stall.where);
+}
+
+void visit_fields(auto& v, Is<Sample> auto& sample) {
+  v("gc_id", sample.gc_id);
+  v("name", sample.kind);
+  v.derived("unit", value_of(unit_of(sample.kind.info().name)));
+  v("value", sample.value);
+  v("detail", sample.detail);
+}
+
+void visit_fields(auto& v, Is<Statistic> auto& statistic) {
+  constexpr std::array<std::string_view, 4> kAverages{"avg_10s", "avg_10m", "avg_10h", "avg_total"};
+  constexpr std::array<std::string_view, 4> kMaxima{"max_10s", "max_10m", "max_10h", "max_total"};
+  v("group", statistic.group);
+  v("name", statistic.name);
+  v("unit", statistic.unit);
+  for (std::size_t i = 0; i < statistic.windows.size(); ++i) {
+    v(kAverages[i], statistic.windows[i].average);
+    v(kMaxima[i], statistic.windows[i].maximum);
+  }
+  v("table_number", statistic.table);
+}
+
+void visit_fields(auto& v, Is<Marker> auto& marker) {
+  v("kind", marker.kind);
+  v("duration_ms", marker.duration);
+  visit_position(v, marker.where);
+}
+
+// Saved records add its counters, as "counter_SOURCE".
+void visit_fields(auto& v, Is<Iteration> auto& iteration) {
+  v("mode", iteration.mode);
+  v("started", iteration.started);
+  v("duration_ms", iteration.duration);
+  v("operations", iteration.operations);
+  v("allocated_bytes", iteration.allocated);
+}
+
+// Its `start` is `first`.
+void visit_fields(auto& v, Is<Run> auto& run) {
+  v("end_time", run.last.wall);
+  v.seconds("end_s", run.last.elapsed);
+  v("end_zone_minutes", run.last.zone);
+  v("uptime", run.elapsed_is_uptime);
+  v("paused_at_start_ms", run.paused_at_start);
+  v("paused_past_end_ms", run.paused_past_end);
+  v("format", run.format);
+  v("runtime", run.runtime);
+  v("runtime_version", run.runtime_version);
+  v("collector", run.collector);
+  v("pid", run.pid);
+  v("process", run.process);
+  v("label", run.label);
+  v("heap_max_bytes", run.heap_max);
+  v("heap_max_estimate_bytes", run.heap_max_estimate);
+  v("pause_goal_ms", run.pause_goal);
+  v("allocated_after_last_cycle_bytes", run.allocated_after_last_cycle);
+  v("peak_working_set_bytes", run.peak_working_set);
+  v("peak_virtual_bytes", run.peak_virtual);
+  v("covers_cycles", run.covers.cycles);
+  v("covers_pauses", run.covers.pauses);
+  v("covers_safepoints", run.covers.safepoints);
+  v("covers_stalls", run.covers.stalls);
+  v("covers_failures", run.covers.failures);
+  v("covers_mmu_violations", run.covers.mmu_violations);
+  v("unrecognized_lines", run.unrecognized_lines);
+  v("dropped_messages", run.dropped_messages);
+}
+
+// The visitor that hands `take` each field's name and Value.
+template <typename Take>
+class FieldValues {
+ public:
+  explicit FieldValues(Take take) : take_(take) {}
+
+  void operator()(std::string_view name, const auto& field) { derived(name, value_of(field)); }
+  void operator()(std::string_view name, SampleKind kind) { derived(name, kind.info().name); }
+  void operator()(std::string_view name, std::chrono::minutes zone) {
+    derived(name, value_of(zone.count()));
+  }
+  void seconds(std::string_view name, std::optional<Nanos> span) {
+    derived(name, seconds_of(span));
+  }
+  void derived(std::string_view name, const Value& value) {
+    unknown_ ? take_(name, Value()) : take_(name, value);
+  }
+
+  template <typename Group>
+  void group(const std::optional<Group>& fields, const auto& visit) {
+    static constexpr Group kNone{};
+    unknown_ = !fields;
+    visit(fields ? *fields : kNone);
+    unknown_ = false;
+  }
+
+ private:
+  Take take_;
+  bool unknown_ = false;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,22 @@
+// Quantities in a sentence or a table for people: three digits or so, and a unit.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/records/units.h"
+
+namespace gcconv {
+
+std::string number_text(double number);
+std::string percent_text(double percent);
+std::string size_text(double bytes);
+std::string seconds_text(double seconds);
+
+inline std::string size_text(Bytes bytes) { return size_text(static_cast<double>(bytes)); }
+inline std::string span_text(Nanos span) { return seconds_text(to_seconds(span)); }
+
+// "1 pause", "3 pauses", and "once" for one "time"
+std::string count_text(Count count, std::string_view noun);
+
+}  // namespace gcconv

@@ -1,0 +1,37 @@
+// Putting the files of a rotated set in order. Their numbers and dates on disk do not tell it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "model/records/records.h"
+#include "parsers/io/buffered_input.h"
+
+namespace gcconv::hotspot {
+
+// Where a file's records lie in the lives of the JVMs that wrote it.
+struct Extent {
+  struct Point {
+    std::optional<WallTime> wall;
+    std::optional<Nanos> uptime;
+    std::optional<GcId> id;
+  };
+  Point first;
+  Point last;
+  bool live = false;  // by its name, nothing comes after it
+};
+
+// Reads `input` through. Empty when it holds no GC log.
+std::optional<Extent> measure_extent(BufferedInput& input);
+
+// Whether the first points alone, which a look at each file's start gives, settle the order.
+bool ordered_by_start(const std::vector<Extent>& extents);
+
+// The indexes of `extents`, oldest first.
+std::vector<std::size_t> oldest_first(const std::vector<Extent>& extents);
+
+// Whether `later` can come after `earlier`, judged by their first points.
+bool starts_after(const Extent& later, const Extent& earlier);
+
+}  // namespace gcconv::hotspot

@@ -1,0 +1,108 @@
+#include "parsers/sources/source.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "parsers/text/cursor.h"
+
+namespace gcconv {
+namespace {
+
+std::string_view without_compression(std::string_view path) {
+  for (const std::string_view ending : {".gz", ".zst", ".xz", ".bz2", ".lz4"}) {
+    if (path.ends_with(ending)) return path.substr(0, path.size() - ending.size());
+  }
+  return path;
+}
+
+// The folder of a chunk such as "2026_03_14_03_11_58.jfr", with "_1" added within one second.
+std::optional<std::string_view> repository_of(std::string_view path) {
+  if (!path.ends_with(".jfr")) return std::nullopt;
+  static const RE2 kChunk(R"((?s)(?:(.*)/)?\d{4}(?:_\d\d){5}(?:_\d+)?\.jfr)", RE2::Latin1);
+  re2::StringPiece folder;
+  if (!RE2::FullMatch({path.data(), path.size()}, kChunk, &folder)) return std::nullopt;
+  return folder.empty() ? "." : path.substr(0, folder.size());
+}
+
+}  // namespace
+
+// The JVM writes "gc.log.0" and, on JDK 8, "gc.log.3.current". logrotate writes "gc.log.1.gz" and
+// "gc.log-20260314", and the kubelet "0.log.20260314-031158".
+RotatedName rotated_name(std::string_view path) {
+  const std::string_view plain = without_compression(path);
+  if (plain.empty() || !(is_digit(plain.back()) || plain.ends_with(".current"))) {
+    return {.base = plain, .live = true};
+  }
+  static const RE2 kRotated(
+      R"((?s)(.*?[^/])(?:\.\d+|[.-]\d{4}-?\d\d-?\d\d(?:[-_.T]?\d[-_\d]*)?)(\.current)?)",
+      RE2::Latin1);
+  re2::StringPiece base;
+  re2::StringPiece current;
+  if (!RE2::FullMatch({plain.data(), plain.size()}, kRotated, &base, &current)) {
+    return {.base = plain, .live = true};
+  }
+  return {.base = plain.substr(0, base.size()), .numbered = true, .live = !current.empty()};
+}
+
+std::vector<Source> group_into_sources(std::vector<InputFile> files) {
+  using Key = std::pair<Source::Kind, std::string_view>;
+  struct Group {
+    std::size_t size = 0;
+    bool numbered = false;
+    std::optional<std::size_t> source;
+  };
+  std::map<Key, Group> groups;
+  std::vector<Key> keys;
+  for (const InputFile& file : files) {
+    const std::optional<std::string_view> repository = repository_of(file.path.view());
+    const RotatedName name = rotated_name(file.path.view());
+    keys.push_back(repository ? Key(Source::Kind::kRepository, *repository)
+                              : Key(Source::Kind::kRotatedSet, name.base));
+    Group& group = groups[keys.back()];
+    group.size += file.rereadable ? 1 : 0;
+    group.numbered |= repository || name.numbered;
+  }
+
+  std::vector<Source> sources;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    Group& group = groups[keys[i]];
+    if (group.size < 2 || !group.numbered || !files[i].rereadable) {
+      sources.push_back({.name = files[i].path, .files = {std::move(files[i])}});
+      continue;
+    }
+    if (!group.source) {
+      group.source = sources.size();
+      sources.push_back({.name = Name::intern(keys[i].second), .kind = keys[i].first});
+    }
+    std::vector<InputFile>& members = sources[*group.source].files;
+    if (std::ranges::find(members, files[i].path, &InputFile::path) == members.end()) {
+      members.push_back(std::move(files[i]));
+    }
+  }
+  return sources;
+}
+
+std::vector<std::string> rotated_siblings(const std::string& path) {
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::path(path).parent_path();
+  const std::string own_name = fs::path(path).filename();
+  const RotatedName own = rotated_name(own_name);
+  std::vector<std::string> siblings;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+       !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (name == own_name || !name.starts_with(own.base)) continue;
+    const RotatedName other = rotated_name(name);
+    if (other.base == own.base && (other.numbered || own.numbered)) {
+      siblings.push_back(folder / name);
+    }
+  }
+  return siblings;
+}
+
+}  // namespace gcconv

@@ -1,0 +1,113 @@
+#include "parsers/text/run_clock.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv::hotspot {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Threads stamp a line before they wait for the log's lock, so small steps back are normal.
+constexpr Nanos kJitter = 250ms;
+constexpr Nanos kLargeFall = 10s;
+constexpr Nanos kLongestStartUp = 3s;
+
+// Copying a whole optional just after its parts were written stalls the processor, and this runs
+// for nearly every line.
+void copy_parts(const Stamp& from, Stamp& to) {
+  to.elapsed = *from.elapsed;
+  to.wall.reset();
+  if (from.wall) to.wall = *from.wall;
+  to.zone = from.zone;
+}
+
+}  // namespace
+
+void RunClock::begin(const LineTime& time) {
+  if (time.uptime) {
+    basis_ = Basis::kUptime;
+    run_.elapsed_is_uptime = true;
+  } else if (time.relative) {
+    basis_ = Basis::kRelative;
+    // A clock that starts this close to zero is the JVM's own uptime.
+    run_.elapsed_is_uptime = *time.relative < kLongestStartUp;
+    if (!run_.elapsed_is_uptime) origin_ = *time.relative;
+  } else if (time.wall) {
+    basis_ = Basis::kWall;
+    origin_ = time.wall->time_since_epoch();
+  }
+}
+
+bool RunClock::elapsed_at(const LineTime& time, Nanos& elapsed) const {
+  if (basis_ == Basis::kUptime && time.uptime) {
+    elapsed = *time.uptime;
+  } else if (basis_ == Basis::kRelative && time.relative) {
+    elapsed = *time.relative - origin_;
+  } else if (basis_ == Basis::kWall && time.wall) {
+    elapsed = time.wall->time_since_epoch() - origin_;
+  } else if (time.wall && wall_origin_) {
+    elapsed = *time.wall - *wall_origin_;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Stamp RunClock::stamp(const LineTime& time) {
+  Stamp stamp;
+  if (basis_ == Basis::kNone) begin(time);
+  Nanos elapsed{};
+  if (!elapsed_at(time, elapsed) || std::chrono::abs(elapsed) > kMaxElapsed) return stamp;
+
+  if (elapsed < latest_ - kLargeFall) {
+    fell_back_ = true;
+    if (basis_ == Basis::kUptime) {
+      latest_ = elapsed;
+    } else {
+      // Someone set the machine's clock. Elapsed time carries on from where it was.
+      if (origin_ > -kMaxElapsed) origin_ -= latest_ - elapsed;
+      elapsed = latest_;
+    }
+  }
+  latest_ = std::max(latest_, elapsed);
+
+  stamp.elapsed = elapsed;
+  stamp.zone = time.zone;
+  if (time.wall) {
+    stamp.wall = *time.wall;
+    wall_origin_ = *time.wall - elapsed;
+    // A log that was cut inside its first date starts on a line without one.
+    if (run_.first.elapsed && !run_.first.wall) {
+      run_.first.wall = *wall_origin_ + *run_.first.elapsed;
+      run_.first.zone = time.zone;
+    }
+  } else if (wall_origin_) {
+    stamp.wall = *wall_origin_ + elapsed;
+    stamp.zone = run_.last.zone;
+  }
+  if (!run_.first_line.elapsed) run_.first_line = stamp;
+  include(stamp);
+  return stamp;
+}
+
+void RunClock::include(const Stamp& stamp) {
+  if (!run_.first.elapsed || *stamp.elapsed < *run_.first.elapsed) run_.first = stamp;
+  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) copy_parts(stamp, run_.last);
+}
+
+void RunClock::cover(const Stamp& start, Nanos duration) {
+  if (!start.elapsed) return;
+  if (!run_.first.elapsed || *start.elapsed < *run_.first.elapsed) include(start);
+  if (*start.elapsed + duration > *run_.last.elapsed) include(start.shifted(duration));
+}
+
+bool RunClock::restarted_by(const LineTime& time) const {
+  if (basis_ != Basis::kUptime || !time.uptime) return false;
+  const Nanos fall = latest_ - *time.uptime;
+  return fall > kLargeFall || (fall > kJitter && fall > *time.uptime);
+}
+
+bool RunClock::take_fell_back() { return std::exchange(fell_back_, false); }
+
+}  // namespace gcconv::hotspot

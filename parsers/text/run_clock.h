@@ -1,0 +1,43 @@
+// One JVM's clock, as its log shows it.
+#pragma once
+
+#include <optional>
+
+#include "model/records/records.h"
+#include "parsers/text/line_time.h"
+
+namespace gcconv::hotspot {
+
+// Turns the times on lines into Stamps, and keeps the run's first and last.
+class RunClock {
+ public:
+  explicit RunClock(Run& run) : run_(run) {}
+
+  // The stamp for `time`, which becomes part of the run.
+  Stamp stamp(const LineTime& time);
+
+  // Widens the run to take in a stop that began before its first line, or ended after its last.
+  void cover(const Stamp& start, Nanos duration);
+
+  // Whether `time` has an uptime too early to be this JVM's.
+  bool restarted_by(const LineTime& time) const;
+
+  // Whether the clock fell back since the last call.
+  bool take_fell_back();
+
+ private:
+  enum class Basis : std::uint8_t { kNone, kUptime, kRelative, kWall };
+
+  void begin(const LineTime& time);
+  bool elapsed_at(const LineTime& time, Nanos& elapsed) const;
+  void include(const Stamp& stamp);
+
+  Run& run_;
+  Basis basis_ = Basis::kNone;
+  Nanos origin_{};                       // the basis clock's reading when elapsed time was zero
+  std::optional<WallTime> wall_origin_;  // for lines that have only some of the clocks
+  Nanos latest_{};                       // the elapsed time on the latest line
+  bool fell_back_ = false;
+};
+
+}  // namespace gcconv::hotspot
