@@ -33,7 +33,7 @@ add_custom_command(
 file(GLOB_RECURSE hot CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
 list(FILTER hot EXCLUDE REGEX "/cmd/main\\.cc$")
 set(cold ${hot})
-set(cold_folders "/(cmd|cmd/[a-z]+|emitters/html|emitters/text|emitters/trace|model/rules|model/runtimes)/[a-z_0-9]+\\.cc$")
+set(cold_folders "/(cmd|cmd/[a-z]+|emitters/html|emitters/text|emitters/trace|model/rules|model/runtimes|model/runtimes/[a-z0-9]+)/[a-z_0-9]+\\.cc$")
 list(FILTER cold INCLUDE REGEX ${cold_folders})
 list(FILTER hot EXCLUDE REGEX ${cold_folders})
 

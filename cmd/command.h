@@ -1,32 +1,43 @@
-// What a command is. Parsing, --help, the man page and shell completions all follow from these.
+// What a command is. Parsing, --help, the man page and shell completions all follow from this.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "cmd/context.h"
+
 namespace gcconv {
 
-struct Context;
+// One use of a command: its settings, the options that fill them, and the function that runs it.
+class Invocation {
+ public:
+  Invocation() = default;
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+  virtual ~Invocation() = default;
 
-enum class Exit : int {  // NOLINT(performance-enum-size): what main returns
-  kDone = 0,
-  kConditionHeld = 1,
-  kError = 2,
+  // Once the options were read. Throws UsageError, before any input is read, for settings that do
+  // not go together.
+  virtual Exit run(const Context& context) const = 0;
+
+  OutputSettings output;
+  Options options;
 };
 
-struct Option {
-  enum class Takes : std::uint8_t { kOne, kRepeated, kSeveral };  // kSeveral: "--base a b c"
-
-  std::string_view name;
-  std::string_view value;  // how the help calls it; empty for a switch
-  std::string_view help;
-  std::vector<std::string_view> choices;
-  Takes takes = Takes::kOne;
-  char letter = '\0';
-};
+// `Settings` is a struct with a method add_options(Options&).
+template <typename Settings, Exit (*Run)(const Settings&, const Context&)>
+std::unique_ptr<Invocation> invocation_of() {
+  struct Typed final : Invocation {
+    Exit run(const Context& context) const override { return Run(settings, context); }
+    Settings settings;
+  };
+  auto invocation = std::make_unique<Typed>();
+  invocation->settings.add_options(invocation->options);
+  invocation->output.add_options(invocation->options);
+  return invocation;
+}
 
 struct Example {
   std::string_view line;
@@ -38,14 +49,14 @@ struct Command {
   std::string_view purpose;   // one line
   std::string_view operands;  // the end of the usage line; "[INPUT...]" lets it take inputs
   std::string_view description;
-  std::vector<Option> options;
   std::vector<Example> examples;
-  Exit (*run)(Context&);
+  std::unique_ptr<Invocation> (*invoke)();
 };
 
 std::span<const Command> commands();
+std::vector<std::string_view> command_names();
 
-// Each is in the file of its name.
+// Each is in the file of its name, under commands/.
 Command summary_command();
 Command convert_command();
 Command top_command();
@@ -56,14 +67,5 @@ Command iterations_command();
 Command report_command();
 Command metrics_command();
 Command generate_command();
-
-// Sets of options that commands share, after a command's own.
-enum class Shared : std::uint8_t {
-  kTable,    // --format, --columns, --no-header
-  kRanking,  // --sort, --limit
-  kInputs,   // what to read, and which part of it
-  kOutput,   // -o, -q, --color, --help
-};
-std::vector<Option> with_shared(std::vector<Option> own, std::initializer_list<Shared> sets);
 
 }  // namespace gcconv

@@ -1,12 +1,12 @@
 #include "cmd/console.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <utility>
 
+#include "cmd/system.h"
 #include "emitters/escape.h"
 #include "emitters/text/human.h"
 #include "model/records/quantities.h"
@@ -39,7 +39,7 @@ void Console::report(const Diagnostic& diagnostic, bool is_error) {
 
 void Console::begin_progress(Count files, Bytes bytes) {
   const std::scoped_lock lock(mutex_);
-  showing_progress_ = !quiet_ && isatty(STDERR_FILENO) == 1;
+  showing_progress_ = !quiet_ && is_terminal(StandardStream::kError);
   next_draw_ = Clock::now() + std::chrono::seconds(1);
   files_ = files;
   bytes_ = bytes;

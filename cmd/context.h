@@ -1,42 +1,26 @@
-// What a running command works with, and the settings that its shared options stand for.
+// What a running command works with, besides its own settings.
 #pragma once
 
-#include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "cmd/console.h"
-#include "cmd/options/arguments.h"
+#include "cmd/options/shared_settings.h"
 #include "cmd/output.h"
-#include "cmd/ranking.h"
-#include "model/analysis/selection.h"
+#include "emitters/text/text_table.h"
 
 namespace gcconv {
 
-// The methods throw UsageError.
 struct Context {
-  const Arguments& arguments;
   Console& console;
   Output& output;
+  std::vector<std::string> operands;
+  bool colour = false;  // whether plain text is to be coloured
 
-  OutputFormat format() const;
-  bool for_people() const {
-    return format() == OutputFormat::kText || format() == OutputFormat::kMarkdown;
+  TextStyle style(OutputFormat format) const {
+    const bool markdown = format == OutputFormat::kMarkdown;
+    return {.colour = colour && !markdown, .markdown = markdown};
   }
-  // Whether a command's own layout for people gives way to a plain table.
-  bool wants_table() const { return !for_people() || arguments.has("columns") || ranks(); }
-  bool ranks() const { return arguments.has("sort") || arguments.has("limit"); }
-  TextStyle style() const;
-
-  // The table that has the columns `names`. Without --columns it shows `usual`, or else all.
-  TableShape shape(std::vector<std::string_view> names,
-                   const std::vector<std::string_view>& usual = {}) const;
-  // `usual` is for people only, since programs get every column.
-  RankedTable table(std::string_view key, const std::vector<std::string_view>& names,
-                    const std::vector<std::string_view>& usual = {},
-                    std::string_view preamble = {}) const;
-
-  Selection selection() const;
 };
 
 }  // namespace gcconv

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "cmd/command.h"
 #include "cmd/console.h"
+#include "cmd/exit.h"
 #include "emitters/buffer.h"
 
 namespace gcconv {
@@ -28,9 +28,15 @@ class Output {
   void open();
 
   Buffer& buffer() { return buffer_; }
-  void flush();
+  void flush() {
+    write_through(buffer_.view());
+    buffer_.clear();
+  }
   // After what is in the buffer.
-  void write(std::string_view bytes);
+  void write(std::string_view bytes) {
+    flush();
+    write_through(bytes);
+  }
   void commit();
 
   // What to exit with if the reader has gone, for a command whose status is its answer.

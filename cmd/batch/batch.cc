@@ -43,10 +43,7 @@ void keep_in_memory(InputFile& file) {
 class Batch {
  public:
   Batch(const Context& context, Inputs inputs, const MakeJob& make_job)
-      : context_(context),
-        inputs_(std::move(inputs)),
-        make_job_(make_job),
-        strict_(context.arguments.has("strict")) {}
+      : context_(context), inputs_(std::move(inputs)), make_job_(make_job) {}
 
   Outcome run(std::size_t threads) {
     lookahead_ = kLookahead * threads;
@@ -163,8 +160,8 @@ class Batch {
         if (skipped_++ == 0) first_skipped_ = found;
         continue;
       }
-      const bool is_error =
-          found.problem == Problem::kFailure || (strict_ && found.problem != Problem::kNotice);
+      const bool is_error = found.problem == Problem::kFailure ||
+                            (inputs_.strict && found.problem != Problem::kNotice);
       outcome_.failed |= is_error;
       context_.console.report(found, is_error);
     }
@@ -197,7 +194,6 @@ class Batch {
   const Context& context_;
   Inputs inputs_;
   const MakeJob& make_job_;
-  bool strict_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -218,7 +214,7 @@ class Batch {
 
 Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job,
                   bool in_parallel) {
-  Count threads = context.arguments.count("jobs", 1).value_or(0);
+  Count threads = inputs.threads.value_or(0);
   if (!in_parallel || inputs.sources.size() < 2) threads = 1;
   if (threads == 0) threads = std::thread::hardware_concurrency();
   threads = std::clamp<Count>(std::min(threads, static_cast<Count>(inputs.sources.size())), 1,

@@ -1,31 +1,28 @@
 #include "cmd/batch/inputs.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <set>
 #include <utility>
 
+#include "cmd/batch/chosen_records.h"
+#include "cmd/system.h"
 #include "parsers/text/lines.h"
 
 namespace gcconv {
 namespace {
 
-using FileId = std::pair<dev_t, ino_t>;
-
-FileId id_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+using FileKind = FileStatus::Kind;
 
 // A glob without a slash is for the file's name, and one with a slash for any tail of its path.
 bool matches(const std::vector<std::string>& globs, std::string_view path) {
   const std::string whole = "/" + std::string(path);
-  const char* name = whole.c_str() + whole.rfind('/') + 1;
+  const std::string name = whole.substr(whole.rfind('/') + 1);
   return std::ranges::any_of(globs, [&](const std::string& glob) {
-    if (glob.find('/') == std::string::npos) return fnmatch(glob.c_str(), name, 0) == 0;
-    return fnmatch(("*/" + glob).c_str(), whole.c_str(), 0) == 0;
+    if (glob.find('/') == std::string::npos) return matches_glob(glob, name);
+    return matches_glob("*/" + glob, whole);
   });
 }
 
@@ -50,44 +47,40 @@ class Finder {
  public:
   Finder(const Context& context, const Globs& globs, Inputs& inputs)
       : context_(context), globs_(globs), inputs_(inputs) {
-    struct stat status{};
-    const std::optional<std::string>& output = context.output.path();
-    if (output && stat(output->c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      output_ = id_of(status);
-    }
+    if (!context.output.path()) return;
+    if (const FileStatus status = status_of(*context.output.path()); status.kind == FileKind::kFile)
+      output_ = status.id;
   }
 
   void add_named(const std::string& path) {
-    struct stat status{};
-    const bool exists =
-        (path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) == 0;
-    if (exists && path != "-" && S_ISDIR(status.st_mode)) {
+    const FileStatus status = path == "-" ? status_of(StandardStream::kInput) : status_of(path);
+    if (path != "-" && status.kind == FileKind::kFolder) {
       inputs_.folders.push_back(path);
       visited_.clear();
       return add_folder(path, status);
     }
     // A missing file is reported in its turn, when it is opened.
-    add_file({.path = Name::intern(path),
-              .rereadable = path != "-" && (!exists || S_ISREG(status.st_mode))},
-             status);
+    add_file(
+        {.path = Name::intern(path), .rereadable = path != "-" && status.kind != FileKind::kOther},
+        status);
   }
 
   std::vector<InputFile> take_files() { return std::move(files_); }
 
  private:
-  void add_file(InputFile file, const struct stat& status) {
-    if (id_of(status) == output_) {
+  void add_file(InputFile file, const FileStatus& status) {
+    if (status.id == output_) {
       throw UsageError(
           fmt::format("-o would overwrite the input {}; {}", file.path.view(),
                       file.named ? "write elsewhere" : "write elsewhere, or --exclude it"));
     }
     ++inputs_.files;
-    inputs_.bytes += status.st_size;
+    inputs_.bytes += status.size;
     files_.push_back(std::move(file));
   }
 
-  void add_folder(const std::string& folder, const struct stat& own_status) {
-    if (!visited_.insert(id_of(own_status)).second) return;
+  void add_folder(const std::string& folder, const FileStatus& own_status) {
+    if (!visited_.insert(own_status.id).second) return;
     std::vector<std::string> paths;
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
@@ -100,13 +93,12 @@ class Finder {
     }
     std::ranges::sort(paths);
     for (const std::string& path : paths) {
-      struct stat status{};
-      const bool exists = stat(path.c_str(), &status) == 0;
-      if (exists && S_ISDIR(status.st_mode)) {
+      const FileStatus status = status_of(path);
+      if (status.kind == FileKind::kFolder) {
         if (!matches(globs_.exclude, path)) add_folder(path, status);
       } else if (!globs_.admits(path)) {
         continue;
-      } else if (exists ? S_ISREG(status.st_mode) : errno == EACCES) {
+      } else if (status.kind == FileKind::kFile || status.kind == FileKind::kForbidden) {
         add_file({.path = Name::intern(path), .named = false}, status);
       } else {
         ++inputs_.passed_over;
@@ -135,7 +127,7 @@ void read_list(const std::string& path, std::vector<std::string>& operands) {
         rest.remove_prefix(std::min(name.size() + 1, rest.size()));
       }
     };
-    for_each_line(list.input(), add, [] {});
+    for_each_line(list.input(), add);
   } catch (const InputError& error) {
     throw UsageError(fmt::format("--files-from {}: {}", path, error.what()));
   }
@@ -144,7 +136,7 @@ void read_list(const std::string& path, std::vector<std::string>& operands) {
 
 void hint_at_siblings(const Context& context, const std::string& path) {
   const std::size_t siblings = rotated_siblings(path).size();
-  if (siblings == 0 || access(path.c_str(), F_OK) != 0) return;
+  if (siblings == 0 || !status_of(path).exists()) return;
   context.console.warn(fmt::format("{}: its rotated set has {} more {}; name {}* to read them all",
                                    path, siblings, siblings == 1 ? "file" : "files",
                                    rotated_name(path).base));
@@ -152,20 +144,19 @@ void hint_at_siblings(const Context& context, const std::string& path) {
 
 }  // namespace
 
-Inputs find_inputs(const Context& context, std::vector<std::string> operands) {
-  const Arguments& arguments = context.arguments;
-  const Globs globs{arguments.all("include"), arguments.all("exclude")};
-  Inputs inputs{.selection = context.selection()};
-  inputs.settings.format = enum_for<Format>(arguments.one("input-format").value_or(""));
-  inputs.settings.follow = arguments.has("follow");
+Inputs find_inputs(const Context& context, const InputSettings& settings,
+                   std::vector<std::string> operands) {
+  const Globs globs{settings.include, settings.exclude};
+  Inputs inputs{.settings = {.format = settings.format, .follow = settings.follow},
+                .selection = selection_for(settings),
+                .threads = settings.jobs,
+                .strict = settings.strict};
   inputs.settings.admits = [globs](std::string_view archive, std::string_view member) {
     return globs.admits_member(archive, member);
   };
 
-  if (const std::optional<std::string> list = arguments.one("files-from")) {
-    read_list(*list, operands);
-  }
-  if (operands.empty() && isatty(STDIN_FILENO) == 1) {
+  if (settings.files_from) read_list(*settings.files_from, operands);
+  if (operands.empty() && is_terminal(StandardStream::kInput)) {
     throw UsageError("no input; name a file or a folder, or pipe one in");
   }
   if (operands.empty()) operands.emplace_back("-");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cmd/context.h"
+#include "model/analysis/selection.h"
 #include "parsers/sources/source_reader.h"
 
 namespace gcconv {
@@ -13,6 +14,8 @@ struct Inputs {
   std::vector<Source> sources;
   ReadSettings settings;
   Selection selection;
+  std::optional<Count> threads;
+  bool strict = false;
   std::vector<std::string> folders;  // as they were named
   Count files = 0;
   Bytes bytes = 0;
@@ -22,10 +25,11 @@ struct Inputs {
 
 // Searches folders, and groups rotated sets. With no `operands` and no --files-from, that is
 // standard input. Throws UsageError, also when -o names one of the files.
-Inputs find_inputs(const Context& context, std::vector<std::string> operands);
+Inputs find_inputs(const Context& context, const InputSettings& settings,
+                   std::vector<std::string> operands);
 
-inline Inputs find_inputs(const Context& context) {
-  return find_inputs(context, context.arguments.operands());
+inline Inputs find_inputs(const Context& context, const InputSettings& settings) {
+  return find_inputs(context, settings, context.operands);
 }
 
 }  // namespace gcconv

@@ -3,12 +3,42 @@
 #include <array>
 
 #include "cmd/batch/each_run.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
 #include "emitters/plain_value.h"
-#include "emitters/text/human.h"
 #include "model/analysis/condition.h"
+#include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {
+
+struct CheckSettings {
+  void add_options(Options& options) {
+    options.push_back({.name = "fail-if",
+                       .value = "EXPR",
+                       .help = "A condition; can be repeated",
+                       .store =
+                           [this](const std::string& text) {
+                             conditions.push_back(Condition::parse(text, false));
+                           },
+                       .takes = Option::Takes::kRepeated});
+    table.add_options(options);
+    inputs.add_options(options);
+  }
+
+  std::vector<Condition> conditions;
+  TableSettings table;
+  InputSettings inputs;
+};
+
+constexpr Column kCheckColumns[] = {text_column("source"),
+                                    {"run"},
+                                    text_column("condition"),
+                                    text_column("metric"),
+                                    {"value", ColumnType::kNumberOrText},
+                                    {"limit", ColumnType::kNumberOrText},
+                                    {"held", ColumnType::kFlag},
+                                    text_column("result")};
 
 struct Checked {
   Value source;
@@ -25,7 +55,8 @@ struct Checked {
   }
 };
 
-void write_for_people(const Context& context, const std::vector<Checked>& results) {
+void write_for_people(const CheckSettings& settings, const Context& context,
+                      const std::vector<Checked>& results) {
   if (results.empty()) return;
   TextTable table;
   table.add_column("result");
@@ -36,19 +67,18 @@ void write_for_people(const Context& context, const std::vector<Checked>& result
     const Tone tone = !checked.held ? Tone::kWarning : *checked.held ? Tone::kBad : Tone::kGood;
     table.add_row({{std::string(checked.result()), tone},
                    {checked.condition->text},
-                   {human(checked.metric(), checked.value)},
+                   {value_text(unit_of(checked.metric()), checked.value)},
                    {checked.run_name()}});
   }
-  table.write(context.output.buffer(), context.style(), !context.arguments.has("no-header"));
+  table.write(context.output.buffer(), context.style(settings.table.format),
+              !settings.table.no_header);
 }
 
-void write_rows(const Context& context, const std::vector<Checked>& results) {
-  RankedTable table = context.table(
-      "conditions", {"source", "run", "condition", "metric", "value", "limit", "held", "result"});
+void write_rows(RankedTable table, const std::vector<Checked>& results) {
   for (const Checked& checked : results) {
     const Condition& condition = *checked.condition;
-    const Value limit = all_metrics()[condition.metric].is_text ? value_of(condition.word)
-                                                                : value_of(condition.limit);
+    const Value limit = !all_metrics()[condition.metric].is_number() ? value_of(condition.word)
+                                                                     : value_of(condition.limit);
     table.add(std::array{checked.source, checked.run, value_of(condition.text),
                          value_of(checked.metric()), checked.value, limit, value_of(checked.held),
                          value_of(checked.result())});
@@ -56,25 +86,21 @@ void write_rows(const Context& context, const std::vector<Checked>& results) {
   table.finish();
 }
 
-Exit run_check(Context& context) {
-  std::vector<Condition> conditions;
-  for (const std::string& text : context.arguments.all("fail-if")) {
-    conditions.push_back(Condition::parse(text, false));
-  }
-  if (conditions.empty()) {
+Exit run_check(const CheckSettings& settings, const Context& context) {
+  if (settings.conditions.empty()) {
     throw UsageError("check needs a condition, such as --fail-if 'pause_p99_ms>200'");
   }
+  const TableShape shape = shape_table(
+      settings.table, {std::begin(kCheckColumns), std::end(kCheckColumns)}, {"conditions"});
 
   std::vector<Checked> results;
   const auto check = [&](const MetricRow& row) {
-    for (const Condition& condition : conditions) {
+    for (const Condition& condition : settings.conditions) {
       results.push_back({row["source"], row["run"], &condition, row[condition.metric],
                          condition.holds_for(row[condition.metric])});
     }
   };
-  const EachRun<MetricCollector> each{.take = [&](const Run&, MetricRow& row) { check(row); },
-                                      .take_saved = check};
-  Outcome outcome = each.read(context, find_inputs(context));
+  Outcome outcome = each_runs_metrics(check).read(context, find_inputs(context, settings.inputs));
 
   require_runs(context, outcome);
   for (const Checked& checked : results) {
@@ -86,23 +112,30 @@ Exit run_check(Context& context) {
         checked.run_name(), checked.metric(), checked.condition->text));
   }
   context.output.set_status_if_closed(outcome.status());
-  !context.wants_table() ? write_for_people(context, results) : write_rows(context, results);
+  if (settings.table.wants_table()) {
+    write_rows({context, settings.table, shape}, results);
+  } else {
+    write_for_people(settings, context, results);
+  }
   return conclude(context, outcome);
 }
 
 }  // namespace
 
 Command check_command() {
-  // clang-format off
-  return {"check", "Exit with 1 if a run is past your limits", "--fail-if EXPR [INPUT...]",
-          "A condition is a metric, one of > >= < <= == !=, and a number, which may carry a unit (2GiB, 1.5s). Each is "
-          "printed with its value, for each run. An unknown value or an empty input is exit status 2, never a pass.",
-          with_shared({{"fail-if", "EXPR", "A condition; can be repeated", {}, Option::Takes::kRepeated}},
-                      {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
-          {{"gcconv check gc.log --fail-if 'pause_p99_ms>200' --fail-if 'cycles_full>0'", "Two limits"},
-           {"gcconv check gc.log --since +1m --fail-if 'heap_after_max_bytes>2GiB'", "Past the warm-up"}},
-          run_check};
-  // clang-format on
+  return {
+      .name = "check",
+      .purpose = "Exit with 1 if a run is past your limits",
+      .operands = "--fail-if EXPR [INPUT...]",
+      .description =
+          "A condition is a metric, one of > >= < <= == !=, and a number, which may carry a unit "
+          "(2GiB, 1.5s). Each is printed with its value, for each run. An unknown value or an "
+          "empty input is exit status 2, never a pass.",
+      .examples = {{"gcconv check gc.log --fail-if 'pause_p99_ms>200' --fail-if 'cycles_full>0'",
+                    "Two limits"},
+                   {"gcconv check gc.log --since +1m --fail-if 'heap_after_max_bytes>2GiB'",
+                    "Past the warm-up"}},
+      .invoke = invocation_of<CheckSettings, run_check>};
 }
 
 }  // namespace gcconv

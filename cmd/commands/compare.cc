@@ -5,12 +5,51 @@
 #include <array>
 
 #include "cmd/batch/each_run.h"
-#include "emitters/text/human.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
 #include "model/analysis/comparison.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {
+
+struct CompareSettings {
+  void add_options(Options& options) {
+    options.push_back(
+        {"base", "INPUT", "The runs before the change", into(base), {}, Option::Takes::kSeveral});
+    options.push_back(
+        {"new", "INPUT", "The runs after it", into(candidate), {}, Option::Takes::kSeveral});
+    options.push_back(
+        {.name = "fail-if",
+         .value = "EXPR",
+         .help = "A condition on the new value or, with a sign, on the change; can be repeated",
+         .store =
+             [this](const std::string& text) {
+               conditions.push_back(Condition::parse(text, true));
+             },
+         .takes = Option::Takes::kRepeated});
+    table.add_options(options);
+    inputs.add_options(options);
+  }
+
+  std::vector<std::string> base;
+  std::vector<std::string> candidate;
+  std::vector<Condition> conditions;
+  TableSettings table;
+  InputSettings inputs;
+};
+
+constexpr Column kChangeColumns[] = {text_column("metric"),
+                                     {"base"},
+                                     {"base_min"},
+                                     {"base_max"},
+                                     {"new"},
+                                     {"new_min"},
+                                     {"new_max"},
+                                     {"change_pct"},
+                                     text_column("verdict"),
+                                     text_column("condition"),
+                                     {"failed", ColumnType::kFlag}};
 
 // Between identical runs on a busy machine, only this metric stays steady enough to gate on.
 constexpr std::string_view kDefaultCondition = "allocated_bytes>+10%";
@@ -22,7 +61,7 @@ constexpr auto kHeadlines =
           "pause_p99_ms", "pause_max_ms", "throughput_pct", "allocation_stalls",
           "heap_after_max_bytes", "live_bytes", "gc_cpu_ms", "duration_s");
 
-struct Row {
+struct ComparedMetric {
   Change change;
   std::string conditions;  // on this metric
   bool failed = false;
@@ -32,9 +71,7 @@ struct Row {
 
 std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome& both) {
   std::vector<MetricRow> runs;
-  const EachRun<MetricCollector> each{
-      .take = [&](const Run&, MetricRow& row) { runs.push_back(std::move(row)); },
-      .take_saved = [&](MetricRow& row) { runs.push_back(std::move(row)); }};
+  const EachRun each = each_runs_metrics([&](const MetricRow& row) { runs.push_back(row); });
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);
   both.failed |= outcome.failed;
@@ -43,7 +80,7 @@ std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome&
 }
 
 // With conditions of the user's to go by, a default one that cannot be checked is only a warning.
-void apply(const Context& context, const Condition& condition, bool required, Row& row,
+void apply(const Context& context, const Condition& condition, bool required, ComparedMetric& row,
            Outcome& outcome) {
   row.conditions += (row.conditions.empty() ? "" : " ") + condition.text;
   const std::optional<bool> held = row.change.meets(condition);
@@ -57,14 +94,11 @@ void apply(const Context& context, const Condition& condition, bool required, Ro
   outcome.failed |= required;
 }
 
-void write_rows(const Context& context, const std::vector<Row>& rows) {
-  RankedTable table =
-      context.table("changes", {"metric", "base", "base_min", "base_max", "new", "new_min",
-                                "new_max", "change_pct", "verdict", "condition", "failed"});
+void write_rows(RankedTable table, const std::vector<ComparedMetric>& rows) {
   const auto part = [](const std::optional<Spread>& side, double Spread::* figure) {
     return side ? Value((*side).*figure) : Value();
   };
-  for (const Row& row : rows) {
+  for (const ComparedMetric& row : rows) {
     const Change& c = row.change;
     table.add(std::array{value_of(row.name()), part(c.base, &Spread::median),
                          part(c.base, &Spread::least), part(c.base, &Spread::most),
@@ -75,11 +109,11 @@ void write_rows(const Context& context, const std::vector<Row>& rows) {
   table.finish();
 }
 
-std::vector<TextTable::Cell> cells_for(const Row& row, bool with_spread) {
+std::vector<TextTable::Cell> cells_for(const ComparedMetric& row, bool with_spread) {
   const Change& c = row.change;
   const auto text = [&](double number) {
     return unit_of(row.name()) == Unit::kNone ? fmt::format("{}", number)
-                                              : human(row.name(), number);
+                                              : value_text(unit_of(row.name()), number);
   };
   const Trend trend = c.trend();
   const Tone tone = row.failed                ? Tone::kBad
@@ -99,16 +133,16 @@ std::vector<TextTable::Cell> cells_for(const Row& row, bool with_spread) {
   return cells;
 }
 
-void write_for_people(const Context& context, const std::vector<Row>& rows, Count base_runs,
-                      Count new_runs) {
-  std::vector<const Row*> shown;
+void write_for_people(const CompareSettings& settings, const Context& context,
+                      const std::vector<ComparedMetric>& rows, Count base_runs, Count new_runs) {
+  std::vector<const ComparedMetric*> shown;
   shown.reserve(rows.size());
   std::vector<std::string_view> failed;
   std::vector<std::string_view> passed;
   for (const std::string_view name : kHeadlines) {
-    shown.push_back(&*std::ranges::find(rows, name, &Row::name));
+    shown.push_back(&*std::ranges::find(rows, name, &ComparedMetric::name));
   }
-  for (const Row& row : rows) {
+  for (const ComparedMetric& row : rows) {
     if (row.conditions.empty()) continue;
     if (row.change.trend() != Trend::kUnknown) {
       (row.failed ? failed : passed).push_back(row.conditions);
@@ -123,12 +157,12 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
   table.add_column("new", TextTable::Align::kRight);
   table.add_column("change", TextTable::Align::kRight);
   table.add_column("verdict");
-  for (const Row* row : shown) {
+  for (const ComparedMetric* row : shown) {
     if (row->change.base || row->change.candidate) table.add_row(cells_for(*row, base_runs > 1));
   }
   Buffer& out = context.output.buffer();
-  const TextStyle style = context.style();
-  table.write(out, style, !context.arguments.has("no-header"));
+  const TextStyle style = context.style(settings.table.format);
+  table.write(out, style, !settings.table.no_header);
   write_wrapped(
       out << '\n',
       fmt::format("Medians of {} and {}. {}", count_text(base_runs, "base run"),
@@ -146,20 +180,18 @@ void write_for_people(const Context& context, const std::vector<Row>& rows, Coun
   }
 }
 
-Exit run_compare(Context& context) {
-  const Arguments& arguments = context.arguments;
-  if (!arguments.has("base") || !arguments.has("new")) {
+Exit run_compare(const CompareSettings& settings, const Context& context) {
+  if (settings.base.empty() || settings.candidate.empty()) {
     throw UsageError("compare needs --base INPUT... and --new INPUT...");
   }
-  if (arguments.has("files-from")) {
+  if (settings.inputs.files_from) {
     throw UsageError("--files-from does not say which side its files are on");
   }
-  std::vector<Condition> conditions;
-  for (const std::string& text : arguments.all("fail-if")) {
-    conditions.push_back(Condition::parse(text, true));
-  }
-  Inputs base_inputs = find_inputs(context, arguments.all("base"));
-  Inputs new_inputs = find_inputs(context, arguments.all("new"));
+  const std::vector<Condition>& conditions = settings.conditions;
+  const TableShape shape = shape_table(
+      settings.table, {std::begin(kChangeColumns), std::end(kChangeColumns)}, {"changes"});
+  Inputs base_inputs = find_inputs(context, settings.inputs, settings.base);
+  Inputs new_inputs = find_inputs(context, settings.inputs, settings.candidate);
 
   Outcome outcome;
   const std::vector<MetricRow> base = read_side(context, std::move(base_inputs), outcome);
@@ -170,10 +202,11 @@ Exit run_compare(Context& context) {
   }
 
   const Condition by_default = Condition::parse(kDefaultCondition, true);
-  std::vector<Row> rows;
+  std::vector<ComparedMetric> rows;
   for (std::size_t metric = 0; metric < all_metrics().size(); ++metric) {
-    if (all_metrics()[metric].is_text) continue;
-    Row& row = rows.emplace_back(Row{compare_metric(metric, base, candidate)});
+    if (!all_metrics()[metric].is_number()) continue;
+    ComparedMetric& row =
+        rows.emplace_back(ComparedMetric{compare_metric(metric, base, candidate)});
     for (const Condition& condition : conditions) {
       if (condition.metric == metric) apply(context, condition, true, row, outcome);
     }
@@ -183,10 +216,10 @@ Exit run_compare(Context& context) {
     if ((row.name() == "run" || row.name() == "pid") && row.conditions.empty()) rows.pop_back();
   }
 
-  if (!context.wants_table()) {
-    write_for_people(context, rows, std::ssize(base), std::ssize(candidate));
+  if (!settings.table.wants_table()) {
+    write_for_people(settings, context, rows, std::ssize(base), std::ssize(candidate));
   } else {
-    write_rows(context, rows);
+    write_rows({context, settings.table, shape}, rows);
   }
   return conclude(context, outcome);
 }
@@ -194,20 +227,19 @@ Exit run_compare(Context& context) {
 }  // namespace
 
 Command compare_command() {
-  constexpr auto kSeveral = Option::Takes::kSeveral;
-  // clang-format off
-  return {"compare", "Show whether a change made GC worse", "--base INPUT... --new INPUT...",
-          "Sets the medians of two sets of runs side by side; either can be a saved JSON summary. A change within the "
-          "baseline's own spread is inconclusive, and never fails. The exit status is 1 if allocated_bytes rose by over "
-          "10%, or a --fail-if condition holds. A condition on allocated_bytes replaces that default.",
-          with_shared({{"base", "INPUT", "The runs before the change", {}, kSeveral},
-                       {"new", "INPUT", "The runs after it", {}, kSeveral},
-                       {"fail-if", "EXPR", "A condition on the new value or, with a sign, on the change; can be repeated", {}, Option::Takes::kRepeated}},
-                      {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
-          {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
-           {"gcconv compare --base main.json --new gc.log --fail-if 'pause_p99_ms>+10%' --format markdown", "For a pull request"}},
-          run_compare};
-  // clang-format on
+  return {.name = "compare",
+          .purpose = "Show whether a change made GC worse",
+          .operands = "--base INPUT... --new INPUT...",
+          .description =
+              "Sets the medians of two sets of runs side by side; either can be a saved JSON "
+              "summary. A change within the baseline's own spread is inconclusive, and never "
+              "fails. The exit status is 1 if allocated_bytes rose by over 10%, or a --fail-if "
+              "condition holds. A condition on allocated_bytes replaces that default.",
+          .examples = {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
+                       {"gcconv compare --base main.json --new gc.log --fail-if "
+                        "'pause_p99_ms>+10%' --format markdown",
+                        "For a pull request"}},
+          .invoke = invocation_of<CompareSettings, run_compare>};
 }
 
 }  // namespace gcconv

@@ -1,12 +1,30 @@
 #include <array>
 
 #include "cmd/batch/each_run.h"
-#include "emitters/plain_value.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
+#include "emitters/table/row_encoder.h"
 #include "emitters/text/human.h"
 #include "emitters/text/summary_text.h"
 
 namespace gcconv {
 namespace {
+
+constexpr Column kFindingColumns[] = {
+    text_column("source"),
+    {"run"},
+    text_column("label"),
+    text_column("rule"),
+    {.name = "severity", .type = ColumnType::kText, .order = kWords<Severity>},
+    text_column("message"),
+    text_column("advice"),
+    text_column("evidence"),
+    {"count"},
+    {"time", ColumnType::kTime},
+    {"start_s"},
+    {"duration_ms"},
+    text_column("file"),
+    {"line"}};
 
 struct Diagnosed {
   Run run;
@@ -14,28 +32,23 @@ struct Diagnosed {
 };
 
 std::string undecided_json(const std::vector<Diagnosed>& runs) {
-  const TableShape shape{.format = OutputFormat::kJson,
-                         .names = {"source", "run", "rule", "reason"},
-                         .shown = {0, 1, 2, 3}};
-  const RowFormat format(shape, "undecided");
+  const std::unique_ptr<RowEncoder> encoder = make_row_encoder(
+      {.format = OutputFormat::kJson,
+       .columns = {text_column("source"), {"run"}, text_column("rule"), text_column("reason")},
+       .shown = {0, 1, 2, 3}});
   Buffer rows;
   for (const auto& [run, diagnosis] : runs) {
     for (const Undecided& rule : diagnosis.undecided) {
-      format.write_row(rows, std::array{value_of(run.id.source), value_of(run.id.number),
-                                        value_of(rule.rule), value_of(rule.reason)});
+      encoder->write_row(rows, std::array{value_of(run.id.source), value_of(run.id.number),
+                                          value_of(rule.rule), value_of(rule.reason)});
     }
   }
   return R"("undecided":[)" +
-         std::string(rows.view().substr(rows.view().empty() ? 0 : format.separator_size())) +
+         std::string(rows.view().substr(rows.view().empty() ? 0 : encoder->separator_size())) +
          "\n],";
 }
 
-void write_rows(const Context& context, const std::vector<Diagnosed>& runs) {
-  RankedTable table =
-      context.table("findings",
-                    {"source", "run", "label", "rule", "severity", "message", "advice", "evidence",
-                     "count", "time", "start_s", "duration_ms", "file", "line"},
-                    {"source", "run", "severity", "rule", "message"}, undecided_json(runs));
+void write_rows(RankedTable table, const std::vector<Diagnosed>& runs) {
   for (const auto& [run, diagnosis] : runs) {
     for (const Finding& finding : diagnosis.findings) {
       const Event& worst = finding.worst;
@@ -51,18 +64,23 @@ void write_rows(const Context& context, const std::vector<Diagnosed>& runs) {
   table.finish();
 }
 
-Exit run_diagnose(Context& context) {
+Exit run_diagnose(const TableOfInputs& settings, const Context& context) {
+  TableShape shape =
+      shape_table(settings.table, {std::begin(kFindingColumns), std::end(kFindingColumns)},
+                  {"findings"}, {"source", "run", "severity", "rule", "message"});
   std::vector<Diagnosed> runs;
-  const EachRun<EvidenceCollector> each{.take = [&](const Run& read, Evidence& evidence) {
-    runs.push_back({read, diagnose(evidence)});
-  }};
-  const Outcome outcome = each.read(context, find_inputs(context));
-  if (context.wants_table()) {
-    write_rows(context, runs);
+  const auto digest = [&](Analyses& analyses, const Run& run) {
+    return [&runs, diagnosed = Diagnosed{run, diagnose(analyses)}] { runs.push_back(diagnosed); };
+  };
+  const EachRun each{kWantsForRules, add_rule_analyses, digest};
+  const Outcome outcome = each.read(context, find_inputs(context, settings.inputs));
+  if (settings.table.wants_table()) {
+    shape.frame.preamble = undecided_json(runs);
+    write_rows({context, settings.table, shape}, runs);
   } else {
     for (const Diagnosed& one : runs) {
       write_diagnosis(context.output.buffer() << (&one == runs.data() ? "" : "\n"), one.run,
-                      one.diagnosis, context.style());
+                      one.diagnosis, context.style(settings.table.format));
     }
   }
   return conclude(context, outcome);
@@ -71,15 +89,17 @@ Exit run_diagnose(Context& context) {
 }  // namespace
 
 Command diagnose_command() {
-  // clang-format off
-  return {"diagnose", "Say what is wrong, and what to change", "[INPUT...]",
-          "Each finding has a severity, the time and line of its worst case, and advice for that collector. Rules that "
-          "the input cannot decide are listed as such. Findings do not change the exit status; `gcconv check` does.",
-          with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
-          {{"gcconv diagnose gc.log", "One log"},
-           {"gcconv diagnose logs/ --columns source,severity,rule", "A line for each finding in a folder"}},
-          run_diagnose};
-  // clang-format on
+  return {.name = "diagnose",
+          .purpose = "Say what is wrong, and what to change",
+          .operands = "[INPUT...]",
+          .description =
+              "Each finding has a severity, the time and line of its worst case, and advice for "
+              "that collector. Rules that the input cannot decide are listed as such. Findings do "
+              "not change the exit status; `gcconv check` does.",
+          .examples = {{"gcconv diagnose gc.log", "One log"},
+                       {"gcconv diagnose logs/ --columns source,severity,rule",
+                        "A line for each finding in a folder"}},
+          .invoke = invocation_of<TableOfInputs, run_diagnose>};
 }
 
 }  // namespace gcconv

@@ -4,11 +4,20 @@
 
 #include <algorithm>
 
-#include "cmd/context.h"
+#include "cmd/command.h"
 #include "cmd/options/help.h"
 
 namespace gcconv {
 namespace {
+
+struct GenerateSettings {
+  void add_options(Options& options) {
+    options.push_back(
+        {"for", "TARGET", "What to write", into(target), {"man", "bash", "zsh", "fish"}});
+  }
+
+  std::optional<std::string> target;
+};
 
 std::string replaced(std::string_view text, std::string_view special, std::string_view before) {
   std::string result;
@@ -35,7 +44,8 @@ void write_man_page(Buffer& out) {
   for (const Command& command : commands()) {
     out << fmt::format(".SS {} {}\n{}. {}\n", command.name, roff(command.operands),
                        roff(command.purpose), roff(command.description));
-    for (const Option& option : command.options) {
+    const std::unique_ptr<Invocation> invocation = command.invoke();
+    for (const Option& option : invocation->options) {
       out << fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(synopsis_of(option)),
                          roff(description_of(option)));
     }
@@ -49,12 +59,6 @@ void write_man_page(Buffer& out) {
       << "\n.SH ENVIRONMENT\n.TP\n.B NO_COLOR\nWhen set, text is not coloured.\n";
 }
 
-std::vector<std::string_view> command_names() {
-  std::vector<std::string_view> names;
-  for (const Command& command : commands()) names.push_back(command.name);
-  return names;
-}
-
 void write_bash(Buffer& out) {
   out << "_gcconv() {\n  local current=${COMP_WORDS[COMP_CWORD]} words=\n  if ((COMP_CWORD == 1)); "
          "then\n"
@@ -62,7 +66,8 @@ void write_bash(Buffer& out) {
       << "  else\n    case ${COMP_WORDS[1]}/${COMP_WORDS[COMP_CWORD - 1]}/$current in\n";
   for (const Command& command : commands()) {
     std::vector<std::string_view> names;
-    for (const Option& option : command.options) {
+    const std::unique_ptr<Invocation> invocation = command.invoke();
+    for (const Option& option : invocation->options) {
       names.push_back(option.name);
       if (!option.choices.empty()) {
         out << fmt::format("      {}/--{}/*) words='{}' ;;\n", command.name, option.name,
@@ -93,7 +98,8 @@ void write_zsh(Buffer& out) {
          "$words[1] in\n";
   for (const Command& command : commands()) {
     out << fmt::format("  {}) _arguments \\\n", command.name);
-    for (const Option& option : command.options) {
+    const std::unique_ptr<Invocation> invocation = command.invoke();
+    for (const Option& option : invocation->options) {
       const std::string action =
           option.choices.empty()
               ? (option.value == "FILE" || option.value == "INPUT" ? "_files" : " ")
@@ -114,7 +120,8 @@ void write_fish(Buffer& out) {
   for (const Command& command : commands()) {
     out << fmt::format("complete -c gcconv -n __fish_use_subcommand -f -a {} -d '{}'\n",
                        command.name, replaced(command.purpose, "'", "\\"));
-    for (const Option& option : command.options) {
+    const std::unique_ptr<Invocation> invocation = command.invoke();
+    for (const Option& option : invocation->options) {
       out << fmt::format("complete -c gcconv -n '__fish_seen_subcommand_from {}' -l {}",
                          command.name, option.name);
       if (option.letter != '\0') out << " -s " << option.letter;
@@ -128,8 +135,8 @@ void write_fish(Buffer& out) {
   }
 }
 
-Exit run_generate(Context& context) {
-  const std::optional<std::string> what = context.arguments.one("for");
+Exit run_generate(const GenerateSettings& settings, const Context& context) {
+  const std::optional<std::string>& what = settings.target;
   if (!what) throw UsageError("generate needs --for man, bash, zsh or fish");
   (what == "man"    ? write_man_page
    : what == "bash" ? write_bash
@@ -142,14 +149,13 @@ Exit run_generate(Context& context) {
 }  // namespace
 
 Command generate_command() {
-  return {"generate",
-          "Write the man page, or completions for a shell",
-          "--for TARGET",
-          "The packages install these already.",
-          with_shared({{"for", "TARGET", "What to write", {"man", "bash", "zsh", "fish"}}},
-                      {Shared::kOutput}),
-          {{"source <(gcconv generate --for bash)", "Complete commands and options in this shell"}},
-          run_generate};
+  return {.name = "generate",
+          .purpose = "Write the man page, or completions for a shell",
+          .operands = "--for TARGET",
+          .description = "The packages install these already.",
+          .examples = {{"source <(gcconv generate --for bash)",
+                        "Complete commands and options in this shell"}},
+          .invoke = invocation_of<GenerateSettings, run_generate>};
 }
 
 }  // namespace gcconv

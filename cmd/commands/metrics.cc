@@ -1,17 +1,27 @@
 #include <array>
 
-#include "cmd/context.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
 #include "emitters/text/metric_list.h"
 #include "model/analysis/catalog.h"
 
 namespace gcconv {
 namespace {
 
-Exit run_metrics(Context& context) {
-  if (context.format() == OutputFormat::kText && !context.wants_table()) {
-    write_metric_list(context.output.buffer(), context.style());
+struct MetricsSettings {
+  void add_options(Options& options) { table.add_options(options); }
+
+  TableSettings table;
+};
+
+Exit run_metrics(const MetricsSettings& settings, const Context& context) {
+  if (settings.table.format == OutputFormat::kText && !settings.table.wants_table()) {
+    write_metric_list(context.output.buffer(), context.style(settings.table.format));
   } else {
-    RankedTable table = context.table("metrics", {"name", "unit", "group", "meaning", "kind"});
+    const std::vector<Column> columns{text_column("name"), text_column("unit"),
+                                      text_column("group"), text_column("meaning"),
+                                      text_column("kind")};
+    RankedTable table(context, settings.table, shape_table(settings.table, columns, {"metrics"}));
     for (const ListedName& listed : listed_names()) {
       table.add(std::array{value_of(listed.name), value_of(unit_of(listed.name)),
                            value_of(listed.group), value_of(listed.meaning),
@@ -26,15 +36,14 @@ Exit run_metrics(Context& context) {
 }  // namespace
 
 Command metrics_command() {
-  return {"metrics",
-          "List the metrics, with unit and meaning",
-          "",
-          "A metric is a key of `summary --format json`, and a name for --columns, --sort and "
-          "--fail-if. A sample is a "
-          "name in `convert --table samples`.",
-          with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kOutput}),
-          {{"gcconv metrics | grep pause", "Find a name"}},
-          run_metrics};
+  return {.name = "metrics",
+          .purpose = "List the metrics, with unit and meaning",
+          .operands = "",
+          .description =
+              "A metric is a key of `summary --format json`, and a name for --columns, --sort and "
+              "--fail-if. A sample is a name in `convert --table samples`.",
+          .examples = {{"gcconv metrics | grep pause", "Find a name"}},
+          .invoke = invocation_of<MetricsSettings, run_metrics>};
 }
 
 }  // namespace gcconv

@@ -1,18 +1,29 @@
 #include "emitters/html/report.h"
 
 #include "cmd/batch/each_run.h"
+#include "cmd/command.h"
 
 namespace gcconv {
 namespace {
 
-Exit run_report(Context& context) {
+struct ReportSettings {
+  void add_options(Options& options) { inputs.add_options(options); }
+
+  InputSettings inputs;
+};
+
+Exit run_report(const ReportSettings& settings, const Context& context) {
   if (context.output.is_terminal()) {
     throw UsageError("report writes HTML; name a file for it with -o");
   }
-  Inputs inputs = find_inputs(context);
+  Inputs inputs = find_inputs(context, settings.inputs);
   HtmlReport report(context.output.buffer());
-  const EachRun<ChartCollector> each{
-      .take = [&](const Run&, ChartData& data) { report.add(data); }};
+  const auto digest = [&](Analyses& analyses, const Run& /*run*/) {
+    return [&report, kept = std::make_shared<Analyses>(std::move(analyses))] {
+      report.add(std::move(*kept));
+    };
+  };
+  const EachRun each{.add_analyses = add_report_analyses, .digest = digest};
   const Outcome outcome = each.read(context, std::move(inputs));
   report.finish();
   return conclude(context, outcome);
@@ -21,15 +32,17 @@ Exit run_report(Context& context) {
 }  // namespace
 
 Command report_command() {
-  // clang-format off
-  return {"report", "Write a page with charts, for a ticket", "-o FILE.html [INPUT...]",
-          "The page is one file that works offline and sends nothing anywhere. It has the figures of `summary`, the "
-          "findings of `diagnose`, and charts. Several runs get a table to choose from.",
-          with_shared({}, {Shared::kInputs, Shared::kOutput}),
-          {{"gcconv report gc.log -o report.html", "One log"},
-           {"gcconv report logs/ --since -1h -o fleet.html", "The last hour of each log in a folder"}},
-          run_report};
-  // clang-format on
+  return {.name = "report",
+          .purpose = "Write a page with charts, for a ticket",
+          .operands = "-o FILE.html [INPUT...]",
+          .description =
+              "The page is one file that works offline and sends nothing anywhere. It has the "
+              "figures of `summary`, the findings of `diagnose`, and charts. Several runs get a "
+              "table to choose from.",
+          .examples = {{"gcconv report gc.log -o report.html", "One log"},
+                       {"gcconv report logs/ --since -1h -o fleet.html",
+                        "The last hour of each log in a folder"}},
+          .invoke = invocation_of<ReportSettings, run_report>};
 }
 
 }  // namespace gcconv

@@ -3,19 +3,21 @@
 #include <algorithm>
 
 #include "cmd/batch/each_run.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
 #include "emitters/text/summary_text.h"
+#include "model/analysis/pool.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {
 
 // For programs, and for people who chose the columns.
-Exit write_rows(const Context& context) {
-  RankedTable table = context.table("runs", metric_names());
-  const EachRun<MetricCollector> each{
-      .take = [&](const Run&, MetricRow& row) { table.add(row.values()); },
-      .take_saved = [&](MetricRow& row) { table.add(row.values()); }};
-  const Outcome outcome = each.read(context, find_inputs(context));
+Exit write_metric_rows(const TableOfInputs& settings, const Context& context) {
+  RankedTable table(context, settings.table,
+                    shape_table(settings.table, metric_columns(), {"runs"}));
+  const EachRun each = each_runs_metrics([&](const MetricRow& row) { table.add(row.values()); });
+  const Outcome outcome = each.read(context, find_inputs(context, settings.inputs));
   table.finish();
   return conclude(context, outcome);
 }
@@ -23,22 +25,22 @@ Exit write_rows(const Context& context) {
 // For people: a page for one run, or else a table with a row for each and a total.
 class Overview {
  public:
-  explicit Overview(const Context& context) : context_(context) {
-    if (const std::optional<std::string> sorted = sort_column(context.arguments)) {
-      const std::string_view name = metric_names()[column_index(*sorted, metric_names())];
-      if (std::ranges::find(names_, name) == names_.end()) names_.push_back(name);
-    }
-    context.table("runs", names_);  // refuses bad options before the inputs are read
+  Overview(const TableSettings& settings, const Context& context)
+      : settings_(settings), context_(context), style_(context.style(settings.format)) {
+    if (settings.sort && std::ranges::find(names_, settings.sort->column) == names_.end())
+      names_.push_back(settings.sort->column);
+    const std::vector<Column> all = metric_columns();
+    for (const std::string_view name : names_) columns_.push_back(all[column_index(name, all)]);
   }
 
-  void add(Evidence& evidence) {
-    if (rows_.empty()) write_summary_page(page_, evidence, context_.style());
-    add_row(MetricRow(evidence.summary));
-    pool_.add(evidence.summary);
+  void add(Analyses& analyses) {
+    if (rows_.empty()) write_summary_page(page_, analyses, style_);
+    add_row(MetricRow(analyses));
+    pool_.add(analyses.modify<Summarizer>().summary());
   }
 
   void add_saved(const MetricRow& metrics) {
-    if (rows_.empty()) write_summary_page(page_, metrics, context_.style());
+    if (rows_.empty()) write_summary_page(page_, metrics, style_);
     add_row(metrics);
     can_pool_ = false;
   }
@@ -47,7 +49,8 @@ class Overview {
     if (rows_.size() == 1) context_.output.buffer() << page_.view();
     if (rows_.size() < 2) return;
 
-    RankedTable table = context_.table("runs", names_, informative_columns());
+    RankedTable table(context_, settings_,
+                      shape_table(settings_, columns_, {}, informative_columns()));
     for (const std::vector<Value>& row : rows_) table.add(row);
     const std::string title =
         fmt::format("total of {}", count_text(static_cast<Count>(rows_.size()), "run"));
@@ -94,23 +97,31 @@ class Overview {
     return row;
   }
 
+  const TableSettings& settings_;
   const Context& context_;
+  TextStyle style_;
   std::vector<std::string_view> names_{
       "source",      "run",    "label",          "process",      "collector",    "duration_s",
       "cycles_full", "pauses", "pause_total_ms", "pause_p99_ms", "pause_max_ms", "throughput_pct"};
+  std::vector<Column> columns_;
   std::vector<std::vector<Value>> rows_;
   Buffer page_;
   Pool pool_;
   bool can_pool_ = true;  // a saved summary has no pauses to pool
 };
 
-Exit run_summary(Context& context) {
-  if (!context.for_people() || context.arguments.has("columns")) return write_rows(context);
-  Overview overview(context);
-  const EachRun<EvidenceCollector> each{
-      .take = [&](const Run&, Evidence& evidence) { overview.add(evidence); },
-      .take_saved = [&](MetricRow& row) { overview.add_saved(row); }};
-  const Outcome outcome = each.read(context, find_inputs(context));
+Exit run_summary(const TableOfInputs& settings, const Context& context) {
+  if (!settings.table.for_people() || !settings.table.columns.empty())
+    return write_metric_rows(settings, context);
+  Overview overview(settings.table, context);
+  const auto digest = [&](Analyses& analyses, const Run& /*run*/) {
+    return [&overview, kept = std::make_shared<Analyses>(std::move(analyses))] {
+      overview.add(*kept);
+    };
+  };
+  const EachRun each{kWantsForRules, add_rule_analyses, digest,
+                     [&](const MetricRow& row) { overview.add_saved(row); }};
+  const Outcome outcome = each.read(context, find_inputs(context, settings.inputs));
   overview.finish();
   return conclude(context, outcome);
 }
@@ -118,16 +129,18 @@ Exit run_summary(Context& context) {
 }  // namespace
 
 Command summary_command() {
-  // clang-format off
-  return {"summary", "Show how GC behaved, with one set of metrics for each run", "[INPUT...]",
-          "As text, one run gets a page and several get a table with a row each. The other formats hold every metric; "
-          "`gcconv metrics` lists them.",
-          with_shared({}, {Shared::kTable, Shared::kRanking, Shared::kInputs, Shared::kOutput}),
-          {{"gcconv summary gc.log", "One log"},
-           {"gcconv summary logs/ --sort pause_p99_ms --limit 10", "The ten worst of a folder"},
-           {"kubectl logs web-1 | gcconv summary --format json", "From a pipe, for a script"}},
-          run_summary};
-  // clang-format on
+  return {.name = "summary",
+          .purpose = "Show how GC behaved, with one set of metrics for each run",
+          .operands = "[INPUT...]",
+          .description =
+              "As text, one run gets a page and several get a table with a row each. The other "
+              "formats hold every metric; `gcconv metrics` lists them.",
+          .examples = {{"gcconv summary gc.log", "One log"},
+                       {"gcconv summary logs/ --sort pause_p99_ms --limit 10",
+                        "The ten worst of a folder"},
+                       {"kubectl logs web-1 | gcconv summary --format json",
+                        "From a pipe, for a script"}},
+          .invoke = invocation_of<TableOfInputs, run_summary>};
 }
 
 }  // namespace gcconv

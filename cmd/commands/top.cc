@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "cmd/batch/each_run.h"
+#include "cmd/command.h"
+#include "cmd/ranked_table.h"
 #include "emitters/escape.h"
 #include "emitters/text/human.h"
 #include "model/records/fields.h"
@@ -13,13 +15,29 @@
 namespace gcconv {
 namespace {
 
-template <typename Take>
-void for_each_column(const Standstill& stop, const Take& take) {
-  FieldValues v(take);
-  v("source", stop.run.source);
-  v("run", stop.run.number);
-  v("time", stop.start.wall);
-  v.seconds("start_s", stop.start.elapsed);
+struct TopSettings {
+  void add_options(Options& options) {
+    options.push_back({"limit", "N", "How many stops to list; 10 by default",
+                       count_into(table.limit, "limit", 1)});
+    options.push_back({"sort", "COLUMN[:asc]",
+                       "List those stops in another order, such as start_s:asc",
+                       [this](const std::string& order) { table.sort = SortOrder::parse(order); }});
+    options.push_back(
+        {"spike", "DURATION",
+         "The delay to explain; a stop of half of it counts as its cause; 200ms by default",
+         into(spike)});
+    table.add_format_option(options);
+    table.add_column_options(options);
+    inputs.add_options(options);
+  }
+
+  std::optional<Nanos> spike;
+  TableSettings table;
+  InputSettings inputs;
+};
+
+void visit_stop(auto& v, const ListedStop& stop) {
+  visit_leading_fields(v, stop.run, stop.start);
   v("kind", stop.kind);
   v("duration_ms", stop.duration);
   v("time_to_safepoint_ms", stop.time_to_safepoint);
@@ -38,35 +56,33 @@ void for_each_column(const Standstill& stop, const Take& take) {
   visit_position(v, stop.where);
 }
 
-void write_rows(const Context& context, const std::vector<Standstill>& stops,
-                std::string_view verdict) {
-  std::vector<std::string_view> names;
-  for_each_column({},
-                  [&](std::string_view name, const Value& /*value*/) { names.push_back(name); });
-  Buffer preamble;
-  write_json_text(preamble << R"("verdict":)", verdict);
-  RankedTable table =
-      context.table("stops", names,
-                    {"time", "start_s", "kind", "duration_ms", "time_to_safepoint_ms", "name",
-                     "cause", "thread", "file", "line"},
-                    (preamble << ',').view());
-  for (const Standstill& stop : stops) {
+TableShape shape_stops(const TableSettings& settings) {
+  FieldColumns fields;
+  visit_stop(fields, {});
+  return shape_table(settings, fields.columns, {"stops"},
+                     {"time", "start_s", "kind", "duration_ms", "time_to_safepoint_ms", "name",
+                      "cause", "thread", "file", "line"});
+}
+
+void write_rows(RankedTable table, const std::vector<ListedStop>& stops) {
+  for (const ListedStop& stop : stops) {
     std::vector<Value> row;
-    for_each_column(stop,
-                    [&](std::string_view /*name*/, const Value& value) { row.push_back(value); });
+    FieldValues fields(
+        [&](std::string_view /*name*/, const Value& value) { row.push_back(value); });
+    visit_stop(fields, stop);
     table.add(row);
   }
   table.finish();
 }
 
-std::string what_happened(const Standstill& stop) {
+std::string what_happened(const ListedStop& stop) {
   const std::string_view detail =
       stop.kind == StopKind::kStall ? std::string_view(stop.thread) : stop.cause.view();
   const std::string_view name = stop.name.empty() ? "Safepoint" : stop.name.view();
   return detail.empty() ? std::string(name) : fmt::format("{} ({})", name, detail);
 }
 
-std::string details_of(const Standstill& stop) {
+std::string details_of(const ListedStop& stop) {
   std::vector<std::string> parts;
   if (stop.time_to_safepoint) {
     parts.push_back(fmt::format("{} to safepoint", span_text(*stop.time_to_safepoint)));
@@ -90,9 +106,9 @@ std::string details_of(const Standstill& stop) {
 }
 
 // Two or three lines a stop, because one would not fit a terminal.
-void write_list(Buffer& out, const std::vector<Standstill>& stops, const TextStyle& style) {
+void write_list(Buffer& out, const std::vector<ListedStop>& stops, const TextStyle& style) {
   constexpr std::size_t kIndent = 22;
-  for (const Standstill& stop : stops) {
+  for (const ListedStop& stop : stops) {
     out << style.paint(fmt::format("{:>9}", span_text(stop.duration)), Tone::kHeading)
         << fmt::format("  {:<11}", word_for(stop.kind)) << style.paint(what_happened(stop)) << '\n';
     if (const std::string details = details_of(stop); !details.empty()) {
@@ -103,29 +119,40 @@ void write_list(Buffer& out, const std::vector<Standstill>& stops, const TextSty
   }
 }
 
-Exit run_top(Context& context) {
-  const auto limit = static_cast<std::size_t>(context.arguments.count("limit", 1).value_or(10));
-  const Nanos spike = parse_duration(context.arguments.one("spike").value_or("200ms"));
-  Inputs inputs = find_inputs(context);
+Exit run_top(const TopSettings& settings, const Context& context) {
+  const auto limit = static_cast<std::size_t>(settings.table.limit.value_or(10));
+  const Nanos spike = settings.spike.value_or(std::chrono::milliseconds(200));
+  TableShape shape = shape_stops(settings.table);
+  Inputs inputs = find_inputs(context, settings.inputs);
   inputs.selection.overlapping = true;
 
-  Stops longest(limit);
-  const EachRun<StopCollector> each{.take = [&](const Run&, Stops& stops) { longest.merge(stops); },
-                                    .prototype = StopCollector(limit)};
+  LongestStops longest(limit);
+  const auto digest = [&](Analyses& analyses, const Run& /*run*/) {
+    return [&longest, stops = std::move(analyses.modify<LongestStopFinder>().stops())]() mutable {
+      longest.merge(stops);
+    };
+  };
+  const EachRun each{
+      LongestStopFinder::kWants,
+      [&](Analyses& analyses, const Run& /*run*/) { analyses.add<LongestStopFinder>(limit); },
+      digest};
   const Outcome outcome = each.read(context, std::move(inputs));
   const std::string verdict =
       outcome.runs > 0 ? verdict_on(longest, spike) : "This input cannot tell, as it holds no run.";
 
   Buffer& out = context.output.buffer();
-  if (context.format() == OutputFormat::kText && !context.arguments.has("columns") &&
-      !context.arguments.has("sort")) {
-    write_list(out, longest.sorted(), context.style());
+  if (settings.table.format == OutputFormat::kText && settings.table.columns.empty() &&
+      !settings.table.sort) {
+    write_list(out, longest.sorted(), context.style(settings.table.format));
   } else {
-    write_rows(context, longest.sorted(), verdict);
+    Buffer preamble;
+    write_json_text(preamble << R"("verdict":)", verdict);
+    shape.frame.preamble = (preamble << ',').view();
+    write_rows({context, settings.table, shape}, longest.sorted());
   }
-  if (context.for_people() && outcome.runs > 0) {
-    write_wrapped(out << (longest.sorted().empty() ? "" : "\n"), verdict, 0, context.style(),
-                  Tone::kHeading);
+  if (settings.table.for_people() && outcome.runs > 0) {
+    write_wrapped(out << (longest.sorted().empty() ? "" : "\n"), verdict, 0,
+                  context.style(settings.table.format), Tone::kHeading);
   }
   return conclude(context, outcome);
 }
@@ -133,17 +160,16 @@ Exit run_top(Context& context) {
 }  // namespace
 
 Command top_command() {
-  // clang-format off
-  return {"top", "List the longest stops, and say whether GC explains them", "[INPUT...]",
-          "Pauses, safepoints and stalls are in one list, longest first. A safepoint and the pause inside it are one stop.",
-          with_shared({{"limit", "N", "How many stops to list; 10 by default"},
-                       {"sort", "COLUMN[:asc]", "List those stops in another order, such as start_s:asc"},
-                       {"spike", "DURATION", "The delay to explain; a stop of half of it counts as its cause; 200ms by default"}},
-                      {Shared::kTable, Shared::kInputs, Shared::kOutput}),
-          {{"gcconv top gc.log", "The ten longest stops"},
-           {"gcconv top gc.log --around 03:12 --spike 1s", "Why did requests take a second at 03:12?"}},
-          run_top};
-  // clang-format on
+  return {.name = "top",
+          .purpose = "List the longest stops, and say whether GC explains them",
+          .operands = "[INPUT...]",
+          .description =
+              "Pauses, safepoints and stalls are in one list, longest first. A safepoint and the "
+              "pause inside it are one stop.",
+          .examples = {{"gcconv top gc.log", "The ten longest stops"},
+                       {"gcconv top gc.log --around 03:12 --spike 1s",
+                        "Why did requests take a second at 03:12?"}},
+          .invoke = invocation_of<TopSettings, run_top>};
 }
 
 }  // namespace gcconv

@@ -45,7 +45,8 @@ void write_help(Buffer& out, const Command& command) {
     out << fmt::format("  # {}\n  {}\n", example.meaning, example.line);
   }
   out << "\nOptions:\n";
-  for (const Option& option : command.options) {
+  const std::unique_ptr<Invocation> invocation = command.invoke();
+  for (const Option& option : invocation->options) {
     write_wrapped(out << fmt::format("  {:<{}}", synopsis_of(option), kIndent - 2),
                   description_of(option), kIndent, {});
   }

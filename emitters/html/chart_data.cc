@@ -4,30 +4,17 @@
 #include <tuple>
 #include <utility>
 
-#include "model/records/fields.h"
-
 namespace gcconv {
 namespace {
 
 constexpr std::size_t kMaxSampleSeries = 24;
 
-constexpr auto kChartedSamples =
-    words("g1_ihop_threshold_bytes", "g1_ihop_occupancy_bytes", "g1_copied_bytes", "zgc_live_bytes",
-          "zgc_allocated_bytes", "zgc_reclaimed_bytes", "cms_promotion_rate_bytes_per_s",
-          "cms_allocation_rate_bytes_per_s");
-
 bool is_longer(const StopPoint& a, const StopPoint& b) { return a.duration > b.duration; }
 
-void add_phases(ByName<Tally>& totals, const std::vector<Phase>& phases) {
-  for (const Phase& phase : phases) {
-    // Only the first level, so that no time counts twice. Generational ZGC's only names the
-    // generation.
-    const int deepest = phase.generation == Generation::kUnknown ? 1 : 2;
-    if (phase.depth <= deepest && !phase.name.view().starts_with("Young Generation") &&
-        phase.name != "Old Generation") {
-      totals[phase.name].add(phase.duration);
-    }
-  }
+bool is_charted(SampleKind kind, const RuntimeProfile& runtime) {
+  return std::ranges::any_of(runtime.sample_charts, [&](const SampleChart& chart) {
+    return std::ranges::find(chart.lines, kind, &SampleChart::Line::kind) != chart.lines.end();
+  });
 }
 
 }  // namespace
@@ -79,36 +66,44 @@ void ChartCollector::add_sample(std::string_view name, std::string_view detail,
   data_.samples[key].add(point);
 }
 
+// Only the first level, so that no time counts twice. Where a cycle works on two generations, that
+// level may be a mere heading, and the second then counts.
+void ChartCollector::add_phases(ByName<Tally>& totals, const std::vector<Phase>& phases) const {
+  for (const Phase& phase : phases) {
+    const int deepest = phase.generation == Generation::kUnknown ? 1 : 2;
+    const bool is_heading =
+        runtime_.is_heading_phase != nullptr && runtime_.is_heading_phase(phase);
+    if (phase.depth <= deepest && !is_heading) totals[phase.name].add(phase.duration);
+  }
+}
+
 void ChartCollector::on_pause(const Pause& pause) {
-  EvidenceCollector::on_pause(pause);
   add_phases(data_.pause_phases, pause.phases);
-  add_stop(pause.kind ? word_for(*pause.kind) : "pause", pause.start,
+  add_stop(pause.kind && pause.kind != CycleKind::kUnknown ? word_for(*pause.kind) : "pause",
+           pause.start,
            {.duration = pause.duration,
             .name = pause.name,
             .cause = pause.cause,
             .gc_id = pause.gc_id,
             .line = pause.where.line});
-  paused_since_safepoint_ = std::min(paused_since_safepoint_ + pause.duration, kMaxElapsed);
 }
 
-// One that is little more than the pause inside it would only hide that pause.
-void ChartCollector::on_safepoint(const Safepoint& safepoint) {
-  EvidenceCollector::on_safepoint(safepoint);
-  if (safepoint.duration <
-      2 * std::exchange(paused_since_safepoint_, {}) + std::chrono::milliseconds(1))
+// A safepoint that is little more than the pause inside it would only hide that pause.
+void ChartCollector::on_stop(const Stop& stop) {
+  const Safepoint* safepoint = stop.safepoint;
+  if (safepoint == nullptr || safepoint->duration < 2 * stop.paused + std::chrono::milliseconds(1))
     return;
-  add_stop("safepoint", safepoint.start,
-           {.duration = safepoint.duration, .name = safepoint.name, .line = safepoint.where.line});
+  add_stop(
+      "safepoint", safepoint->start,
+      {.duration = safepoint->duration, .name = safepoint->name, .line = safepoint->where.line});
 }
 
 void ChartCollector::on_stall(const Stall& stall) {
-  EvidenceCollector::on_stall(stall);
   add_stop("stall", stall.start,
            {.duration = stall.duration, .name = name_for(stall.kind), .line = stall.where.line});
 }
 
 void ChartCollector::on_cycle(const Cycle& cycle) {
-  EvidenceCollector::on_cycle(cycle);
   add_phases(data_.concurrent_phases, cycle.phases);
   if (!cycle.start.elapsed) return;
   const Nanos end = *cycle.start.elapsed + cycle.duration.value_or(Nanos{});
@@ -124,28 +119,18 @@ void ChartCollector::on_cycle(const Cycle& cycle) {
   add(data_.allocated, cycle.allocated);
   add(data_.promoted, cycle.promoted);
 
-  const auto spaces = cycle.dotnet
-                          ? std::vector{Space::kGen1, Space::kGen2, Space::kLoh, Space::kPoh}
-                          : std::vector{Space::kOld, Space::kHumongous, Space::kMetaspace};
-  for (const Space space : spaces) {
+  for (const Space space : runtime_.charted_spaces) {
     if (const std::optional<Bytes> size = cycle.spaces[space].after) {
-      add_sample("space_after_bytes", word_for(space), point_for(*size));
+      add_sample("space_after_bytes", space->name, point_for(*size));
     }
   }
 }
 
 void ChartCollector::on_sample(const Sample& sample) {
-  EvidenceCollector::on_sample(sample);
-  const std::string_view name = sample.kind.info().name;
-  if (sample.start.elapsed && std::ranges::find(kChartedSamples, name) != kChartedSamples.end()) {
-    add_sample(name, sample.detail.view(),
+  if (sample.start.elapsed && is_charted(sample.kind, runtime_)) {
+    add_sample(sample.kind->name, sample.detail.view(),
                {.time = *sample.start.elapsed, .value = sample.value, .gc_id = sample.gc_id});
   }
-}
-
-void ChartCollector::finish(const Run& run) {
-  EvidenceCollector::finish(run);
-  data_.evidence = std::move(EvidenceCollector::result());
 }
 
 }  // namespace gcconv

@@ -5,7 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "model/rules/evidence.h"
+#include "model/analysis/by_name.h"
+#include "model/analysis/pause_log.h"
+#include "model/analysis/stop_joiner.h"
+#include "model/analysis/time_series.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
 
@@ -61,7 +65,6 @@ struct ChartData {
   // Thins every series further.
   void limit_to(std::size_t max_points);
 
-  Evidence evidence;
   std::map<std::string_view, StopSeries> stops;  // by cycle kind, "safepoint" or "stall"
   Peaks heap_before{kMaxChartPoints};
   Troughs heap_after{kMaxChartPoints};
@@ -73,25 +76,26 @@ struct ChartData {
   ByName<Tally> concurrent_phases;
 };
 
-class ChartCollector : public EvidenceCollector {
+class ChartCollector final : public RunSink, public StopSink {
  public:
-  static constexpr Wants kWants{};
+  explicit ChartCollector(const RuntimeProfile& runtime) : runtime_(runtime) {}
 
   void on_pause(const Pause& pause) override;
   void on_cycle(const Cycle& cycle) override;
-  void on_safepoint(const Safepoint& safepoint) override;
+  void on_stop(const Stop& stop) override;
   void on_stall(const Stall& stall) override;
   void on_sample(const Sample& sample) override;
-  void finish(const Run& run) override;
 
-  ChartData& result() { return data_; }
+  ChartData& data() { return data_; }
 
  private:
   void add_stop(std::string_view kind, const Stamp& start, StopPoint point);
   void add_sample(std::string_view name, std::string_view detail, const ValuePoint& point);
 
+  void add_phases(ByName<Tally>& totals, const std::vector<Phase>& phases) const;
+
+  const RuntimeProfile& runtime_;
   ChartData data_;
-  Nanos paused_since_safepoint_{};
 };
 
 }  // namespace gcconv

@@ -7,10 +7,13 @@
 #include <utility>
 
 #include "emitters/html/assets.h"
+#include "emitters/html/chart_data.h"
 #include "emitters/json_writer.h"
 #include "emitters/text/human.h"
 #include "emitters/text/plots.h"
 #include "emitters/text/summary_facts.h"
+#include "model/analysis/latest_statistics.h"
+#include "model/analysis/live_set.h"
 #include "model/records/quantities.h"
 #include "model/rules/rule.h"
 
@@ -37,8 +40,12 @@ std::string_view page_between(std::string_view from, std::string_view to) {
 // Writes one run. The shapes are the typedefs of types.d.ts.
 class RunWriter {
  public:
-  RunWriter(Buffer& out, ChartData& data)
-      : json_(out), data_(data), summary_(data.evidence.summary), run_(summary_.run) {}
+  RunWriter(Buffer& out, Analyses& analyses)
+      : json_(out),
+        analyses_(analyses),
+        data_(analyses.modify<ChartCollector>().data()),
+        summary_(analyses.modify<Summarizer>().summary()),
+        run_(summary_.run) {}
 
   void write() {
     json_.object([&] {
@@ -52,22 +59,22 @@ class RunWriter {
 
  private:
   void write_text() {
-    const MetricRow metrics(summary_);
+    const MetricRow metrics(analyses_);
     json_.key("name").value(human_run_name(run_));
     json_.key("about").value(describe_run(metrics));
     json_.key("metrics").object([&] {
       for (const std::string_view name : kShownMetrics) {
-        json_.key(name).row({metrics[name], human(name, metrics[name])});
+        json_.key(name).row({metrics[name], value_text(unit_of(name), metrics[name])});
       }
     });
     const auto write_fact = [&](const Fact& fact) { json_.row({fact.label, fact.text}); };
     json_.key("facts").each(main_facts(metrics), write_fact);
-    json_.key("collectorFacts").each(collector_facts(summary_, metrics), write_fact);
-    json_.key("missing").each(missing_facts(summary_), write_fact);
+    json_.key("collectorFacts").each(collector_facts(analyses_, metrics), write_fact);
+    json_.key("missing").each(missing_facts(analyses_), write_fact);
   }
 
   void write_findings() {
-    const Diagnosis diagnosis = diagnose(data_.evidence);
+    const Diagnosis diagnosis = diagnose(analyses_);
     json_.key("findings").each(diagnosis.findings, [&](const Finding& f) {
       json_.row({value_of(f.severity), f.rule, f.message, f.advice,
                  human_place(f.worst.start, f.worst.where)});
@@ -79,7 +86,8 @@ class RunWriter {
 
   void write_tally(std::string_view name, Count count, const Tally& tally) {
     const Value total = value_of(tally.total.value());
-    json_.row({name, count, total, human("_ms", total), human("_ms", value_of(tally.mean())),
+    json_.row({name, count, total, value_text(Unit::kMillis, total),
+               value_text(Unit::kMillis, value_of(tally.mean())),
                tally.count > 0 ? span_text(tally.longest) : "-"});
   }
 
@@ -94,7 +102,7 @@ class RunWriter {
     json_.key("causes").each(breakdown_by_cause(summary_), write_group);
     json_.key("pausePhases").each(data_.pause_phases.entries(), write_phase);
     json_.key("concurrentPhases").each(data_.concurrent_phases.entries(), write_phase);
-    json_.key("statistics").each(summary_.zgc_statistics, [&](const Statistic& row) {
+    json_.key("statistics").each(analyses_.get<LatestStatistics>().rows, [&](const Statistic& row) {
       json_.row({fmt::format("{}: {}", row.group.view(), row.name.view()),
                  row.windows.back().average, row.windows.back().maximum, value_of(row.unit)});
     });
@@ -178,8 +186,9 @@ class RunWriter {
       write_values(*points);
     }
     json_.key("live").array([&] {
-      if (!summary_.live || !summary_.live->bytes_per_second) return;
-      for (const TimedBytes end : {summary_.live->first, summary_.live->last}) {
+      const std::optional<LiveTrend>& live = analyses_.get<LiveSet>().trend();
+      if (!live || !live->bytes_per_second) return;
+      for (const TimedBytes end : {live->first, live->last}) {
         json_.row({since_start(end.time), end.bytes});
       }
     });
@@ -199,7 +208,8 @@ class RunWriter {
   }
 
   JsonWriter json_;
-  ChartData& data_;
+  const Analyses& analyses_;
+  const ChartData& data_;
   Summary& summary_;
   const Run& run_;
   std::vector<Name> names_;
@@ -207,20 +217,26 @@ class RunWriter {
 
 }  // namespace
 
+void add_report_analyses(Analyses& analyses, const Run& run) {
+  add_rule_analyses(analyses, run);
+  analyses.add<ChartCollector>(*run.runtime);
+}
+
 HtmlReport::HtmlReport(Buffer& out) : out_(out) {
   out_ << page_between("", "{{style}}") << assets::kStyle << page_between("{{style}}", "{{runs}}")
        << '[';
 }
 
-void HtmlReport::add(ChartData& run) {
+void HtmlReport::add(Analyses run) {
   held_.push_back(std::move(run));
   if (++runs_ >= kPointsForAllRuns / kFewestPoints) write_held();
 }
 
 void HtmlReport::write_held() {
-  for (ChartData& run : held_) {
+  for (Analyses& run : held_) {
     if (!std::exchange(empty_, false)) out_ << ",\n";
-    run.limit_to(std::max(kPointsForAllRuns / runs_, kFewestPoints));
+    run.modify<ChartCollector>().data().limit_to(
+        std::max(kPointsForAllRuns / runs_, kFewestPoints));
     RunWriter(out_, run).write();
     out_.end_record();
   }

@@ -4,15 +4,18 @@
 #include <vector>
 
 #include "emitters/buffer.h"
-#include "emitters/html/chart_data.h"
+#include "model/analysis/analyses.h"
 
 namespace gcconv {
+
+// Adds the analyses that a report needs for `run`.
+void add_report_analyses(Analyses& analyses, const Run& run);
 
 class HtmlReport {
  public:
   explicit HtmlReport(Buffer& out);
 
-  void add(ChartData& run);
+  void add(Analyses run);
   void finish();
 
  private:
@@ -21,7 +24,7 @@ class HtmlReport {
   Buffer& out_;
   // The more runs there are, the fewer points each may have, so the first ones wait for that
   // number.
-  std::vector<ChartData> held_;
+  std::vector<Analyses> held_;
   std::size_t runs_ = 0;
   bool empty_ = true;
 };

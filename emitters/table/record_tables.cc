@@ -7,65 +7,46 @@
 namespace gcconv {
 namespace {
 
-template <typename Record, typename Take>
-void for_each_column(const RunId& id, const Record& record, const Take& take) {
-  FieldValues fields(take);
-  fields("source", id.source);
-  fields("run", id.number);
-  fields("time", record.start.wall);
-  fields.seconds("start_s", record.start.elapsed);
-  visit_fields(fields, record);
-}
-
-template <typename Record>
-std::vector<std::string_view> columns_of() {
-  std::vector<std::string_view> names;
-  for_each_column({}, Record{},
-                  [&](std::string_view name, const Value& /*value*/) { names.push_back(name); });
-  return names;
+template <typename Row>
+std::vector<Column> columns_of() {
+  FieldColumns fields;
+  const RunId id;
+  const Row row{};
+  visit_leading_fields(fields, id, row.start);
+  visit_fields(fields, row);
+  return fields.columns;
 }
 
 template <typename Row>
-class TableSink final : public RunSink {
+class TableSink final : public UniformSink<TableSink<Row>> {
  public:
-  TableSink(const Run& run, RowOutput output)
-      : id_(run.id), output_(std::move(output)), cells_(columns_of<Row>().size()) {}
+  TableSink(const Run& run, TakeRow take)
+      : id_(run.id), take_(std::move(take)), cells_(columns_of<Row>().size()) {}
 
-  void on_pause(const Pause& pause) override { take(pause); }
-  void on_cycle(const Cycle& cycle) override { take(cycle); }
-  void on_safepoint(const Safepoint& safepoint) override { take(safepoint); }
-  void on_stall(const Stall& stall) override { take(stall); }
-  void on_sample(const Sample& sample) override { take(sample); }
-  void on_statistic(const Statistic& statistic) override { take(statistic); }
-
- private:
   template <typename Record>
-  void take(const Record& record) {
+  void on_record(const Record& record) {
     if constexpr (std::same_as<Record, Row>) {
-      const RowFormat& format = output_.format;
-      const bool direct = format.shows_all() && !output_.take;
-      std::size_t position = 0;
-      for_each_column(id_, record, [&](std::string_view /*name*/, const Value& value) {
-        if (direct) return format.write_cell(output_.out, position++, value);
-        cells_[position++] = value;
-      });
-      if (output_.take) return output_.take(cells_);
-      direct ? format.end_row(output_.out) : format.write_row(output_.out, cells_);
+      Value* cell = cells_.data();
+      FieldValues fields([&](std::string_view /*name*/, const Value& value) { *cell++ = value; });
+      visit_leading_fields(fields, id_, record.start);
+      visit_fields(fields, record);
+      take_(cells_);
     } else if constexpr (std::same_as<Row, OwnedPhase> && requires { record.phases; }) {
-      for (const Phase& phase : record.phases) take(owned_phase(phase, record));
+      for (const Phase& phase : record.phases) on_record(owned_phase(phase, record));
     }
   }
 
+ private:
   RunId id_;
-  RowOutput output_;
+  TakeRow take_;
   std::vector<Value> cells_;
 };
 
 template <typename Row>
 constexpr RecordTable table_of(std::string_view name, Wants wants) {
   return {name, wants, columns_of<Row>,
-          [](const Run& run, RowOutput output) -> std::unique_ptr<RunSink> {
-            return std::make_unique<TableSink<Row>>(run, std::move(output));
+          [](const Run& run, TakeRow take) -> std::unique_ptr<RunSink> {
+            return std::make_unique<TableSink<Row>>(run, std::move(take));
           }};
 }
 

@@ -7,23 +7,19 @@
 #include <string_view>
 #include <vector>
 
-#include "emitters/table/row_format.h"
+#include "model/records/column.h"
 #include "model/records/sink.h"
 
 namespace gcconv {
 
-// Rows are written into `out`, unless there is a `take` to hand them to.
-struct RowOutput {
-  const RowFormat& format;
-  Buffer& out;
-  std::function<void(std::span<const Value>)> take;
-};
+// Takes a value for every column.
+using TakeRow = std::function<void(std::span<const Value>)>;
 
 struct RecordTable {
   std::string_view name;
   Wants wants;
-  std::vector<std::string_view> (*columns)();
-  std::unique_ptr<RunSink> (*open)(const Run& run, RowOutput output);
+  std::vector<Column> (*columns)();
+  std::unique_ptr<RunSink> (*open)(const Run& run, TakeRow take);
 };
 
 std::span<const RecordTable> record_tables();

@@ -10,18 +10,23 @@
 namespace gcconv {
 namespace {
 
-class SavedRun final : public RunSink {
+class SavedRun final : public UniformSink<SavedRun> {
  public:
   SavedRun(const Run& run, Buffer& out) : run_(run), out_(out) {}
 
-  void on_pause(const Pause& pause) override { save(pause); }
-  void on_cycle(const Cycle& cycle) override { save(cycle); }
-  void on_safepoint(const Safepoint& safepoint) override { save(safepoint); }
-  void on_stall(const Stall& stall) override { save(stall); }
-  void on_sample(const Sample& sample) override { save(sample); }
-  void on_statistic(const Statistic& statistic) override { save(statistic); }
-  void on_marker(const Marker& marker) override { save(marker); }
-  void on_iteration(const Iteration& iteration) override { save(iteration); }
+  template <typename Record>
+  void on_record(const Record& record) {
+    // Time windows and traces need a run's start before its records, and all else is known only
+    // after.
+    if (!std::exchange(started_, true)) write(kRunStartTag, run_.first, identity());
+    if constexpr (requires { record.phases; }) {
+      for (const Phase& phase : record.phases) {
+        const OwnedPhase owned = owned_phase(phase, record);
+        write(kPhaseTag, owned.start, owned);
+      }
+    }
+    write(kKindOf<Record>.tag, record.start, record);
+  }
   void finish(const Run& run) override { write(kRunTag, run.first, run); }
 
  private:
@@ -38,26 +43,11 @@ class SavedRun final : public RunSink {
   }
 
   template <typename Record>
-  void save(const Record& record) {
-    // Time windows and traces need a run's start before its records, and all else is known only
-    // after.
-    if (!std::exchange(started_, true)) write(kRunStartTag, run_.first, identity());
-    if constexpr (requires { record.phases; }) {
-      for (const Phase& phase : record.phases) save(owned_phase(phase, record));
-    }
-    write(kRecordTag<Record>, record.start, record);
-  }
-
-  template <typename Record>
   void write(std::string_view tag, const Stamp& start, const Record& record) {
-    FieldValues fields([this](std::string_view name, const Value& value) {
-      if (is_known(value)) write_json(out_ << ",\"" << name << "\":", value);
-    });
+    FieldValues fields(
+        [this](std::string_view name, const Value& value) { write_member(name, value); });
     out_ << R"({"record":")" << tag << '"';
-    fields("source", run_.id.source);
-    fields("run", run_.id.number);
-    fields("time", start.wall);
-    fields.seconds("start_s", start.elapsed);
+    visit_leading_fields(fields, run_.id, start);
     visit_fields(fields, record);
     if (start.zone.count() != 0) fields("zone_minutes", start.zone);
     if constexpr (requires { record.counters; }) {
@@ -67,6 +57,12 @@ class SavedRun final : public RunSink {
     }
     out_ << "}\n";
     out_.end_record();
+  }
+
+  // Called for some 200 fields. Inlining it in each would add seconds to the build and gain
+  // nothing.
+  [[gnu::noinline]] void write_member(std::string_view name, const Value& value) {
+    if (is_known(value)) write_json(out_ << ",\"" << name << "\":", value);
   }
 
   const Run& run_;

@@ -1,45 +1,71 @@
 #include "emitters/table/table_writer.h"
 
 #include <utility>
+#include <vector>
 
+#include "emitters/table/row_encoder.h"
 #include "emitters/text/human.h"
 
 namespace gcconv {
+namespace {
 
-TableWriter::TableWriter(Buffer& out, TableShape shape, TextStyle style, std::string_view key,
-                         std::string_view preamble)
-    : out_(out), shape_(std::move(shape)), style_(style), numeric_(shape_.shown.size()) {
-  if (shape_.format == OutputFormat::kText || shape_.format == OutputFormat::kMarkdown) return;
-  rows_.emplace(shape_, key, preamble);
-  out_ << rows_->opening();
-}
+class StreamedTable final : public TableWriter {
+ public:
+  StreamedTable(Buffer& out, const TableShape& shape)
+      : out_(out), encoder_(make_row_encoder(shape)), to_drop_(encoder_->separator_size()) {
+    out_ << encoder_->opening();
+  }
 
-void TableWriter::add(std::span<const Value> row, Tone tone) {
-  const bool is_first = std::exchange(empty_, false);
-  if (rows_) {
+  void add(std::span<const Value> row, Tone /*tone*/) override {
     row_.clear();
-    rows_->write_row(row_, row);
-    out_ << row_.view().substr(is_first ? rows_->separator_size() : 0);
-    return out_.end_record();
+    encoder_->write_row(row_, row);
+    (out_ << row_.view().substr(std::exchange(to_drop_, 0))).end_record();
   }
-  std::vector<TextTable::Cell> cells;
-  for (const std::size_t column : shape_.shown) {
-    if (number_in(row[column])) numeric_[cells.size()] = true;
-    cells.push_back({human(shape_.names[column], row[column]), tone});
-  }
-  text_.add_row(std::move(cells));
-}
+  void finish() override { out_ << encoder_->closing(); }
 
-void TableWriter::finish() {
-  if (rows_) {
-    out_ << rows_->closing();
-  } else if (!empty_) {
+ private:
+  Buffer& out_;
+  std::unique_ptr<RowEncoder> encoder_;
+  std::size_t to_drop_;  // from the start of the next row
+  Buffer row_;
+};
+
+class AlignedTable final : public TableWriter {
+ public:
+  AlignedTable(Buffer& out, TableShape shape, TextStyle style)
+      : out_(out), shape_(std::move(shape)), style_(style), has_number_(shape_.shown.size()) {}
+
+  void add(std::span<const Value> row, Tone tone) override {
+    std::vector<TextTable::Cell> cells;
+    for (const std::size_t column : shape_.shown) {
+      if (number_in(row[column])) has_number_[cells.size()] = true;
+      cells.push_back({human(shape_.columns[column], row[column]), tone});
+    }
+    text_.add_row(std::move(cells));
+  }
+
+  void finish() override {
+    if (text_.empty()) return;
     for (std::size_t i = 0; i < shape_.shown.size(); ++i) {
-      text_.add_column(shape_.names[shape_.shown[i]],
-                       numeric_[i] ? TextTable::Align::kRight : TextTable::Align::kLeft);
+      text_.add_column(shape_.columns[shape_.shown[i]].name,
+                       has_number_[i] ? TextTable::Align::kRight : TextTable::Align::kLeft);
     }
     text_.write(out_, style_, shape_.header);
   }
+
+ private:
+  Buffer& out_;
+  TableShape shape_;
+  TextStyle style_;
+  TextTable text_;
+  std::vector<bool> has_number_;  // of each column that is shown
+};
+
+}  // namespace
+
+std::unique_ptr<TableWriter> make_table_writer(Buffer& out, TableShape shape, TextStyle style) {
+  if (!is_for_people(shape.format)) return std::make_unique<StreamedTable>(out, shape);
+  return std::make_unique<AlignedTable>(out, std::move(shape), style);
 }
 
 }  // namespace gcconv

@@ -1,36 +1,25 @@
 // One table in any --format.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <span>
-#include <string_view>
 
-#include "emitters/table/row_format.h"
+#include "emitters/table/table_shape.h"
 #include "emitters/text/text_table.h"
 
 namespace gcconv {
 
-// Rows for programs are written at once. Text and Markdown are in human units, and wait for
-// finish().
 class TableWriter {
  public:
-  // `key` and `preamble` are as for RowFormat.
-  TableWriter(Buffer& out, TableShape shape, TextStyle style, std::string_view key,
-              std::string_view preamble = {});
+  virtual ~TableWriter() = default;
 
-  bool for_people() const { return !rows_; }
-  void add(std::span<const Value> row, Tone tone = Tone::kPlain);
-  void finish();
-
- private:
-  Buffer& out_;
-  TableShape shape_;
-  TextStyle style_;
-  std::optional<RowFormat> rows_;
-  Buffer row_;
-  bool empty_ = true;
-  TextTable text_;
-  std::vector<bool> numeric_;
+  // `row` has a value for every column, shown or not. Only text for people has a tone.
+  virtual void add(std::span<const Value> row, Tone tone) = 0;
+  virtual void finish() = 0;
 };
+
+// Rows for programs are written at once. Text and Markdown are in human units, and wait for
+// finish().
+std::unique_ptr<TableWriter> make_table_writer(Buffer& out, TableShape shape, TextStyle style);
 
 }  // namespace gcconv

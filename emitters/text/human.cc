@@ -5,44 +5,19 @@
 #include <cmath>
 
 #include "emitters/plain_value.h"
-#include "model/records/calendar.h"
 #include "model/records/quantities.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
-namespace {
 
-// "2026-03-14 03:11:58.123"
-std::string date_text(WallTime time) {
-  std::string text = time_text(std::chrono::floor<std::chrono::milliseconds>(time));
-  text[text.find('T')] = ' ';
-  text.pop_back();
-  return text;
-}
-
-}  // namespace
-
-std::string human(std::string_view name, const Value& value) {
-  if (!is_known(value)) return "-";
-  if (const auto* time = std::get_if<WallTime>(&value)) return date_text(*time) + " UTC";
+std::string human(const Column& column, const Value& value) {
   const std::optional<double> number = number_in(value);
-  if (!number) return plain_text(value);
-  switch (unit_of(name)) {
-    case Unit::kNanos:
-      return seconds_text(*number / 1e9);
-    case Unit::kMillis:
-      return seconds_text(*number / 1e3);
-    case Unit::kSeconds:
-      return name == "start_s" ? fmt::format("{:.3f} s", *number) : seconds_text(*number);
-    case Unit::kBytes:
-      return size_text(*number);
-    case Unit::kBytesPerSecond:
-      return size_text(*number) + "/s";
-    case Unit::kPercent:
-      return percent_text(*number);
-    case Unit::kNone:
-      break;
-  }
-  return std::holds_alternative<double>(value) ? number_text(*number) : plain_text(value);
+  // A moment keeps its milliseconds, so that it can be found in the log.
+  if (number && column.name == "start_s") return fmt::format("{:.3f} s", *number);
+  // A column of several metrics has no unit to round in.
+  const bool is_span =
+      std::holds_alternative<Millis>(value) || std::holds_alternative<Seconds>(value);
+  return is_span && column.unit == Unit::kNone ? plain_text(value) : value_text(column.unit, value);
 }
 
 std::string human_moment(const Stamp& stamp) {
@@ -67,7 +42,7 @@ std::string human_run_name(const Run& run) {
   std::string name(run.id.source.view());
   if (run.id.number > 1) name += fmt::format(" #{}", run.id.number);
   if (!run.label.empty()) name += fmt::format(" ({})", run.label.view());
-  if (run.runtime == Runtime::kDotnet && !run.process.empty()) {
+  if (run.runtime->names_runs_by_process && !run.process.empty()) {
     name += fmt::format(" ({})", run.process.view());
   }
   return name;

@@ -5,13 +5,13 @@
 #include <string>
 #include <string_view>
 
+#include "model/records/column.h"
 #include "model/records/records.h"
-#include "model/records/value.h"
 
 namespace gcconv {
 
-// In the unit that `name` ends in. "-" for unknown. Text is not escaped.
-std::string human(std::string_view name, const Value& value);
+// A cell of `column`. "-" for unknown. Text is not escaped.
+std::string human(const Column& column, const Value& value);
 
 // "2026-03-14 03:11:58.123 +0100" in the log's own zone, or else the elapsed time.
 std::string human_moment(const Stamp& stamp);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/analysis/catalog.h"
+#include "model/runtimes/registry.h"
 
 namespace gcconv {
 namespace {
@@ -24,7 +25,7 @@ std::string meaning_of(const Metric& metric) {
   constexpr auto kFolds =
       words("", "the last value", "the largest value", "the smallest value", "the sum");
   return fmt::format("{} ({})", metric.meaning,
-                     kFolds[static_cast<std::size_t>(kSampleInfos[metric.sample].fold)]);
+                     kFolds[static_cast<std::size_t>(metric.folded->fold)]);
 }
 
 }  // namespace
@@ -33,13 +34,14 @@ std::vector<ListedName> listed_names() {
   std::vector<ListedName> names;
   for (const Metric& metric : all_metrics()) {
     names.push_back({metric.name, metric.group, meaning_of(metric),
-                     SampleKind::find(metric.name) ? "both" : "metric"});
+                     find_sample_kind(metric.name).known() ? "both" : "metric"});
   }
   for (const auto& [name, meaning] : kIterationNames) {
     names.push_back({name, "Iterations", std::string(meaning), "iterations"});
   }
-  for (const SampleInfo& sample : kSampleInfos) {
-    if (!find_metric(sample.name)) {
+  for (const RuntimeProfile* runtime : all_runtimes()) {
+    for (const SampleInfo& sample : runtime->samples) {
+      if (find_metric(sample.name)) continue;
       names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});
     }
   }

@@ -5,14 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "model/analysis/catalog.h"
+#include "model/analysis/facts.h"
+#include "model/analysis/summary.h"
 
 namespace gcconv {
-
-struct Fact {
-  std::string label;
-  std::string text;
-};
 
 // "G1, JDK 21.0.10, pid 4121, 30.0 s from 2026-03-14 03:11:58.120 UTC"
 std::string describe_run(const MetricRow& metrics);
@@ -21,10 +17,10 @@ std::string describe_run(const MetricRow& metrics);
 std::vector<Fact> main_facts(const MetricRow& metrics);
 
 // The figures that the run's own collector steers by.
-std::vector<Fact> collector_facts(const Summary& summary, const MetricRow& metrics);
+std::vector<Fact> collector_facts(const Analyses& analyses, const MetricRow& metrics);
 
 // What the input cannot tell, each with the flag that would have told.
-std::vector<Fact> missing_facts(const Summary& summary);
+std::vector<Fact> missing_facts(const Analyses& analyses);
 
 struct BreakdownRow {
   std::string_view name;

@@ -61,8 +61,8 @@ void write_breakdown(Buffer& out, const Summary& summary, const TextStyle& style
     if (has_pauses) {
       const Tally& pauses = group.pauses;
       cells.insert(cells.end(), {{std::to_string(pauses.count)},
-                                 {human("_ms", value_of(pauses.total.value()))},
-                                 {human("_ms", value_of(pauses.mean()))},
+                                 {value_text(Unit::kMillis, value_of(pauses.total.value()))},
+                                 {value_text(Unit::kMillis, value_of(pauses.mean()))},
                                  {pauses.count > 0 ? span_text(pauses.longest) : "-"}});
     }
     table.add_row(std::move(cells));
@@ -131,13 +131,13 @@ void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle
 }  // namespace
 
 void write_summary_page(Buffer& out, const MetricRow& metrics, const TextStyle& style) {
-  write_title(out, human("source", metrics["source"]), describe_run(metrics), style);
+  write_title(out, value_text(Unit::kNone, metrics["source"]), describe_run(metrics), style);
   write_facts(out << '\n', main_facts(metrics), style);
 }
 
-void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& style) {
-  const Summary& summary = evidence.summary;
-  const MetricRow metrics(summary);
+void write_summary_page(Buffer& out, const Analyses& analyses, const TextStyle& style) {
+  const Summary& summary = summary_of(analyses);
+  const MetricRow metrics(analyses);
   write_title(out, human_run_name(summary.run), describe_run(metrics), style);
   if (const std::vector<Fact> facts = main_facts(metrics); !facts.empty()) {
     write_facts(out << '\n', facts, style);
@@ -145,20 +145,19 @@ void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& 
   write_breakdown(out, summary, style);
   write_plots(out, summary, style);
 
-  if (const std::vector<Fact> facts = collector_facts(summary, metrics); !facts.empty()) {
-    write_heading(
-        out, summary.run.runtime == Runtime::kDotnet ? ".NET" : word_for(summary.run.collector),
-        style);
+  if (const std::vector<Fact> facts = collector_facts(analyses, metrics); !facts.empty()) {
+    const std::string_view title = summary.run.runtime->facts_title;
+    write_heading(out, title.empty() ? summary.run.collector->title : title, style);
     write_facts(out, facts, style);
   }
-  if (const std::vector<Fact> missing = missing_facts(summary); !missing.empty()) {
+  if (const std::vector<Fact> missing = missing_facts(analyses); !missing.empty()) {
     write_heading(out, "This input cannot tell", style);
     for (const Fact& fact : missing) {
       out << (style.markdown ? "- " : "")
           << style.paint(fmt::format("{}: {}", fact.label, fact.text)) << '\n';
     }
   }
-  write_top_findings(out, diagnose(evidence), style);
+  write_top_findings(out, diagnose(analyses), style);
 }
 
 void write_diagnosis(Buffer& out, const Run& run, const Diagnosis& diagnosis,

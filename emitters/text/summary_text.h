@@ -7,7 +7,7 @@
 
 namespace gcconv {
 
-void write_summary_page(Buffer& out, const Evidence& evidence, const TextStyle& style);
+void write_summary_page(Buffer& out, const Analyses& analyses, const TextStyle& style);
 // Of a saved summary, which has only the metrics.
 void write_summary_page(Buffer& out, const MetricRow& metrics, const TextStyle& style);
 

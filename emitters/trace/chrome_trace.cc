@@ -33,10 +33,9 @@ struct Slice {
 Micros micros(Nanos span) { return std::chrono::round<std::chrono::microseconds>(span).count(); }
 
 bool runs_concurrently(const Cycle& cycle) {
-  const bool pauseless =
-      cycle.collector == Collector::kZgc || cycle.collector == Collector::kShenandoah;
   return cycle.kind == CycleKind::kOld ||
-         (cycle.kind == CycleKind::kYoung && pauseless && cycle.failure == Failure::kNone);
+         (cycle.kind == CycleKind::kYoung && cycle.collector->young_is_concurrent &&
+          cycle.failure == Failure::kNone);
 }
 
 // Of a cycle that has no stated duration, as far as its phases reach.
@@ -94,9 +93,10 @@ class ChromeTrace::Process final : public RunSink {
     write_counter("Heap", slice.start, "used", value_of(cycle.heap.before));
     write_counter("Heap", slice.end, "used", value_of(cycle.heap.after));
     write_counter("Heap limit", slice.end, "committed", value_of(cycle.heap.committed));
-    for (const Space space :
-         {Space::kYoung, Space::kOld, Space::kHumongous, Space::kMetaspace, Space::kLoh}) {
-      write_counter("After GC", slice.end, word_for(space), value_of(cycle.spaces[space].after));
+    for (const SpaceRole role :
+         {SpaceRole::kYoung, SpaceRole::kOld, SpaceRole::kLargeObjects, SpaceRole::kMetadata}) {
+      const auto& [space, sizes] = cycle.spaces.with_role(role);
+      write_counter("After GC", slice.end, space->name, value_of(sizes.after));
     }
   }
 
@@ -127,7 +127,7 @@ class ChromeTrace::Process final : public RunSink {
   }
 
   void on_sample(const Sample& sample) override {
-    write_counter(sample.kind.info().name, time_of(sample.start),
+    write_counter(sample.kind->name, time_of(sample.start),
                   sample.detail.empty() ? "value" : sample.detail.view(), sample.value);
   }
 
@@ -152,7 +152,7 @@ class ChromeTrace::Process final : public RunSink {
 
   void finish(const Run& run) override {
     std::string name = human_run_name(run);
-    if (run.collector != Collector::kUnknown) name += fmt::format(" ({})", word_for(run.collector));
+    if (run.collector.known()) name += fmt::format(" ({})", run.collector->name);
     if (!run.first.elapsed) name += ": no timestamps, so pauses are laid end to end";
     write_metadata(Track::kPauses, "process_name", {{"name", name}});
     write_metadata(Track::kPauses, "process_sort_index", {{"sort_index", pid_}});

@@ -98,9 +98,9 @@ Condition Condition::parse(std::string_view text, bool of_changes) {
   if (!metric) throw unknown_word("metric", compact.substr(0, at), metric_names());
   condition.metric = *metric;
   const Metric& about = all_metrics()[*metric];
-  if (!about.is_text) {
+  if (about.is_number()) {
     parse_limit(rest.substr(test->size()), of_changes, condition);
-  } else if (of_changes || about.name == "start_time") {
+  } else if (of_changes || about.type == ColumnType::kTime) {
     throw UsageError(fmt::format("--fail-if '{}': {} is not a number", text, about.name));
   } else if (condition.test == Test::kEqual || condition.test == Test::kNotEqual) {
     condition.word = rest.substr(test->size());

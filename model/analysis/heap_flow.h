@@ -49,7 +49,7 @@ class AllocationMeter {
 // The growth of the old generation over a young pause. Any other collection also frees or
 // abandons old objects, which hides what it promoted.
 inline std::optional<Bytes> promotion_of(const Cycle& cycle) {
-  const Occupancy& old = cycle.spaces[Space::kOld];
+  const Occupancy& old = cycle.spaces[kOldSpace];
   if (cycle.kind != CycleKind::kYoung || cycle.failure != Failure::kNone || !old.before ||
       !old.after) {
     return std::nullopt;

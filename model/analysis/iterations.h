@@ -23,7 +23,7 @@ struct IterationMetrics {
 };
 
 // Keeps 16 bytes a pause and 8 a cycle, since a window may arrive long after them.
-class IterationCollector : public RunSink {
+class IterationCollector final : public RunSink {
  public:
   void on_pause(const Pause& pause) override;
   void on_cycle(const Cycle& cycle) override;

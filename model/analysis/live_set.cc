@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "model/runtimes/profile.h"
+
 namespace gcconv {
 namespace {
 
@@ -116,8 +118,8 @@ LiveTrend trend_of(Points all, double certainty) {
 
 }  // namespace
 
-void LiveSet::add(const Cycle& cycle) {
-  if (!cycle.complete || !cycle.start.elapsed) return;
+void LiveSet::on_cycle(const Cycle& cycle) {
+  if (!cycle.complete || !cycle.start.elapsed || cycle.kind == CycleKind::kUnknown) return;
   const Nanos end = *cycle.start.elapsed + cycle.duration.value_or(Nanos{});
   const std::optional<Bytes> after = cycle.live ? cycle.live : cycle.heap.after;
 
@@ -135,8 +137,8 @@ void LiveSet::add(const Cycle& cycle) {
   reclaiming_ = !after && cycle.kind == CycleKind::kOld;
   if (!after) return;
   // A concurrent cycle that freed little was outrun by allocation, and shows that instead.
-  if (cycle.kind == CycleKind::kOld && !cycle.live && !cycle.dotnet && cycle.heap.before &&
-      *after > *cycle.heap.before / 5 * 4)
+  if (cycle.kind == CycleKind::kOld && !cycle.live && !runtime_.old_cycles_measure_survivors &&
+      cycle.heap.before && *after > *cycle.heap.before / 5 * 4)
     return;
   stated_ |= cycle.live.has_value();
   const bool is_exact = cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated;
@@ -148,7 +150,7 @@ void LiveSet::add_floor(Minima& floors, TimedBytes floor, const Position& where)
   where_ = where;
 }
 
-std::optional<LiveTrend> LiveSet::trend(const Run& run) const {
+std::optional<LiveTrend> LiveSet::find_trend(const Run& run) const {
   if (!run.first.elapsed || !run.last.elapsed) return std::nullopt;
   const Nanos length = *run.last.elapsed - *run.first.elapsed;
   const Nanos warm = *run.first.elapsed + length / 3;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "model/analysis/time_series.h"
-#include "model/records/records.h"
+#include "model/records/sink.h"
 
 namespace gcconv {
 
@@ -18,18 +18,25 @@ struct LiveTrend {
   Position where;       // of the last collection that showed the live set
 };
 
-// Heap after a young collection holds dead old objects, so it rises in any program. Only the floor
-// that the heap reaches once the old generation was collected shows what is live.
-class LiveSet {
+// Heap after a young collection holds dead old objects, so it rises in any program. Only a floor
+// shows what is live: the size that the heap falls to once the old generation was collected.
+class LiveSet final : public RunSink {
  public:
-  void add(const Cycle& cycle);
+  explicit LiveSet(const RuntimeProfile& runtime = kUnknownRuntime) : runtime_(runtime) {}
+
+  void on_cycle(const Cycle& cycle) override;
+  void finish(const Run& run) override { trend_ = find_trend(run); }
 
   // Empty when the run has too few floors past its warm-up.
-  std::optional<LiveTrend> trend(const Run& run) const;
+  const std::optional<LiveTrend>& trend() const { return trend_; }
 
  private:
   void add_floor(Minima& floors, TimedBytes floor, const Position& where);
 
+  std::optional<LiveTrend> find_trend(const Run& run) const;
+
+  const RuntimeProfile& runtime_;
+  std::optional<LiveTrend> trend_;
   Minima after_full_;
   Minima with_garbage_;  // a concurrent cycle leaves what died or was allocated while it ran
   bool stated_ = false;  // the collector gave the live size itself

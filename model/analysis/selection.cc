@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "model/records/calendar.h"
-#include "model/runtimes/hotspot/derived_samples.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
 namespace {
@@ -33,7 +33,7 @@ std::unique_ptr<RunSink> Survey::open_run(const Run& /*run*/) {
 }
 
 // Decides at a run's first record, when enough is known of it, and only then opens the next sink.
-class SelectingDestination::Sink final : public RunSink {
+class SelectingDestination::Sink final : public UniformSink<Sink> {
  public:
   Sink(SelectingDestination& owner, const Run& live, const Run* surveyed)
       : owner_(owner),
@@ -41,6 +41,12 @@ class SelectingDestination::Sink final : public RunSink {
         live_(live),
         best_known_(surveyed != nullptr ? *surveyed : live) {}
 
+  template <typename Record>
+  void on_record(const Record& record) {
+    if (keeps(record.start)) send(next(), record);
+  }
+
+  // A stop that straddles an edge of the window still takes its share of the window's time.
   void on_pause(const Pause& pause) override {
     const bool kept = keeps(pause.start, pause.duration);
     if (kept) next().on_pause(pause);
@@ -52,23 +58,11 @@ class SelectingDestination::Sink final : public RunSink {
       paused_at_start_ = std::max(-before_window(end) - past_end, Nanos{});
     }
   }
-  void on_cycle(const Cycle& cycle) override {
-    if (keeps(cycle.start)) next().on_cycle(cycle);
-  }
   void on_safepoint(const Safepoint& safepoint) override {
     if (keeps(safepoint.start, safepoint.duration)) next().on_safepoint(safepoint);
   }
   void on_stall(const Stall& stall) override {
     if (keeps(stall.start, stall.duration)) next().on_stall(stall);
-  }
-  void on_sample(const Sample& sample) override {
-    if (keeps(sample.start)) next().on_sample(sample);
-  }
-  void on_statistic(const Statistic& statistic) override {
-    if (keeps(statistic.start)) next().on_statistic(statistic);
-  }
-  void on_iteration(const Iteration& iteration) override {
-    if (keeps(iteration.start)) next().on_iteration(iteration);
   }
 
   // The part of a gap that lies in the window is still a gap.
@@ -189,8 +183,8 @@ std::unique_ptr<RunSink> SelectingDestination::open_run(const Run& run) {
     sink =
         std::make_unique<Sink>(*this, run, index < surveyed_.size() ? &surveyed_[index] : nullptr);
   }
-  if (run.replayed || !wants().metrics) return sink;
-  return std::make_unique<DerivedSamples>(run, std::move(sink));
+  if (run.replayed || !wants().metrics || run.runtime->with_derived_samples == nullptr) return sink;
+  return run.runtime->with_derived_samples(run, std::move(sink));
 }
 
 void SelectingDestination::on_saved_summary(std::span<const NamedValue> metrics) {

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "model/records/calendar.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
 namespace {
@@ -106,8 +107,7 @@ TimeBound TimeBound::parse(std::string_view text) {
 }
 
 TimeBound TimeBound::placed_in(const Run& run) const {
-  const char* const flags =
-      run.format == Format::kJdk8 ? "-XX:+PrintGCDateStamps" : "the time decorator of -Xlog";
+  const std::string_view flags = how_to_record(Lack::kDates, run);
   if (!run.first.elapsed) {
     throw InputError(
         fmt::format("cannot place {}, as the log has no timestamps; add {}", text, flags));

@@ -3,17 +3,20 @@
 //   v(name, field)              a span is in milliseconds
 //   v.seconds(name, span)
 //   v.group(optional, visit)    fields that are known or unknown together
-//   v.derived(name, value)      follows from other fields, and is not read back
-// Each record also has a `start`, which every row begins with.
+//   v.derived(name, value)      text that follows from other fields, and is not read back
+// Each row begins with visit_leading_fields.
 #pragma once
 
 #include <array>
 #include <concepts>
-#include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
+#include "model/records/column.h"
 #include "model/records/records.h"
-#include "model/records/value.h"
+#include "model/runtimes/registry.h"
 
 namespace gcconv {
 
@@ -38,27 +41,8 @@ OwnedPhase owned_phase(const Phase& phase, const Owner& owner) {
           estimated};
 }
 
-// The word for each record in the "record" key of saved records.
-template <typename Record>
-inline constexpr std::string_view kRecordTag;
-template <>
-inline constexpr std::string_view kRecordTag<Pause> = "pause";
-template <>
-inline constexpr std::string_view kRecordTag<Cycle> = "cycle";
-template <>
-inline constexpr std::string_view kRecordTag<OwnedPhase> = "phase";
-template <>
-inline constexpr std::string_view kRecordTag<Safepoint> = "safepoint";
-template <>
-inline constexpr std::string_view kRecordTag<Stall> = "stall";
-template <>
-inline constexpr std::string_view kRecordTag<Sample> = "sample";
-template <>
-inline constexpr std::string_view kRecordTag<Statistic> = "statistic";
-template <>
-inline constexpr std::string_view kRecordTag<Marker> = "marker";
-template <>
-inline constexpr std::string_view kRecordTag<Iteration> = "iteration";
+// Saved records name each record's kind as kRecordKinds does. They have three more kinds.
+inline constexpr std::string_view kPhaseTag = "phase";
 inline constexpr std::string_view kRunStartTag = "run_start";
 inline constexpr std::string_view kRunTag = "run";
 inline constexpr Count kSchema = 1;
@@ -67,28 +51,38 @@ inline constexpr Count kSchema = 1;
 template <typename T, typename Record>
 concept Is = std::same_as<std::remove_const_t<T>, Record>;
 
-using OccupancyNames = std::array<std::string_view, 3>;
+inline constexpr OccupancyNames kHeapNames{"heap_before_bytes", "heap_after_bytes",
+                                           "heap_committed_bytes"};
 
-// clang-format off
-inline constexpr OccupancyNames kHeapNames{"heap_before_bytes", "heap_after_bytes", "heap_committed_bytes"};
-inline constexpr std::array<OccupancyNames, kWords<Space>.size()> kSpaceNames{{
-    {"young_before_bytes", "young_after_bytes", "young_committed_bytes"},
-    {"eden_before_bytes", "eden_after_bytes", "eden_committed_bytes"},
-    {"survivor_before_bytes", "survivor_after_bytes", "survivor_committed_bytes"},
-    {"old_before_bytes", "old_after_bytes", "old_committed_bytes"},
-    {"humongous_before_bytes", "humongous_after_bytes"},
-    {"metaspace_before_bytes", "metaspace_after_bytes", "metaspace_committed_bytes"},
-    {"gen0_before_bytes", "gen0_after_bytes"},
-    {"gen1_before_bytes", "gen1_after_bytes"},
-    {"gen2_before_bytes", "gen2_after_bytes"},
-    {"loh_before_bytes", "loh_after_bytes"},
-    {"poh_before_bytes", "poh_after_bytes"}}};
-// clang-format on
+// The columns that every row about a record starts with.
+void visit_leading_fields(auto& v, auto& run_id, auto& start) {
+  v("source", run_id.source);
+  v("run", run_id.number);
+  v("time", start.wall);
+  v.seconds("start_s", start.elapsed);
+}
 
 void visit_occupancy(auto& v, const OccupancyNames& names, auto& sizes) {
   v(names[0], sizes.before);
   v(names[1], sizes.after);
   if (!names[2].empty()) v(names[2], sizes.committed);
+}
+
+// Spaces of different runtimes can share a role, so only one that has sizes is stored.
+void visit_space(auto& v, Space space, auto& spaces) {
+  Occupancy sizes = std::as_const(spaces)[space];
+  visit_occupancy(v, space->columns, sizes);
+  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(spaces)>>) {
+    if (sizes.before || sizes.after || sizes.committed) spaces[space] = sizes;
+  }
+}
+
+template <typename Type>
+void visit_figure(auto& v, CycleFigure figure, auto& figures) {
+  std::optional<Type> value;
+  if (const std::optional<Count> known = figures[figure]) value = static_cast<Type>(*known);
+  v(figure->name, value);
+  if constexpr (requires { figures.set(figure, value); }) figures.set(figure, value);
 }
 
 void visit_cpu(auto& v, auto& cpu) {
@@ -134,18 +128,12 @@ void visit_fields(auto& v, Is<Cycle> auto& cycle) {
   v("promoted_bytes", cycle.promoted);
   v("live_bytes", cycle.live);
   visit_cpu(v, cycle.cpu);
-  for (std::size_t i = 0; i < kSpaceNames.size(); ++i) {
-    visit_occupancy(v, kSpaceNames[i], cycle.spaces[static_cast<Space>(i)]);
+  for (const Space space : all_spaces()) visit_space(v, space, cycle.spaces);
+  for (const CycleFigure figure : all_cycle_figures()) {
+    figure->is_flag ? visit_figure<bool>(v, figure, cycle.figures)
+                    : visit_figure<Count>(v, figure, cycle.figures);
   }
-  v.group(cycle.dotnet, [&](auto& dotnet) {
-    v("generation", dotnet.generation);
-    v("background", dotnet.background);
-    v("pinned_objects", dotnet.pinned_objects);
-    v("memory_load_pct", dotnet.memory_load_pct);
-    v("gen0_free_after_bytes", dotnet.gen0_free_after);
-    v("gen2_free_before_bytes", dotnet.gen2_free_before);
-    v("cpu_sampled_ms", dotnet.sampled_cpu);
-  });
+  v("cpu_sampled_ms", cycle.sampled_cpu);
   visit_position(v, cycle.where);
 }
 
@@ -177,7 +165,7 @@ void visit_fields(auto& v, Is<Stall> auto& stall) {
 void visit_fields(auto& v, Is<Sample> auto& sample) {
   v("gc_id", sample.gc_id);
   v("name", sample.kind);
-  v.derived("unit", value_of(unit_of(sample.kind.info().name)));
+  v.derived("unit", value_of(unit_of(sample.kind->name)));
   v("value", sample.value);
   v("detail", sample.detail);
 }
@@ -248,7 +236,9 @@ class FieldValues {
   explicit FieldValues(Take take) : take_(take) {}
 
   void operator()(std::string_view name, const auto& field) { derived(name, value_of(field)); }
-  void operator()(std::string_view name, SampleKind kind) { derived(name, kind.info().name); }
+  void operator()(std::string_view name, const RuntimeProfile* runtime) {
+    derived(name, value_of(runtime->name));
+  }
   void operator()(std::string_view name, std::chrono::minutes zone) {
     derived(name, value_of(zone.count()));
   }
@@ -270,6 +260,39 @@ class FieldValues {
  private:
   Take take_;
   bool unknown_ = false;
+};
+
+// The visitor that lists the fields as columns.
+class FieldColumns {
+ public:
+  template <typename Field>
+  void operator()(std::string_view name, const Field& /*field*/) {
+    columns.push_back({name, type_of<Field>()});
+  }
+  template <typename Field>
+  void operator()(std::string_view name, const std::optional<Field>& /*field*/) {
+    columns.push_back({name, type_of<Field>()});
+  }
+  void seconds(std::string_view name, std::optional<Nanos> /*span*/) { columns.push_back({name}); }
+  void derived(std::string_view name, const Value& /*value*/) {
+    columns.push_back(text_column(name));
+  }
+  template <typename Group>
+  void group(const std::optional<Group>& /*fields*/, const auto& visit) {
+    const Group any{};
+    visit(any);
+  }
+
+  std::vector<Column> columns;
+
+ private:
+  template <typename Field>
+  static constexpr ColumnType type_of() {
+    if (std::same_as<Field, bool>) return ColumnType::kFlag;
+    if (std::same_as<Field, WallTime>) return ColumnType::kTime;
+    return std::is_arithmetic_v<Field> || std::same_as<Field, Nanos> ? ColumnType::kNumber
+                                                                     : ColumnType::kText;
+  }
 };
 
 }  // namespace gcconv

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "model/records/calendar.h"
+
 namespace gcconv {
 
 std::string number_text(double number) {
@@ -42,6 +44,39 @@ std::string seconds_text(double seconds) {
   if (size < 3 * 3600) return number_text(seconds / 60) + " min";
   if (size < 72 * 3600) return number_text(seconds / 3600) + " h";
   return number_text(seconds / (24 * 3600)) + " days";
+}
+
+std::string date_text(WallTime time) {
+  std::string text = time_text(std::chrono::floor<std::chrono::milliseconds>(time));
+  text[text.find('T')] = ' ';
+  text.pop_back();
+  return text;
+}
+
+std::string value_text(Unit unit, const Value& value) {
+  if (const auto* text = std::get_if<std::string_view>(&value)) return std::string(*text);
+  if (const auto* time = std::get_if<WallTime>(&value)) return date_text(*time) + " UTC";
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
+  const std::optional<double> number = number_in(value);
+  if (!number) return "-";
+  switch (unit) {
+    case Unit::kNanos:
+      return seconds_text(*number / 1e9);
+    case Unit::kMillis:
+      return seconds_text(*number / 1e3);
+    case Unit::kSeconds:
+      return seconds_text(*number);
+    case Unit::kBytes:
+      return size_text(*number);
+    case Unit::kBytesPerSecond:
+      return size_text(*number) + "/s";
+    case Unit::kPercent:
+      return percent_text(*number);
+    case Unit::kNone:
+      break;
+  }
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  return whole != nullptr ? std::to_string(*whole) : number_text(*number);
 }
 
 std::string count_text(Count count, std::string_view noun) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/records/units.h"
+#include "model/records/value.h"
 
 namespace gcconv {
 
@@ -15,6 +15,12 @@ std::string seconds_text(double seconds);
 
 inline std::string size_text(Bytes bytes) { return size_text(static_cast<double>(bytes)); }
 inline std::string span_text(Nanos span) { return seconds_text(to_seconds(span)); }
+
+// "2026-03-14 03:11:58.123"
+std::string date_text(WallTime time);
+
+// Any value, as a quantity of `unit` if it is a number. "-" for unknown. Text is not escaped.
+std::string value_text(Unit unit, const Value& value);
 
 // "1 pause", "3 pauses", and "once" for one "time"
 std::string count_text(Count count, std::string_view noun);

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "model/records/diagnostics.h"
-#include "model/records/enums.h"
+#include "model/records/kinds.h"
 #include "model/records/name.h"
-#include "model/records/sample_kinds.h"
+#include "model/records/terms.h"
 #include "model/records/units.h"
 
 namespace gcconv {
@@ -35,15 +35,29 @@ struct Occupancy {
   std::optional<Bytes> committed;  // after
 };
 
+// The sizes of the parts of the heap.
 class Spaces {
  public:
-  Occupancy& operator[](Space space) { return spaces_[static_cast<std::size_t>(space)]; }
-  const Occupancy& operator[](Space space) const {
-    return spaces_[static_cast<std::size_t>(space)];
+  struct Entry {
+    Space space;
+    Occupancy sizes;
+  };
+
+  Occupancy& operator[](Space space) {
+    Entry& entry = by_role_[static_cast<std::size_t>(space->role)];
+    entry.space = space;
+    return entry.sizes;
   }
+  const Occupancy& operator[](Space space) const {
+    static constexpr Occupancy kUnknown;
+    const Entry& entry = with_role(space->role);
+    return entry.space == space ? entry.sizes : kUnknown;
+  }
+  const Entry& with_role(SpaceRole role) const { return by_role_[static_cast<std::size_t>(role)]; }
+  const std::array<Entry, kSpaceRoles>& entries() const { return by_role_; }
 
  private:
-  std::array<Occupancy, kWords<Space>.size()> spaces_;
+  std::array<Entry, kSpaceRoles> by_role_;
 };
 
 struct CpuTimes {
@@ -76,14 +90,29 @@ struct Pause {
   Position where;
 };
 
-struct DotnetDetails {
-  int generation = 0;
-  bool background = false;  // as announced, even if it then ran blocking
-  std::optional<Count> pinned_objects;
-  std::optional<Count> memory_load_pct;   // of the machine or container, as the GC saw it
-  std::optional<Bytes> gen0_free_after;   // free space inside gen0
-  std::optional<Bytes> gen2_free_before;  // free space inside gen2
-  std::optional<Nanos> sampled_cpu;       // from the kernel's CPU samples
+// The figures of a cycle that only its runtime has.
+class CycleFigures {
+ public:
+  // Each figure is set at most once.
+  void set(CycleFigure figure, std::optional<Count> value) {
+    if (!value) return;
+    constexpr std::size_t kUsualCount = 8;
+    entries_.reserve(kUsualCount);
+    entries_.push_back({figure, *value});
+  }
+  std::optional<Count> operator[](CycleFigure figure) const {
+    for (const Entry& entry : entries_) {
+      if (entry.figure == figure) return entry.value;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct Entry {
+    CycleFigure figure;
+    Count value = 0;
+  };
+  std::vector<Entry> entries_;
 };
 
 // One collection.
@@ -91,20 +120,22 @@ struct Cycle {
   Stamp start;
   std::optional<Nanos> duration;
   std::optional<GcId> gc_id;
-  Collector collector = Collector::kUnknown;  // as far as was known when the cycle ended
+  Collector collector;  // as far as was known when the cycle ended
   CycleKind kind = CycleKind::kYoung;
   Name name;
   // G1: "Normal", "Concurrent Start", "Prepare Mixed" or "Mixed", whatever the JDK's own words.
   // Shenandoah: the point at which a degenerated cycle failed, such as "Mark".
   Name type;
   Name cause;
+  CauseClass cause_class = CauseClass::kOther;
   bool complete = false;
   Failure failure = Failure::kNone;
 
   std::optional<Count> pauses;
   std::optional<Nanos> pause_time;
   std::optional<Nanos> longest_pause;
-  std::optional<CpuTimes> cpu;  // summed over its pauses
+  std::optional<CpuTimes> cpu;       // summed over its pauses
+  std::optional<Nanos> sampled_cpu;  // of its threads, where a profiler measured that instead
 
   // The marking cycles of G1 and CMS have no `after`: young collections run inside them, so the
   // heap at their end says nothing about what they freed.
@@ -114,7 +145,7 @@ struct Cycle {
   std::optional<Bytes> promoted;
   std::optional<Bytes> live;  // in the whole heap, where the collector states it
 
-  std::optional<DotnetDetails> dotnet;
+  CycleFigures figures;
   std::vector<Phase> phases;  // the concurrent ones; a pause carries its own
   Position where;
 };
@@ -150,7 +181,7 @@ struct Sample {
   double value = 0;  // finite, in the unit that ends the kind's name
 };
 
-// A row of ZGC's statistics table.
+// A row of a table of statistics that the collector prints from time to time.
 struct Statistic {
   struct Window {
     double average = 0;
@@ -202,13 +233,17 @@ struct RunId {
   Count number = 0;  // from 1 within its source
 };
 
+// See model/runtimes/profile.h.
+struct RuntimeProfile;
+extern const RuntimeProfile kUnknownRuntime;
+
 // One process lifetime.
 struct Run {
   RunId id;
-  Format format = Format::kUnified;
-  Runtime runtime = Runtime::kHotspot;
+  Format format;
+  const RuntimeProfile* runtime = &kUnknownRuntime;  // never null, and set before the run is opened
   Name runtime_version;
-  Collector collector = Collector::kUnknown;
+  Collector collector;
   std::optional<Count> pid;
   Name process;
   Name label;

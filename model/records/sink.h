@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <span>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "model/records/records.h"
@@ -28,6 +30,52 @@ class RunSink {
 
   // Called once and last, also when the input ends in an error.
   virtual void finish(const Run& /*run*/) {}
+};
+
+template <typename Record>
+struct RecordKind {
+  std::string_view tag;  // its name in saved records
+  void (RunSink::*take)(const Record&);
+};
+
+// Every kind of record. A new one also needs a method in RunSink above and in UniformSink below,
+// and its fields in fields.h. It is then filtered by time, saved and read back with no more code.
+inline constexpr std::tuple kRecordKinds{
+    RecordKind<Pause>{"pause", &RunSink::on_pause},
+    RecordKind<Cycle>{"cycle", &RunSink::on_cycle},
+    RecordKind<Sample>{"sample", &RunSink::on_sample},
+    RecordKind<Safepoint>{"safepoint", &RunSink::on_safepoint},
+    RecordKind<Stall>{"stall", &RunSink::on_stall},
+    RecordKind<Statistic>{"statistic", &RunSink::on_statistic},
+    RecordKind<Marker>{"marker", &RunSink::on_marker},
+    RecordKind<Iteration>{"iteration", &RunSink::on_iteration},
+};
+
+template <typename Record>
+inline constexpr RecordKind<Record> kKindOf = std::get<RecordKind<Record>>(kRecordKinds);
+
+template <typename Record>
+void send(RunSink& sink, const Record& record) {
+  (sink.*kKindOf<Record>.take)(record);
+}
+
+// For a sink that treats all kinds of record alike: each goes to `Derived::on_record`.
+template <typename Derived>
+class UniformSink : public RunSink {
+ public:
+  void on_pause(const Pause& pause) override { derived().on_record(pause); }
+  void on_cycle(const Cycle& cycle) override { derived().on_record(cycle); }
+  void on_safepoint(const Safepoint& safepoint) override { derived().on_record(safepoint); }
+  void on_stall(const Stall& stall) override { derived().on_record(stall); }
+  void on_sample(const Sample& sample) override { derived().on_record(sample); }
+  void on_statistic(const Statistic& statistic) override { derived().on_record(statistic); }
+  void on_marker(const Marker& marker) override { derived().on_record(marker); }
+  void on_iteration(const Iteration& iteration) override { derived().on_record(iteration); }
+
+ private:
+  friend Derived;
+  UniformSink() = default;
+  Derived& derived() { return static_cast<Derived&>(*this); }
 };
 
 // The detail that a command has a use for. A reader may skip the rest, and need not.
@@ -58,18 +106,11 @@ class Destination {
 };
 
 // Passes every record on. Sinks that filter or add records start from this.
-class ForwardingSink : public RunSink {
+class ForwardingSink : public UniformSink<ForwardingSink> {
  public:
   explicit ForwardingSink(std::unique_ptr<RunSink> next) : next_(std::move(next)) {}
 
-  void on_pause(const Pause& pause) override { next_->on_pause(pause); }
-  void on_cycle(const Cycle& cycle) override { next_->on_cycle(cycle); }
-  void on_safepoint(const Safepoint& safepoint) override { next_->on_safepoint(safepoint); }
-  void on_stall(const Stall& stall) override { next_->on_stall(stall); }
-  void on_sample(const Sample& sample) override { next_->on_sample(sample); }
-  void on_statistic(const Statistic& statistic) override { next_->on_statistic(statistic); }
-  void on_marker(const Marker& marker) override { next_->on_marker(marker); }
-  void on_iteration(const Iteration& iteration) override { next_->on_iteration(iteration); }
+  void on_record(const auto& record) { send(*next_, record); }
   void finish(const Run& run) override { next_->finish(run); }
 
  private:

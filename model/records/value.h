@@ -7,9 +7,10 @@
 #include <type_traits>
 #include <variant>
 
-#include "model/records/enums.h"
 #include "model/records/name.h"
+#include "model/records/terms.h"
 #include "model/records/units.h"
+#include "model/records/words.h"
 
 namespace gcconv {
 
@@ -46,6 +47,10 @@ Value value_of(T plain) {
   } else {
     return plain;
   }
+}
+template <typename Info>
+Value value_of(Term<Info> term) {
+  return value_of(term->name);
 }
 template <typename T>
 Value value_of(const std::optional<T>& maybe) {

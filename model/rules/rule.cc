@@ -3,31 +3,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
-namespace gcconv {
-namespace {
+#include "model/analysis/catalog.h"
+#include "model/records/quantities.h"
+#include "model/rules/memory_rules.h"
+#include "model/rules/stop_rules.h"
+#include "model/runtimes/registry.h"
 
-// Among findings of one severity, causes come before their symptoms.
-std::vector<Rule> all_rules() {
-  std::vector<Rule> rules;
-  for (const std::span<const Rule> subject : {memory_rules(), trigger_rules(), stop_rules()}) {
-    rules.insert(rules.end(), subject.begin(), subject.end());
-  }
-  return rules;
+namespace gcconv {
+
+void add_rule_analyses(Analyses& analyses, const Run& run) {
+  add_metric_analyses(analyses, run);
+  analyses.add<AllPauses>();
+  analyses.add<FirstOutOfMemory>();
+  if (run.runtime->add_rule_analyses != nullptr) run.runtime->add_rule_analyses(analyses);
 }
 
-}  // namespace
-
-Diagnosis diagnose(const Evidence& evidence) {
+Diagnosis diagnose(const Analyses& analyses) {
+  const Run& run = summary_of(analyses).run;
   Diagnosis diagnosis;
-  for (const Rule& rule : all_rules()) {
-    Judgement judgement = rule.judge(evidence);
+  for (const Rule& rule : run.runtime->rules()) {
+    Judgement judgement = rule.judge(analyses);
     if (auto* finding = std::get_if<Finding>(&judgement)) {
       finding->rule = rule.name;
       if (finding->worst.where.file.empty()) {
-        finding->worst.where.file = evidence.summary.run.id.source;
+        finding->worst.where.file = run.id.source;
       }
       diagnosis.findings.push_back(std::move(*finding));
     } else if (auto* undecided = std::get_if<Undecided>(&judgement)) {
@@ -41,22 +42,33 @@ Diagnosis diagnose(const Evidence& evidence) {
 
 std::vector<std::string_view> rule_names() {
   std::vector<std::string_view> names;
-  for (const Rule& rule : all_rules()) names.push_back(rule.name);
+  for (const RuntimeProfile* runtime : all_runtimes()) {
+    for (const Rule& rule : runtime->rules()) {
+      if (std::ranges::find(names, rule.name) == names.end()) names.push_back(rule.name);
+    }
+  }
   return names;
 }
 
-Undecided lacking(std::string_view what, Detail detail, const Run& run) {
-  const std::string_view flag = flag_for(detail, run);
+Undecided lacking(std::string_view what, Lack lack, const Run& run) {
+  const std::string_view flag = how_to_record(lack, run);
   return {flag.empty() ? fmt::format("this collector gives no {}", what)
                        : fmt::format("no {}; add {}", what, flag)};
 }
 
-int java_version(const Run& run) {
-  std::string_view text = run.runtime_version.view();
-  if (text.starts_with("1.")) text.remove_prefix(2);
-  int version = run.format == Format::kUnified ? 9 : 8;
-  if (run.format != Format::kJdk8) std::from_chars(text.data(), text.data() + text.size(), version);
-  return version;
+Judgement advised(Judgement judgement, std::string_view advice) {
+  if (auto* finding = std::get_if<Finding>(&judgement)) finding->advice = advice;
+  return judgement;
+}
+
+std::string how_often(const Occurrences<Cycle>& seen) {
+  return fmt::format("{}, pausing for {}{}", count_text(seen.count, "time"),
+                     span_text(total_of(seen)), seen.count > 1 ? " in all" : "");
+}
+
+bool lacks_causes(const Summary& summary) {
+  return summary.of(CycleKind::kFull).cycles > 0 &&
+         summary.by_cause.of({}).cycles == summary.cycles;
 }
 
 }  // namespace gcconv

@@ -1,4 +1,5 @@
-// Diagnoses. A rule is one row of a table, in the file of its subject.
+// Diagnoses. A rule judges a run from its analyses. The rules in this folder hold for any runtime
+// and give no advice; each runtime's profile lists the rules for its runs, with its own advice.
 #pragma once
 
 #include <optional>
@@ -8,8 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "model/rules/evidence.h"
-#include "model/rules/flags.h"
+#include "model/analysis/summary.h"
+#include "model/rules/occurrences.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
 
@@ -38,39 +40,40 @@ using Judgement = std::variant<NoFinding, Finding, Undecided>;
 
 struct Rule {
   std::string_view name;
-  Judgement (*judge)(const Evidence&);
+  Judgement (*judge)(const Analyses&);
 };
-
-std::span<const Rule> stop_rules();     // how long the program stood still
-std::span<const Rule> memory_rules();   // how full the heap is
-std::span<const Rule> trigger_rules();  // what set collections off, and how they failed
 
 struct Diagnosis {
   std::vector<Finding> findings;  // the most severe first
   std::vector<Undecided> undecided;
 };
 
-Diagnosis diagnose(const Evidence& evidence);
+// Adds the analyses that diagnose() needs for `run`. They include those of its metrics.
+void add_rule_analyses(Analyses& analyses, const Run& run);
+inline constexpr Wants kWantsForRules{.phases = false, .all_samples = false};
+
+Diagnosis diagnose(const Analyses& analyses);
+// Of every runtime, each once.
 std::vector<std::string_view> rule_names();
 
 // For the rules' own use.
-Undecided lacking(std::string_view what, Detail detail, const Run& run);
-// 8 for "1.8.0_472". Where the version is not logged, the least that the format allows.
-int java_version(const Run& run);
+
+// "no pauses; add -Xlog:gc*"
+Undecided lacking(std::string_view what, Lack lack, const Run& run);
+
+// Gives `judgement` this advice, if it is a finding.
+Judgement advised(Judgement judgement, std::string_view advice);
+
+// "3 times, pausing for 120 ms in all"
+std::string how_often(const Occurrences<Cycle>& seen);
+
+// Whether full collections ran, but the input gives the cause of no collection.
+bool lacks_causes(const Summary& summary);
 
 template <typename Record>
 Finding finding_on(const Occurrences<Record>& seen, Severity severity, std::string message,
-                   std::string_view advice) {
-  return {severity,
-          std::move(message),
-          std::string(advice),
-          {seen.worst.start, seen.worst.duration, seen.worst.where},
-          seen.count};
-}
-
-template <typename Record>
-Nanos total_of(const Occurrences<Record>& seen) {
-  return seen.total.value_or_zero().value_or(kMaxElapsed);
+                   std::string_view advice = {}) {
+  return {severity, std::move(message), std::string(advice), event_of(seen.worst), seen.count};
 }
 
 }  // namespace gcconv

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "model/records/quantities.h"
-#include "model/rules/evidence.h"
-#include "model/rules/flags.h"
+#include "model/rules/stop_rules.h"
+#include "model/runtimes/profile.h"
 
 namespace gcconv {
 namespace {
@@ -13,7 +13,7 @@ std::string share_text(Nanos part, Nanos whole) {
   return fmt::format("{:.0f}%", 100 * to_seconds(part) / to_seconds(whole));
 }
 
-std::string explain(const Standstill& stop) {
+std::string explain(const ListedStop& stop) {
   const std::string length = span_text(stop.duration);
   if (stop.kind == StopKind::kStall) {
     return fmt::format(
@@ -52,8 +52,8 @@ std::string explain(const Standstill& stop) {
 
 }  // namespace
 
-std::string verdict_on(Stops& stops, Nanos spike) {
-  const Standstill* longest = stops.sorted().empty() ? nullptr : &stops.sorted().front();
+std::string verdict_on(LongestStops& stops, Nanos spike) {
+  const ListedStop* longest = stops.sorted().empty() ? nullptr : &stops.sorted().front();
   if (longest != nullptr && longest->duration >= spike / 2) {
     // With no pauses to match it to, a safepoint may be GC's or not.
     if (longest->kind != StopKind::kSafepoint || !stops.without_pauses ||
@@ -71,20 +71,20 @@ std::string verdict_on(Stops& stops, Nanos spike) {
   }
   if (stops.without_pauses) {
     return fmt::format("This log cannot tell, as it shows no pauses; add {}.",
-                       flag_for(Detail::kPauses, *stops.without_pauses));
+                       how_to_record(Lack::kPauses, *stops.without_pauses));
   }
   const std::string bound = longest == nullptr
                                 ? "there was no stop"
                                 : "no stop was longer than " + span_text(longest->duration);
-  if (stops.without_safepoints && stops.without_safepoints->runtime == Runtime::kHotspot) {
+  if (stops.without_safepoints) {
     return fmt::format("This log cannot tell: {}, but it shows GC pauses only; add {}.", bound,
-                       flag_for(Detail::kSafepoints, *stops.without_safepoints));
+                       how_to_record(Lack::kSafepoints, *stops.without_safepoints));
   }
-  if (stops.has_pacing) {
+  if (stops.pacing_collector.known()) {
     return fmt::format(
-        "This log cannot tell: {}, but Shenandoah also slows single threads that allocate, which "
+        "This log cannot tell: {}, but {} also slows single threads that allocate, which "
         "is not listed here.",
-        bound);
+        bound, stops.pacing_collector->name);
   }
   return fmt::format("GC does not explain this: {}. Look outside the runtime.", bound);
 }

@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "model/analysis/stops.h"
+#include "model/analysis/longest_stops.h"
 
 namespace gcconv {
 
 // A stop of half the `spike` or more counts as its cause.
-std::string verdict_on(Stops& stops, Nanos spike);
+std::string verdict_on(LongestStops& stops, Nanos spike);
 
 }  // namespace gcconv

@@ -282,7 +282,7 @@ void Assembler::emit(const Collection& collection) {
   cycle.where.file = reading_.file();
   // One of a server's threads is known by its suspending the program; the others must have shown.
   if (sampled_ && gc_threads_.size() + 1 >= heaps_) {
-    cycle.dotnet->sampled_cpu = collection.cpu.total(gc_threads_);
+    cycle.sampled_cpu = collection.cpu.total(gc_threads_);
   }
   sink_.on_cycle(cycle);
 }
@@ -297,9 +297,9 @@ void Assembler::lose_events(Tid thread) {
 
 void Assembler::set_server(bool server) {
   if (server) {
-    collector_ = Collector::kDotnetServer;
-  } else if (collector_ == Collector::kUnknown) {
-    collector_ = Collector::kDotnetWorkstation;
+    collector_ = kServerGc;
+  } else if (!collector_.known()) {
+    collector_ = kWorkstationGc;
   }
 }
 

@@ -94,7 +94,7 @@ class Assembler {
   std::optional<std::uint32_t> last_stopped_;  // the number of the GC that HeapStats describes
   std::optional<std::uint32_t> last_history_;  // and of the one that PerHeapHistory does
 
-  Collector collector_ = Collector::kUnknown;
+  Collector collector_;
   std::uint32_t heaps_ = 1;
   Total<Bytes> allocated_;
   bool sampled_ = false;

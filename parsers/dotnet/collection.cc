@@ -6,8 +6,7 @@
 namespace gcconv::dotnet {
 namespace {
 
-constexpr std::array<Space, kGenerations> kSpaces{Space::kGen0, Space::kGen1, Space::kGen2,
-                                                  Space::kLoh, Space::kPoh};
+constexpr std::array<Space, kGenerations> kSpaces{kGen0, kGen1, kGen2, kLoh, kPoh};
 
 using Sizes = std::array<Bytes, kGenerations>;
 
@@ -17,8 +16,8 @@ void set_sizes(Spaces& spaces, std::optional<Bytes> Occupancy::* when, const Siz
                std::size_t generations) {
   for (std::size_t i = 0; i < generations; ++i) spaces[kSpaces[i]].*when = sizes[i];
   const Bytes young = sizes[0] + sizes[1];
-  spaces[Space::kYoung].*when = young;
-  spaces[Space::kOld].*when = sum(sizes) - young;
+  spaces[kYoungSpace].*when = young;
+  spaces[kOldSpace].*when = sum(sizes) - young;
 }
 
 }  // namespace
@@ -42,19 +41,18 @@ Occupancy HeapReport::heap() const {
 }
 
 void HeapReport::describe(Cycle& cycle) const {
-  DotnetDetails& details = *cycle.dotnet;
   cycle.heap = heap();
   if (global_ && global_->memory_load_pct > 0 && global_->memory_load_pct <= 100) {
-    details.memory_load_pct = global_->memory_load_pct;
+    cycle.figures.set(kMemoryLoad, global_->memory_load_pct);
   }
   if (has_all_heaps()) {
     set_sizes(cycle.spaces, &Occupancy::before, heaps_.size_before, heaps_.generations);
-    details.gen0_free_after = heaps_.gen0_free_after;
-    details.gen2_free_before = heaps_.gen2_free_before;
+    cycle.figures.set(kGen0FreeAfter, heaps_.gen0_free_after);
+    cycle.figures.set(kGen2FreeBefore, heaps_.gen2_free_before);
   }
   if (!stats_) return;
   set_sizes(cycle.spaces, &Occupancy::after, stats_->size, stats_->generations);
-  details.pinned_objects = stats_->pinned_objects;
+  cycle.figures.set(kPinnedObjects, stats_->pinned_objects);
   // As for a JVM, promotion is what reaches the old generation. A background GC moves nothing.
   if (cycle.kind != CycleKind::kOld) cycle.promoted = stats_->survived[1];
   if (cycle.kind == CycleKind::kFull) cycle.live = sum(stats_->survived);
@@ -94,6 +92,7 @@ Cycle Collection::to_cycle(const Stamp& origin) const {
   cycle.name = name();
   cycle.type = name_of(kGcTypes, announced.type);
   cycle.cause = cause();
+  cycle.cause_class = classify_cause(cycle.cause.view());
   cycle.complete = end.has_value();
   if (end) cycle.duration = *end - begin;
 
@@ -115,8 +114,8 @@ Cycle Collection::to_cycle(const Stamp& origin) const {
   if (mark_end && end) add_phase("Concurrent Sweep", sweep_begin, *end);
 
   cycle.allocated = allocated;
-  cycle.dotnet = DotnetDetails{.generation = static_cast<int>(announced.generation),
-                               .background = announced.type == kBackgroundGc};
+  cycle.figures.set(kGeneration, announced.generation);
+  cycle.figures.set(kBackground, announced.type == kBackgroundGc ? 1 : 0);
   heap.describe(cycle);
   cycle.where.line = line;
   return cycle;

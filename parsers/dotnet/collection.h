@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "model/records/records.h"
+#include "model/runtimes/dotnet/profile.h"
 #include "parsers/dotnet/events.h"
 
 namespace gcconv::dotnet {

@@ -187,7 +187,7 @@ bool sniff_etl(std::string_view head) {
 }
 
 void read_etl(BufferedInput& input, Reading& reading) {
-  Trace trace(reading, Format::kEtl);
+  Trace trace(reading, kEtl);
   EtlReader reader(input, reading, trace);
   read_then_finish([&] { read_then_finish([&] { reader.read(); }, [&] { reader.finish(); }); },
                    [&] { trace.finish(); });

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <variant>
 
-#include "model/records/enums.h"
+#include "model/records/kinds.h"
 #include "model/records/name.h"
 #include "model/records/units.h"
 

@@ -249,7 +249,7 @@ bool sniff_nettrace(std::string_view head) {
 }
 
 void read_nettrace(BufferedInput& input, Reading& reading) {
-  Trace trace(reading, Format::kNettrace);
+  Trace trace(reading, kNettrace);
   NettraceReader reader(input, reading, trace);
   read_then_finish([&] { read_then_finish([&] { reader.read(); }, [&] { reader.finish(); }); },
                    [&] { trace.finish(); });

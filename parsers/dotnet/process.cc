@@ -10,7 +10,7 @@ namespace gcconv::dotnet {
 Process::Process(Reading& reading, TraceFacts& trace, Pid pid, Nanos first)
     : reading_(reading),
       trace_(trace),
-      run_{.format = trace.format, .runtime = Runtime::kDotnet},
+      run_{.format = trace.format, .runtime = &kProfile},
       first_(first),
       last_(first),
       assembler_(*this, reading, trace.origin) {

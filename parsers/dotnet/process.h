@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/records/sink.h"
+#include "model/runtimes/dotnet/profile.h"
 #include "parsers/dotnet/assembler.h"
 #include "parsers/dotnet/events.h"
 #include "parsers/dotnet/windows.h"
@@ -17,7 +18,7 @@ namespace gcconv::dotnet {
 
 // What holds for every process of a trace.
 struct TraceFacts {
-  Format format = Format::kNettrace;
+  Format format = kNettrace;
   Stamp origin;  // the start of the trace
   bool has_gc_events = false;
   bool has_cpu_samples = false;

@@ -51,7 +51,7 @@ Pid Trace::owner_of(const Event& event) {
     return owner == thread_owners_.end() ? kNoPid : owner->second;
   }
   // The runtime's own events cover for a capture that lacks the kernel's list of threads.
-  if (facts_.format == Format::kEtl && is<ThreadStart, SuspendBegin, Marking, WindowEdge>(event)) {
+  if (facts_.format == kEtl && is<ThreadStart, SuspendBegin, Marking, WindowEdge>(event)) {
     thread_owners_[event.tid] = event.pid;
     check_thread_count(thread_owners_.size());
   }

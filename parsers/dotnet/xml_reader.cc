@@ -135,7 +135,7 @@ bool sniff_xml(std::string_view head) {
 }
 
 void read_xml(BufferedInput& input, Reading& reading) {
-  Trace trace(reading, Format::kEtlXml);
+  Trace trace(reading, kEtlXml);
   XmlReader reader(reading, trace);
   read_then_finish([&] { reader.read(input); }, [&] { trace.finish(); });
   trace.require_runs();

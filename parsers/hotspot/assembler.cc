@@ -9,26 +9,22 @@
 namespace gcconv::hotspot {
 namespace {
 
-// Leaving out .NET's halves what is copied for each pause.
-constexpr std::array kHotspotSpaces{Space::kYoung, Space::kEden,      Space::kSurvivor,
-                                    Space::kOld,   Space::kHumongous, Space::kMetaspace};
-
 std::size_t index_of(Generation lane) { return lane == Generation::kYoung ? 0 : 1; }
 
-void reset(Stop& stop) {
+void reset(PauseDraft& stop) {
   Pause& pause = stop.pause;
   pause.gc_id.reset();
   pause.failure = Failure::kNone;
   pause.heap = {};
   pause.cpu.reset();
   pause.phases.clear();
-  for (const Space space : kHotspotSpaces) stop.spaces[space] = {};
+  for (const Space space : kSpaces) stop.spaces[space] = {};
   stop.phases.clear();
   stop.humongous_regions.reset();
   stop.begun = false;
 }
 
-void describe(Stop& stop, const PauseTitle& title) {
+void describe(PauseDraft& stop, const PauseTitle& title) {
   stop.pause.name = title.name;
   stop.pause.cause = title.cause;
   stop.pause.kind = title.kind;
@@ -51,22 +47,10 @@ bool refine_heap(Occupancy& heap, const Occupancy& young, const Occupancy& old) 
   return true;
 }
 
-bool was_requested(Name cause) {
-  return cause.view().starts_with("System") || cause.view().starts_with("Heap ") ||
-         cause.view().starts_with("Diagnostic") || cause.view().starts_with("Jvmti");
-}
-
 Name default_name(Collector collector) {
-  switch (collector) {
-    case Collector::kG1:
-      return "Concurrent Mark Cycle";
-    case Collector::kCms:
-      return "Concurrent Mark Sweep";
-    case Collector::kZgc:
-      return "Garbage Collection";
-    default:
-      return "Concurrent Cycle";
-  }
+  if (collector == kG1) return "Concurrent Mark Cycle";
+  if (collector == kCms) return "Concurrent Mark Sweep";
+  return collector == kZgc ? Name("Garbage Collection") : Name("Concurrent Cycle");
 }
 
 }  // namespace
@@ -109,7 +93,7 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
                           Nanos duration, const Occupancy& heap, Generation lane) {
   run_.suggest(title.collector);
   run_.info.covers.pauses = true;
-  Stop& stop = draft(id);
+  PauseDraft& stop = draft(id);
   describe(stop, title);
   stop.lane = lane;
   stop.pause.start = start;
@@ -140,7 +124,7 @@ bool Assembler::repeats_last_pause(const PauseTitle& title, std::optional<GcId> 
   return true;
 }
 
-bool Assembler::absorb_nested(Stop& outer) {
+bool Assembler::absorb_nested(PauseDraft& outer) {
   if (!holding_) return false;
   Pause& inner = held_->pause;
 
@@ -167,37 +151,36 @@ bool Assembler::absorb_nested(Stop& outer) {
   return false;
 }
 
-void Assembler::abort_marking(Stop& full) {
-  Concurrent* marking = find(Generation::kOld, std::nullopt);
+void Assembler::abort_marking(PauseDraft& full) {
+  OpenCycle* marking = find(Generation::kOld, std::nullopt);
   if (marking == nullptr || marking->done || marking->aborted) return;
   marking->aborted = true;
-  if (run_.info.collector == Collector::kCms && !was_requested(full.pause.cause)) {
+  if (run_.info.collector == kCms && !was_requested(classify_cause(full.pause.cause.view()))) {
     full.pause.failure = Failure::kConcurrentMode;
   }
 }
 
 void Assembler::emit_held() {
   holding_ = false;
-  Stop& stop = *held_;
+  PauseDraft& stop = *held_;
   if (run_.wants.phases) stop.phases.move_to(stop.pause.phases);
   if (stop.role == Role::kWhole) return emit_whole(stop, true);
 
   add_to_concurrent(stop);
   // G1's remark and cleanup free regions. CMS's pauses free nothing, and give no generations.
-  if (run_.info.collector == Collector::kG1 && stop.pause.heap.before) {
+  if (run_.info.collector == kG1 && stop.pause.heap.before) {
     run_.allocation.observe(stop.pause.heap);
   }
   run_.sink->on_pause(stop.pause);
 }
 
-void Assembler::emit_whole(Stop& stop, bool complete) {
+void Assembler::emit_whole(PauseDraft& stop, bool complete) {
   Pause& pause = stop.pause;
   const bool own_pause = complete && stop.role == Role::kWhole;
-  const Occupancy& young = stop.spaces[Space::kYoung];
-  const Occupancy& old = stop.spaces[Space::kOld];
+  const Occupancy& young = stop.spaces[kYoungSpace];
+  const Occupancy& old = stop.spaces[kOldSpace];
   // G1 counts generations in regions, which are only partly full.
-  const bool by_generation =
-      run_.info.collector != Collector::kG1 && refine_heap(pause.heap, young, old);
+  const bool by_generation = run_.info.collector != kG1 && refine_heap(pause.heap, young, old);
   if (own_pause) run_.sink->on_pause(pause);
   if (complete && stop.humongous_regions) {
     run_.sample("g1_humongous_regions", static_cast<double>(*stop.humongous_regions), pause.start,
@@ -206,7 +189,7 @@ void Assembler::emit_whole(Stop& stop, bool complete) {
   if (pause.gc_id == 0) run_.allocation.start_empty();
   if (by_generation) {
     run_.allocation.observe(pause.heap, young, old);
-  } else if (run_.info.collector != Collector::kShenandoah) {
+  } else if (run_.info.collector != kShenandoah) {
     run_.allocation.observe(pause.heap);
   }
 
@@ -224,21 +207,20 @@ void Assembler::emit_whole(Stop& stop, bool complete) {
   cycle.pause_time = cycle.longest_pause = own_pause ? pause.duration : Nanos{};
   cycle.cpu = own_pause ? pause.cpu : std::nullopt;
   cycle.heap = pause.heap;
-  for (const Space space : kHotspotSpaces) cycle.spaces[space] = stop.spaces[space];
+  for (const Space space : kSpaces) cycle.spaces[space] = stop.spaces[space];
   cycle.promoted = complete ? promotion_of(cycle) : std::nullopt;
   cycle.where = pause.where;
-  if (run_.info.collector == Collector::kG1 && cycle.kind == CycleKind::kYoung &&
-      cycle.type.empty()) {
+  if (run_.info.collector == kG1 && cycle.kind == CycleKind::kYoung && cycle.type.empty()) {
     cycle.type = "Normal";
   }
   emit(cycle);
 }
 
-void Assembler::add_to_concurrent(const Stop& stop) {
+void Assembler::add_to_concurrent(const PauseDraft& stop) {
   const Pause& pause = stop.pause;
   // Shenandoah's old marking goes on under the ids of later cycles.
-  Concurrent* owner =
-      find(stop.lane, run_.info.collector == Collector::kShenandoah ? std::nullopt : pause.gc_id);
+  OpenCycle* owner =
+      find(stop.lane, run_.info.collector == kShenandoah ? std::nullopt : pause.gc_id);
   if (owner == nullptr) return;
   Cycle& cycle = owner->cycle;
   cycle.pauses = cycle.pauses.value_or(0) + 1;
@@ -250,8 +232,8 @@ void Assembler::add_to_concurrent(const Stop& stop) {
                  std::min(sum.system + pause.cpu->system, kMaxElapsed),
                  std::min(sum.real + pause.cpu->real, kMaxElapsed)};
   }
-  if (stop.spaces[Space::kMetaspace].after) {
-    cycle.spaces[Space::kMetaspace] = stop.spaces[Space::kMetaspace];
+  if (stop.spaces[kMetaspace].after) {
+    cycle.spaces[kMetaspace] = stop.spaces[kMetaspace];
   }
 }
 
@@ -259,14 +241,15 @@ void Assembler::emit(Cycle& cycle) {
   run_.has_cycles = true;
   run_.has_complete_cycles |= cycle.complete;
   cycle.collector = run_.info.collector;
+  cycle.cause_class = classify_cause(cycle.cause.view());
   cycle.allocated = run_.allocation.take();
   run_.sink->on_cycle(cycle);
 }
 
-Concurrent& Assembler::open(Generation lane, std::optional<GcId> id, const Stamp& start) {
+OpenCycle& Assembler::open(Generation lane, std::optional<GcId> id, const Stamp& start) {
   close(lane);
   lane_used_[index_of(lane)] = true;
-  Concurrent& opened = lanes_[index_of(lane)];
+  OpenCycle& opened = lanes_[index_of(lane)];
   opened = {.end = start, .open = true, .begun = true};
   opened.cycle.start = start;
   opened.cycle.gc_id = id;
@@ -275,17 +258,17 @@ Concurrent& Assembler::open(Generation lane, std::optional<GcId> id, const Stamp
   return opened;
 }
 
-Concurrent* Assembler::join(Generation lane, std::optional<GcId> id, const Stamp& seen) {
-  if (Concurrent* current = find(lane, id)) return current;
+OpenCycle* Assembler::join(Generation lane, std::optional<GcId> id, const Stamp& seen) {
+  if (OpenCycle* current = find(lane, id)) return current;
   const std::size_t index = index_of(lane);
   if (lane_used_[index] && (!id || id <= lanes_[index].cycle.gc_id)) return nullptr;
-  Concurrent& opened = open(lane, id, seen);
+  OpenCycle& opened = open(lane, id, seen);
   opened.begun = false;
   return &opened;
 }
 
 void Assembler::close(Generation lane) {
-  Concurrent* closing = find(lane, std::nullopt);
+  OpenCycle* closing = find(lane, std::nullopt);
   if (closing == nullptr) return;
   // A held full pause may yet turn out to be nested, and is no part of this cycle.
   if (holding_ && held_->pause.kind != CycleKind::kFull) settle();
@@ -298,7 +281,7 @@ void Assembler::close(Generation lane) {
       closing->end.elapsed) {
     cycle.duration = std::max(*closing->end.elapsed - *cycle.start.elapsed, Nanos{});
   }
-  if (!cycle.pauses && run_.info.collector != Collector::kZgc) {
+  if (!cycle.pauses && run_.info.collector != kZgc) {
     cycle.pauses = 0;
     closing->pause_time.add(Nanos{});
   }

@@ -11,7 +11,7 @@
 namespace gcconv::hotspot {
 
 // A pause, and its cycle if the pause is all of it.
-struct Stop {
+struct PauseDraft {
   Pause pause;
   Spaces spaces;
   PhaseList phases;
@@ -22,8 +22,9 @@ struct Stop {
   bool begun = false;                  // its start was logged
 };
 
-// A cycle that runs beside the program. A JVM has at most one for each generation at a time.
-struct Concurrent {
+// A cycle that runs beside the program. A JVM has at most one for each generation at a time, so a
+// generation is a "lane" that holds one open cycle.
+struct OpenCycle {
   Cycle cycle;
   PhaseList phases;
   Stamp end;  // of its latest part
@@ -44,7 +45,7 @@ class Assembler {
   Assembler& operator=(const Assembler&) = delete;
 
   // The pause that has not ended yet. Details gathered under another id are dropped.
-  Stop& draft(std::optional<GcId> id) {
+  PauseDraft& draft(std::optional<GcId> id) {
     if (id && draft_->pause.gc_id != id) retarget_draft(*id);
     return *draft_;
   }
@@ -55,17 +56,17 @@ class Assembler {
   // Whether the held pause is this very one, as when two -Xlog outputs were merged. Warns if so.
   bool repeats_last_pause(const PauseTitle& title, std::optional<GcId> id, Nanos duration);
   // The pause that ended last, while it can still take details.
-  Stop* held() { return holding_ ? held_ : nullptr; }
+  PauseDraft* held() { return holding_ ? held_ : nullptr; }
 
   // Starts a cycle, and closes the one that the lane had.
-  Concurrent& open(Generation lane, std::optional<GcId> id, const Stamp& start);
+  OpenCycle& open(Generation lane, std::optional<GcId> id, const Stamp& start);
   // The lane's cycle if it is open and has this id.
-  Concurrent* find(Generation lane, std::optional<GcId> id) {
-    Concurrent& current = lanes_[lane == Generation::kYoung ? 0 : 1];
+  OpenCycle* find(Generation lane, std::optional<GcId> id) {
+    OpenCycle& current = lanes_[lane == Generation::kYoung ? 0 : 1];
     return current.open && (!id || current.cycle.gc_id == id) ? &current : nullptr;
   }
   // The same, but opens a cycle whose start is not in the log. Null for one already closed.
-  Concurrent* join(Generation lane, std::optional<GcId> id, const Stamp& seen);
+  OpenCycle* join(Generation lane, std::optional<GcId> id, const Stamp& seen);
   void close(Generation lane);
 
   void safepoint(Safepoint safepoint, const Stamp& end);
@@ -86,20 +87,20 @@ class Assembler {
  private:
   void retarget_draft(GcId id);
   void abandon_draft();
-  bool absorb_nested(Stop& outer);
-  void abort_marking(Stop& full);
+  bool absorb_nested(PauseDraft& outer);
+  void abort_marking(PauseDraft& full);
   void emit_held();
-  void emit_whole(Stop& stop, bool complete);
-  void add_to_concurrent(const Stop& stop);
+  void emit_whole(PauseDraft& stop, bool complete);
+  void add_to_concurrent(const PauseDraft& stop);
   void emit(Cycle& cycle);
 
   LogRun& run_;
-  std::array<Stop, 2> stops_;
-  Stop* draft_ = stops_.data();
-  Stop* held_ = draft_ + 1;
+  std::array<PauseDraft, 2> stops_;
+  PauseDraft* draft_ = stops_.data();
+  PauseDraft* held_ = draft_ + 1;
   bool holding_ = false;
   Cycle whole_;  // reused for each cycle that is one pause
-  std::array<Concurrent, 2> lanes_;
+  std::array<OpenCycle, 2> lanes_;
   std::array<bool, 2> lane_used_{};
 };
 

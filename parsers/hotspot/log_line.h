@@ -1,31 +1,14 @@
-// What the two log parsers are given, and the scanners that both use.
+// The scanners that both log parsers use.
 #pragma once
 
 #include <optional>
 
 #include "model/records/records.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "parsers/text/cursor.h"
-#include "parsers/text/line_time.h"
-#include "parsers/text/lines.h"
+#include "parsers/text/line_parser.h"
 
 namespace gcconv::hotspot {
-
-// What is known of a stream of lines from outside the JVM's own text.
-struct Origin {
-  std::string_view label;
-  std::optional<Count> pid;
-  LineTime time;  // of the current line, from its envelope
-
-  // The envelope's clock serves for what the JVM did not log.
-  LineTime complete(LineTime own) const {
-    if (!own.wall) {
-      if (!own.known()) own.relative = time.relative;
-      own.wall = time.wall;
-      own.zone = time.zone;
-    }
-    return own;
-  }
-};
 
 // "33M->31M(40M)", "9216K(9216K)->1024K(9216K)" or "0.0B->2048.0K".
 inline bool scan_change(Cursor& in, Occupancy& sizes) {
@@ -60,6 +43,13 @@ inline bool scan_stopped_time(Cursor& in, Safepoint& safepoint) {
 inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
   return in.blanks() && in.until(':', age) && age.size() <= 2 && in.blanks() && in.integer(bytes) &&
          in.at(" bytes");
+}
+
+// Whether a line of the program's own has an OutOfMemoryError for the heap. The same error is
+// thrown for threads and direct buffers, which the collector has no say in.
+inline bool reports_heap_exhausted(std::string_view text) {
+  return contains(text, "java.lang.OutOfMemoryError: ") &&
+         (contains(text, "Java heap space") || contains(text, "GC overhead limit"));
 }
 
 }  // namespace gcconv::hotspot

@@ -7,7 +7,10 @@ namespace gcconv::hotspot {
 LogRun::LogRun(Reading& source, Format format, const Origin& origin)
     : reading(source),
       wants(source.wants()),
-      info{.format = format, .pid = origin.pid, .label = source.intern(origin.label)},
+      info{.format = format,
+           .runtime = &kProfile,
+           .pid = origin.pid,
+           .label = source.intern(origin.label)},
       sink(source.open_run(info)) {}
 
 void LogRun::unrecognized(const Line& line) {
@@ -46,8 +49,7 @@ void LogRun::finish() {
   // A log with details of several collections and the end of none lacks the plain "gc" tag.
   covers.cycles = has_complete_cycles || announced || ids_seen < 3;
   // Shenandoah does hold up allocating threads, but logs no line for it.
-  covers.stalls |=
-      info.collector != Collector::kShenandoah && covers.cycles && (has_cycles || quiet);
+  covers.stalls |= info.collector != kShenandoah && covers.cycles && (has_cycles || quiet);
   info.allocated_after_last_cycle = allocation.take();
   sink->finish(info);
 }

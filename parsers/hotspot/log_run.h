@@ -18,7 +18,7 @@ struct LogRun {
 
   // Names the collector, unless it is known.
   void suggest(Collector collector) {
-    if (info.collector == Collector::kUnknown) info.collector = collector;
+    if (!info.collector.known()) info.collector = collector;
   }
 
   Position position() const { return {.file = reading.file(), .line = line_number}; }
@@ -27,9 +27,15 @@ struct LogRun {
   void unrecognized(const Line& line);
   void cut_off(std::string_view what, const Position& where);
 
-  void sample(SampleKind kind, double value, const Stamp& at, std::optional<GcId> id,
+  void sample(SampleName kind, double value, const Stamp& at, std::optional<GcId> id,
               Name detail = {}) const {
     sink->on_sample({.start = at, .gc_id = id, .kind = kind, .detail = detail, .value = value});
+  }
+
+  void mark_out_of_memory(const Line& line) const {
+    sink->on_marker({.start = info.last,
+                     .kind = MarkerKind::kOutOfMemory,
+                     .where = {reading.file(), line.number}});
   }
 
   // Warns if the clock fell back.

@@ -8,7 +8,6 @@
 namespace gcconv::hotspot {
 namespace {
 
-using enum Collector;
 using enum CycleKind;
 using enum Role;
 

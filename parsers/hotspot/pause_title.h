@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/records/records.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "parsers/reading.h"
 
 namespace gcconv::hotspot {
@@ -26,7 +27,7 @@ struct PauseTitle {
   Role role = Role::kWhole;
   CycleKind kind = CycleKind::kYoung;
   Failure failure = Failure::kNone;
-  Collector collector = Collector::kUnknown;     // where only one has such a pause
+  Collector collector;                           // where only one has such a pause
   Generation generation = Generation::kUnknown;  // Shenandoah's "(Young)" or "(Old)"
 };
 

@@ -55,7 +55,7 @@ bool ShenandoahCycles::owns_phase(std::string_view title) {
 // "Trigger: Learning 1 of 5. Free (34304K) is below initial threshold (34406K)"
 // "Trigger (Old): Old has overgrown, live at end of previous OLD marking: 33018K, ..."
 void ShenandoahCycles::trigger(std::string_view text) {
-  run_.suggest(Collector::kShenandoah);
+  run_.suggest(kShenandoah);
   Cursor in(text);
   if (!in.skip_past(": ") || in.at("GC start is already pending") || in.at("Resume ")) return;
   trigger_ = name_trigger(in.rest(), run_.reading);
@@ -69,32 +69,32 @@ void ShenandoahCycles::upgraded_to_full() {
 void ShenandoahCycles::leave_current(bool cancelled) {
   if (!std::exchange(in_cycle_, false)) return;
   // Before JDK 16, a cycle with nothing to evacuate just stops after Final Mark.
-  if (Concurrent* running = current(); running != nullptr && !cancelled) {
+  if (OpenCycle* running = current(); running != nullptr && !cancelled) {
     running->done |= running->reached == Role::kMarked;
   }
   assembler_.close(lane_);
 }
 
-Concurrent* ShenandoahCycles::cycle_for(Generation generation, bool opens, std::optional<GcId> id,
-                                        const Stamp& start) {
+OpenCycle* ShenandoahCycles::cycle_for(Generation generation, bool opens, std::optional<GcId> id,
+                                       const Stamp& start) {
   if (generation == Generation::kOld) {
     // Old marking follows a young cycle under the same id, and resumes under later ones.
     leave_current(false);
     lane_ = Generation::kOld;
-    if (Concurrent* marking = current()) return marking;
-    Concurrent& marking = assembler_.open(lane_, id, start);
+    if (OpenCycle* marking = current()) return marking;
+    OpenCycle& marking = assembler_.open(lane_, id, start);
     marking.cycle.cause = std::exchange(old_trigger_, {});
     return &marking;
   }
 
-  Concurrent* running = current();
+  OpenCycle* running = current();
   const bool same =
       running != nullptr && (id ? running->cycle.gc_id == id : !(opens && running->cycle.pauses));
   if (same) return running;
   if (!id && !opens && run_.has_cycles) return nullptr;
 
   leave_current(false);
-  if (Concurrent* marking = assembler_.find(Generation::kOld, std::nullopt);
+  if (OpenCycle* marking = assembler_.find(Generation::kOld, std::nullopt);
       marking && marking->done) {
     assembler_.close(Generation::kOld);
   }
@@ -111,7 +111,7 @@ Concurrent* ShenandoahCycles::cycle_for(Generation generation, bool opens, std::
 
 void ShenandoahCycles::end_pause(const PauseTitle& title, std::optional<GcId> id,
                                  const Stamp& start, Nanos duration, const Occupancy& heap) {
-  run_.suggest(Collector::kShenandoah);
+  run_.suggest(kShenandoah);
   assembler_.settle();
   PauseTitle described = title;
   if (title.role == Role::kWhole) {
@@ -122,7 +122,7 @@ void ShenandoahCycles::end_pause(const PauseTitle& title, std::optional<GcId> id
       described.kind = CycleKind::kFull;
     }
     if (described.kind == CycleKind::kFull) assembler_.close(Generation::kOld);
-  } else if (Concurrent* owner =
+  } else if (OpenCycle* owner =
                  cycle_for(title.generation, title.role == Role::kOpens, id, start)) {
     described.cause = owner->cycle.cause;
     described.kind = owner->cycle.kind;
@@ -138,7 +138,7 @@ void ShenandoahCycles::end_pause(const PauseTitle& title, std::optional<GcId> id
 // 0.018ms"
 void ShenandoahCycles::end_phase(std::string_view title, std::optional<GcId> id, const Stamp& start,
                                  Nanos duration, const Occupancy& heap) {
-  run_.suggest(Collector::kShenandoah);
+  run_.suggest(kShenandoah);
   assembler_.settle();
   const std::string_view name = trim_end(title.substr(0, title.find('(')));
   // The heap is uncommitted between cycles, under an id of its own.
@@ -149,7 +149,7 @@ void ShenandoahCycles::end_phase(std::string_view title, std::optional<GcId> id,
       (in_cycle_ || current() == nullptr)) {
     return;
   }
-  Concurrent* owner = cycle_for(generation, name == "Concurrent reset", id, start);
+  OpenCycle* owner = cycle_for(generation, name == "Concurrent reset", id, start);
   if (owner == nullptr) return;
 
   owner->done |= name == "Concurrent Final Roots";

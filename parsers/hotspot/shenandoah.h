@@ -25,11 +25,11 @@ class ShenandoahCycles {
                  const Occupancy& heap);
 
   // The concurrent cycle that lines without a generation belong to.
-  Concurrent* current() { return assembler_.find(lane_, std::nullopt); }
+  OpenCycle* current() { return assembler_.find(lane_, std::nullopt); }
 
  private:
-  Concurrent* cycle_for(Generation generation, bool opens, std::optional<GcId> id,
-                        const Stamp& start);
+  OpenCycle* cycle_for(Generation generation, bool opens, std::optional<GcId> id,
+                       const Stamp& start);
   void leave_current(bool cancelled);
 
   LogRun& run_;

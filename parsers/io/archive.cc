@@ -4,8 +4,9 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 
-#include <clocale>
 #include <utility>
+
+#include "parsers/io/utf8_locale.h"
 
 namespace gcconv {
 
@@ -44,13 +45,12 @@ Archive::~Archive() { archive_read_free(handle_); }
 std::optional<std::string> Archive::next() {
   while (!failed_) {
     archive_entry* entry = nullptr;
-    // The library converts names to the locale's encoding, and gcconv's is always UTF-8.
-    static const auto kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const auto own_locale = uselocale(kUtf8);
-    const int status = archive_read_next_header(handle_, &entry);
-    const char* path =
-        status == ARCHIVE_OK || status == ARCHIVE_WARN ? archive_entry_pathname(entry) : nullptr;
-    uselocale(own_locale);
+    int status = ARCHIVE_FATAL;
+    const char* path = nullptr;
+    with_utf8_locale([&] {
+      status = archive_read_next_header(handle_, &entry);
+      if (status == ARCHIVE_OK || status == ARCHIVE_WARN) path = archive_entry_pathname(entry);
+    });
     if (status == ARCHIVE_EOF) return std::nullopt;
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) break;
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) {

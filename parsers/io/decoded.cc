@@ -64,14 +64,16 @@ std::string_view Decoded::head() {
   constexpr std::size_t kHeadSize = 512;
   constexpr std::size_t kLongestMagic = 32;
   const auto enough = [](std::string_view bytes) {
-    return bytes.size() >= kHeadSize ||
+    // The keys that tell what a line of JSON is can be anywhere in it.
+    const bool in_json_line = bytes.starts_with('{') && bytes.find('\n') == std::string_view::npos;
+    return bytes.size() >= (in_json_line ? kMaxHeadSize : kHeadSize) ||
            (!bytes.starts_with('{') && !bytes.starts_with('<') &&
             bytes.find('\n', kLongestMagic) != std::string_view::npos) ||
            (bytes.starts_with("{\"log\"") && bytes.ends_with('\n'));
   };
   while (!enough(input().buffered()) && input().fill()) {
   }
-  return input().buffered().substr(0, kHeadSize);
+  return input().buffered().substr(0, kMaxHeadSize);
 }
 
 bool Decoded::is_archive() {

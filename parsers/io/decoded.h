@@ -12,6 +12,7 @@ namespace gcconv {
 class Decoded {
  public:
   static constexpr std::size_t kMaxLayers = 6;
+  static constexpr std::size_t kMaxHeadSize = 4096;
 
   Decoded(std::unique_ptr<ByteSource> source, const OnDamage& on_damage);
   Decoded(const Decoded&) = delete;

@@ -1,9 +1,6 @@
 // Files, pipes and growing logs as byte sources.
 #pragma once
 
-#include <sys/types.h>
-
-#include <functional>
 #include <string>
 
 #include "parsers/io/byte_source.h"

@@ -115,7 +115,7 @@ void Assembler::route(Event& event) {
       hold(event);
       break;
     case kEvacuationFailed:
-      if (facts_.has_gc_data()) report_samples(event, Collector::kG1, clock_, reading_, sink());
+      if (facts_.has_gc_data()) report_samples(event, hotspot::kG1, clock_, reading_, sink());
       hold(event);
       break;
     case kYoungCollection:

@@ -30,7 +30,8 @@ class Assembler {
   // counts as so many events as take the same memory.
   static constexpr std::size_t kMaxHeldEvents = 500'000;
 
-  Assembler(Reading& reading, Format format) : reading_(reading), run_{.format = format} {}
+  Assembler(Reading& reading, Format format)
+      : reading_(reading), run_{.format = format, .runtime = &hotspot::kProfile} {}
   Assembler(const Assembler&) = delete;  // its sink refers to run_
   Assembler& operator=(const Assembler&) = delete;
 

@@ -136,7 +136,7 @@ class BinaryReader {
       return;  // another profiler has put it among the JVM's own
     } else {
       finish();
-      assembler_.emplace(reading_, Format::kJfr);
+      assembler_.emplace(reading_, hotspot::kJfr);
     }
     assembler_->begin_part({.origin = header.origin(), .zone = chunk.zone(), .is_uptime = true},
                            header.uptime, header.end_uptime(), chunk.declared());

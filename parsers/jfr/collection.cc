@@ -124,7 +124,7 @@ void describe_g1_young(const Event& event, Cycle& cycle) {
 // The JVM writes the same event for a marking that was undone or aborted as for a whole one.
 void describe_marking(std::span<const Event> events, bool paused, Collection& collection) {
   Cycle& cycle = collection.cycle;
-  const bool is_g1 = cycle.collector == Collector::kG1;
+  const bool is_g1 = cycle.collector == hotspot::kG1;
   const bool reached_last_pause = collection.pauses.empty()
                                       ? paused
                                       : any_named(collection.pauses, is_g1 ? "Cleanup" : "Remark");
@@ -212,7 +212,7 @@ void describe_ended(const Event& whole, std::span<const Event> events, Collectio
   const CollectorName* named = find_collector_name(whole.name);
   collection.has_cycle = named != nullptr;
   if (named == nullptr) return;
-  if (named->collector != Collector::kUnknown) cycle.collector = named->collector;
+  if (named->collector.known()) cycle.collector = named->collector;
   cycle.kind = named->kind;
   cycle.name = named->cycle_name;
   cycle.cause = whole.detail;
@@ -222,9 +222,9 @@ void describe_ended(const Event& whole, std::span<const Event> events, Collectio
   const bool paused = !collection.pauses.empty() || whole.span("sumOfPauses") != Nanos{};
   if (is_marking(cycle)) {
     describe_marking(events, paused, collection);
-  } else if (cycle.collector == Collector::kShenandoah) {
+  } else if (cycle.collector == hotspot::kShenandoah) {
     describe_shenandoah(paused, collection);
-  } else if (cycle.collector == Collector::kZgc) {
+  } else if (cycle.collector == hotspot::kZgc) {
     assign_generations(events, cycle);
   } else if (const Event* young = find_event(events, kG1Collection)) {
     describe_g1_young(*young, cycle);
@@ -236,10 +236,10 @@ void describe_ended(const Event& whole, std::span<const Event> events, Collectio
 void describe_unended(std::span<const Event> events, Collection& collection) {
   Cycle& cycle = collection.cycle;
   cycle.kind = CycleKind::kOld;
-  if (cycle.collector == Collector::kG1) cycle.name = "Concurrent Mark Cycle";
-  if (cycle.collector == Collector::kCms) cycle.name = "Concurrent Mark Sweep";
-  if (cycle.collector == Collector::kShenandoah) cycle.name = "Concurrent Cycle";
-  const bool concurrent = !cycle.name.empty() || cycle.collector == Collector::kZgc;
+  if (cycle.collector == hotspot::kG1) cycle.name = "Concurrent Mark Cycle";
+  if (cycle.collector == hotspot::kCms) cycle.name = "Concurrent Mark Sweep";
+  if (cycle.collector == hotspot::kShenandoah) cycle.name = "Concurrent Cycle";
+  const bool concurrent = !cycle.name.empty() || cycle.collector == hotspot::kZgc;
   collection.has_cycle = concurrent && is_in_progress(events) && collection.pauses.empty();
 }
 
@@ -270,7 +270,7 @@ bool is_housekeeping(const Collection& collection) {
 // other fields by now, and the readers of logs leave them out too.
 void drop_qualifiers(Collection& collection, Reading& reading) {
   Cycle& cycle = collection.cycle;
-  if (cycle.collector != Collector::kZgc && cycle.collector != Collector::kShenandoah) return;
+  if (cycle.collector != hotspot::kZgc && cycle.collector != hotspot::kShenandoah) return;
   const auto drop = [&](Name& name) {
     const std::size_t bracket = name.view().find('(');
     if (bracket != std::string_view::npos) {
@@ -302,7 +302,7 @@ bool is_stop_the_world(const Cycle& cycle) {
 
 bool is_marking(const Cycle& cycle) {
   return cycle.kind == CycleKind::kOld &&
-         (cycle.collector == Collector::kG1 || cycle.collector == Collector::kCms);
+         (cycle.collector == hotspot::kG1 || cycle.collector == hotspot::kCms);
 }
 
 bool is_in_progress(std::span<const Event> events) {
@@ -324,7 +324,7 @@ std::optional<Collection> build_collection(std::span<const Event> events, Collec
                                   .where = clock.where(first.start)},
                         .ended = whole != nullptr};
   add_pauses_and_parts(events, clock, collection);
-  if (collector == Collector::kShenandoah) nest_by_time(collection.cycle.phases);
+  if (collector == hotspot::kShenandoah) nest_by_time(collection.cycle.phases);
   for (Pause& pause : collection.pauses) pause.name = log_name_of_pause(pause.name);
 
   if (whole != nullptr) {
@@ -340,6 +340,7 @@ std::optional<Collection> build_collection(std::span<const Event> events, Collec
     Cycle& cycle = collection.cycle;
     read_heap_sizes(events, !is_marking(cycle), cycle);
     cycle.promoted = promotion_of(cycle);
+    cycle.cause_class = hotspot::classify_cause(cycle.cause.view());
     describe_pauses(collection);
   }
   return collection;

@@ -3,8 +3,9 @@
 
 #include <string_view>
 
-#include "model/records/enums.h"
+#include "model/records/kinds.h"
 #include "model/records/name.h"
+#include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::jfr {
 
@@ -16,21 +17,21 @@ struct CollectorName {
 };
 
 inline constexpr CollectorName kCollectorNames[] = {
-    {"G1New", Collector::kG1, CycleKind::kYoung, "Pause Young"},
-    {"G1Old", Collector::kG1, CycleKind::kOld, "Concurrent Mark Cycle"},
-    {"G1Full", Collector::kG1, CycleKind::kFull, "Pause Full"},
-    {"ParallelScavenge", Collector::kParallel, CycleKind::kYoung, "Pause Young"},
-    {"ParallelOld", Collector::kParallel, CycleKind::kFull, "Pause Full"},
-    {"DefNew", Collector::kUnknown, CycleKind::kYoung, "Pause Young"},
-    {"ParNew", Collector::kUnknown, CycleKind::kYoung, "Pause Young"},
-    {"SerialOld", Collector::kUnknown, CycleKind::kFull, "Pause Full"},
-    {"ConcurrentMarkSweep", Collector::kCms, CycleKind::kOld, "Concurrent Mark Sweep"},
-    {"Z", Collector::kZgc, CycleKind::kOld, "Garbage Collection"},
-    {"ZGC Minor", Collector::kZgc, CycleKind::kYoung, "Minor Collection"},
-    {"ZGC Major", Collector::kZgc, CycleKind::kOld, "Major Collection"},
-    {"Shenandoah", Collector::kShenandoah, CycleKind::kOld, "Concurrent Cycle"},
-    {"Shenandoah Young", Collector::kShenandoah, CycleKind::kYoung, "Concurrent Cycle"},
-    {"Shenandoah Old", Collector::kShenandoah, CycleKind::kOld, "Concurrent Cycle"},
+    {"G1New", hotspot::kG1, CycleKind::kYoung, "Pause Young"},
+    {"G1Old", hotspot::kG1, CycleKind::kOld, "Concurrent Mark Cycle"},
+    {"G1Full", hotspot::kG1, CycleKind::kFull, "Pause Full"},
+    {"ParallelScavenge", hotspot::kParallel, CycleKind::kYoung, "Pause Young"},
+    {"ParallelOld", hotspot::kParallel, CycleKind::kFull, "Pause Full"},
+    {"DefNew", Collector(), CycleKind::kYoung, "Pause Young"},
+    {"ParNew", Collector(), CycleKind::kYoung, "Pause Young"},
+    {"SerialOld", Collector(), CycleKind::kFull, "Pause Full"},
+    {"ConcurrentMarkSweep", hotspot::kCms, CycleKind::kOld, "Concurrent Mark Sweep"},
+    {"Z", hotspot::kZgc, CycleKind::kOld, "Garbage Collection"},
+    {"ZGC Minor", hotspot::kZgc, CycleKind::kYoung, "Minor Collection"},
+    {"ZGC Major", hotspot::kZgc, CycleKind::kOld, "Major Collection"},
+    {"Shenandoah", hotspot::kShenandoah, CycleKind::kOld, "Concurrent Cycle"},
+    {"Shenandoah Young", hotspot::kShenandoah, CycleKind::kYoung, "Concurrent Cycle"},
+    {"Shenandoah Old", hotspot::kShenandoah, CycleKind::kOld, "Concurrent Cycle"},
 };
 
 constexpr const CollectorName* find_collector_name(Name name) {
@@ -42,7 +43,7 @@ constexpr const CollectorName* find_collector_name(Name name) {
 
 constexpr Collector collector_named(Name name) {
   const CollectorName* known = find_collector_name(name);
-  return known == nullptr ? Collector::kUnknown : known->collector;
+  return known == nullptr ? Collector() : known->collector;
 }
 
 }  // namespace gcconv::jfr

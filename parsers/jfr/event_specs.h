@@ -9,8 +9,9 @@
 #include <optional>
 #include <string_view>
 
-#include "model/records/sample_kinds.h"
 #include "model/records/sink.h"
+#include "model/runtimes/hotspot/profile.h"
+#include "model/runtimes/hotspot/samples.h"
 
 namespace gcconv::jfr {
 
@@ -80,7 +81,8 @@ enum class Content : std::uint8_t {
 struct FieldSpec {
   std::string_view path;  // with a dot between a struct and its field
   Content content = Content::kAmount;
-  std::optional<SampleKind> sample;  // what the value is reported as, if it is reported as it is
+  std::optional<hotspot::SampleName>
+      sample;  // what the value is reported as, if it is reported as it is
 };
 
 // Which commands have a use for an event.
@@ -107,7 +109,8 @@ inline constexpr auto kEventSpecs = [] {
   constexpr FieldSpec kLabel = {"name", C::kName};
   constexpr FieldSpec kWhen = {"when", C::kName};
   constexpr FieldSpec kThread = {"eventThread", C::kText};
-  constexpr auto sample = [](std::string_view path, SampleKind kind, Content content = C::kAmount) {
+  constexpr auto sample = [](std::string_view path, hotspot::SampleName kind,
+                             Content content = C::kAmount) {
     return FieldSpec{path, content, kind};
   };
   // clang-format off
@@ -273,7 +276,7 @@ constexpr bool is_wanted(const EventSpec& spec, const Wants& wants) {
 
 // A sample that no metric is made of is only for commands that list them all.
 constexpr bool is_wanted(const FieldSpec& field, const Wants& wants) {
-  return !field.sample || wants.all_samples || field.sample->info().fold != Fold::kNone;
+  return !field.sample || wants.all_samples || (*field.sample)->fold != Fold::kNone;
 }
 
 }  // namespace gcconv::jfr

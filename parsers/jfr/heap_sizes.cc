@@ -25,27 +25,27 @@ void read_summary(const Event& event, Cycle& cycle) {
       set(cycle.heap, event.number("heapUsed"), event.number("heapSpace.committedSize"));
       break;
     case EventType::kMetaspaceSummary:
-      set(spaces[Space::kMetaspace], event.number("metaspace.used"),
+      set(spaces[hotspot::kMetaspace], event.number("metaspace.used"),
           event.number("metaspace.committed"));
       break;
     case EventType::kG1HeapSummary: {
       const Size eden = event.number("edenUsedSize");
       const Size survivor = event.number("survivorUsedSize");
-      set(spaces[Space::kEden], eden, event.number("edenTotalSize"));
-      set(spaces[Space::kSurvivor], survivor);
-      set(spaces[Space::kYoung], sum(eden, survivor));
-      set(spaces[Space::kOld], event.number("oldGenUsedSize"));
+      set(spaces[hotspot::kEden], eden, event.number("edenTotalSize"));
+      set(spaces[hotspot::kSurvivor], survivor);
+      set(spaces[kYoungSpace], sum(eden, survivor));
+      set(spaces[kOldSpace], event.number("oldGenUsedSize"));
       break;
     }
     case EventType::kParallelHeapSummary: {
       // Both survivor spaces hold objects after a promotion failure.
       const Size eden = event.number("edenSpace.used");
       const Size survivor = sum(event.number("fromSpace.used"), event.number("toSpace.used"));
-      set(spaces[Space::kEden], eden, event.number("edenSpace.size"));
-      set(spaces[Space::kSurvivor], survivor, event.number("fromSpace.size"));
-      set(spaces[Space::kYoung], sum(eden, survivor),
+      set(spaces[hotspot::kEden], eden, event.number("edenSpace.size"));
+      set(spaces[hotspot::kSurvivor], survivor, event.number("fromSpace.size"));
+      set(spaces[kYoungSpace], sum(eden, survivor),
           sum(event.number("edenSpace.size"), event.number("fromSpace.size")));
-      set(spaces[Space::kOld], event.number("oldObjectSpace.used"),
+      set(spaces[kOldSpace], event.number("oldObjectSpace.used"),
           event.number("oldObjectSpace.size"));
       break;
     }
@@ -63,8 +63,8 @@ void read_heap_sizes(std::span<const Event> events, bool with_after, Cycle& cycl
   // G1 states the size of its old generation only from JDK 21 on.
   for (const auto side : {&Occupancy::before, &Occupancy::after}) {
     const Size heap = cycle.heap.*side;
-    const Size young = cycle.spaces[Space::kYoung].*side;
-    Size& old = cycle.spaces[Space::kOld].*side;
+    const Size young = cycle.spaces[kYoungSpace].*side;
+    Size& old = cycle.spaces[kOldSpace].*side;
     if (!old && heap && young) old = std::max<Bytes>(*heap - *young, 0);
   }
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/records/records.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "parsers/jfr/event.h"
 
 namespace gcconv::jfr {

@@ -35,8 +35,7 @@ class JvmWatch {
     if (last != last_ids_.end()) return *event.gc_id < last->second;
     return std::ranges::any_of(last_ids_, [&](const auto& known) {
       const Collector other = known.first->collector;
-      return other != named->collector && other != Collector::kUnknown &&
-             named->collector != Collector::kUnknown;
+      return other != named->collector && other.known() && named->collector.known();
     });
   }
 
@@ -122,7 +121,7 @@ class JsonReader {
     events_.erase(events_.begin(), end);
     certain_ = 0;
     if (!assembler_) {
-      assembler_ = std::make_unique<Assembler>(reading_, Format::kJfrJson);
+      assembler_ = std::make_unique<Assembler>(reading_, hotspot::kJfrJson);
       base_ = time_base_of(part);
     }
     for (Event& event : part) event.start -= base_.origin.time_since_epoch();

@@ -41,14 +41,14 @@ void RunFacts::observe(const Event& event, Reading& reading) {
   seen_.set(index_of(event.type));
   has_activity_ |= is_gc_data(event.type) && !is_configuration(event.type);
   const auto name_collector = [&](Collector collector) {
-    if (named_ == Collector::kUnknown) named_ = collector;
+    if (!named_.known()) named_ = collector;
   };
   switch (event.type) {
     case kCollection:
-      if (named_ != Collector::kUnknown) break;
+      if (named_.known()) break;
       name_collector(collector_named(event.name));
-      if (event.name == "ParNew") likely_ = Collector::kCms;
-      if (event.name == "DefNew") likely_ = Collector::kSerial;
+      if (event.name == "ParNew") likely_ = hotspot::kCms;
+      if (event.name == "DefNew") likely_ = hotspot::kSerial;
       break;
     case kGcConfiguration:
       name_collector(collector_named(event.name));
@@ -58,17 +58,17 @@ void RunFacts::observe(const Event& event, Reading& reading) {
       break;
     case kG1Collection:
     case kG1HeapSummary:
-      name_collector(Collector::kG1);
+      name_collector(hotspot::kG1);
       break;
     case kMmu:
       // The configuration leaves the goal out when it is the default.
-      name_collector(Collector::kG1);
+      name_collector(hotspot::kG1);
       if (!pause_goal_) pause_goal_ = event.span("pauseTarget");
       break;
     case kZStall:
     case kZCounter:
     case kZSampler:
-      name_collector(Collector::kZgc);
+      name_collector(hotspot::kZgc);
       break;
     case kHeapConfiguration:
       heap_max_ = event.number("maxSize");
@@ -82,8 +82,8 @@ void RunFacts::observe(const Event& event, Reading& reading) {
       break;
     case kBooleanFlag:
       if (event.number("value") != 1) break;
-      if (event.text == "UseEpsilonGC") name_collector(Collector::kEpsilon);
-      if (event.text == "UseSerialGC") name_collector(Collector::kSerial);
+      if (event.text == "UseEpsilonGC") name_collector(hotspot::kEpsilon);
+      if (event.text == "UseSerialGC") name_collector(hotspot::kSerial);
       break;
     default:
       break;
@@ -108,9 +108,9 @@ bool RunFacts::has_gc_data() const {
 }
 
 Collector RunFacts::collector() const {
-  if (named_ != Collector::kUnknown) return named_;
+  if (named_.known()) return named_;
   // Epsilon gives Serial's names as its configuration, but never collects.
-  if (configured_serial_ && saw(kCollection)) return Collector::kSerial;
+  if (configured_serial_ && saw(kCollection)) return hotspot::kSerial;
   return likely_;
 }
 
@@ -119,19 +119,18 @@ bool RunFacts::would_hold(EventType type) const {
 }
 
 void RunFacts::describe(Run& run) const {
-  run.runtime = Runtime::kHotspot;
   run.runtime_version = version_;
   run.collector = collector();
   run.pid = identity_ ? identity_->pid : std::nullopt;
   run.heap_max = heap_max_;
   run.pause_goal = pause_goal_;
 
-  const bool is_g1 = run.collector == Collector::kG1;
+  const bool is_g1 = run.collector == hotspot::kG1;
   run.covers.pauses = saw(kPause) || saw(kCollection) || would_hold(kPause);
   run.covers.safepoints = saw(kSafepointBegin) && !filters(kSafepointBegin) &&
                           ((saw(kSafepointEnd) && !filters(kSafepointEnd)) ||
                            (saw(kVmOperation) && !filters(kVmOperation)));
-  run.covers.stalls = run.collector == Collector::kZgc && would_hold(kZStall);
+  run.covers.stalls = run.collector == hotspot::kZgc && would_hold(kZStall);
   run.covers.failures = would_hold(is_g1 ? kEvacuationFailed : kPromotionFailed);
   run.covers.mmu_violations = is_g1 && saw(kMmu);
 }

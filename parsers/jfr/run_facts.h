@@ -49,8 +49,8 @@ class RunFacts {
   EventTypes off_;
   EventTypes thresholded_;
   bool has_activity_ = false;
-  Collector named_ = Collector::kUnknown;
-  Collector likely_ = Collector::kUnknown;
+  Collector named_;
+  Collector likely_;
   bool configured_serial_ = false;
   std::optional<JvmIdentity> identity_;
   Name version_;

@@ -37,7 +37,7 @@ void report_samples(const Event& event, Collector collector, const Clock& clock,
   const Wants& wants = reading.wants();
   if (!wants.metrics && !wants.all_samples) return;
   // The other generational collectors write these two as well.
-  if ((event.type == kYoungCollection || event.type == kTenuring) && collector != Collector::kG1) {
+  if ((event.type == kYoungCollection || event.type == kTenuring) && collector != hotspot::kG1) {
     return;
   }
   Sample sample{.start = clock.stamp(event.start), .gc_id = event.gc_id, .detail = event.name};
@@ -47,11 +47,11 @@ void report_samples(const Event& event, Collector collector, const Clock& clock,
     // G1 counts a slice that just reaches the goal as a violation, so whole milliseconds suffice.
     const auto goal = event.span("pauseTarget");
     if (!goal || event.span("gcTime") < goal) return;
-    sample.kind = "g1_mmu_violation";
+    sample.kind = hotspot::SampleName("g1_mmu_violation");
     sample.value = 1;
     sink.on_sample(sample);
   } else if (event.type == kTenuring && event.number("age") && event.number("size") > 0) {
-    sample.kind = "g1_tenuring_age_bytes";
+    sample.kind = hotspot::SampleName("g1_tenuring_age_bytes");
     sample.detail = reading.intern(std::to_string(*event.number("age")));
     sample.value = static_cast<double>(*event.number("size"));
     sink.on_sample(sample);

@@ -98,14 +98,14 @@ void Timeline::begin(Collection& collection) {
   if (cycle.kind == CycleKind::kFull) {
     last_full_start_ = collection.start();
     // The id in a ConcurrentModeFailure event depends on the JDK; its time does not.
-    if (std::exchange(mode_failed_, false) && cycle.collector == Collector::kCms) {
+    if (std::exchange(mode_failed_, false) && cycle.collector == hotspot::kCms) {
       cycle.failure = Failure::kConcurrentMode;
       for (Pause& pause : collection.pauses) pause.failure = cycle.failure;
     }
   }
   // ZGC and Shenandoah free memory while the program allocates, and no event separates the two.
-  if (is_stop_the_world(cycle) && cycle.collector != Collector::kShenandoah) {
-    allocation_.observe(cycle.heap, cycle.spaces[Space::kYoung], cycle.spaces[Space::kOld]);
+  if (is_stop_the_world(cycle) && cycle.collector != hotspot::kShenandoah) {
+    allocation_.observe(cycle.heap, cycle.spaces[kYoungSpace], cycle.spaces[kOldSpace]);
     cycle.allocated = allocation_.take();
   }
 }

@@ -1,7 +1,9 @@
 #include "parsers/saved/flat_object.h"
 
+#include <fmt/format.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -51,6 +53,8 @@ bool FlatObject::parse(std::string_view text) {
   members_.clear();
   next_ = 0;
   intact_ = true;
+  unknown_ = nullptr;
+  unknown_kind_ = false;
   json::document document;
   json::object object;
   if (parser_->parser.iterate(text.data(), text.size(), text.size() + BufferedInput::kPadding)
@@ -87,6 +91,7 @@ const FlatObject::Member* FlatObject::find(std::string_view key) {
     if (members_[at].key != key) continue;
     next_ = at + 1;
     ++found_;
+    members_[at].asked_for = true;
     return &members_[at];
   }
   return nullptr;
@@ -148,9 +153,38 @@ bool FlatObject::convert(const Member& member, WallTime& time) {
 }
 
 bool FlatObject::convert(const Member& member, SampleKind& kind) {
-  const std::optional<SampleKind> known = SampleKind::find(member.text);
-  if (known) kind = *known;
-  return known.has_value();
+  kind = find_sample_kind(member.text);
+  unknown_kind_ |= !kind.known();
+  return check_name(member, kind.known());
+}
+
+bool FlatObject::convert(const Member& member, Format& format) {
+  format = find_format(member.text);
+  return check_name(member, format.known());
+}
+
+bool FlatObject::convert(const Member& member, Collector& collector) {
+  collector = find_collector(member.text);
+  return check_name(member, collector.known());
+}
+
+bool FlatObject::convert(const Member& member, const RuntimeProfile*& runtime) {
+  runtime = &find_runtime(member.text);
+  return check_name(member, runtime != &kUnknownRuntime);
+}
+
+bool FlatObject::check_name(const Member& member, bool is_known) {
+  if (!is_known && unknown_ == nullptr) unknown_ = &member;
+  return member.is_string;
+}
+
+std::string FlatObject::unknown_name() const {
+  constexpr std::size_t kShown = NameTable::kMaxLength;
+  if (unknown_ != nullptr)
+    return fmt::format("the {} '{}'", unknown_->key, unknown_->text.substr(0, kShown));
+  const auto unasked = std::ranges::find(members_, false, &Member::asked_for);
+  return unasked == members_.end() ? ""
+                                   : fmt::format("the column '{}'", unasked->key.substr(0, kShown));
 }
 
 }  // namespace gcconv::saved

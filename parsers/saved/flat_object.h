@@ -19,6 +19,7 @@ class FlatObject {
     std::string_view key;
     std::string_view text;
     bool is_string = false;
+    bool asked_for = false;
   };
 
   explicit FlatObject(Reading& reading);
@@ -32,13 +33,19 @@ class FlatObject {
   // Whether every member that was asked for since parse() could be read.
   bool intact() const { return intact_; }
 
+  // Such as "the collector 'X'", if the object has a key that was not asked for, or a name that
+  // this release does not know. The field is then unknown.
+  std::string unknown_name() const;
+  // Whether that name is the very kind of a sample, a marker or the like, which cannot do without.
+  bool is_of_unknown_kind() const { return unknown_kind_; }
+
   // Leaves `field` alone if there is no such member.
   template <typename Field>
   void operator()(std::string_view key, Field& field) {
     if (const Member* member = find(key)) intact_ &= convert(*member, field);
   }
   void seconds(std::string_view key, std::optional<Nanos>& span);
-  void derived(std::string_view /*key*/, const Value& /*value*/) {}
+  void derived(std::string_view key, const Value& /*value*/) { find(key); }
 
   template <typename Group>
   void group(std::optional<Group>& fields, const auto& visit) {
@@ -62,14 +69,21 @@ class FlatObject {
   static bool convert(const Member& member, Nanos& span);
   static bool convert(const Member& member, std::chrono::minutes& zone);
   static bool convert(const Member& member, WallTime& time);
-  static bool convert(const Member& member, SampleKind& kind);
+  bool convert(const Member& member, SampleKind& kind);
+  bool convert(const Member& member, Format& format);
+  bool convert(const Member& member, Collector& collector);
+  bool convert(const Member& member, const RuntimeProfile*& runtime);
   template <typename Enum>
     requires std::is_enum_v<Enum>
-  static bool convert(const Member& member, Enum& value) {
+  bool convert(const Member& member, Enum& value) {
     const std::optional<Enum> known = enum_for<Enum>(member.text);
-    if (known) value = *known;
-    return known.has_value();
+    const std::optional<Enum> usable = known ? known : enum_for<Enum>("");
+    if (usable) value = *usable;
+    unknown_kind_ |= !usable;
+    return check_name(member, known.has_value());
   }
+  // An unknown name is no damage.
+  bool check_name(const Member& member, bool is_known);
   template <typename T>
   bool convert(const Member& member, std::optional<T>& maybe) {
     return convert(member, maybe.emplace());
@@ -81,6 +95,8 @@ class FlatObject {
   std::size_t next_ = 0;  // members are mostly asked for in the order they were written
   std::size_t found_ = 0;
   bool intact_ = true;
+  const Member* unknown_ = nullptr;
+  bool unknown_kind_ = false;
 };
 
 }  // namespace gcconv::saved

@@ -1,13 +1,13 @@
 #include "parsers/saved/records_reader.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "parsers/saved/flat_object.h"
-#include "parsers/saved/summary_reader.h"
+#include "parsers/saved/releases.h"
 #include "parsers/text/cursor.h"
 #include "parsers/text/lines.h"
 
@@ -15,25 +15,6 @@ namespace gcconv::saved {
 namespace {
 
 constexpr std::size_t kMaxPhases = 65536;
-
-bool holds_records(std::string_view head) {
-  if (!contains(head, "\"record\"")) return false;
-  static const RE2 kTag(R"re(^\{[^\n]*"record" *: *"(header|run_start|run|pause|cycle|phase|)re"
-                        R"re(safepoint|stall|sample|statistic|marker|iteration)")re",
-                        RE2::Latin1);
-  return RE2::PartialMatch({head.data(), head.size()}, kTag);
-}
-
-// gcconv's other JSON is taken too, so that it is refused by name.
-bool holds_summaries(std::string_view head) {
-  if (!contains(head, "\"schema\"") && !contains(head, "\"run")) return false;
-  static const RE2 kStart(
-      R"re(^\{\s*("schema"\s*:\s*\d+\s*,\s*"(runs|table|stops|findings|conditions|changes|metrics)")re"
-      R"re(|"runs"\s*:\s*\[\s*\{\s*"allocated_bytes")re"  // with sorted keys
-      R"re(|"source"\s*:.*"run"\s*:.*"runtime_version"))re",
-      RE2::Latin1);
-  return RE2::PartialMatch({head.data(), head.size()}, kStart);
-}
 
 class RecordsReader {
  public:
@@ -69,31 +50,33 @@ class RecordsReader {
       return true;
     }
     id_ = {};
-    object_("source", id_.source);
-    object_("run", id_.number);
-    if (tag.empty() || id_.source.empty()) return false;
-    if (tag == kRecordTag<Pause>) return deliver(&RunSink::on_pause);
-    if (tag == kRecordTag<Cycle>) return deliver(&RunSink::on_cycle);
-    if (tag == kRecordTag<OwnedPhase>) return read_phase();
-    if (tag == kRecordTag<Sample>) return deliver(&RunSink::on_sample);
-    if (tag == kRecordTag<Safepoint>) return deliver(&RunSink::on_safepoint);
-    if (tag == kRecordTag<Stall>) return deliver(&RunSink::on_stall);
-    if (tag == kRecordTag<Statistic>) return deliver(&RunSink::on_statistic);
-    if (tag == kRecordTag<Marker>) return deliver(&RunSink::on_marker);
-    if (tag == kRecordTag<Iteration>) return deliver(&RunSink::on_iteration);
+    start_ = {};
+    visit_leading_fields(object_, id_, start_);
+    object_("zone_minutes", start_.zone);
+    if (tag == kPhaseTag) return read_phase();
     if (tag == kRunStartTag || tag == kRunTag) return read_run(tag == kRunTag);
-    reading_.report(Problem::kNotice, "left out records of a kind that only a later release knows",
-                    line_);
+
+    std::optional<bool> whole;
+    const auto try_kind = [&]<typename Record>(const RecordKind<Record>& kind) {
+      if (tag == kind.tag) whole = deliver<Record>();
+    };
+    std::apply([&](const auto&... kinds) { (try_kind(kinds), ...); }, kRecordKinds);
+    if (whole || tag.empty()) return whole.value_or(false);
+    phases_.clear();
+    newer_.note(fmt::format("records of the kind '{}'", tag.view()), line_);
     return true;
   }
 
   template <typename Record>
   bool read_fields(Record& record, Stamp& start) {
-    object_("time", start.wall);
-    object_.seconds("start_s", start.elapsed);
+    start = start_;
     visit_fields(object_, record);
-    object_("zone_minutes", start.zone);
-    return object_.intact() && (start.elapsed || !start.wall);
+    if constexpr (requires { record.counters; }) read_counters(record);
+    if (!object_.intact() || id_.source.empty() || (start.wall && !start.elapsed)) return false;
+    if (!newer_.noted()) {
+      if (const std::string name = object_.unknown_name(); !name.empty()) newer_.note(name, line_);
+    }
+    return true;
   }
 
   // A phase comes just before the pause or cycle that it is part of.
@@ -106,15 +89,17 @@ class RecordsReader {
   }
 
   template <typename Record>
-  bool deliver(void (RunSink::*take)(const Record&)) {
+  bool deliver() {
     Record record;
     if (!read_fields(record, record.start)) return false;
     if constexpr (requires { record.phases; }) record.phases = std::exchange(phases_, {});
-    if constexpr (requires { record.counters; }) read_counters(record);
+    if (object_.is_of_unknown_kind()) return true;
     OpenRun& open = run_for({.first = record.start, .last = record.start});
     if (record.start.elapsed > open.run.last.elapsed) open.run.last = record.start;
     open.run.covers.pauses |= std::same_as<Record, Pause>;
-    (*open.sink.*take)(record);
+    if constexpr (std::same_as<Record, Cycle>)
+      record.cause_class = open.run.runtime->classify_cause(record.cause.view());
+    send(*open.sink, record);
     return true;
   }
 
@@ -173,23 +158,20 @@ class RecordsReader {
   Reading& reading_;
   FlatObject object_;
   Count line_ = 0;
+  NewerNames newer_{reading_};
+  // Of the current line.
   RunId id_;
+  Stamp start_;
   std::vector<Phase> phases_;
   std::map<Key, OpenRun> open_;
 };
 
 }  // namespace
 
-bool sniff(std::string_view head) {
-  return head.starts_with('{') && (holds_records(head) || holds_summaries(head));
-}
-
-void read(BufferedInput& input, Reading& reading) {
-  if (!holds_records(input.buffered().substr(0, kKiB))) return read_summaries(input, reading);
+void read_records(BufferedInput& input, Reading& reading) {
   RecordsReader reader(reading);
-  read_then_finish(
-      [&] { for_each_line(input, [&](const Line& line) { reader.read(line); }, [] {}); },
-      [&] { reader.finish(); });
+  read_then_finish([&] { for_each_line(input, [&](const Line& line) { reader.read(line); }); },
+                   [&] { reader.finish(); });
 }
 
 }  // namespace gcconv::saved

@@ -1,14 +1,11 @@
-// Reads back what gcconv wrote: the records of `convert --table all`, and JSON summaries.
+// Reads what `convert --table all` wrote.
 #pragma once
-
-#include <string_view>
 
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
 
 namespace gcconv::saved {
 
-bool sniff(std::string_view head);
-void read(BufferedInput& input, Reading& reading);
+void read_records(BufferedInput& input, Reading& reading);
 
 }  // namespace gcconv::saved

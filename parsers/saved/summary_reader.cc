@@ -8,7 +8,7 @@
 
 #include "model/analysis/catalog.h"
 #include "model/records/calendar.h"
-#include "model/records/fields.h"
+#include "parsers/saved/releases.h"
 
 namespace gcconv::saved {
 namespace {
@@ -21,13 +21,13 @@ constexpr std::size_t kMaxSize = 256 * kMiB;
 Value value_in(const Metric& metric, simdjson::dom::element json) {
   if (json.is_null()) return {};
   std::string_view text;
-  if (metric.is_text && json.get(text) == SUCCESS) {
+  if (!metric.is_number() && json.get(text) == SUCCESS) {
     const std::optional<DateTime> date =
-        metric.name == "start_time" ? scan_date_time(text) : std::nullopt;
+        metric.type == ColumnType::kTime ? scan_date_time(text) : std::nullopt;
     return date ? value_of(date->time) : value_of(Name::intern(text));
   }
   double real = 0;
-  if (metric.is_text || json.get(real) != SUCCESS) {
+  if (!metric.is_number() || json.get(real) != SUCCESS) {
     throw InputError(
         fmt::format("the saved summary has a value of the wrong type for {}", metric.name));
   }
@@ -41,27 +41,25 @@ Value value_in(const Metric& metric, simdjson::dom::element json) {
   return real;
 }
 
-void read_run(simdjson::dom::element json, Reading& reading) {
+void read_summary(simdjson::dom::element json, Reading& reading, NewerNames& newer) {
   simdjson::dom::object run;
   if (json.get(run) != SUCCESS) throw InputError("a run of the saved summary is not a JSON object");
   std::vector<NamedValue> values;
+  std::string_view unknown;
   for (const auto member : run) {
     if (const std::optional<std::size_t> index = find_metric(member.key)) {
       values.push_back({member.key, value_in(all_metrics()[*index], member.value)});
+    } else if (unknown.empty()) {
+      unknown = member.key;
     }
   }
   if (values.empty()) throw NotGcData("JSON, but not a summary that gcconv saved");
   reading.destination().on_saved_summary(values);
+  if (!unknown.empty())
+    newer.note(fmt::format("the metric '{}'", unknown.substr(0, NameTable::kMaxLength)));
 }
 
 }  // namespace
-
-void check_schema(Count schema) {
-  if (schema == kSchema) return;
-  throw InputError(
-      fmt::format("saved with schema {}, and this gcconv reads schema {}; use a later release",
-                  schema, kSchema));
-}
 
 void read_summaries(BufferedInput& input, Reading& reading) {
   const std::string_view text = input.peek(kMaxSize + 1);
@@ -75,6 +73,7 @@ void read_summaries(BufferedInput& input, Reading& reading) {
   if (parser.parse_many(text.data(), text.size(), text.size() + 1).get(documents) != SUCCESS) {
     throw InputError(kDamaged);
   }
+  NewerNames newer(reading);
   bool any = false;
   for (auto parsed : documents) {
     simdjson::dom::element document;
@@ -83,10 +82,10 @@ void read_summaries(BufferedInput& input, Reading& reading) {
     Count schema = 0;
     simdjson::dom::array runs;
     if (document["schema"].get(schema) != SUCCESS) {
-      read_run(document, reading);
+      read_summary(document, reading, newer);
     } else if (document["runs"].get(runs) == SUCCESS) {
       check_schema(schema);
-      for (const simdjson::dom::element run : runs) read_run(run, reading);
+      for (const simdjson::dom::element run : runs) read_summary(run, reading, newer);
     } else {
       throw NotGcData("gcconv reads back only JSON summaries and the records of --table all");
     }

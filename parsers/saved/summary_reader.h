@@ -8,7 +8,4 @@ namespace gcconv::saved {
 
 void read_summaries(BufferedInput& input, Reading& reading);
 
-// Throws InputError unless this release can read data of `schema`.
-void check_schema(Count schema);
-
 }  // namespace gcconv::saved

@@ -6,7 +6,7 @@
 
 #include "parsers/text/log_reader.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 namespace {
 
 using namespace std::chrono_literals;
@@ -139,4 +139,4 @@ bool starts_after(const Extent& later, const Extent& earlier) {
   return !earlier.live && start_of(later) >= start_of(earlier);
 }
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

@@ -8,7 +8,7 @@
 #include "model/records/records.h"
 #include "parsers/io/buffered_input.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 
 // Where a file's records lie in the lives of the JVMs that wrote it.
 struct Extent {
@@ -34,4 +34,4 @@ std::vector<std::size_t> oldest_first(const std::vector<Extent>& extents);
 // Whether `later` can come after `earlier`, judged by their first points.
 bool starts_after(const Extent& later, const Extent& earlier);
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

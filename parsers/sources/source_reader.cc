@@ -1,18 +1,18 @@
 #include "parsers/sources/source_reader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <thread>
 #include <utility>
 
 #include "parsers/formats.h"
+#include "parsers/sources/rotated_set.h"
 #include "parsers/text/log_reader.h"
 
 namespace gcconv {
 namespace {
-
-using hotspot::Extent;
-using hotspot::LogReader;
 
 // Several files, end to end.
 class Concatenation final : public ByteSource {
@@ -50,35 +50,10 @@ std::optional<std::string> successor_of(const std::string& path) {
 
 }  // namespace
 
-std::optional<Extent> peek_extent(Decoded& content) {
-  constexpr std::size_t kPeekSize = std::size_t{64} * 1024;
-  if (content.is_archive() || find_reader(content.head(), std::nullopt) != nullptr) {
-    return std::nullopt;
-  }
-  MemorySource start(content.input().peek(kPeekSize));
-  BufferedInput input(start);
-  return hotspot::measure_extent(input);
-}
-
 bool SourceReader::on_idle() {
   if (live_log_ != nullptr) live_log_->idle();
   stopped_ = !waiter_.on_idle();
   return !stopped_;
-}
-
-OnDamage SourceReader::damage_in(Name file, bool quietly) {
-  return [this, file, quietly](Problem problem, std::string message) {
-    if (!quietly) diagnostics_.report(problem, {.file = file}, std::move(message));
-  };
-}
-
-std::unique_ptr<Decoded> SourceReader::open(const InputFile& file, bool quietly) {
-  std::unique_ptr<ByteSource> bytes =
-      file.open_member
-          ? file.open_member()
-          : std::make_unique<FileSource>(std::string(file.path.view()), static_cast<Waiter&>(*this),
-                                         settings_.follow);
-  return std::make_unique<Decoded>(std::move(bytes), damage_in(file.path, quietly));
 }
 
 void SourceReader::guarded(const InputFile& file, const std::function<void()>& read) {
@@ -107,7 +82,7 @@ void SourceReader::read(const Source& source) {
 }
 
 void SourceReader::read_file(const InputFile& file) {
-  guarded(file, [&] { read_decoded(file, *open(file)); });
+  guarded(file, [&] { read_decoded(file, *opener_.open(file)); });
 }
 
 void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
@@ -116,8 +91,11 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
   if (content.head().empty() && !settings_.follow) {
     if (!file.named) throw NotGcData("the file is empty");
     reading.report(Problem::kNotice, "the input is empty");
-  } else if (const FormatReader* reader = find_reader(content.head(), settings_.format)) {
-    if (archive_ != nullptr) archive_->note(reader->format);
+  } else if (const FileFormat* reader = find_file_format(content.head(), settings_.format)) {
+    if (archive_ != nullptr) {
+      archive_->most_telling = archive_->skipped.size();
+      archive_->has_companions |= reader->has_companions;
+    }
     reader->read(content.input(), reading);
   } else {
     LogReader log(reading, settings_.format);
@@ -140,61 +118,32 @@ void SourceReader::follow(InputFile file, LogReader& log, Reading& reading) {
     if (const std::optional<std::string> next = successor_of(std::string(file.path.view()))) {
       file.path = Name::intern(*next);
       reading.set_file(file.path);
-      log.read(open(file)->input());
+      log.read(opener_.open(file)->input());
     } else if (on_idle()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
   }
 }
 
-std::optional<Extent> SourceReader::extent_of(const InputFile& file, bool whole) {
-  std::optional<Extent> extent;
-  try {
-    const std::unique_ptr<Decoded> content = open(file, true);
-    if (content->is_archive() || find_reader(content->head(), settings_.format) != nullptr) {
-      return std::nullopt;
-    }
-    if (!whole) extent = peek_extent(*content);
-    if (!extent) extent = hotspot::measure_extent(content->input());
-  } catch (const InputError&) {
-    return std::nullopt;  // it is then read by itself, which reports the error
-  }
-  if (extent) extent->live = rotated_name(file.path.view()).live;
-  return extent;
-}
-
 void SourceReader::read_rotated_set(const Source& set) {
-  std::vector<const InputFile*> logs;
-  std::vector<const InputFile*> others;
-  std::vector<Extent> extents;
-  for (const InputFile& file : set.files) {
-    const std::optional<Extent> extent = extent_of(file, false);
-    (extent ? logs : others).push_back(&file);
-    if (extent) extents.push_back(*extent);
-  }
-  if (logs.size() > 1 && !hotspot::ordered_by_start(extents)) {
-    for (std::size_t i = 0; i < logs.size(); ++i) {
-      extents[i] = extent_of(*logs[i], true).value_or(extents[i]);
-    }
-  }
-
+  const OrderedSet files = order_rotated_set(set, opener_, settings_.format);
   Reading reading(set.name, destination_, diagnostics_);
   LogReader log(reading, settings_.format);
-  for (const std::size_t i : hotspot::oldest_first(extents)) {
-    guarded(*logs[i], [&] {
-      reading.set_file(logs[i]->path);
-      log.read(open(*logs[i])->input());
+  for (const InputFile* file : files.logs) {
+    guarded(*file, [&] {
+      reading.set_file(file->path);
+      log.read(opener_.open(*file)->input());
       log.require_gc_data();
       ++files_read_;
     });
   }
   log.finish();
 
-  for (const InputFile* file : others) {
+  for (const InputFile* file : files.others) {
     guarded(*file, [&] {
-      const std::unique_ptr<Decoded> content = open(*file);
+      const std::unique_ptr<Decoded> content = opener_.open(*file);
       // Just after a rotation, the live file is empty.
-      if (!content->head().empty() || logs.empty()) read_decoded(*file, *content);
+      if (!content->head().empty() || files.logs.empty()) read_decoded(*file, *content);
     });
   }
 }
@@ -208,10 +157,51 @@ void SourceReader::read_repository(const Source& repository) {
     return std::tuple(name.substr(0, kDateLength), name.size(), name);
   });
   const auto open_all = [&] {
-    return std::make_unique<Concatenation>(chunks,
-                                           [this](const InputFile& chunk) { return open(chunk); });
+    return std::make_unique<Concatenation>(
+        chunks, [this](const InputFile& chunk) { return opener_.open(chunk); });
   };
   read_file({.path = repository.name, .open_member = open_all, .named = chunks.front().named});
+}
+
+void SourceReader::read_archive(const InputFile& file, Decoded& content) {
+  OpenArchive archive{.depth = archive_ == nullptr ? 1 : archive_->depth + 1};
+  if (archive.depth > kMaxArchiveDepth) {
+    throw InputError(fmt::format("archives are nested more than {} deep; unpack the outer ones",
+                                 kMaxArchiveDepth));
+  }
+  const Count read_before = files_read_;
+  OpenArchive* const outer = std::exchange(archive_, &archive);
+  read_then_finish([&] { read_members(file, content); }, [&] { archive_ = outer; });
+  if (files_read_ == read_before && archive.most_telling < archive.skipped.size()) {
+    const Diagnostic& reason = archive.skipped[archive.most_telling];
+    throw NotGcData(fmt::format(
+        "{}: {}", reason.where.file.view().substr(file.path.view().size() + 1), reason.message));
+  }
+  if (files_read_ == read_before) throw NotGcData("no member of the archive holds GC data");
+  if (archive.has_companions) return;
+  for (Diagnostic& member : archive.skipped) {
+    diagnostics_.report(Problem::kSkipped, member.where, std::move(member.message));
+  }
+}
+
+void SourceReader::read_members(const InputFile& file, Decoded& content) {
+  if (file.rereadable) {
+    return with_all_members(file, content, opener_, settings_.admits,
+                            [&](std::vector<InputFile> members) {
+                              for (const Source& source : group_into_sources(std::move(members)))
+                                read(source);
+                            });
+  }
+  PipedSets sets(file.path, destination_, diagnostics_, settings_.format);
+  const auto read_member = [&](const InputFile& member) {
+    guarded(member, [&] {
+      const std::unique_ptr<Decoded> data = opener_.open(member);
+      if (!sets.read(member, *data)) return read_decoded(member, *data);
+      ++files_read_;
+    });
+  };
+  read_then_finish([&] { for_each_member(file, content, opener_, settings_.admits, read_member); },
+                   [&] { sets.finish(); });
 }
 
 }  // namespace gcconv

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <span>
 #include <string_view>
 
 #include "model/records/diagnostics.h"
@@ -21,14 +20,45 @@ struct Line {
   bool terminated = true;  // false for a last line that has no newline
 };
 
-// Calls `on_line` with each line, and `on_block_end` before the lines so far become invalid.
-template <typename OnLine, typename OnBlockEnd>
-void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd& on_block_end) {
-  Line line;
-  const auto deliver = [&](const char* begin, const char* end) {
+// Some whole lines in a row, taken one at a time.
+class LineBlock {
+ public:
+  // Moves to the next line. False if there is none.
+  bool advance() {
+    if (newline_ == end_of_newlines_) return false;
+    const char* const end = piece_ + *newline_++;
+    set_line(rest_, end);
+    rest_ = end + 1;
+    return true;
+  }
+  const Line& current() const { return line_; }
+
+ private:
+  template <typename OnBlock, typename OnLine, typename OnRelease>
+  friend void split_lines(BufferedInput&, const OnBlock&, const OnLine&, const OnRelease&);
+
+  void set_line(const char* begin, const char* end) {
     while (end != begin && end[-1] == '\r') --end;
-    line.text = {begin, static_cast<std::size_t>(end - begin)};
-    ++line.number;
+    line_.text = {begin, static_cast<std::size_t>(end - begin)};
+    ++line_.number;
+  }
+
+  Line line_;
+  const char* rest_ = nullptr;              // the start of the next line
+  const char* piece_ = nullptr;             // what the offsets of the newlines count from
+  const std::uint16_t* newline_ = nullptr;  // the next one
+  const std::uint16_t* end_of_newlines_ = nullptr;
+};
+
+// Hands the lines that end in a newline to `on_block`, which must take all of each block, and any
+// after them to `on_line`. Calls `on_release` before the lines so far become invalid.
+template <typename OnBlock, typename OnLine, typename OnRelease>
+void split_lines(BufferedInput& input, const OnBlock& on_block, const OnLine& on_line,
+                 const OnRelease& on_release) {
+  LineBlock lines;
+  Line& line = lines.line_;
+  const auto deliver = [&](const char* begin, const char* end) {
+    lines.set_line(begin, end);
     on_line(line);
   };
 
@@ -38,17 +68,17 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
     // Rotation by copytruncate leaves a hole of NULs, which can be far longer than any line.
     input.consume(std::min(input.buffered().find_first_not_of('\0'), input.buffered().size()));
     const std::string_view block = input.buffered();
-    const char* begin = block.data();
-    const char* const end = begin + block.size();
+    lines.rest_ = block.data();
+    const char* const end = block.data() + block.size();
     for (std::size_t from = searched; from < block.size(); from += kNewlinePieceSize) {
       const std::string_view piece = block.substr(from, kNewlinePieceSize);
-      for (const std::uint16_t offset :
-           std::span(offsets.data(), find_newlines(piece, offsets.data()))) {
-        deliver(begin, piece.data() + offset);
-        begin = piece.data() + offset + 1;
-      }
+      lines.piece_ = piece.data();
+      lines.newline_ = offsets.data();
+      lines.end_of_newlines_ = offsets.data() + find_newlines(piece, offsets.data());
+      on_block(lines);
     }
-    on_block_end();
+    const char* const begin = lines.rest_;
+    on_release();
     input.consume(begin - block.data());
     searched = begin != end && *begin == '\0' ? 0 : end - begin;
     if (searched > kMaxLineLength) {
@@ -69,8 +99,16 @@ void for_each_line(BufferedInput& input, const OnLine& on_line, const OnBlockEnd
   }
   line.terminated = false;
   if (from < last.size()) deliver(last.data() + from, last.data() + last.size());
-  on_block_end();
+  on_release();
   input.consume(last.size());
+}
+
+template <typename OnLine>
+void for_each_line(BufferedInput& input, const OnLine& on_line) {
+  const auto on_block = [&](LineBlock& lines) {
+    while (lines.advance()) on_line(lines.current());
+  };
+  split_lines(input, on_block, on_line, [] {});
 }
 
 }  // namespace gcconv

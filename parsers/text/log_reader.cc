@@ -4,108 +4,30 @@
 
 #include <utility>
 
-#include "parsers/hotspot/jdk8/parser.h"
-#include "parsers/hotspot/unified/parser.h"
+#include "parsers/formats.h"
+#include "parsers/text/cursor.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 
-// The lines of one sender, and a parser of each log style for them.
-class LogReader::Stream {
- public:
-  Stream(Reading& reading, std::optional<Format> only)
-      : unified_(reading, origin_),
-        jdk8_(reading, origin_),
-        allows_unified_(only != Format::kJdk8),
-        allows_jdk8_(only != Format::kUnified) {}
-
-  void set_sender(std::string_view label, std::optional<Count> pid) {
-    label_ = label;
-    origin_.label = label_;
-    origin_.pid = pid;
-  }
-  void set_time(const LineTime& time) { origin_.time = time; }
-
-  // The style that took the last line is asked first, since some lines are the same in both.
-  bool read(const Line& line) {
-    if (last_was_jdk8_) {
-      return jdk8_.read(line) || (allows_unified_ && took(unified_.read(line), false));
-    }
-    return (allows_unified_ && unified_.read(line)) ||
-           (allows_jdk8_ && took(jdk8_.read(line), true));
-  }
-  bool read_glued(const Line& line) {
-    if (contains(line.text, "java.lang.OutOfMemoryError: ")) note_out_of_memory(line);
-    return (allows_unified_ && took(unified_.read_glued(line), false)) ||
-           (allows_jdk8_ && took(jdk8_.read_glued(line), true));
-  }
-
-  bool active() const { return unified_.active() || jdk8_.active(); }
-  void release_lines() {
-    unified_.release_lines();
-    jdk8_.release_lines();
-  }
-  void next_file() {
-    unified_.next_file();
-    jdk8_.next_file();
-  }
-  void idle() {
-    unified_.idle();
-    jdk8_.idle();
-  }
-  void finish() {
-    unified_.finish();
-    jdk8_.finish();
-  }
-
- private:
-  // The same error is thrown for threads and direct buffers, which the collector has no say in.
-  void note_out_of_memory(const Line& line) {
-    LogRun* run = last_was_jdk8_ ? jdk8_.current_run() : unified_.current_run();
-    if (run == nullptr ||
-        !(contains(line.text, "Java heap space") || contains(line.text, "GC overhead limit")))
-      return;
-    release_lines();
-    run->sink->on_marker({.start = run->info.last,
-                          .kind = MarkerKind::kOutOfMemory,
-                          .where = {run->reading.file(), line.number}});
-  }
-
-  bool took(bool accepted, bool by_jdk8) {
-    if (accepted) last_was_jdk8_ = by_jdk8;
-    return accepted;
-  }
-
-  std::string label_;
-  Origin origin_;
-  UnifiedParser unified_;
-  Jdk8Parser jdk8_;
-  bool allows_unified_;
-  bool allows_jdk8_;
-  bool last_was_jdk8_ = false;
-};
-
-LogReader::LogReader(Reading& reading, std::optional<Format> only)
-    : reading_(reading), only_(only), plain_(std::make_unique<Stream>(reading, only)) {}
-
-LogReader::~LogReader() = default;
+LogReader::LogReader(Reading& reading, Format only)
+    : reading_(reading), only_(only), plain_(std::make_unique<LineStream>(reading, only)) {}
 
 template <typename Visit>
 void LogReader::for_each_stream(const Visit& visit) {
   visit(*plain_);
-  for (const std::unique_ptr<Stream>& stream : labelled_) visit(*stream);
+  for (const std::unique_ptr<LineStream>& stream : labelled_) visit(*stream);
 }
 
 void LogReader::read(BufferedInput& input) {
   if (!std::exchange(first_file_, false)) {
-    for_each_stream([](Stream& stream) { stream.next_file(); });
+    for_each_stream([](LineStream& stream) { stream.next_file(); });
   }
-  Stream& plain = *plain_;
-  for_each_line(
-      input,
-      [&](const Line& line) {
-        if (!plain.read(line)) read_other(line);
-      },
-      [&] { plain.release_lines(); });
+  const auto on_block = [&](LineBlock& lines) {
+    while (plain_->read_block(lines)) read_other(lines.current());
+  };
+  split_lines(
+      input, on_block, [&](const Line& line) { read_line(line); },
+      [&] { plain_->release_lines(); });
 }
 
 void LogReader::read_other(const Line& line) {
@@ -115,7 +37,7 @@ void LogReader::read_other(const Line& line) {
     if (reading_.runs() == 0) note_foreign(line.text);
     const Line start{line.text.substr(0, line.text.find('\0')), line.number, false};
     if (!start.text.empty() && plain_->active()) plain_->read(start);
-    return read_again({line.text.substr(nul + 1), line.number, line.terminated});
+    return read_line({line.text.substr(nul + 1), line.number, line.terminated});
   }
 
   const std::optional<Enveloped> found = envelopes_.open(line.text);
@@ -123,7 +45,7 @@ void LogReader::read_other(const Line& line) {
   if (!plain_->read_glued(line) && reading_.runs() == 0) note_foreign(line.text);
 }
 
-void LogReader::read_again(const Line& line) {
+void LogReader::read_line(const Line& line) {
   if (!plain_->read(line)) read_other(line);
 }
 
@@ -135,14 +57,14 @@ void LogReader::read_enveloped(const Enveloped& found, Line line) {
   if (found.pending) return;
   line.text = found.text;
 
-  Stream* stream = plain_.get();
+  LineStream* stream = plain_.get();
   if (!found.label.empty()) {
     sender_ = found.label;
     if (found.pid) sender_ += fmt::format("[{}]", *found.pid);
     if (const auto known = by_sender_.find(sender_); known != by_sender_.end()) {
       stream = known->second;
     } else {
-      if (!spare_) spare_ = std::make_unique<Stream>(reading_, only_);
+      if (!spare_) spare_ = std::make_unique<LineStream>(reading_, only_);
       stream = spare_.get();
       stream->set_sender(found.label, found.pid);
     }
@@ -166,10 +88,8 @@ void LogReader::read_enveloped(const Enveloped& found, Line line) {
 }
 
 void LogReader::note_foreign(std::string_view text) {
-  Cursor in(text);
-  in.blanks();
-  if (in.at("<verbosegc") || in.at("<gc-start ") || in.at("<af type=")) {
-    foreign_ = "this is an OpenJ9 or IBM J9 log, which gcconv does not read";
+  if (const std::string_view refusal = refusal_for(text); !refusal.empty()) {
+    foreign_ = refusal;
   } else if (foreign_.empty() && contains(text, std::string_view("G\0C\0", 4))) {
     foreign_ =
         "no GC data; it looks like UTF-16 without a byte order mark, so pass it through iconv";
@@ -177,7 +97,7 @@ void LogReader::note_foreign(std::string_view text) {
 }
 
 void LogReader::idle() {
-  for_each_stream([](Stream& stream) { stream.idle(); });
+  for_each_stream([](LineStream& stream) { stream.idle(); });
 }
 
 void LogReader::finish() {
@@ -186,7 +106,7 @@ void LogReader::finish() {
     if (!plain_->read(line)) plain_->read_glued(line);
     plain_->release_lines();
   }
-  for_each_stream([](Stream& stream) { stream.finish(); });
+  for_each_stream([](LineStream& stream) { stream.finish(); });
   by_sender_.clear();
   labelled_.clear();
   first_file_ = true;
@@ -194,19 +114,17 @@ void LogReader::finish() {
 
 void LogReader::require_gc_data() const {
   if (reading_.runs() > 0) return;
-  if (!foreign_.empty()) throw NotGcData(std::string(foreign_.view()));
-  if (only_) {
-    throw NotGcData(fmt::format("no {} lines; leave out --input-format", word_for(*only_)));
+  if (!foreign_.empty()) throw NotGcData(std::string(foreign_));
+  if (only_.known()) {
+    throw NotGcData(fmt::format("no {} lines; leave out --input-format", only_->name));
   }
-  throw NotGcData(
-      "no GC data; a JVM writes it with -Xlog:gc*,safepoint:file=gc.log (JDK 9 and later) or "
-      "-Xloggc:gc.log -XX:+PrintGCDetails (JDK 8)");
+  throw NotGcData(fmt::format("no GC data; {}", how_to_log()));
 }
 
-void read_log(BufferedInput& input, Reading& reading, std::optional<Format> only) {
+void read_log(BufferedInput& input, Reading& reading, Format only) {
   LogReader reader(reading, only);
   read_then_finish([&] { reader.read(input); }, [&] { reader.finish(); });
   reader.require_gc_data();
 }
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

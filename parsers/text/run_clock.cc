@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace gcconv::hotspot {
+namespace gcconv {
 namespace {
 
 using namespace std::chrono_literals;
@@ -110,4 +110,4 @@ bool RunClock::restarted_by(const LineTime& time) const {
 
 bool RunClock::take_fell_back() { return std::exchange(fell_back_, false); }
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

@@ -1,4 +1,4 @@
-// One JVM's clock, as its log shows it.
+// One process's clock, as its log shows it.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,7 @@
 #include "model/records/records.h"
 #include "parsers/text/line_time.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 
 // Turns the times on lines into Stamps, and keeps the run's first and last.
 class RunClock {
@@ -19,7 +19,7 @@ class RunClock {
   // Widens the run to take in a stop that began before its first line, or ended after its last.
   void cover(const Stamp& start, Nanos duration);
 
-  // Whether `time` has an uptime too early to be this JVM's.
+  // Whether `time` has an uptime too early to be this process's.
   bool restarted_by(const LineTime& time) const;
 
   // Whether the clock fell back since the last call.
@@ -40,4 +40,4 @@ class RunClock {
   bool fell_back_ = false;
 };
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

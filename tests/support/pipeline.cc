@@ -67,7 +67,7 @@ class EverySink final : public RunSink {
 
   Buffer& out_;
   ChartCollector charts_;
-  StopCollector stops_{3};
+  LongestStopFinder stops_{3};
   std::unique_ptr<RunSink> trace_;
   std::unique_ptr<RunSink> saved_;
 };

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/records/enums.h"
+#include "model/records/kinds.h"
 
 namespace gcconv::test {
 

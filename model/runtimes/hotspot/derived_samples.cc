@@ -3,30 +3,26 @@
 #include <algorithm>
 #include <utility>
 
-namespace gcconv {
+#include "model/runtimes/hotspot/terms.h"
+
+namespace gcconv::hotspot {
 
 void DerivedSamples::on_cycle(const Cycle& cycle) {
   ForwardingSink::on_cycle(cycle);
   if (!cycle.complete) return;
-  switch (cycle.collector) {
-    case Collector::kG1:
-      if (!cycle.type.empty()) emit("g1_young_type", 1, cycle, cycle.type);
-      break;
-    case Collector::kZgc:
-      return zgc(cycle);
-    case Collector::kShenandoah:
-      return shenandoah(cycle);
-    case Collector::kCms:
-      if (cycle.kind == CycleKind::kYoung) return cms_young(cycle);
-      // What was freed hides what was allocated.
-      previous_.old_after_young = cycle.spaces[Space::kOld].after;
-      if (cycle.kind == CycleKind::kOld) cms_background(cycle);
-      // A young collection that became a full one still began a period.
-      if (cycle.kind == CycleKind::kFull) previous_.young_start = cycle.start.elapsed;
-      break;
-    default:
-      break;
-  }
+  if (cycle.collector == kG1 && !cycle.type.empty()) emit("g1_young_type", 1, cycle, cycle.type);
+  if (cycle.collector == kZgc) zgc(cycle);
+  if (cycle.collector == kShenandoah) shenandoah(cycle);
+  if (cycle.collector == kCms) cms(cycle);
+}
+
+void DerivedSamples::cms(const Cycle& cycle) {
+  if (cycle.kind == CycleKind::kYoung) return cms_young(cycle);
+  // What was freed hides what was allocated.
+  previous_.old_after_young = cycle.spaces[kOldSpace].after;
+  if (cycle.kind == CycleKind::kOld) cms_background(cycle);
+  // A young collection that became a full one still began a period.
+  if (cycle.kind == CycleKind::kFull) previous_.young_start = cycle.start.elapsed;
 }
 
 void DerivedSamples::on_marker(const Marker& marker) {
@@ -34,7 +30,7 @@ void DerivedSamples::on_marker(const Marker& marker) {
   if (marker.kind != MarkerKind::kOutOfMemory) previous_ = {};
 }
 
-void DerivedSamples::emit(SampleKind kind, double value, const Cycle& cycle, Name detail) {
+void DerivedSamples::emit(SampleName kind, double value, const Cycle& cycle, Name detail) {
   on_sample(
       {.start = cycle.start, .gc_id = cycle.gc_id, .kind = kind, .detail = detail, .value = value});
 }
@@ -70,7 +66,7 @@ void DerivedSamples::cms_young(const Cycle& cycle) {
   }
 
   // While a sweep runs, the old generation shrinks between pauses and the growth cannot be told.
-  const Occupancy& old = cycle.spaces[Space::kOld];
+  const Occupancy& old = cycle.spaces[kOldSpace];
   const std::optional<Bytes> last_old = std::exchange(previous_.old_after_young, old.after);
   if (last_old && old.before >= last_old) {
     emit("cms_direct_allocated_bytes",
@@ -113,4 +109,4 @@ void DerivedSamples::shenandoah(const Cycle& cycle) {
   }
 }
 
-}  // namespace gcconv
+}  // namespace gcconv::hotspot

@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "model/records/sink.h"
+#include "model/runtimes/hotspot/samples.h"
 
-namespace gcconv {
+namespace gcconv::hotspot {
 
 // HotSpot's decaying average. The first sample has full weight.
 class DecayingAverage {
@@ -37,10 +38,11 @@ class DerivedSamples final : public ForwardingSink {
   static constexpr double kZgcWeight = 0.7;
 
   void zgc(const Cycle& cycle);
+  void cms(const Cycle& cycle);
   void cms_young(const Cycle& cycle);
   void cms_background(const Cycle& cycle);
   void shenandoah(const Cycle& cycle);
-  void emit(SampleKind kind, double value, const Cycle& cycle, Name detail = {});
+  void emit(SampleName kind, double value, const Cycle& cycle, Name detail = {});
 
   const Run& run_;
   // What the next cycle is measured from. Missing records make it all unknown.
@@ -62,4 +64,4 @@ class DerivedSamples final : public ForwardingSink {
   DecayingAverage to_sweep_{kCmsWeight};
 };
 
-}  // namespace gcconv
+}  // namespace gcconv::hotspot

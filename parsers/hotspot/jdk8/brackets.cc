@@ -56,7 +56,7 @@ bool Jdk8Parser::bracket(Cursor& in) {
   } else if (c.skip("Full GC")) {
     known = record(c, Opening::kFullGc);
   } else if (c.skip("CMS-concurrent-") || c.skip("ASCMS-concurrent-")) {
-    known = concurrent(c, Collector::kCms);
+    known = concurrent(c, kCms);
   } else {
     known = generation(c) || shenandoah_record(c) || other_bracket(c);
   }
@@ -67,7 +67,7 @@ bool Jdk8Parser::bracket(Cursor& in) {
 }
 
 bool Jdk8Parser::after_gc(Cursor& in) {
-  if (in.skip(" concurrent-")) return concurrent(in, Collector::kG1);
+  if (in.skip(" concurrent-")) return concurrent(in, kG1);
   if (in.skip(" pause")) return record(in, Opening::kG1Pause);
   if (in.skip(" remark")) return record(in, Opening::kG1Remark);
   if (in.skip(" cleanup")) return record(in, Opening::kG1Cleanup);
@@ -81,7 +81,7 @@ bool Jdk8Parser::record(Cursor& in, Opening opening) {
   if (!stamped && !(continues_like_record(in) && (active() || is_surely_record(in)))) return false;
 
   jdk8::Record& opened = open_record(opening);
-  if (opening != Opening::kGc && opening != Opening::kFullGc) run().info.collector = Collector::kG1;
+  if (opening != Opening::kGc && opening != Opening::kFullGc) run().info.collector = kG1;
   in.skip(" ");
   if (!in.at("(")) return true;
   // Most records have the cause of the one before.
@@ -106,18 +106,18 @@ bool Jdk8Parser::shenandoah_record(Cursor& in) {
   Cursor c = nearby(in);
   const std::string_view text = jdk8::scan_name(c);
   const bool announces = c.at(", start]");
-  const bool expected = active() && run().info.collector == Collector::kShenandoah;
+  const bool expected = active() && run().info.collector == kShenandoah;
   if (!expected && !announces && !prefix_.time.known() && !contains(c.rest(), " ms]")) return false;
   const PauseTitle* pause = pauses ? titles_.find(text) : nullptr;
   const bool known = pause != nullptr
-                         ? pause->collector == Collector::kShenandoah || pause->name == "Pause Full"
+                         ? pause->collector == kShenandoah || pause->name == "Pause Full"
                          : !pauses && (expected || ShenandoahCycles::owns_phase(text));
   if (!known) return false;
 
   in.advance(text.size());
   const PauseTitle title = pauses ? *pause : PauseTitle{.name = reading_.intern(text)};
   open_record(pauses ? Opening::kShenandoahPause : Opening::kShenandoahPhase).title = title;
-  run().info.collector = Collector::kShenandoah;
+  run().info.collector = kShenandoah;
   if (announces && in.skip(", start]")) {
     jvm().announce(*std::exchange(record_, nullptr));
     depth_ = 0;
@@ -153,9 +153,9 @@ bool Jdk8Parser::concurrent(Cursor& in, Collector collector) {
   }
 
   Nanos wall{};
-  if (collector == Collector::kCms) cpu_due_ = false;  // it has a "[Times" of its own
+  if (collector == kCms) cpu_due_ = false;  // it has a "[Times" of its own
   const bool found =
-      collector == Collector::kCms ? c.skip(": ") && c.seconds(wall) && c.skip("/") : c.skip(", ");
+      collector == kCms ? c.skip(": ") && c.seconds(wall) && c.skip("/") : c.skip(", ");
   if (!found || !c.seconds(wall) || !(c.at(" sec") || c.at("]"))) return not_understood();
   jvm().end_phase(name, prefix_.id, now, wall);
   return true;
@@ -177,11 +177,11 @@ bool Jdk8Parser::generation(Cursor& in) {
   bool young = false;
   if (parallel_new || c.skip("DefNew")) {
     // Either works with either old generation, which settles it when it shows.
-    run().suggest(parallel_new ? Collector::kCms : Collector::kSerial);
+    run().suggest(parallel_new ? kCms : kSerial);
     push({.bracket = Bracket::kYoung});
     young = true;
   } else if (c.skip("PSYoungGen:")) {
-    collector = Collector::kParallel;
+    collector = kParallel;
     due_ = Due::kYoung;
     young = true;
   } else if (c.skip("ParOldGen:") || c.skip("PSOldGen:")) {
@@ -189,13 +189,13 @@ bool Jdk8Parser::generation(Cursor& in) {
   } else if (const bool meta = c.skip("Metaspace:"); meta || c.skip("CMS Perm") ||
                                                      c.skip("PSPermGen:") || c.skip("Perm:") ||
                                                      c.skip("Perm :")) {
-    due_ = meta ? Due::kMetaspace : Due::kPermanent;
+    due_ = meta ? Due::kClassSpace : Due::kPermanent;
     in = c;
     return true;
   } else if (const bool cms = c.skip("CMS"); cms || c.skip("Tenured")) {
     // A tag of the program's, such as "[CMS]" or "[CMSServlet]".
     if (!prefix_.time.known() && (record_ == nullptr || c.at("]"))) return false;
-    collector = cms ? Collector::kCms : Collector::kSerial;
+    collector = cms ? kCms : kSerial;
     push({.bracket = Bracket::kOld});
   } else {
     return false;
@@ -230,7 +230,7 @@ bool Jdk8Parser::cpu_times(Cursor& in) {
     skip_bracket(in);
     return not_understood();
   }
-  if (Stop* held = jvm().assembler().held(); held != nullptr && due) held->pause.cpu = cpu;
+  if (PauseDraft* held = jvm().assembler().held(); held != nullptr && due) held->pause.cpu = cpu;
   return true;
 }
 
@@ -270,16 +270,16 @@ bool Jdk8Parser::unknown_bracket(Cursor& in) {
 // The lines after a G1 pause. JDK 6 has its sizes as "   [ 169M->162M(256M)]".
 bool Jdk8Parser::g1_detail(Cursor& in) {
   if (depth_ > 0) return false;
-  Stop* held = jvm().assembler().held();
+  PauseDraft* held = jvm().assembler().held();
   if (in.skip("Eden: ")) {
-    run().info.collector = Collector::kG1;
+    run().info.collector = kG1;
     // The figures of a pause whose opening is lost must not replace those of the one before.
-    if (held != nullptr && (held->role != Role::kWhole || held->spaces[Space::kEden].before)) {
+    if (held != nullptr && (held->role != Role::kWhole || held->spaces[kEden].before)) {
       held = nullptr;
     }
     return jdk8::read_g1_sizes(in, held) || not_understood();
   }
-  if (run().info.collector != Collector::kG1) return false;
+  if (run().info.collector != kG1) return false;
 
   Cursor c = in;
   if (Occupancy heap; c.blanks() && scan_change(c, heap) && c.skip("]")) {

@@ -7,7 +7,7 @@
 namespace gcconv::hotspot::jdk8 {
 
 // "14.0M(14.0M)->0.0B(8192.0K) Survivors: 0.0B->2048.0K Heap: 14.0M(64.0M)->13.8M(64.0M)]"
-bool read_g1_sizes(Cursor& in, Stop* stop) {
+bool read_g1_sizes(Cursor& in, PauseDraft* stop) {
   Cursor c = in;
   Occupancy eden;
   Occupancy survivors;
@@ -22,19 +22,19 @@ bool read_g1_sizes(Cursor& in, Stop* stop) {
   // A full collection has given the heap already, but with one digit less.
   stop->pause.heap = heap;
   eden.committed.reset();  // it is the target for the next cycle
-  stop->spaces[Space::kEden] = eden;
-  stop->spaces[Space::kSurvivor] = survivors;
+  stop->spaces[kEden] = eden;
+  stop->spaces[kSurvivor] = survivors;
   const Bytes before = *eden.before + *survivors.before;
   const Bytes after = *eden.after + *survivors.after;
-  stop->spaces[Space::kYoung] = {.before = before, .after = after};
+  stop->spaces[kYoungSpace] = {.before = before, .after = after};
   // Each figure is rounded by itself, so an empty old generation can come out below zero.
-  stop->spaces[Space::kOld] = {.before = std::max<Bytes>(*heap.before - before, 0),
-                               .after = std::max<Bytes>(*heap.after - after, 0)};
+  stop->spaces[kOldSpace] = {.before = std::max<Bytes>(*heap.before - before, 0),
+                             .after = std::max<Bytes>(*heap.after - after, 0)};
   return true;
 }
 
 // "   [Parallel Time: 10.2 ms, GC Workers: 4]", "      [Ref Proc: 0.4 ms]"
-void read_g1_phase(Cursor in, std::size_t indent, Stop& stop, Reading& reading) {
+void read_g1_phase(Cursor in, std::size_t indent, PauseDraft& stop, Reading& reading) {
   constexpr std::size_t kIndentPerLevel = 3;
   constexpr std::size_t kDeepest = 16;
   const std::string_view text = scan_name(in);

@@ -9,10 +9,10 @@
 namespace gcconv::hotspot::jdk8 {
 
 // What follows "[Eden: ". The sizes go to `stop`, if there is one.
-bool read_g1_sizes(Cursor& in, Stop* stop);
+bool read_g1_sizes(Cursor& in, PauseDraft* stop);
 
 // What follows a "[" that is `indent` blanks deep. Lines with figures for each worker add nothing.
-void read_g1_phase(Cursor in, std::size_t indent, Stop& stop, Reading& reading);
+void read_g1_phase(Cursor in, std::size_t indent, PauseDraft& stop, Reading& reading);
 
 // What follows "Desired survivor size " and "- age ".
 void read_g1_tenuring(Cursor in, const Record& record, const LogRun& run);

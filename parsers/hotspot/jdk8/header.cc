@@ -15,10 +15,10 @@ struct CollectorFlag {
 
 // The first match counts. ParNew without CMS works with Serial's old generation.
 constexpr CollectorFlag kCollectorFlags[] = {
-    {"-XX:+UseConcMarkSweepGC", Collector::kCms},     {"-XX:+UseG1GC", Collector::kG1},
-    {"-XX:+UseShenandoahGC", Collector::kShenandoah}, {"-XX:+UseParallelGC", Collector::kParallel},
-    {"-XX:+UseParallelOldGC", Collector::kParallel},  {"-XX:+UseSerialGC", Collector::kSerial},
-    {"-XX:+UseParNewGC", Collector::kSerial},
+    {"-XX:+UseConcMarkSweepGC", kCms},     {"-XX:+UseG1GC", kG1},
+    {"-XX:+UseShenandoahGC", kShenandoah}, {"-XX:+UseParallelGC", kParallel},
+    {"-XX:+UseParallelOldGC", kParallel},  {"-XX:+UseSerialGC", kSerial},
+    {"-XX:+UseParNewGC", kSerial},
 };
 
 // A value at the very end of the text may have been cut.

@@ -5,12 +5,13 @@
 #include <string_view>
 
 #include "model/records/records.h"
+#include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot::jdk8 {
 
 struct Header {
   Name version;
-  Collector collector = Collector::kUnknown;
+  Collector collector;
   std::optional<Bytes> heap_max;
   std::optional<Nanos> pause_goal;
   std::optional<Count> files;  // in a rotated set

@@ -17,11 +17,11 @@ Occupancy less(const Occupancy& whole, const Occupancy& part) {
 
 // Only Parallel's full collections state both generations.
 void fill_generations(const Record& record, Collector collector, Spaces& spaces) {
-  Occupancy& young = spaces[Space::kYoung] = record.young;
-  Occupancy& old = spaces[Space::kOld] = record.old;
+  Occupancy& young = spaces[kYoungSpace] = record.young;
+  Occupancy& old = spaces[kOldSpace] = record.old;
   if (!record.old.after) {
     old = less(record.heap, record.young);
-  } else if (collector != Collector::kParallel) {
+  } else if (collector != kParallel) {
     young = less(record.heap, record.old);
     // After a young attempt, the old generation's own "before" includes what that promoted.
     if (record.young.before) {
@@ -53,7 +53,7 @@ std::string_view Jvm::words_for(const Record& record) {
   if (signs.initial_mark) return "Pause Initial Mark";
   if (signs.occupancy) {
     // "[GC 47513K(83008K), 0.0026705 secs]" is all that JDK 6 and 7 say of either CMS pause.
-    const Concurrent* cycle = marking();
+    const OpenCycle* cycle = marking();
     return cycle != nullptr && cycle->reached == Role::kOpens ? "Pause Remark"
                                                               : "Pause Initial Mark";
   }
@@ -62,12 +62,12 @@ std::string_view Jvm::words_for(const Record& record) {
 
 PauseTitle Jvm::title_of(const Record& record) {
   PauseTitle title = *titles_.find(words_for(record));
-  title.collector = Collector::kUnknown;
+  title.collector = Collector();
   title.failure = record.signs.failure;
   if (title.role == Role::kWhole) {
     title.cause = record.cause;
   } else if (record.opening == Opening::kGc) {
-    run_.info.collector = Collector::kCms;
+    run_.info.collector = kCms;
   }
   return title;
 }
@@ -88,17 +88,17 @@ void Jvm::end_record(Record& record, Record* nested) {
     end_pause(*nested, title_of(*nested));
   }
   end_pause(record, title);
-  if (title.kind == CycleKind::kFull && run_.info.collector == Collector::kCms) {
+  if (title.kind == CycleKind::kFull && run_.info.collector == kCms) {
     assembler_.close(Generation::kOld);
   }
 }
 
 void Jvm::end_pause(Record& record, const PauseTitle& title) {
-  Stop& draft = assembler_.draft(std::nullopt);
+  PauseDraft& draft = assembler_.draft(std::nullopt);
   if (record.signs.young || record.signs.old) {
     fill_generations(record, run_.info.collector, draft.spaces);
   }
-  draft.spaces[Space::kMetaspace] = record.metaspace;
+  draft.spaces[kMetaspace] = record.metaspace;
   if (run_.wants.phases) std::swap(draft.phases, record.phases);
   assembler_.end_pause(title, record.id, record.start, record.duration, record.heap);
   assembler_.held()->pause.where = record.where;
@@ -117,22 +117,22 @@ void Jvm::check_order(const Record& record) {
 
 void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
   // No line ends a G1 cycle that leaves nothing to clean up.
-  if (const Concurrent* cycle = marking(); cycle != nullptr && cycle->done && !cleaning_) {
+  if (const OpenCycle* cycle = marking(); cycle != nullptr && cycle->done && !cleaning_) {
     assembler_.close(Generation::kOld);
   }
   const Stamp end = record.start.shifted(record.duration);
 
   if (title.role == Role::kOpens) {
     // Without PrintGCDetails, only the start of the next cycle shows that one has ended.
-    if (Concurrent* last = marking(); last != nullptr && !logs_phases_) {
+    if (OpenCycle* last = marking(); last != nullptr && !logs_phases_) {
       last->done = last->reached == Role::kMarked;
       last->begun = false;
     }
-    Concurrent& cycle = assembler_.open(Generation::kOld, record.id, record.start);
+    OpenCycle& cycle = assembler_.open(Generation::kOld, record.id, record.start);
     cycle.reached = Role::kOpens;
     cycle.cycle.where = record.where;
   } else if (title.role != Role::kWhole) {
-    Concurrent* cycle = join_marking(record.id, record.start);
+    OpenCycle* cycle = join_marking(record.id, record.start);
     if (cycle == nullptr) return;
     record.id = cycle->cycle.gc_id;
     cycle->reached = title.role;
@@ -142,7 +142,7 @@ void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
     // As in unified logs, the cycle follows this pause and has an id of its own.
     assembler_.open(Generation::kOld, std::nullopt, end);
     cleaning_ = false;
-  } else if (title.kind == CycleKind::kFull && run_.info.collector == Collector::kCms) {
+  } else if (title.kind == CycleKind::kFull && run_.info.collector == kCms) {
     take_over_from_cms(record);
   }
 }
@@ -150,14 +150,14 @@ void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
 // The assembler takes a full collection in an open cycle for a concurrent mode failure. That is
 // left to it only where the log would not name the failure, and the cycle was surely running.
 void Jvm::take_over_from_cms(const Record& full) {
-  const Concurrent* cycle = marking();
+  const OpenCycle* cycle = marking();
   if (cycle == nullptr) return;
   if (!full.signs.old && !full.cause.empty() && cycle->reached == Role::kOpens) return;
   assembler_.close(Generation::kOld);
 }
 
-Concurrent* Jvm::join_marking(std::optional<GcId> id, const Stamp& seen) {
-  Concurrent* cycle = marking();
+OpenCycle* Jvm::join_marking(std::optional<GcId> id, const Stamp& seen) {
+  OpenCycle* cycle = marking();
   if (cycle == nullptr) return assembler_.join(Generation::kOld, id, seen);
   if (!cycle->cycle.gc_id) cycle->cycle.gc_id = id;
   return cycle;
@@ -171,7 +171,7 @@ void Jvm::begin_phase(Name name) {
 void Jvm::end_phase(Name name, std::optional<GcId> id, const Stamp& end, Nanos duration) {
   logs_phases_ = true;
   const Stamp start = end.shifted(-duration);
-  Concurrent* cycle = join_marking(id, start);
+  OpenCycle* cycle = join_marking(id, start);
   if (cycle == nullptr) return;
   run_.clock.cover(start, duration);
   cycle->end = end;
@@ -184,7 +184,7 @@ void Jvm::end_phase(Name name, std::optional<GcId> id, const Stamp& end, Nanos d
 }
 
 void Jvm::abort_marking() {
-  Concurrent* cycle = marking();
+  OpenCycle* cycle = marking();
   if (cycle == nullptr) return;
   cycle->aborted = true;
   assembler_.close(Generation::kOld);
@@ -216,10 +216,10 @@ void Jvm::end_shenandoah(const Record& record) {
 }
 
 void Jvm::metaspace(const Occupancy& sizes) {
-  if (Stop* held = assembler_.held(); held != nullptr && held->role == Role::kWhole) {
-    held->spaces[Space::kMetaspace] = sizes;
-  } else if (Concurrent* running = shenandoah_.current()) {
-    running->cycle.spaces[Space::kMetaspace] = sizes;
+  if (PauseDraft* held = assembler_.held(); held != nullptr && held->role == Role::kWhole) {
+    held->spaces[kMetaspace] = sizes;
+  } else if (OpenCycle* running = shenandoah_.current()) {
+    running->cycle.spaces[kMetaspace] = sizes;
   }
 }
 

@@ -11,7 +11,7 @@ namespace gcconv::hotspot::jdk8 {
 
 class Jvm {
  public:
-  Jvm(Reading& reading, const Origin& origin) : run_(reading, Format::kJdk8, origin) {}
+  Jvm(Reading& reading, const Origin& origin) : run_(reading, kJdk8Log, origin) {}
 
   LogRun& run() { return run_; }
   Assembler& assembler() { return assembler_; }
@@ -39,8 +39,8 @@ class Jvm {
   void end_pause(Record& record, const PauseTitle& title);
   void advance_cycle(Record& record, const PauseTitle& title);
   void take_over_from_cms(const Record& full);
-  Concurrent* marking() { return assembler_.find(Generation::kOld, std::nullopt); }
-  Concurrent* join_marking(std::optional<GcId> id, const Stamp& seen);
+  OpenCycle* marking() { return assembler_.find(Generation::kOld, std::nullopt); }
+  OpenCycle* join_marking(std::optional<GcId> id, const Stamp& seen);
   void check_order(const Record& record);
 
   LogRun run_;

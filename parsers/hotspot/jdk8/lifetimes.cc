@@ -88,7 +88,7 @@ void Lifetimes::apply_header() {
   LogRun& run = jvm_->run();
   run.announced = true;
   run.info.runtime_version = header_->version;
-  if (header_->collector != Collector::kUnknown) run.info.collector = header_->collector;
+  if (header_->collector.known()) run.info.collector = header_->collector;
   run.info.heap_max = header_->heap_max;
   run.info.pause_goal = header_->pause_goal;
   run.info.covers.safepoints |= header_->logs_safepoints;

@@ -5,6 +5,7 @@
 
 #include "parsers/hotspot/jdk8/g1_details.h"
 #include "parsers/hotspot/jdk8/vocabulary.h"
+#include "parsers/hotspot/log_parsers.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -62,6 +63,12 @@ bool Jdk8Parser::read(const Line& line) {
   read_rest(in, true);
   end_line();
   return true;
+}
+
+bool Jdk8Parser::read_block(LineBlock& lines) { return read_until_foreign(*this, lines); }
+
+void Jdk8Parser::note_other_output(const Line& line) {
+  if (active() && reports_heap_exhausted(line.text)) run().mark_out_of_memory(line);
 }
 
 bool Jdk8Parser::read_glued(const Line& line) {
@@ -165,7 +172,7 @@ bool Jdk8Parser::words(Cursor& in) {
   if (in.left() + indent_ != line_->text.size()) return false;
   const jdk8::Aside* aside = jdk8::find_aside(in);
   if (aside == nullptr) return false;
-  if (aside->collector != Collector::kUnknown) run().info.collector = aside->collector;
+  if (aside->collector.known()) run().info.collector = aside->collector;
   in.advance(aside->start.size());
   pass_over(in);
   return true;
@@ -246,7 +253,7 @@ bool Jdk8Parser::tenuring(Cursor& in) {
 
 // "Trigger: Handle Allocation Failure", "Cancelling GC: Upgrade To Full GC"
 bool Jdk8Parser::shenandoah_words(Cursor& in) {
-  if (run().info.collector != Collector::kShenandoah) return false;
+  if (run().info.collector != kShenandoah) return false;
   if (in.at("Trigger: ")) {
     in.skip("Trigger");
     jvm().shenandoah().trigger(jdk8::nearby(in).rest());
@@ -263,7 +270,7 @@ bool Jdk8Parser::shenandoah_words(Cursor& in) {
 // Where the next "1664K->192K(1856K)" of the open record belongs. A phase's sizes have no place.
 Occupancy* Jdk8Parser::place_for_sizes() const {
   if (record_ == nullptr) return nullptr;
-  if (due_ == Due::kMetaspace || due_ == Due::kPermanent) return &record_->metaspace;
+  if (due_ == Due::kClassSpace || due_ == Due::kPermanent) return &record_->metaspace;
   if (due_ == Due::kYoung || (due_ == Due::kNone && inside(Bracket::kYoung))) {
     return &record_->young;
   }
@@ -280,8 +287,8 @@ bool Jdk8Parser::sizes(Cursor& in) {
 
   const Due due = std::exchange(due_, Due::kNone);
   if (due == Due::kNone) return true;
-  if (due == Due::kMetaspace) found.committed.reset();  // the figure is reserved space
-  if (record_ == nullptr && (due == Due::kMetaspace || due == Due::kPermanent)) {
+  if (due == Due::kClassSpace) found.committed.reset();  // the figure is reserved space
+  if (record_ == nullptr && (due == Due::kClassSpace || due == Due::kPermanent)) {
     jvm().metaspace(found);
   }
   in.skip("]");
@@ -350,6 +357,10 @@ void Jdk8Parser::finish() {
   lost_start_.reset();
   suspended_ = 0;
   damaged_ = false;
+}
+
+std::unique_ptr<LineParser> make_jdk8_parser(Reading& reading, const Origin& origin) {
+  return std::make_unique<Jdk8Parser>(reading, origin);
 }
 
 }  // namespace gcconv::hotspot

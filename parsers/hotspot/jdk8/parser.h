@@ -20,23 +20,21 @@ namespace gcconv::hotspot {
 //
 // Each private method that is given a cursor takes one piece and returns true, or returns false
 // and changes nothing.
-class Jdk8Parser {
+class Jdk8Parser final : public LineParser {
  public:
   Jdk8Parser(Reading& reading, const Origin& origin)
       : reading_(reading), origin_(origin), lifetimes_(reading, origin) {}
 
-  // Whether `line` is GC output from its first byte on, or goes on with an open record.
-  bool read(const Line& line);
-  // The same, for a line that starts with something else: program output, or part of a cut line.
-  bool read_glued(const Line& line);
+  // A line that goes on with an open record is of this format too.
+  bool read(const Line& line) override;
+  bool read_block(LineBlock& lines) override;
+  bool read_glued(const Line& line) override;
+  void note_other_output(const Line& line) override;
 
-  // The lines given so far are about to become invalid. Nothing here points into them.
-  void release_lines() {}
-  bool active() const { return lifetimes_.current() != nullptr; }
-  LogRun* current_run() { return active() ? &lifetimes_.current()->run() : nullptr; }
-  void next_file() { lifetimes_.next_file(); }
-  void idle();
-  void finish();
+  bool active() const override { return lifetimes_.current() != nullptr; }
+  void next_file() override { lifetimes_.next_file(); }
+  void idle() override;
+  void finish() override;
 
  private:
   static constexpr std::size_t kMaxDepth = 16;  // of brackets; a deeper record is given up
@@ -48,7 +46,7 @@ class Jdk8Parser {
     std::optional<Nanos> started;  // a phase's distance from the start of its record
   };
   // Sizes that are due, in a bracket that has no duration.
-  enum class Due : std::uint8_t { kNone, kYoung, kOld, kMetaspace, kPermanent };
+  enum class Due : std::uint8_t { kNone, kYoung, kOld, kClassSpace, kPermanent };
 
   // Lines, and the pieces between brackets: parser.cc.
   bool read_rest(Cursor& in, bool at_boundary);

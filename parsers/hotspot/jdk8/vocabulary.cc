@@ -6,8 +6,6 @@
 namespace gcconv::hotspot::jdk8 {
 namespace {
 
-using enum Collector;
-
 // A longer text comes before one that it starts with.
 constexpr KnownPhase kPhases[] = {
     {"SoftReference", "SoftReference"},

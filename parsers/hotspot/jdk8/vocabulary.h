@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "model/records/records.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot::jdk8 {
@@ -35,7 +36,7 @@ Name concurrent_phase_name(Collector collector, std::string_view text);
 // Text that the JVM writes around records, and that holds nothing for the model.
 struct Aside {
   std::string_view start;
-  Collector collector = Collector::kUnknown;  // where only one writes it
+  Collector collector;  // where only one writes it
 };
 
 // The aside that the cursor is at, or null.

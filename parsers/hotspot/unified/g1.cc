@@ -8,7 +8,7 @@ namespace {
 // A figure on a line, and the text that comes before it. Figures are listed in the line's order.
 struct Figure {
   std::string_view after;
-  SampleKind kind;
+  SampleName kind;
 };
 
 // "Young PLAB allocation: allocated: 1201856B, wasted: 9216B, unused: 28352B, used: 1164288B,
@@ -83,29 +83,29 @@ bool emit_figures(std::span<const Figure> figures, Cursor in, const Message& mes
 }  // namespace
 
 bool G1Lines::regions(Space space, Cursor in, const Message& message) {
-  run_.suggest(Collector::kG1);
-  const bool for_metrics = space == Space::kOld || space == Space::kHumongous;
+  run_.suggest(kG1);
+  const bool for_metrics = space == kOldSpace || space == kHumongous;
   if (!(for_metrics ? run_.wants.metrics || run_.wants.spaces : run_.wants.spaces)) return true;
 
   Count before = 0;
   Count after = 0;
   if (!in.integer(before) || !in.skip("->") || !in.integer(after)) return true;
   Spaces& spaces = assembler_.draft(message.id).spaces;
-  if (space == Space::kHumongous) assembler_.draft(message.id).humongous_regions = before;
+  if (space == kHumongous) assembler_.draft(message.id).humongous_regions = before;
   constexpr Count kMaxRegions = Count{1} << 20;
   if (!region_size_ || before > kMaxRegions || after > kMaxRegions) return true;
 
   spaces[space] = {.before = before * *region_size_, .after = after * *region_size_};
-  if (const Occupancy& eden = spaces[Space::kEden]; space == Space::kSurvivor && eden.before) {
-    spaces[Space::kYoung] = {.before = *eden.before + *spaces[space].before,
-                             .after = *eden.after + *spaces[space].after};
+  if (const Occupancy& eden = spaces[kEden]; space == kSurvivor && eden.before) {
+    spaces[kYoungSpace] = {.before = *eden.before + *spaces[space].before,
+                           .after = *eden.after + *spaces[space].after};
   }
   return true;
 }
 
 // "Concurrent Cycle" to JDK 15; "Concurrent Mark Cycle" and "Concurrent Undo Cycle" from 16.
 bool G1Lines::marking_cycle(const Message& message) {
-  run_.suggest(Collector::kG1);
+  run_.suggest(kG1);
   const Stamp now = message.stamp(run_);
   Timed timed;
   if (!scan_timed(trim_end(message.text), timed)) {
@@ -115,7 +115,7 @@ bool G1Lines::marking_cycle(const Message& message) {
   }
 
   const Stamp start = now.shifted(-timed.duration);
-  Concurrent* marking = assembler_.join(Generation::kOld, message.id, start);
+  OpenCycle* marking = assembler_.join(Generation::kOld, message.id, start);
   if (marking == nullptr) return true;
   const bool undone = message.text.starts_with("Concurrent Undo");
   if (undone) marking->cycle.name = "Concurrent Undo Cycle";
@@ -172,7 +172,7 @@ void G1Lines::add_up_copied(Cursor in, const Message& message) {
 }
 
 bool G1Lines::tuning_figures(const Message& message) {
-  if (run_.info.collector != Collector::kG1) return false;
+  if (run_.info.collector != kG1) return false;
   Cursor in(message.text);
   if (in.at("Young ") || in.at("Old ")) add_up_copied(in, message);
   if (in.skip("MMU")) return mmu(in, message);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "parsers/hotspot/log_parsers.h"
+
 namespace gcconv::hotspot {
 namespace {
 
@@ -25,6 +27,14 @@ std::optional<Count> number_in(std::string_view field) {
 }
 
 }  // namespace
+
+bool UnifiedParser::read_block(LineBlock& lines) { return read_until_foreign(*this, lines); }
+
+void UnifiedParser::note_other_output(const Line& line) {
+  if (!active() || !reports_heap_exhausted(line.text)) return;
+  release_lines();
+  current_->run().mark_out_of_memory(line);
+}
 
 bool UnifiedParser::read_with_new_layout(const Line& line) {
   const std::optional<Layout> layout =
@@ -76,7 +86,7 @@ bool UnifiedParser::read_glued(const Line& line) {
 bool UnifiedParser::is_gc_output(const Message& message) const {
   const std::string_view tags = trim_end(message.tags());
   if (tags == "gc" || tags.starts_with("gc,") || tags == "safepoint") return true;
-  if (UnifiedRun::gives_away(message.text)) return true;
+  if (UnifiedRun::recognises(message.text)) return true;
   if (!tags.empty()) return false;
   // Without tags, decorators that tell a time or a level are taken as this JVM's.
   if (message.text.starts_with("Total time for which")) return active() || !layout_.empty();
@@ -107,7 +117,7 @@ bool UnifiedParser::read_message(const Line& line) {
     repeated_.remember(whole.substr(0, whole.size() - message.text.size()), *message.id);
   }
   // With no decorators, the program's lines reach this far too; they are only looked at.
-  return message.id || !layout_.empty() || UnifiedRun::gives_away(message.text) ||
+  return message.id || !layout_.empty() || UnifiedRun::recognises(message.text) ||
          message.text.starts_with("Total time for which");
 }
 
@@ -186,6 +196,10 @@ void UnifiedParser::finish() {
   current_ = nullptr;
   layout_ = {};
   repeated_ = {};
+}
+
+std::unique_ptr<LineParser> make_unified_parser(Reading& reading, const Origin& origin) {
+  return std::make_unique<UnifiedParser>(reading, origin);
 }
 
 }  // namespace gcconv::hotspot

@@ -40,12 +40,11 @@ class RepeatedId {
   Words mask_{};
 };
 
-class UnifiedParser {
+class UnifiedParser final : public LineParser {
  public:
   UnifiedParser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
 
-  // Whether `line` is unified GC output from its first byte on; if so, it has been read.
-  bool read(const Line& line) {
+  bool read(const Line& line) override {
     if (!layout_.fits(line.text)) return read_with_new_layout(line);
     const std::string_view text = layout_.message(line.text);
     if (!repeated_.starts(text) || layout_.identity(line.text) != identity_) {
@@ -60,18 +59,17 @@ class UnifiedParser {
     unstamped_ = {line.text.data(), line.text.size()};
     return true;
   }
-  // The same, for a line that starts with something else: program output, or part of a cut line.
-  bool read_glued(const Line& line);
+  bool read_block(LineBlock& lines) override;
+  bool read_glued(const Line& line) override;
+  void note_other_output(const Line& line) override;
 
-  // The lines given so far are about to become invalid.
-  void release_lines() {
+  void release_lines() override {
     if (!unstamped_.empty()) stamp_last_line();
   }
-  bool active() const { return current_ != nullptr; }
-  LogRun* current_run() { return active() ? &current_->run() : nullptr; }
-  void next_file();
-  void idle();
-  void finish();
+  bool active() const override { return current_ != nullptr; }
+  void next_file() override;
+  void idle() override;
+  void finish() override;
 
  private:
   bool read_with_new_layout(const Line& line);

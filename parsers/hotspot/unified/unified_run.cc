@@ -19,10 +19,10 @@ bool is_marking_phase(Cursor in) {
 }  // namespace
 
 UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin)
-    : run_(reading, Format::kUnified, origin) {}
+    : run_(reading, kUnifiedLog, origin) {}
 
 // A line without an id, or a last line without its newline.
-void UnifiedRun::read_rarer(const Message& message) {
+void UnifiedRun::read_unusual_line(const Message& message) {
   if (!message.id) {
     if (!read_without_id(message)) count_unless_passed_over(message);
     return;
@@ -41,7 +41,7 @@ void UnifiedRun::count_unless_passed_over(const Message& message) {
 
 bool UnifiedRun::restarted_with_older_id(const Message& message) {
   // Concurrent cycles go on under their own ids, and a nested pause ends before the outer one.
-  if (*message.id + 1 == newest_id_ && run_.info.collector != Collector::kZgc) return false;
+  if (*message.id + 1 == newest_id_ && run_.info.collector != kZgc) return false;
   if (assembler_.find(Generation::kOld, message.id) ||
       assembler_.find(Generation::kYoung, message.id)) {
     return false;
@@ -86,12 +86,11 @@ void UnifiedRun::cross_file_boundary(const Message& message) {
 }
 
 bool UnifiedRun::read_with_id(const Message& message) {
-  if (run_.info.collector == Collector::kUnknown && ZgcLines::gives_away(message.text)) {
-    run_.info.collector = Collector::kZgc;
+  if (!run_.info.collector.known() && ZgcLines::recognises(message.text)) {
+    run_.info.collector = kZgc;
   }
-  if (run_.info.collector == Collector::kZgc) return zgc_.read(message);
+  if (run_.info.collector == kZgc) return zgc_.read(message);
 
-  using enum Collector;
   Cursor in(message.text);
   switch (in.peek()) {
     case ' ':
@@ -100,31 +99,31 @@ bool UnifiedRun::read_with_id(const Message& message) {
       return true;
     case 'C':
       if (in.at("Concurrent ")) return concurrent(message);
-      if (in.skip("CMS: ")) return generation(Space::kOld, kCms, in, message);
+      if (in.skip("CMS: ")) return generation(kOldSpace, kCms, in, message);
       if (in.at("Cancelling GC: Upgrade To Full")) shenandoah_.upgraded_to_full();
       break;
     case 'D':
-      if (in.skip("DefNew: ")) return generation(Space::kYoung, kUnknown, in, message);
+      if (in.skip("DefNew: ")) return generation(kYoungSpace, Collector(), in, message);
       if (in.at("Degenerated GC upgrading to Full")) shenandoah_.upgraded_to_full();
       break;
     case 'E':
-      if (in.skip("Eden regions: ")) return g1_.regions(Space::kEden, in, message);
+      if (in.skip("Eden regions: ")) return g1_.regions(kEden, in, message);
       break;
     case 'H':
-      if (in.skip("Humongous regions: ")) return g1_.regions(Space::kHumongous, in, message);
+      if (in.skip("Humongous regions: ")) return g1_.regions(kHumongous, in, message);
       break;
     case 'M':
       if (in.skip("Metaspace: ")) return metaspace(in, message);
       break;
     case 'O':
-      if (in.skip("Old regions: ")) return g1_.regions(Space::kOld, in, message);
+      if (in.skip("Old regions: ")) return g1_.regions(kOldSpace, in, message);
       break;
     case 'P':
       if (in.at("Pause ")) return pause(message);
-      if (in.skip("ParNew: ")) return generation(Space::kYoung, kCms, in, message);
-      if (in.skip("PSYoungGen: ")) return generation(Space::kYoung, kParallel, in, message);
+      if (in.skip("ParNew: ")) return generation(kYoungSpace, kCms, in, message);
+      if (in.skip("PSYoungGen: ")) return generation(kYoungSpace, kParallel, in, message);
       if (in.skip("ParOldGen: ") || in.skip("PSOldGen: ")) {
-        return generation(Space::kOld, kParallel, in, message);
+        return generation(kOldSpace, kParallel, in, message);
       }
       if (trim_end(in.rest()) == "Promotion failed") {
         assembler_.draft(message.id).pause.failure = Failure::kPromotion;
@@ -132,10 +131,10 @@ bool UnifiedRun::read_with_id(const Message& message) {
       }
       break;
     case 'S':
-      if (in.skip("Survivor regions: ")) return g1_.regions(Space::kSurvivor, in, message);
+      if (in.skip("Survivor regions: ")) return g1_.regions(kSurvivor, in, message);
       break;
     case 'T':
-      if (in.skip("Tenured: ")) return generation(Space::kOld, kSerial, in, message);
+      if (in.skip("Tenured: ")) return generation(kOldSpace, kSerial, in, message);
       if (in.at("To-space exhausted")) {
         run_.suggest(kG1);
         assembler_.draft(message.id).pause.failure = Failure::kEvacuation;
@@ -172,14 +171,14 @@ bool UnifiedRun::pause(const Message& message) {
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
   if (assembler_.repeats_last_pause(*title, message.id, timed.duration)) return true;
   run_.suggest(title->collector);
-  if (run_.info.collector == Collector::kShenandoah) {
+  if (run_.info.collector == kShenandoah) {
     shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);
     return true;
   }
   if (title->role == Role::kOpens) {
     assembler_.open(Generation::kOld, message.id, start);
   } else if (title->role != Role::kWhole) {
-    if (Concurrent* owner = assembler_.join(Generation::kOld, message.id, start)) {
+    if (OpenCycle* owner = assembler_.join(Generation::kOld, message.id, start)) {
       owner->reached = title->role;
     }
   }
@@ -197,8 +196,8 @@ bool UnifiedRun::concurrent(const Message& message) {
   }
 
   Timed timed;
-  if (run_.info.collector == Collector::kShenandoah ||
-      (run_.info.collector == Collector::kUnknown && ShenandoahCycles::owns_phase(text))) {
+  if (run_.info.collector == kShenandoah ||
+      (!run_.info.collector.known() && ShenandoahCycles::owns_phase(text))) {
     if (!scan_timed(text, timed)) return !contains(text, "->");
     shenandoah_.end_phase(timed.title, message.id, message.stamp(run_).shifted(-timed.duration),
                           timed.duration, timed.heap);
@@ -210,13 +209,13 @@ bool UnifiedRun::concurrent(const Message& message) {
     return !has_record_tags(trim_end(message.tags())) || contains(text, ":");
   }
 
-  Concurrent* owner = assembler_.find(Generation::kOld, message.id);
+  OpenCycle* owner = assembler_.find(Generation::kOld, message.id);
   if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));
   if (owner == nullptr) return true;
   owner->aborted |= in.at("Mark Abort");
   const bool sweeps = in.at("Sweep");
   const bool resets = in.at("Reset") && !in.at("Reset Relocation");
-  if (sweeps || resets) run_.suggest(Collector::kCms);
+  if (sweeps || resets) run_.suggest(kCms);
   if (!run_.wants.phases && !sweeps && !resets) return true;
 
   // JDK 11 puts uptimes after the name: "Concurrent Mark (6.371s, 6.404s) 32.435ms".
@@ -246,9 +245,9 @@ bool UnifiedRun::generation(Space space, Collector collector, Cursor in, const M
   if (!scan_change(in, sizes)) return false;
   Spaces& spaces = assembler_.draft(message.id).spaces;
   spaces[space] = sizes;
-  if (run_.wants.spaces && in.skip(" Eden: ") && scan_change(in, spaces[Space::kEden]) &&
+  if (run_.wants.spaces && in.skip(" Eden: ") && scan_change(in, spaces[kEden]) &&
       in.skip(" From: ")) {
-    scan_change(in, spaces[Space::kSurvivor]);
+    scan_change(in, spaces[kSurvivor]);
   }
   return true;
 }
@@ -259,13 +258,13 @@ bool UnifiedRun::metaspace(Cursor in, const Message& message) {
   Occupancy sizes;
   if (!run_.wants.spaces || !scan_change(in, sizes)) return true;
   if (in.done()) sizes.committed.reset();
-  Stop* held = assembler_.held();
-  if (run_.info.collector != Collector::kShenandoah) {
-    assembler_.draft(message.id).spaces[Space::kMetaspace] = sizes;
+  PauseDraft* held = assembler_.held();
+  if (run_.info.collector != kShenandoah) {
+    assembler_.draft(message.id).spaces[kMetaspace] = sizes;
   } else if (held != nullptr && held->role == Role::kWhole) {
-    held->spaces[Space::kMetaspace] = sizes;
-  } else if (Concurrent* running = shenandoah_.current()) {
-    running->cycle.spaces[Space::kMetaspace] = sizes;
+    held->spaces[kMetaspace] = sizes;
+  } else if (OpenCycle* running = shenandoah_.current()) {
+    running->cycle.spaces[kMetaspace] = sizes;
   }
   return true;
 }
@@ -278,7 +277,7 @@ bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
         in.skip("s Real=") && in.cpu_seconds(cpu.real) && in.skip("s"))) {
     return false;
   }
-  Stop* held = assembler_.held();
+  PauseDraft* held = assembler_.held();
   if (held != nullptr && held->pause.gc_id == message.id && !held->pause.cpu) held->pause.cpu = cpu;
   return true;
 }
@@ -303,11 +302,11 @@ bool UnifiedRun::pause_phase(const Message& message) {
     return false;
   }
   // The parts of a concurrent phase come under their cycle's id, outside any pause.
-  const Stop& open = assembler_.draft(std::nullopt);
-  const bool in_pause = open.begun ? open.pause.gc_id == message.id
-                                   : message.id == newest_id_ &&
-                                         run_.info.collector != Collector::kShenandoah &&
-                                         !assembler_.find(Generation::kOld, message.id);
+  const PauseDraft& open = assembler_.draft(std::nullopt);
+  const bool in_pause = open.begun
+                            ? open.pause.gc_id == message.id
+                            : message.id == newest_id_ && run_.info.collector != kShenandoah &&
+                                  !assembler_.find(Generation::kOld, message.id);
   if (!run_.wants.phases || !in_pause) return true;
 
   Phase phase{.name = run_.reading.intern(name), .duration = timed.duration};

@@ -17,7 +17,7 @@ class UnifiedRun {
   UnifiedRun(Reading& reading, const Origin& origin);
 
   // Whether a message without a GC id is GC output, whatever its tags.
-  static bool gives_away(std::string_view text);
+  static bool recognises(std::string_view text);
   // Whether it is one of the lines that a JVM can start its log with.
   static bool opens_log(std::string_view text);
 
@@ -30,11 +30,11 @@ class UnifiedRun {
   void read(const Message& message) {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
-    if (!message.id || !message.line.terminated) return read_rarer(message);
+    if (!message.id || !message.line.terminated) return read_unusual_line(message);
     if (*message.id > newest_id_) advance_to(*message.id);
     if (unwanted_.has(message.text)) return;
     const bool understood =
-        run_.info.collector == Collector::kZgc ? zgc_.read(message) : read_with_id(message);
+        run_.info.collector == kZgc ? zgc_.read(message) : read_with_id(message);
     if (!understood) count_unless_passed_over(message);
   }
 
@@ -50,7 +50,7 @@ class UnifiedRun {
   void advance_to(GcId id);
   void cross_file_boundary(const Message& message);
 
-  void read_rarer(const Message& message);
+  void read_unusual_line(const Message& message);
   void count_unless_passed_over(const Message& message);
   bool read_with_id(const Message& message);
   bool pause(const Message& message);

@@ -13,13 +13,13 @@ struct Announcement {
 };
 
 constexpr Announcement kAnnouncements[] = {
-    {"Using G1", Collector::kG1},
-    {"Using Serial", Collector::kSerial},
-    {"Using Parallel", Collector::kParallel},
-    {"Using Concurrent Mark Sweep", Collector::kCms},
-    {"Using The Z Garbage Collector", Collector::kZgc},
-    {"Using Shenandoah", Collector::kShenandoah},
-    {"Using Epsilon", Collector::kEpsilon},
+    {"Using G1", kG1},
+    {"Using Serial", kSerial},
+    {"Using Parallel", kParallel},
+    {"Using Concurrent Mark Sweep", kCms},
+    {"Using The Z Garbage Collector", kZgc},
+    {"Using Shenandoah", kShenandoah},
+    {"Using Epsilon", kEpsilon},
 };
 
 // What some collector, at some level, prints before it announces itself.
@@ -55,10 +55,10 @@ bool UnifiedRun::opens_log(std::string_view text) {
          });
 }
 
-bool UnifiedRun::gives_away(std::string_view text) {
+bool UnifiedRun::recognises(std::string_view text) {
   const Cursor in(text);
   return in.at("Safepoint \"") || is_stall(in) || in.at("Entering safepoint region: ") ||
-         opens_log(text) || is_drop_notice(text) || ZgcStatistics::gives_away(text);
+         opens_log(text) || is_drop_notice(text) || ZgcStatistics::recognises(text);
 }
 
 bool UnifiedRun::restarted_without_id(const Message& message) const {
@@ -106,8 +106,7 @@ bool UnifiedRun::read_without_id(const Message& message) {
   if (is_drop_notice(message.text)) return dropped(in, message);
   if (header(in)) return true;
   const Collector collector = run_.info.collector;
-  return (collector == Collector::kZgc || collector == Collector::kUnknown) &&
-         statistics_.read(message);
+  return (collector == kZgc || !collector.known()) && statistics_.read(message);
 }
 
 bool UnifiedRun::header(Cursor in) {

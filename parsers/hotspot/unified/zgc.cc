@@ -18,16 +18,16 @@ bool has_generation_prefix(Cursor in) {
 
 }  // namespace
 
-bool ZgcLines::gives_away(std::string_view text) {
+bool ZgcLines::recognises(std::string_view text) {
   const Cursor in(text);
   return has_generation_prefix(in) || in.at("Garbage Collection (") ||
          in.at("Minor Collection (") || in.at("Major Collection (") || in.at("Pause Mark ") ||
          in.at("Pause Relocate ");
 }
 
-Concurrent* ZgcLines::cycle(Place place, const Message& message) {
-  if (Concurrent* open = assembler_.find(place.lane, message.id)) return open;
-  Concurrent* joined = assembler_.join(place.lane, message.id, message.stamp(run_));
+OpenCycle* ZgcLines::cycle(Place place, const Message& message) {
+  if (OpenCycle* open = assembler_.find(place.lane, message.id)) return open;
+  OpenCycle* joined = assembler_.join(place.lane, message.id, message.stamp(run_));
   if (joined != nullptr && place.generation != Generation::kUnknown) {
     joined->cycle.name =
         place.lane == Generation::kYoung ? Name("Minor Collection") : Name("Major Collection");
@@ -95,7 +95,7 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   if (timed && !(in.blanks() && in.seconds(duration) && in.skip("s"))) return false;
 
   const Stamp now = message.stamp(run_);
-  Concurrent* open =
+  OpenCycle* open =
       starts ? &assembler_.open(lane, message.id, now) : assembler_.join(lane, message.id, now);
   if (open == nullptr) return true;
   Cycle& record = open->cycle;
@@ -140,7 +140,7 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
 
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
   PauseTitle title = *known;
-  if (Concurrent* owner = cycle(place, message)) {
+  if (OpenCycle* owner = cycle(place, message)) {
     title.cause = owner->cycle.cause;
     title.kind = owner->cycle.kind;
     if (title.role == Role::kOpens && !owner->begun && !owner->cycle.pauses) {
@@ -156,7 +156,7 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
 
 // "Concurrent Mark 127.530ms"
 bool ZgcLines::phase(std::string_view text, Place place, const Message& message) {
-  Concurrent* owner = cycle(place, message);
+  OpenCycle* owner = cycle(place, message);
   if (!run_.wants.phases || owner == nullptr) return true;
   Timed timed;
   if (!scan_timed(text, timed)) {
@@ -179,7 +179,7 @@ bool ZgcLines::generation_phase(std::string_view text, Place place, const Messag
     return true;
   }
   state(place).table = Table::kHeap;
-  Concurrent* owner = cycle(place, message);
+  OpenCycle* owner = cycle(place, message);
   if (!run_.wants.phases || owner == nullptr) return true;
 
   const std::string_view title = trim_end(text.substr(0, text.find_first_of("0123456789")));
@@ -200,7 +200,7 @@ bool ZgcLines::generation_phase(std::string_view text, Place place, const Messag
 
 // "Allocation Stall (worker (pool 1)) 95.378ms", "Relocation Stall (C1 CompilerThread0) 20.685ms"
 bool ZgcLines::read_stall(const Message& message) {
-  run_.suggest(Collector::kZgc);
+  run_.suggest(kZgc);
   const std::string_view text = trim_end(message.text);
   const StallKind kind = text.starts_with('A') ? StallKind::kAllocation : StallKind::kRelocation;
   Timed timed;

@@ -14,7 +14,7 @@ class ZgcLines {
       : run_(run), assembler_(assembler), titles_(titles) {}
 
   // Whether a message with a GC id can only be ZGC's.
-  static bool gives_away(std::string_view text);
+  static bool recognises(std::string_view text);
 
   // Read a message with a GC id, and one without. False if it was not understood.
   bool read(const Message& message);
@@ -51,8 +51,8 @@ class ZgcLines {
   void counts(Cursor in, Place place, const Message& message);
   void pages(Cursor in, Name detail, Place place, const Message& message);
   void references(Cursor in, Name strength, Place place, const Message& message);
-  void sample(SampleKind kind, double value, Place place, const Message& message, Name detail = {});
-  Concurrent* cycle(Place place, const Message& message);
+  void sample(SampleName kind, double value, Place place, const Message& message, Name detail = {});
+  OpenCycle* cycle(Place place, const Message& message);
   Lane& state(Place place) { return lanes_[place.lane == Generation::kYoung ? 0 : 1]; }
 
   LogRun& run_;

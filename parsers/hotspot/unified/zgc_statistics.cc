@@ -42,7 +42,7 @@ bool scan_row(std::string_view text, Row& row) {
 
 }  // namespace
 
-bool ZgcStatistics::gives_away(std::string_view text) {
+bool ZgcStatistics::recognises(std::string_view text) {
   Cursor in(text);
   in.blanks();
   Row row;
@@ -56,7 +56,7 @@ bool ZgcStatistics::read(const Message& message) {
   Row row;
   const bool is_row = !is_title && scan_row(message.text, row);
   if (is_title || (is_row && !inside_)) {
-    run_.suggest(Collector::kZgc);
+    run_.suggest(kZgc);
     ++table_;
     inside_ = true;
     printed_at_ = message.stamp(run_);

@@ -10,7 +10,7 @@ class ZgcStatistics {
   explicit ZgcStatistics(LogRun& run) : run_(run) {}
 
   // Whether `text` is the table's title or one of its rows. A pasted table may be no more.
-  static bool gives_away(std::string_view text);
+  static bool recognises(std::string_view text);
 
   // False if the message is no part of a table.
   bool read(const Message& message);

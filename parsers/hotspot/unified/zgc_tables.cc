@@ -28,11 +28,11 @@ Name name_of(Generation generation) {
   return generation == Generation::kYoung ? Name("young") : Name("old");
 }
 
-constexpr std::array<SampleKind, 6> kMmuKinds{"zgc_mmu_2ms_pct",  "zgc_mmu_5ms_pct",
+constexpr std::array<SampleName, 6> kMmuKinds{"zgc_mmu_2ms_pct",  "zgc_mmu_5ms_pct",
                                               "zgc_mmu_10ms_pct", "zgc_mmu_20ms_pct",
                                               "zgc_mmu_50ms_pct", "zgc_mmu_100ms_pct"};
-constexpr std::array<SampleKind, 3> kLoadKinds{"zgc_load_1m", "zgc_load_5m", "zgc_load_15m"};
-constexpr std::array<SampleKind, 3> kReferenceKinds{
+constexpr std::array<SampleName, 3> kLoadKinds{"zgc_load_1m", "zgc_load_5m", "zgc_load_15m"};
+constexpr std::array<SampleName, 3> kReferenceKinds{
     "zgc_references_encountered", "zgc_references_discovered", "zgc_references_enqueued"};
 
 // The numbers on the rest of a line, in order.
@@ -48,7 +48,7 @@ bool scan_integers(Cursor in, std::array<Count, Size>& numbers) {
 }  // namespace
 
 // All figures of one collection get the time of the first, so that one line's clock is read.
-void ZgcLines::sample(SampleKind kind, double value, Place place, const Message& message,
+void ZgcLines::sample(SampleName kind, double value, Place place, const Message& message,
                       Name detail) {
   Lane& lane = state(place);
   if (!std::exchange(lane.stamped, true)) lane.tables_at = message.stamp(run_);
@@ -58,7 +58,7 @@ void ZgcLines::sample(SampleKind kind, double value, Place place, const Message&
 
 bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
   if (!run_.wants.metrics && !run_.wants.spaces) return true;
-  const auto figure = [&](SampleKind kind, Column column) {
+  const auto figure = [&](SampleName kind, Column column) {
     const std::optional<Bytes> size = scan_columns(in, column)[column];
     if (size) sample(kind, static_cast<double>(*size), place, message);
     return size;
@@ -77,7 +77,7 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
       break;
     case 'C':
       if (in.skip("Capacity:")) {
-        if (Concurrent* owner = cycle(place, message)) {
+        if (OpenCycle* owner = cycle(place, message)) {
           owner->cycle.heap.committed = scan_columns(in, kRelocateEnd)[kRelocateEnd];
         }
       }
@@ -95,15 +95,15 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
       if (in.skip("Max Capacity: ")) in.size(run_.info.heap_max);
       // "1M used, 1M committed, 1088M reserved"; JDK 11 has a capacity in between.
       if (run_.wants.spaces && in.skip("Metaspace: ")) {
-        if (Concurrent* owner = cycle(place, message)) {
-          in.size(owner->cycle.spaces[Space::kMetaspace].after);
+        if (OpenCycle* owner = cycle(place, message)) {
+          in.size(owner->cycle.spaces[kMetaspace].after);
         }
       }
       break;
     case 'P':
       if (in.skip("Promoted:")) {
         const std::optional<Bytes> promoted = figure("zgc_promoted_bytes", kRelocateEnd);
-        if (Concurrent* owner = cycle(place, message); owner != nullptr && promoted) {
+        if (OpenCycle* owner = cycle(place, message); owner != nullptr && promoted) {
           owner->cycle.promoted =
               std::min(owner->cycle.promoted.value_or(0) + *promoted, kMaxBytes);
         }
@@ -125,7 +125,7 @@ bool ZgcLines::table_row(Cursor in, Place place, const Message& message) {
 // A major cycle's live set is that of both generations.
 void ZgcLines::add_live(std::optional<Bytes> live, Place place, const Message& message) {
   std::optional<Bytes>& young_live = state(place).young_live;
-  Concurrent* owner = cycle(place, message);
+  OpenCycle* owner = cycle(place, message);
   if (place.generation == Generation::kYoung) {
     young_live = live;
   } else if (owner != nullptr && live) {
@@ -146,9 +146,9 @@ void ZgcLines::used_row(Cursor in, Place place, const Message& message) {
     if (!std::exchange(measuring_, true) && message.id == 0) run_.allocation.start_empty();
     run_.allocation.observe(used);
   }
-  if (Concurrent* owner = cycle(place, message); owner != nullptr && !whole_heap) {
+  if (OpenCycle* owner = cycle(place, message); owner != nullptr && !whole_heap) {
     Occupancy& space =
-        owner->cycle.spaces[place.generation == Generation::kYoung ? Space::kYoung : Space::kOld];
+        owner->cycle.spaces[place.generation == Generation::kYoung ? kYoungSpace : kOldSpace];
     if (!space.before) space.before = used.before;
     space.after = used.after;
   }
@@ -157,7 +157,7 @@ void ZgcLines::used_row(Cursor in, Place place, const Message& message) {
 // "2ms/98.8%, 5ms/99.5%, 10ms/99.8%, 20ms/99.9%, 50ms/100.0%, 100ms/100.0%"
 void ZgcLines::mmu(Cursor in, Place place, const Message& message) {
   Decimal number;
-  for (const SampleKind kind : kMmuKinds) {
+  for (const SampleName kind : kMmuKinds) {
     in.take_while([](char c) { return c != '/'; });
     if (!in.skip("/") || !in.decimal(number) || !in.at("%")) break;
     sample(kind, number.value(), place, message);
@@ -168,7 +168,7 @@ void ZgcLines::mmu(Cursor in, Place place, const Message& message) {
 // "10.94/9.28/4.92", or from JDK 21 "11.70 (585%) / 8.30 (415%) / 3.96 (198%)"
 void ZgcLines::load(Cursor in, Place place, const Message& message) {
   Decimal number;
-  for (const SampleKind kind : kLoadKinds) {
+  for (const SampleName kind : kLoadKinds) {
     if (!in.blanks() || !in.decimal(number)) break;
     sample(kind, number.value(), place, message);
     if (!run_.wants.all_samples || !in.skip_past("/")) break;

@@ -55,7 +55,7 @@ class Script {
   test::Recorded all() const {
     return test::record(
         [&](BufferedInput& /*input*/, Reading& reading) {
-          Trace trace(reading, Format::kEtl);
+          Trace trace(reading, kEtl);
           read_then_finish(
               [&] {
                 for (const Event& event : events_) trace.handle(event);
@@ -206,7 +206,7 @@ TEST(DotnetCycles, AServersBackgroundGcWaitsForTheSizesAfterItsStop) {
   // The second heap's sizes are missing.
   script.suspend(70).start(72, 2, 0).history(73, false, 2, 400).stop(74, 2).restart_by(76);
   const RecordedRun got = script.run();
-  EXPECT_EQ(got.run.collector, Collector::kDotnetServer);
+  EXPECT_EQ(got.run.collector, kServerGc);
   EXPECT_EQ(got.cycles.at(0).heap.before, 300);
   EXPECT_EQ(got.cycles.at(1).heap.before, std::nullopt);
 }

@@ -44,7 +44,7 @@ TEST_P(Etl, ReadsAProcessAndItsCollection) {
   ASSERT_EQ(got.runs.size(), 1U);
   EXPECT_TRUE(got.diagnostics.empty());
   const gcconv::Run& run = got.runs[0].run;
-  EXPECT_EQ(run.format, Format::kEtl);
+  EXPECT_EQ(run.format, kEtl);
   EXPECT_EQ(run.pid, 20);
   EXPECT_EQ(run.process, "Shop.Api");
   EXPECT_EQ(run.first.wall, WallTime(1773457918s + 500us));
@@ -58,9 +58,9 @@ TEST_P(Etl, ReadsAProcessAndItsCollection) {
   EXPECT_EQ(cycle.pause_time, 900us);
   EXPECT_EQ(cycle.heap.before, 150'000);
   EXPECT_EQ(cycle.heap.after, 15'000);
-  EXPECT_EQ(cycle.spaces[Space::kYoung].before, 30'000);
-  EXPECT_EQ(cycle.spaces[Space::kOld].after, 12'000);
-  EXPECT_EQ(cycle.spaces[Space::kPoh].after, 5000);
+  EXPECT_EQ(cycle.spaces[kYoungSpace].before, 30'000);
+  EXPECT_EQ(cycle.spaces[kOldSpace].after, 12'000);
+  EXPECT_EQ(cycle.spaces[kPoh].after, 5000);
   EXPECT_EQ(cycle.promoted, 200);
   EXPECT_EQ(cycle.dotnet->pinned_objects, 7);
   EXPECT_EQ(cycle.dotnet->memory_load_pct, 42);
@@ -112,7 +112,7 @@ TEST_P(Etl, TakesOnlyTheRuntimesStartFromTheRundown) {
   etl_.runtime(20, gc(1, 1000)).rundown(20, {5000, 1, kRuntimeStart, start.str()});
   const Recorded got =
       read_built_etl(etl_.rundown(20, {6000, 1, kGcStart, test::gc_start_payload(2, 0)}).finish());
-  EXPECT_EQ(got.runs.at(0).run.collector, Collector::kDotnetServer);
+  EXPECT_EQ(got.runs.at(0).run.collector, kServerGc);
   EXPECT_EQ(got.runs[0].run.runtime_version, "8.0.15");
   EXPECT_EQ(got.runs[0].cycles.size(), 1U);
 }

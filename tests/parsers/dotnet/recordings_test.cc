@@ -40,8 +40,8 @@ struct Expected {
   Bytes heap_after_max;
 };
 
-constexpr Collector kWorkstation = Collector::kDotnetWorkstation;
-constexpr Collector kServer = Collector::kDotnetServer;
+constexpr Collector kWorkstation = kWorkstationGc;
+constexpr Collector kServer = kServerGc;
 constexpr Expected kExpected[] = {
     {"net6-ws-background.nettrace", kWorkstation, {47, 13, 3, 1}, 64, 643.6099, 8.101125, 63056912},
     {"net8-ws-provisional.nettrace",

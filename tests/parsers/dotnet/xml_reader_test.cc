@@ -97,7 +97,7 @@ TEST(XmlDump, ReadsKernelEvents) {
   EXPECT_EQ(got.runs[0].cycles.at(0).dotnet->sampled_cpu, 500us);
   EXPECT_EQ(got.runs[0].run.peak_virtual, 0x2000);
   EXPECT_EQ(got.runs[0].run.peak_working_set, 0x100);
-  EXPECT_EQ(got.runs[0].run.collector, Collector::kDotnetServer);
+  EXPECT_EQ(got.runs[0].run.collector, kServerGc);
   EXPECT_EQ(got.runs[0].run.runtime_version, "4.0.30319");
 }
 

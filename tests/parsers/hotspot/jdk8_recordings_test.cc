@@ -11,7 +11,6 @@ namespace gcconv::test::jdk8 {
 namespace {
 
 using namespace std::chrono_literals;
-using enum Collector;
 using enum CycleKind;
 using testing::ElementsAre;
 
@@ -56,7 +55,7 @@ TEST_P(Jdk8Totals, MatchTheLog) {
   ASSERT_EQ(recorded.runs.size(), 1);
   EXPECT_TRUE(recorded.diagnostics.empty());
   const RecordedRun& run = recorded.runs[0];
-  EXPECT_EQ(run.run.format, Format::kJdk8);
+  EXPECT_EQ(run.run.format, kJdk8Log);
   EXPECT_EQ(run.run.collector, expected.collector);
 
   Nanos total{};
@@ -113,7 +112,7 @@ TEST(Jdk8Recordings, YoungCollectionImpliesTheOldGeneration) {
             std::chrono::sys_days(2026y / std::chrono::December / 25) + 10h + 30min + 12861ms);
   EXPECT_EQ(cycle.where.line, 4);
   EXPECT_EQ(cycle.heap.committed, 64512 * kKiB);
-  EXPECT_EQ(cycle.spaces[Space::kOld].committed, (64512 - 9216) * kKiB);
+  EXPECT_EQ(cycle.spaces[kOldSpace].committed, (64512 - 9216) * kKiB);
   EXPECT_EQ(cycle.promoted, (1790 - 1024) * kKiB);
   EXPECT_EQ(cycle.allocated, 8192 * kKiB);
   EXPECT_EQ(cycle.cpu.value().user, 10ms);
@@ -141,10 +140,10 @@ TEST(Jdk8Recordings, FailedPromotionIsOneFullCollection) {
       first(run.cycles, [](const Cycle& c) { return c.failure == Failure::kPromotion; });
   EXPECT_EQ(cycle.kind, kFull);
   EXPECT_EQ(cycle.duration, 80532us);
-  EXPECT_EQ(cycle.spaces[Space::kOld].before, (45402 - 14784) * kKiB);
-  EXPECT_EQ(cycle.spaces[Space::kYoung].after, (41062 - 40959) * kKiB);
-  EXPECT_EQ(cycle.spaces[Space::kMetaspace].after, 7671 * kKiB);
-  EXPECT_EQ(cycle.spaces[Space::kMetaspace].committed, std::nullopt);
+  EXPECT_EQ(cycle.spaces[kOldSpace].before, (45402 - 14784) * kKiB);
+  EXPECT_EQ(cycle.spaces[kYoungSpace].after, (41062 - 40959) * kKiB);
+  EXPECT_EQ(cycle.spaces[kMetaspace].after, 7671 * kKiB);
+  EXPECT_EQ(cycle.spaces[kMetaspace].committed, std::nullopt);
   EXPECT_EQ(cycle.promoted, std::nullopt);
 }
 
@@ -187,8 +186,8 @@ TEST(Jdk8Recordings, G1DetailsGoToThePauseBeforeThem) {
   EXPECT_EQ(cycle.name, "Pause Young (Normal)");
   EXPECT_EQ(cycle.duration, 9683900ns);
   EXPECT_EQ(cycle.heap.after, 1976 * kKiB + 512);
-  EXPECT_EQ(cycle.spaces[Space::kEden].before, 2 * kMiB);
-  EXPECT_EQ(cycle.spaces[Space::kSurvivor].after, kMiB);
+  EXPECT_EQ(cycle.spaces[kEden].before, 2 * kMiB);
+  EXPECT_EQ(cycle.spaces[kSurvivor].after, kMiB);
   EXPECT_EQ(cycle.promoted, 952 * kKiB + 512);
   EXPECT_EQ(cycle.cpu.value().real, 20ms);
 

@@ -132,7 +132,7 @@ TEST(JfrAssembler, CyclesThatNeverEndAreNotAllHeld) {
   } counter;
   Diagnostics diagnostics;
   Reading reading("input", counter, diagnostics);
-  Assembler assembler(reading, Format::kJfr);
+  Assembler assembler(reading, hotspot::kJfr);
   assembler.begin_part({}, 0s, 1s, {});
   Event event{.type = EventType::kGcConfiguration, .name = "G1New"};
   assembler.add(event);
@@ -167,11 +167,11 @@ TEST(JfrAssembler, AQuietJvmIsARunWithNoPauses) {
   configure(chunk, "DefNew", "SerialOld");
   const RecordedRun run = only_run(chunk.bytes());
   EXPECT_TRUE(run.run.covers.pauses);
-  EXPECT_EQ(run.run.collector, Collector::kUnknown);  // Epsilon gives the same names
+  EXPECT_EQ(run.run.collector, Collector());  // Epsilon gives the same names
 
   chunk.add("jdk.BooleanFlag", 1s, {}, {{"name", "UseSerialGC"s}, {"value", 0}});
   chunk.add("jdk.BooleanFlag", 1s, {}, {{"name", "UseEpsilonGC"s}, {"value", 1}});
-  EXPECT_EQ(only_run(chunk.bytes()).run.collector, Collector::kEpsilon);
+  EXPECT_EQ(only_run(chunk.bytes()).run.collector, hotspot::kEpsilon);
 
   chunk.setting("jdk.GarbageCollection", "enabled", "false");
   EXPECT_THAT(record(read_binary, chunk.bytes()).error, HasSubstr("no GC events"));

@@ -131,7 +131,7 @@ TEST(JfrBinary, AnotherJvmIsAnotherRun) {
   const Recorded three = record(read_binary, real + real + recording("jdk8-g1-plain"));
   ASSERT_EQ(three.runs.size(), 3U);
   EXPECT_EQ(three.runs[1].pauses.size(), printed("jdk25-parallel-chunks", "GCPhasePause").size());
-  EXPECT_EQ(three.runs[2].run.collector, Collector::kG1);
+  EXPECT_EQ(three.runs[2].run.collector, hotspot::kG1);
 }
 
 TEST(JfrBinary, AProfilersChunkDoesNotSplitARun) {
@@ -179,7 +179,7 @@ TEST(JfrBinary, ChunksAfterACutOneAreRead) {
       SCOPED_TRACE(std::to_string(kept) + " bytes of " + stem);
       const Recorded recorded =
           record(read_binary, cut.substr(0, kept) + recording("jdk25-serial-pressure"));
-      EXPECT_EQ(only_run(recorded).run.collector, Collector::kSerial);
+      EXPECT_EQ(only_run(recorded).run.collector, hotspot::kSerial);
       EXPECT_FALSE(recorded.diagnostics.empty());
     }
   }

@@ -43,8 +43,8 @@ TEST(JfrJson, GivesTheRecordsOfTheRecordingThatItWasPrintedFrom) {
   const Recorded recorded = record(read_json, real_json(), 7);
   const RecordedRun json = only_run(recorded);
   EXPECT_TRUE(recorded.diagnostics.empty());
-  EXPECT_EQ(json.run.format, Format::kJfrJson);
-  EXPECT_EQ(json.run.collector, Collector::kG1);
+  EXPECT_EQ(json.run.format, hotspot::kJfrJson);
+  EXPECT_EQ(json.run.collector, hotspot::kG1);
   ASSERT_EQ(json.pauses.size(), 5U);
   ASSERT_EQ(ids_of(json.pauses), ids_of(binary.pauses));
   for (std::size_t i = 0; i < json.pauses.size(); ++i) {

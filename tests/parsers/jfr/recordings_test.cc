@@ -20,19 +20,19 @@ struct Case {
 };
 
 constexpr Case kCases[] = {
-    {"jdk8-cms-failure", Collector::kCms},
-    {"jdk8-g1-plain", Collector::kG1},
-    {"jdk11-cms-failure", Collector::kCms},
-    {"jdk17-g1-humongous", Collector::kG1},
-    {"jdk17-shenandoah-degenerated", Collector::kShenandoah},
-    {"jdk17-zgc-stalls", Collector::kZgc},
-    {"jdk21-g1-churn", Collector::kG1},
-    {"jdk21-g1-debug", Collector::kG1},
-    {"jdk25-g1-evacfail", Collector::kG1},
-    {"jdk25-parallel-chunks", Collector::kParallel},
-    {"jdk25-serial-pressure", Collector::kSerial},
-    {"jdk25-shenandoah-generational", Collector::kShenandoah},
-    {"jdk25-zgc-details", Collector::kZgc},
+    {"jdk8-cms-failure", hotspot::kCms},
+    {"jdk8-g1-plain", hotspot::kG1},
+    {"jdk11-cms-failure", hotspot::kCms},
+    {"jdk17-g1-humongous", hotspot::kG1},
+    {"jdk17-shenandoah-degenerated", hotspot::kShenandoah},
+    {"jdk17-zgc-stalls", hotspot::kZgc},
+    {"jdk21-g1-churn", hotspot::kG1},
+    {"jdk21-g1-debug", hotspot::kG1},
+    {"jdk25-g1-evacfail", hotspot::kG1},
+    {"jdk25-parallel-chunks", hotspot::kParallel},
+    {"jdk25-serial-pressure", hotspot::kSerial},
+    {"jdk25-shenandoah-generational", hotspot::kShenandoah},
+    {"jdk25-zgc-details", hotspot::kZgc},
 };
 
 class JfrRecording : public testing::TestWithParam<Case> {
@@ -51,7 +51,7 @@ INSTANTIATE_TEST_SUITE_P(All, JfrRecording, testing::ValuesIn(kCases), [](const 
 TEST_P(JfrRecording, IsOneCleanRun) {
   EXPECT_TRUE(recorded_.diagnostics.empty());
   EXPECT_EQ(run_.run.collector, GetParam().collector);
-  EXPECT_EQ(run_.run.format, Format::kJfr);
+  EXPECT_EQ(run_.run.format, hotspot::kJfr);
   EXPECT_TRUE(run_.run.covers.pauses);
   EXPECT_EQ(contract::breach(read_binary, recording(stem_)), "");
 }
@@ -94,7 +94,7 @@ TEST_P(JfrRecording, HasTheHeapSizesThatTheJdkPrints) {
     if (summary.text("when") == "Before GC") {
       EXPECT_EQ(cycle.heap.before, summary.number("heapUsed"));
     } else if (cycle.kind == CycleKind::kOld &&
-               (cycle.collector == Collector::kG1 || cycle.collector == Collector::kCms)) {
+               (cycle.collector == hotspot::kG1 || cycle.collector == hotspot::kCms)) {
       EXPECT_EQ(cycle.heap.after, std::nullopt);
     } else {
       EXPECT_EQ(cycle.heap.after, summary.number("heapUsed"));
@@ -151,13 +151,13 @@ TEST(JfrG1, SpacesAndCpuTimes) {
     const Cycle& cycle = cycle_with_id(run, summary.number("gcId"));
     if (cycle.kind == CycleKind::kOld) continue;
     const auto side = summary.text("when") == "Before GC" ? &Occupancy::before : &Occupancy::after;
-    EXPECT_EQ(cycle.spaces[Space::kEden].*side, summary.number("edenUsedSize"));
-    EXPECT_EQ(cycle.spaces[Space::kSurvivor].*side, summary.number("survivorUsedSize"));
-    EXPECT_EQ(cycle.spaces[Space::kOld].*side, summary.number("oldGenUsedSize"));
+    EXPECT_EQ(cycle.spaces[hotspot::kEden].*side, summary.number("edenUsedSize"));
+    EXPECT_EQ(cycle.spaces[hotspot::kSurvivor].*side, summary.number("survivorUsedSize"));
+    EXPECT_EQ(cycle.spaces[kOldSpace].*side, summary.number("oldGenUsedSize"));
   }
   for (const Printed& summary : printed(stem, "MetaspaceSummary")) {
     if (summary.text("when") != "Before GC") continue;
-    EXPECT_EQ(cycle_with_id(run, summary.number("gcId")).spaces[Space::kMetaspace].before,
+    EXPECT_EQ(cycle_with_id(run, summary.number("gcId")).spaces[hotspot::kMetaspace].before,
               summary.number("metaspace.used"));
   }
   const std::vector<Printed> times = printed(stem, "GCCPUTime");

@@ -20,7 +20,7 @@ struct Source {
 std::vector<Sample> samples_named(const RecordedRun& run, std::string_view name) {
   std::vector<Sample> found;
   for (const Sample& sample : run.samples) {
-    if (sample.kind.info().name == name) found.push_back(sample);
+    if (sample.kind->name == name) found.push_back(sample);
   }
   return found;
 }

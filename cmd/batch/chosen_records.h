@@ -1,0 +1,12 @@
+// From the options about time and processes to a Selection.
+#pragma once
+
+#include "cmd/options/shared_settings.h"
+#include "model/analysis/selection.h"
+
+namespace gcconv {
+
+// Throws UsageError for options that do not go together.
+Selection selection_for(const InputSettings& settings);
+
+}  // namespace gcconv

@@ -1,0 +1,16 @@
+// Reads a command line into the settings that its options are bound to.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cmd/options/option.h"
+
+namespace gcconv {
+
+// Returns the words that belong to no option. With --help, only that option is stored. Throws
+// UsageError.
+std::vector<std::string> read_command_line(const Options& options,
+                                           const std::vector<std::string>& words);
+
+}  // namespace gcconv

@@ -1,0 +1,129 @@
+#include "cmd/options/shared_settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "parsers/formats.h"
+
+namespace gcconv {
+namespace {
+
+constexpr auto kRepeated = Option::Takes::kRepeated;
+
+Store time_into(std::optional<TimeBound>& bound) {
+  return [&bound](const std::string& value) { bound = TimeBound::parse(value); };
+}
+
+// "a, b" gives "a" and "b".
+std::vector<std::string> split_at_commas(std::string list) {
+  std::erase(list, ' ');
+  std::vector<std::string> names;
+  for (std::size_t from = 0; from <= list.size();) {
+    const std::size_t comma = std::min(list.find(',', from), list.size());
+    names.push_back(list.substr(from, comma - from));
+    from = comma + 1;
+  }
+  return names;
+}
+
+}  // namespace
+
+void OutputSettings::add_options(Options& options) {
+  options.push_back({.name = "output",
+                     .value = "FILE",
+                     .help = "Write to FILE, which appears only once it is whole",
+                     .store = into(path),
+                     .letter = 'o'});
+  options.push_back({.name = "quiet",
+                     .help = "Print errors, but no warnings or progress",
+                     .store = into(quiet),
+                     .letter = 'q'});
+  options.push_back({"color", "WHEN", "Colour text; auto by default, which honours NO_COLOR",
+                     choice_into(colour), choices_of<ColourWhen>()});
+  options.push_back({.name = "help", .help = "Show this help", .store = into(help), .letter = 'h'});
+}
+
+SortOrder SortOrder::parse(const std::string& text) {
+  const std::string column = text.substr(0, text.find(':'));
+  const std::string direction = text.substr(column.size());
+  if (!direction.empty() && direction != ":asc" && direction != ":desc") {
+    throw UsageError(fmt::format("--sort takes :asc or :desc after the name, not '{}'", direction));
+  }
+  return {.column = column, .ascending = direction == ":asc"};
+}
+
+void TableSettings::add_format_option(Options& options) {
+  options.push_back({"format", "FORMAT", "How to write the result; text by default",
+                     choice_into(format), choices_of<OutputFormat>()});
+}
+
+void TableSettings::add_column_options(Options& options) {
+  options.push_back({"columns", "A,B", "Pick and order the columns",
+                     [this](const std::string& list) { columns = split_at_commas(list); }});
+  options.push_back({"no-header", "", "Leave out the header line", into(no_header)});
+}
+
+void TableSettings::add_ranking_options(Options& options) {
+  options.push_back({"sort", "COLUMN[:asc]",
+                     "Order the rows, largest first unless :asc; unknown last",
+                     [this](const std::string& order) { sort = SortOrder::parse(order); }});
+  options.push_back({"limit", "N", "Write only the first N rows", count_into(limit, "limit", 0)});
+}
+
+void TableSettings::add_options(Options& options) {
+  add_format_option(options);
+  add_column_options(options);
+  add_ranking_options(options);
+}
+
+void InputSettings::add_options(Options& options) {
+  const auto add_pid = [this](const std::string& pid) {
+    pids.push_back(parse_count("pid", pid, 0));
+  };
+  const auto set_format = [this](const std::string& name) { format = readable_format_named(name); };
+  options.insert(
+      options.end(),
+      {
+          {"since", "TIME",
+           "Start at 2026-03-14T03:12:00Z, at 03:12 in the log's zone, +5m from the run's start or "
+           "-5m from its end",
+           time_into(since)},
+          {"until", "TIME", "Stop before this time", time_into(until)},
+          {"around", "TIME", "Take the window that has this time in its middle", time_into(around)},
+          {"window", "DURATION", "How far --around reaches to each side; 1m by default",
+           into(window)},
+          {"pid", "N", "Take only this process; can be repeated", add_pid, {}, kRepeated},
+          {"process",
+           "NAME",
+           "Take only processes of this name or glob; can be repeated",
+           into(processes),
+           {},
+           kRepeated},
+          {"include",
+           "GLOB",
+           "In folders and archives, read only these files; can be repeated",
+           into(include),
+           {},
+           kRepeated},
+          {"exclude",
+           "GLOB",
+           "In folders and archives, skip these files and folders; can be repeated",
+           into(exclude),
+           {},
+           kRepeated},
+          {"files-from", "FILE",
+           "Also read the inputs listed in FILE, one a line; - is standard input",
+           into(files_from)},
+          {"input-format", "FORMAT", "Do not tell the format from the content", set_format,
+           readable_format_names()},
+          {.name = "jobs",
+           .value = "N",
+           .help = "Read N files at once; one for each processor by default",
+           .store = count_into(jobs, "jobs", 1),
+           .letter = 'j'},
+          {"strict", "", "Exit with 2 on damaged or unrecognised GC data", into(strict)},
+      });
+}
+
+}  // namespace gcconv

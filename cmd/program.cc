@@ -1,0 +1,88 @@
+#include "cmd/program.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cmd/options/command_line.h"
+#include "cmd/options/help.h"
+#include "cmd/system.h"
+
+namespace gcconv {
+namespace {
+
+const Command& find_command(const std::string& name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found != commands().end()) return *found;
+  if (name.starts_with('-')) {
+    throw UsageError(fmt::format("the command comes first, before {}", name));
+  }
+  if (status_of(name).exists()) {
+    throw UsageError(fmt::format("a command comes first, as in `gcconv summary {}`", name));
+  }
+  throw unknown_word("command", name, command_names());
+}
+
+bool colour_wanted(ColourWhen when, bool to_terminal) {
+  if (when != ColourWhen::kAuto) return when == ColourWhen::kAlways;
+  const char* no_colour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  return to_terminal && (no_colour == nullptr || *no_colour == '\0') &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+template <typename Write>
+Exit print(Console& console, const Write& write) {
+  Output output(std::nullopt, console);
+  write(output.buffer());
+  output.commit();
+  return Exit::kDone;
+}
+
+Exit run(std::vector<std::string> words, Console& console, std::string& help_line) {
+  if (words.empty()) throw UsageError("no command; start with `gcconv summary gc.log`");
+  if (words[0] == "--version" || words[0] == "-V") {
+    return print(console, [](Buffer& out) { out << "gcconv " GCCONV_VERSION "\n"; });
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    if (words.size() == 1) return print(console, write_overview);
+    words = {words[1], "--help"};
+  }
+
+  const Command& command = find_command(words[0]);
+  help_line = fmt::format("gcconv {} --help", command.name);
+  const std::unique_ptr<Invocation> invocation = command.invoke();
+  std::vector<std::string> operands =
+      read_command_line(invocation->options, {words.begin() + 1, words.end()});
+  const OutputSettings& settings = invocation->output;
+  if (settings.help) return print(console, [&](Buffer& out) { write_help(out, command); });
+  if (!operands.empty() && !command.operands.ends_with("[INPUT...]")) {
+    throw UsageError(fmt::format("'{}' belongs to no option", operands.front()));
+  }
+  console.set_quiet(settings.quiet);
+  Output output(settings.path, console);
+  return invocation->run(
+      {console, output, std::move(operands), colour_wanted(settings.colour, output.is_terminal())});
+}
+
+}  // namespace
+
+int run_program(int count, char** words) {
+  install_signal_handlers();
+  Console console;
+  std::string help_line = "gcconv --help";
+  try {
+    return static_cast<int>(run({words + 1, words + count}, console, help_line));
+  } catch (const UsageError& error) {
+    console.error(std::string(error.what()) + " (see `" + help_line + "`)");
+  } catch (const std::exception& error) {
+    console.error(error.what());
+  }
+  return static_cast<int>(Exit::kError);
+}
+
+}  // namespace gcconv

@@ -1,0 +1,72 @@
+// The analyses of one run. Each is a sink with state of its own that knows nothing of the others,
+// and all get every record.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "model/analysis/stop_joiner.h"
+#include "model/records/sink.h"
+
+namespace gcconv {
+
+class Analyses : public UniformSink<Analyses> {
+ public:
+  // Before the first record, and once for each type. One that is a StopSink also gets the stops.
+  template <typename Analysis, typename... Arguments>
+  Analysis& add(Arguments&&... arguments) {
+    auto owned = std::make_unique<Analysis>(std::forward<Arguments>(arguments)...);
+    Analysis& analysis = *owned;
+    // The joiner goes first, so that its last stops are out before the analysis is finished.
+    if constexpr (std::derived_from<Analysis, StopSink>) joiner().add_sink(analysis);
+    entries_.push_back({&kTypeTag<Analysis>, std::move(owned)});
+    return analysis;
+  }
+
+  // An analysis that was not added reads as one that saw no records. So one runtime's metrics can
+  // be asked of another's run.
+  template <typename Analysis>
+  const Analysis& get() const {
+    static const Analysis kUnused{};
+    const RunSink* found = find(&kTypeTag<Analysis>);
+    return found != nullptr ? static_cast<const Analysis&>(*found) : kUnused;
+  }
+  // Of an analysis that was added.
+  template <typename Analysis>
+  Analysis& modify() {
+    return static_cast<Analysis&>(*find(&kTypeTag<Analysis>));
+  }
+
+  void on_record(const auto& record) {
+    for (const Entry& entry : entries_) send(*entry.analysis, record);
+  }
+  void finish(const Run& run) override {
+    for (const Entry& entry : entries_) entry.analysis->finish(run);
+  }
+
+ private:
+  // Its address tells one type from another.
+  template <typename Analysis>
+  static inline char kTypeTag = 0;
+
+  struct Entry {
+    const char* type;
+    std::unique_ptr<RunSink> analysis;
+  };
+
+  RunSink* find(const char* type) const {
+    for (const Entry& entry : entries_) {
+      if (entry.type == type) return entry.analysis.get();
+    }
+    return nullptr;
+  }
+  StopJoiner& joiner() {
+    return find(&kTypeTag<StopJoiner>) != nullptr ? modify<StopJoiner>() : add<StopJoiner>();
+  }
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,381 @@
+#include "model/analysis/common_metrics.h"
+
+#include <algorithm>
+#include <string>
+
+#include "model/analysis/live_set.h"
+#include "model/analysis/summary.h"
+#include "model/runtimes/registry.h"
+
+namespace gcconv {
+namespace {
+
+Value per_second(std::optional<Bytes> bytes, const Summary& s) {
+  if (!bytes || !s.duration || *s.duration <= Nanos{}) return {};
+  return static_cast<double>(*bytes) / to_seconds(*s.duration);
+}
+
+template <CycleKind Kind>
+Value cycles_of(const Analyses& a) {
+  const Summary& s = summary_of(a);
+  return known_if(s.run.covers.cycles, s.of(Kind).cycles);
+}
+
+template <std::optional<Nanos> Percentiles::* Rank>
+Value percentile(const Analyses& a) {
+  const Summary& s = summary_of(a);
+  return known_if(s.run.covers.pauses, s.percentiles.*Rank);
+}
+
+template <std::size_t Window>
+Value mmu(const Analyses& a) {
+  const std::optional<PauseLog::Window>& worst = summary_of(a).busiest[Window];
+  return worst ? value_of(running_pct(worst->paused, kMmuWindows[Window])) : Value();
+}
+
+// Some collectors hold up threads and leave no record of it.
+bool stalls_known(const Summary& s) { return s.run.covers.stalls || s.allocation_stalls.count > 0; }
+
+bool cycle_pauses_known(const Summary& s) {
+  return s.run.covers.cycles && (s.run.covers.pauses || s.cycle_pauses.longest > Nanos{});
+}
+
+constexpr Metric kIdentityMetrics[] = {
+    {.name = "source",
+     .meaning = "The file, member of an archive or rotated set",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.id.source); },
+     .type = ColumnType::kText},
+    {.name = "run",
+     .meaning = "The number of the run within its source, from 1",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.id.number); }},
+    {.name = "format",
+     .meaning = "The format that the runtime wrote",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.format); },
+     .type = ColumnType::kText},
+    {.name = "runtime",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.runtime->name); },
+     .type = ColumnType::kText},
+    {.name = "runtime_version",
+     .meaning = "The runtime's version",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.runtime_version); },
+     .type = ColumnType::kText},
+    {.name = "collector",
+     .meaning = "The garbage collector",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.collector); },
+     .type = ColumnType::kText},
+    {.name = "pid",
+     .meaning = "The process id",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.pid); }},
+    {.name = "process",
+     .meaning = "The name of the process",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.process); },
+     .type = ColumnType::kText},
+    {.name = "label",
+     .meaning = "The pod, container or host",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.label); },
+     .type = ColumnType::kText},
+    {.name = "start_time",
+     .meaning = "The first timestamp, in UTC",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.first.wall); },
+     .type = ColumnType::kTime},
+    {.name = "duration_s",
+     .meaning = "First to last timestamp, less gaps in a rotated set",
+     .read = [](const Analyses& a) { return seconds_of(summary_of(a).duration); }},
+};
+
+constexpr Metric kCycleMetrics[] = {
+    {.name = "cycles",
+     .meaning = "Completed collections",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.cycles, s.cycles);
+         },
+     .worse = Worse::kHigher},
+    {.name = "cycles_young",
+     .meaning = "Those of the young generation",
+     .read = cycles_of<CycleKind::kYoung>,
+     .worse = Worse::kHigher},
+    {.name = "cycles_mixed",
+     .meaning = "Those of the young generation and part of the old (G1)",
+     .read = cycles_of<CycleKind::kMixed>,
+     .worse = Worse::kHigher},
+    {.name = "cycles_old",
+     .meaning = "Concurrent ones, over the old generation or the whole heap",
+     .read = cycles_of<CycleKind::kOld>,
+     .worse = Worse::kHigher},
+    {.name = "cycles_full",
+     .meaning = "Stop-the-world ones, over the whole heap",
+     .read = cycles_of<CycleKind::kFull>,
+     .worse = Worse::kHigher},
+    {.name = "cycles_unfinished",
+     .meaning = "Collections that were undone, aborted, cancelled or cut off",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.cycles, s.cycles_unfinished);
+         }},
+};
+
+constexpr Metric kPauseMetrics[] = {
+    {.name = "pauses",
+     .meaning = "Stop-the-world intervals for GC; a nested one counts once",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.pauses, s.pauses.count);
+         },
+     .worse = Worse::kHigher},
+    {.name = "pause_total_ms",
+     .meaning = "Their sum",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).pause_total()); },
+     .worse = Worse::kHigher},
+    {.name = "pause_mean_ms",
+     .meaning = "Their mean",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.pauses, s.pauses.mean());
+         },
+     .worse = Worse::kHigher},
+    {.name = "pause_max_ms",
+     .meaning = "The longest",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).pause_max()); },
+     .worse = Worse::kHigher},
+    {.name = "pause_p50_ms",
+     .meaning = "Their median, by nearest rank",
+     .read = percentile<&Percentiles::p50>,
+     .worse = Worse::kHigher},
+    {.name = "pause_p90_ms",
+     .meaning = "Their 90th percentile, by nearest rank",
+     .read = percentile<&Percentiles::p90>,
+     .worse = Worse::kHigher},
+    {.name = "pause_p99_ms",
+     .meaning = "Their 99th percentile, by nearest rank",
+     .read = percentile<&Percentiles::p99>,
+     .worse = Worse::kHigher},
+    {.name = "pause_p999_ms",
+     .meaning = "Their 99.9th percentile, by nearest rank",
+     .read = percentile<&Percentiles::p999>,
+     .worse = Worse::kHigher},
+    {.name = "throughput_pct",
+     .meaning = "The share of duration_s that was not paused",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return value_of(running_pct(s.paused_within(), s.duration));
+         },
+     .worse = Worse::kLower},
+};
+
+constexpr Metric kPauseTimePerCycleMetrics[] = {
+    {.name = "cycle_pause_total_ms",
+     .meaning = "Pause time of all completed cycles",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(cycle_pauses_known(s), s.cycle_pauses.total.value_or_zero());
+         },
+     .worse = Worse::kHigher},
+    {.name = "cycle_pause_mean_ms",
+     .meaning = "Mean pause time of a completed cycle, its pauses added up",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(cycle_pauses_known(s), s.cycle_pauses.mean());
+         },
+     .worse = Worse::kHigher},
+    {.name = "cycle_pause_max_ms",
+     .meaning = "The most pause time in one completed cycle",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(cycle_pauses_known(s), s.cycle_pauses.longest);
+         },
+     .worse = Worse::kHigher},
+};
+
+constexpr Metric kMmuMetrics[] = {
+    {.name = "mmu_10ms_pct",
+     .meaning = "The share not paused of the worst 10 ms",
+     .read = mmu<0>,
+     .worse = Worse::kLower},
+    {.name = "mmu_100ms_pct",
+     .meaning = "The share not paused of the worst 100 ms",
+     .read = mmu<1>,
+     .worse = Worse::kLower},
+    {.name = "mmu_1s_pct",
+     .meaning = "The share not paused of the worst second",
+     .read = mmu<2>,
+     .worse = Worse::kLower},
+    {.name = "mmu_10s_pct",
+     .meaning = "The share not paused of the worst 10 s",
+     .read = mmu<3>,
+     .worse = Worse::kLower},
+    {.name = "mmu_60s_pct",
+     .meaning = "The share not paused of the worst minute",
+     .read = mmu<4>,
+     .worse = Worse::kLower},
+};
+
+constexpr Metric kOtherStopMetrics[] = {
+    {.name = "allocation_stalls",
+     .meaning = "Times that a thread waited for ZGC to free memory",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(stalls_known(s), s.allocation_stalls.count);
+         },
+     .worse = Worse::kHigher},
+    {.name = "allocation_stall_total_ms",
+     .meaning = "Their sum, over all threads",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(stalls_known(s), s.allocation_stalls.total.value_or_zero());
+         },
+     .worse = Worse::kHigher},
+    {.name = "allocation_stall_max_ms",
+     .meaning = "The longest",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(stalls_known(s), s.allocation_stalls.longest);
+         },
+     .worse = Worse::kHigher},
+    {.name = "safepoints",
+     .meaning = "Stops of all threads, for GC or not",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.safepoints, s.safepoints.count);
+         },
+     .worse = Worse::kHigher},
+    {.name = "safepoint_total_ms",
+     .meaning = "Their sum, time to safepoint included",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return known_if(s.run.covers.safepoints, s.safepoints.total.value_or_zero());
+         },
+     .worse = Worse::kHigher},
+    {.name = "time_to_safepoint_max_ms",
+     .meaning = "The longest wait for all threads to stop",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).time_to_safepoint_max); },
+     .worse = Worse::kHigher},
+};
+
+constexpr Metric kHeapMetrics[] = {
+    {.name = "heap_before_max_bytes",
+     .meaning = "The most heap in use before a pause or cycle",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).heap_before_max); },
+     .worse = Worse::kHigher},
+    {.name = "heap_after_max_bytes",
+     .meaning = "The most heap in use after a completed cycle",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).heap_after_max); },
+     .worse = Worse::kHigher},
+    {.name = "heap_after_last_bytes",
+     .meaning = "Heap in use after the last completed cycle that tells it",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).heap_after_last); },
+     .worse = Worse::kHigher},
+    {.name = "heap_committed_max_bytes",
+     .meaning = "The most heap committed",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).heap_committed_max); },
+     .worse = Worse::kHigher},
+    {.name = "heap_max_bytes",
+     .meaning = "The configured limit of the heap",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.heap_max); }},
+    {.name = "live_bytes",
+     .meaning = "The live set: the end of a line fitted to the heap's floor after old collections",
+     .read =
+         [](const Analyses& a) {
+           const auto& live = a.get<LiveSet>().trend();
+           return live ? value_of(live->last.bytes) : Value();
+         },
+     .worse = Worse::kHigher},
+    {.name = "live_is_upper_bound",
+     .meaning = "1 when those floors still hold some garbage, as after concurrent cycles, else 0",
+     .read =
+         [](const Analyses& a) {
+           const auto& live = a.get<LiveSet>().trend();
+           return live ? value_of(live->is_upper_bound ? 1 : 0) : Value();
+         }},
+    {.name = "live_growth_bytes_per_s",
+     .meaning = "The slope of that line",
+     .read =
+         [](const Analyses& a) {
+           const auto& live = a.get<LiveSet>().trend();
+           return live ? value_of(live->bytes_per_second) : Value();
+         },
+     .worse = Worse::kHigher},
+};
+
+constexpr Metric kWorkMetrics[] = {
+    {.name = "allocated_bytes",
+     .meaning = "Bytes that the program allocated, up to its last collection",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).allocated.value()); },
+     .worse = Worse::kHigher},
+    {.name = "allocation_rate_bytes_per_s",
+     .meaning = "allocated_bytes over duration_s",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return per_second(s.allocated.value(), s);
+         },
+     .worse = Worse::kHigher},
+    {.name = "promoted_bytes",
+     .meaning = "Bytes that young collections moved to the old generation",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).promoted.value()); },
+     .worse = Worse::kHigher},
+    {.name = "promotion_rate_bytes_per_s",
+     .meaning = "promoted_bytes over duration_s",
+     .read =
+         [](const Analyses& a) {
+           const Summary& s = summary_of(a);
+           return per_second(s.promoted.value(), s);
+         },
+     .worse = Worse::kHigher},
+    {.name = "gc_cpu_ms",
+     .meaning = "JVM: user and system time within pauses. .NET: CPU samples in GC",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).gc_cpu.value()); },
+     .worse = Worse::kHigher},
+};
+
+constexpr Metric kCoverageMetrics[] = {
+    {.name = "unrecognized_lines",
+     .meaning = "Lines that looked like GC output, but were not understood",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.unrecognized_lines); }},
+    {.name = "dropped_messages",
+     .meaning = "Messages or events that the runtime said it lost",
+     .read = [](const Analyses& a) { return value_of(summary_of(a).run.dropped_messages); }},
+};
+
+// "hotspot or dotnet"
+std::string runtime_names() {
+  std::string names;
+  for (const RuntimeProfile* runtime : all_runtimes()) {
+    if (!names.empty()) names += runtime == all_runtimes().back() ? " or " : ", ";
+    names += runtime->name;
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<Metric> common_metrics() {
+  std::vector<Metric> metrics;
+  add_group(metrics, "Identity", kIdentityMetrics);
+  add_group(metrics, "Cycles", kCycleMetrics);
+  add_group(metrics, "Pauses", kPauseMetrics);
+  add_group(metrics, "Pause time per cycle", kPauseTimePerCycleMetrics);
+  add_group(metrics, "Minimum mutator utilisation", kMmuMetrics);
+  add_group(metrics, "Other stops", kOtherStopMetrics);
+  add_group(metrics, "Heap", kHeapMetrics);
+  add_group(metrics, "Work", kWorkMetrics);
+  add_group(metrics, "Coverage", kCoverageMetrics);
+  std::ranges::find(metrics, "runtime", &Metric::name)->meaning =
+      Name::intern(runtime_names()).view();
+  return metrics;
+}
+
+}  // namespace gcconv

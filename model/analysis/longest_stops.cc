@@ -1,0 +1,97 @@
+#include "model/analysis/longest_stops.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/runtimes/profile.h"
+
+namespace gcconv {
+namespace {
+
+using namespace std::chrono_literals;
+
+ListedStop listed_stop_for(const Pause& pause) {
+  ListedStop stop{.start = pause.start,
+                  .duration = pause.duration,
+                  .paused = pause.duration,
+                  .name = pause.name,
+                  .cause = pause.cause,
+                  .gc_id = pause.gc_id,
+                  .heap = pause.heap,
+                  .cpu = pause.cpu,
+                  .where = pause.where};
+  for (const Phase& phase : pause.phases) {
+    if (phase.depth == 1 &&
+        (!stop.longest_phase || phase.duration > stop.longest_phase->duration)) {
+      stop.longest_phase = phase;
+    }
+  }
+  return stop;
+}
+
+}  // namespace
+
+void LongestStops::add(ListedStop stop) {
+  if (!admits(stop.duration)) return;
+  stops_.push_back(std::move(stop));
+  if (stops_.size() / 2 > limit_) sorted();
+}
+
+const std::vector<ListedStop>& LongestStops::sorted() {
+  std::ranges::stable_sort(stops_, std::greater<>(), &ListedStop::duration);
+  if (stops_.size() > limit_) {
+    shortest_kept_ = stops_[limit_].duration;
+    stops_.resize(limit_);
+  }
+  return stops_;
+}
+
+void LongestStops::merge(LongestStops& other) {
+  for (ListedStop& stop : other.stops_) add(std::move(stop));
+  stalls.add(other.stalls);
+  if (!pacing_collector.known()) pacing_collector = other.pacing_collector;
+  if (!without_pauses) without_pauses = other.without_pauses;
+  if (!without_safepoints) without_safepoints = other.without_safepoints;
+}
+
+void LongestStopFinder::on_stop(const Stop& stop) {
+  const Safepoint* safepoint = stop.safepoint;
+  const Nanos duration =
+      safepoint != nullptr ? std::max(safepoint->duration, stop.paused) : stop.paused;
+  if (!stops_.admits(duration)) return;
+  if (safepoint == nullptr) return stops_.add(listed_stop_for(*stop.longest_pause));
+
+  const bool has_pause = stop.longest_pause != nullptr;
+  ListedStop listed =
+      has_pause ? listed_stop_for(*stop.longest_pause) : ListedStop{.name = safepoint->name};
+  if (!has_pause || safepoint->duration - stop.paused > std::max<Nanos>(stop.paused, 1ms)) {
+    listed.kind = StopKind::kSafepoint;
+    listed.where = safepoint->where;
+  }
+  listed.start = safepoint->start;
+  listed.duration = duration;
+  listed.time_to_safepoint = safepoint->time_to_safepoint;
+  listed.operation = safepoint->name;
+  if (has_pause) listed.paused = stop.paused;
+  stops_.add(std::move(listed));
+}
+
+void LongestStopFinder::on_stall(const Stall& stall) {
+  stops_.stalls.add(stall.duration);
+  stops_.add({.kind = StopKind::kStall,
+              .start = stall.start,
+              .duration = stall.duration,
+              .name = name_for(stall.kind),
+              .thread = stall.thread,
+              .where = stall.where});
+}
+
+void LongestStopFinder::finish(const Run& run) {
+  stops_.set_run(run.id);
+  if (run.collector->paces_allocation) stops_.pacing_collector = run.collector;
+  if (!run.covers.pauses) stops_.without_pauses = run;
+  if (!run.covers.safepoints && run.runtime->stops_for_more_than_gc)
+    stops_.without_safepoints = run;
+}
+
+}  // namespace gcconv

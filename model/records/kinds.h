@@ -1,0 +1,72 @@
+// The kinds of collection, failure and so on that every runtime shares. What only one runtime has
+// is a Term (see terms.h).
+#pragma once
+
+#include <cstdint>
+
+#include "model/records/words.h"
+
+namespace gcconv {
+
+enum class CycleKind : std::uint8_t {
+  kYoung,
+  kMixed,
+  kOld,      // concurrent, over the old generation or the whole heap
+  kFull,     // stop-the-world, over the whole heap
+  kUnknown,  // a kind that only a later release knows, in records that it saved
+};
+template <>
+inline constexpr auto kWords<CycleKind> = words("young", "mixed", "old", "full", "");
+
+// How a collection fell short of its normal course.
+enum class Failure : std::uint8_t {
+  kNone,
+  kEvacuation,      // G1 found no room to copy to
+  kPromotion,       // the old generation had no room for survivors
+  kConcurrentMode,  // CMS lost the race; set on the full collection that took over
+  kDegenerated,     // Shenandoah finished a cycle in a pause
+  kUpgradedToFull,  // the same, and that pause went on to a full compaction
+  kPinned,          // G1 left regions in place that native code had pinned
+};
+template <>
+inline constexpr auto kWords<Failure> =
+    words("", "evacuation", "promotion", "concurrent-mode", "degenerated", "upgraded-to-full",
+          "evacuation-pinned");
+
+// Why a collection ran, in terms that hold for any runtime. `Cycle::cause` has the runtime's words.
+enum class CauseClass : std::uint8_t {
+  kOther,        // ordinary allocation, or a cause that is unknown
+  kProgram,      // the program asked for it, as with System.gc()
+  kTool,         // a heap dump, a class histogram or the like
+  kMetadata,     // the space for classes reached a threshold
+  kLargeObject,  // an object too large for the young generation
+  kNativeCode,   // it was put off until native code let go of an array
+  kTimer,        // the runtime collects every so often when idle
+};
+
+constexpr bool was_requested(CauseClass cause) {
+  return cause == CauseClass::kProgram || cause == CauseClass::kTool;
+}
+
+// The part of the heap that a concurrent phase works on, where a cycle has work in both.
+enum class Generation : std::uint8_t { kUnknown, kYoung, kOld };
+template <>
+inline constexpr auto kWords<Generation> = words("", "young", "old");
+
+enum class StallKind : std::uint8_t { kAllocation, kRelocation };
+template <>
+inline constexpr auto kWords<StallKind> = words("Allocation Stall", "Relocation Stall");
+
+enum class MarkerKind : std::uint8_t {
+  kGap,   // records are missing for the marker's duration, which is not running time
+  kLost,  // the runtime dropped messages or events here
+  kOutOfMemory,
+};
+template <>
+inline constexpr auto kWords<MarkerKind> = words("gap", "lost", "out-of-memory");
+
+enum class IterationMode : std::uint8_t { kOverhead, kWorkload };
+template <>
+inline constexpr auto kWords<IterationMode> = words("overhead", "workload");
+
+}  // namespace gcconv

@@ -1,0 +1,68 @@
+#include "model/runtimes/dotnet/profile.h"
+
+#include "model/analysis/facts.h"
+#include "model/analysis/summary.h"
+#include "model/runtimes/dotnet/metrics.h"
+#include "model/runtimes/dotnet/rules.h"
+
+namespace gcconv::dotnet {
+namespace {
+
+constexpr Format kFormats[] = {kNettrace, kEtl, kEtlXml};
+constexpr Collector kCollectors[] = {kWorkstationGc, kServerGc};
+constexpr Space kAllSpaces[] = {kYoungSpace, kOldSpace, kGen0, kGen1, kGen2, kLoh, kPoh};
+constexpr Space kChartedSpaces[] = {kGen1, kGen2, kLoh, kPoh};
+constexpr CycleFigure kCycleFigures[] = {kGeneration, kBackground,    kPinnedObjects,
+                                         kMemoryLoad, kGen0FreeAfter, kGen2FreeBefore};
+
+std::string_view events_for(Lack lack, const Run& /*run*/) {
+  if (lack == Lack::kCpuTimes) return "the kernel's CPU samples, in an ETW trace";
+  // Only PerfView's XML has no dates.
+  return lack == Lack::kDates ? "the .etl or .nettrace format"
+                              : "the runtime's GC events (keyword 0x1)";
+}
+
+void add_facts(FactList& list, const Analyses& /*analyses*/) {
+  list.add("Collections",
+           {"{gen0_cycles} gen0", "{gen1_cycles} gen1", "{gen2_background_cycles} background gen2",
+            "{gen2_blocking_cycles} blocking gen2"});
+  list.add("Mean pause",
+           {"gen0 {gen0_pause_mean_ms}", "gen1 {gen1_pause_mean_ms}", "gen2 {gen2_pause_mean_ms}"});
+  list.add("Per collection",
+           {"paused {cycle_pause_mean_ms} on average", "{cycle_pause_max_ms} at most"});
+  list.add("Process", {"peak working set {peak_working_set_bytes}",
+                       "peak virtual memory {peak_virtual_bytes}"});
+}
+
+void add_missing_facts(MissingFacts& missing, const Analyses& analyses) {
+  const Summary& summary = summary_of(analyses);
+  if (!summary.allocated.value())
+    missing.add("allocation", "verbose GC events (--profile gc-verbose)");
+  if (!summary.gc_cpu.value()) missing.add("CPU time", Lack::kCpuTimes);
+}
+
+}  // namespace
+
+constinit const RuntimeProfile kProfile{
+    .name = "dotnet",
+    .version_title = ".NET",
+    .facts_title = ".NET",
+    .out_of_memory_error = "OutOfMemoryException",
+    .formats = kFormats,
+    .collectors = kCollectors,
+    .spaces = kAllSpaces,
+    .cycle_figures = kCycleFigures,
+    .classify_cause = classify_cause,
+    .names_runs_by_process = true,
+    .old_cycles_measure_survivors = true,
+    .how_to_record = events_for,
+    .metrics = list_metrics,
+    .add_metric_analyses = [](Analyses& analyses) { analyses.add<GenerationCounts>(); },
+    .rules = list_rules,
+    .add_rule_analyses = add_evidence,
+    .add_facts = add_facts,
+    .add_missing_facts = add_missing_facts,
+    .charted_spaces = kChartedSpaces,
+};
+
+}  // namespace gcconv::dotnet

@@ -1,0 +1,49 @@
+// The .NET runtime. Readers of its traces include this file.
+#pragma once
+
+#include <string_view>
+
+#include "model/runtimes/profile.h"
+
+namespace gcconv::dotnet {
+
+extern const RuntimeProfile kProfile;
+
+inline constexpr FormatInfo kNettrace{"nettrace"};
+inline constexpr FormatInfo kEtl{"etl"};
+inline constexpr FormatInfo kEtlXml{"etl-xml"};
+
+inline constexpr CollectorInfo kWorkstationGc{.name = "dotnet-workstation",
+                                              .title = ".NET workstation"};
+inline constexpr CollectorInfo kServerGc{.name = "dotnet-server", .title = ".NET server"};
+
+// The young space is gen0 plus gen1, and the old space is the rest.
+inline constexpr SpaceInfo kGen0{
+    "gen0", SpaceRole::kNursery, {"gen0_before_bytes", "gen0_after_bytes"}};
+inline constexpr SpaceInfo kGen1{
+    "gen1", SpaceRole::kSurvivor, {"gen1_before_bytes", "gen1_after_bytes"}};
+inline constexpr SpaceInfo kGen2{
+    "gen2", SpaceRole::kTenured, {"gen2_before_bytes", "gen2_after_bytes"}};
+inline constexpr SpaceInfo kLoh{
+    "loh", SpaceRole::kLargeObjects, {"loh_before_bytes", "loh_after_bytes"}};
+inline constexpr SpaceInfo kPoh{
+    "poh", SpaceRole::kPinnedObjects, {"poh_before_bytes", "poh_after_bytes"}};
+
+inline constexpr CycleFigureInfo kGeneration{"generation"};
+// As the collection was announced, even if it then ran blocking.
+inline constexpr CycleFigureInfo kBackground{.name = "background", .is_flag = true};
+inline constexpr CycleFigureInfo kPinnedObjects{"pinned_objects"};
+// Of the machine or container, as the GC saw it.
+inline constexpr CycleFigureInfo kMemoryLoad{"memory_load_pct"};
+// Free space inside a generation.
+inline constexpr CycleFigureInfo kGen0FreeAfter{"gen0_free_after_bytes"};
+inline constexpr CycleFigureInfo kGen2FreeBefore{"gen2_free_before_bytes"};
+
+// The words are the names of the runtime's GC reasons.
+constexpr CauseClass classify_cause(std::string_view cause) {
+  if (cause.starts_with("Induced")) return CauseClass::kProgram;
+  return cause == "AllocLarge" || cause == "OutOfSpaceLOH" ? CauseClass::kLargeObject
+                                                           : CauseClass::kOther;
+}
+
+}  // namespace gcconv::dotnet

@@ -1,0 +1,162 @@
+#include "model/runtimes/dotnet/rules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/records/quantities.h"
+#include "model/rules/memory_rules.h"
+#include "model/rules/stop_rules.h"
+#include "model/runtimes/dotnet/metrics.h"
+#include "model/runtimes/dotnet/profile.h"
+
+namespace gcconv::dotnet {
+namespace {
+
+using namespace std::chrono_literals;
+using enum Severity;
+
+struct Evidence final : RunSink {
+  void on_cycle(const Cycle& cycle) override {
+    if (!cycle.complete) return;
+    const Nanos paused = pause_time_of(cycle);
+    if (cycle.cause_class == CauseClass::kProgram) {
+      induced.add(cycle, paused);
+    } else if (cycle.kind == CycleKind::kFull) {
+      blocking.add(cycle, paused);
+    }
+    if (cycle.figures[kGeneration] == 2 && cycle.cause_class == CauseClass::kLargeObject) {
+      large_object_gen2.add(cycle, paused);
+    }
+    const std::optional<Bytes> gen0 = cycle.spaces[kGen0].after;
+    if (cycle.figures[kPinnedObjects] > 0 && gen0 &&
+        cycle.figures[kGen0FreeAfter] >= std::max(*gen0 / 2, 4 * kMiB)) {
+      pinned_gen0.add(cycle, paused);
+    }
+  }
+
+  Occurrences<Cycle> induced;
+  Occurrences<Cycle> blocking;  // of gen2, and not induced
+  Occurrences<Cycle> large_object_gen2;
+  Occurrences<Cycle> pinned_gen0;
+};
+
+Judgement out_of_memory(const Analyses& a) {
+  return advised(
+      judge_out_of_memory(a),
+      "Raise the memory limit, or find what fills the heap with `dotnet-gcdump collect`.");
+}
+
+Judgement memory_leak(const Analyses& a) {
+  return advised(judge_memory_leak(a),
+                 "Take two dumps some minutes apart (`dotnet-gcdump collect`), and look for the "
+                 "types that grew.");
+}
+
+Judgement pinning(const Analyses& a) {
+  const auto& e = a.get<Evidence>();
+  if (e.pinned_gen0.count < 3 || e.pinned_gen0.count * 4 < summary_of(a).cycles) return {};
+  const CycleFigures& worst = e.pinned_gen0.worst.figures;
+  return finding_on(
+      e.pinned_gen0, kWarning,
+      fmt::format(
+          "After {}, gen0 was mostly free space that could not be given up, such as {} around {}.",
+          count_text(e.pinned_gen0.count, "collection"), size_text(*worst[kGen0FreeAfter]),
+          count_text(*worst[kPinnedObjects], "pinned object")),
+      "Pin for less time, or reuse long-lived buffers; from .NET 5, GC.AllocateArray(n, pinned: "
+      "true) keeps them out of gen0.");
+}
+
+Judgement explicit_gc(const Analyses& a) {
+  if (lacks_causes(summary_of(a))) return lacking("causes", Lack::kCauses, summary_of(a).run);
+  const Occurrences<Cycle>& induced = a.get<Evidence>().induced;
+  if (induced.count == 0) return {};
+  return finding_on(induced, kWarning,
+                    fmt::format("The program induced a collection {}.", how_often(induced)),
+                    "Find the caller of GC.Collect in the stacks of the GC/Triggered event, and "
+                    "remove the call.");
+}
+
+Judgement blocking_gen2(const Analyses& a) {
+  const auto& e = a.get<Evidence>();
+  if (e.blocking.count == 0) return {};
+  const Cycle& worst = e.blocking.worst;
+  const std::optional<Bytes> gen2 = worst.spaces[kGen2].before;
+  std::string reason = fmt::format("The longest was set off by {}.",
+                                   worst.cause.empty() ? "an unknown cause" : worst.cause.view());
+  std::string_view advice =
+      "Check that concurrent GC is on (System.GC.Concurrent). Small heaps are collected this way "
+      "by design.";
+  if (worst.figures[kMemoryLoad] >= 90) {
+    reason = fmt::format("At the longest, memory load was {}%.", *worst.figures[kMemoryLoad]);
+    advice =
+        "At 90% memory load the GC compacts in a pause. Raise the machine's or container's memory, "
+        "or keep less.";
+  } else if (gen2 && worst.figures[kGen2FreeBefore] > *gen2 / 2) {
+    reason = fmt::format("At the longest, {} of gen2's {} was free space.",
+                         size_text(*worst.figures[kGen2FreeBefore]), size_text(*gen2));
+    advice =
+        "The GC compacts a fragmented gen2 in a pause. Look for objects that live just long enough "
+        "to be promoted, and for pinning.";
+  }
+  return finding_on(
+      e.blocking, e.blocking.longest >= 50ms ? kWarning : kNote,
+      fmt::format("A gen2 collection blocked the program {}. {}", how_often(e.blocking), reason),
+      advice);
+}
+
+Judgement large_objects(const Analyses& a) {
+  const auto& e = a.get<Evidence>();
+  const Count gen2 = a.get<GenerationCounts>().generations[2].all();
+  if (e.large_object_gen2.count < 3 || e.large_object_gen2.count * 2 <= gen2) return {};
+  return finding_on(e.large_object_gen2, kWarning,
+                    fmt::format("Large allocations set off {} of {}.", e.large_object_gen2.count,
+                                count_text(gen2, "gen2 collection")),
+                    "Objects of 85,000 bytes or more are collected only with gen2. Reuse such "
+                    "buffers, as with ArrayPool<T>.");
+}
+
+Judgement slow_safepoint(const Analyses& a) {
+  return advised(judge_slow_safepoint(a),
+                 "A thread was slow to stop. Look for CPU starvation, or for threads that run long "
+                 "without a call.");
+}
+
+Judgement long_pause(const Analyses& a) {
+  return advised(judge_long_pause(a),
+                 "A pause grows with what survives it. Keep fewer objects alive across "
+                 "collections, and leave concurrent GC on.");
+}
+
+// The share of time that earns a JVM a note is already a warning here.
+Judgement gc_overhead(const Analyses& a) {
+  Judgement judgement = judge_gc_overhead(a);
+  if (auto* finding = std::get_if<Finding>(&judgement))
+    finding->severity = std::max(finding->severity, kWarning);
+  return advised(judgement,
+                 "Allocate less; `dotnet-trace collect --profile gc-verbose` shows what. On a "
+                 "server with several cores, try server GC.");
+}
+
+}  // namespace
+
+std::vector<Rule> list_rules() {
+  return {
+      {"out-of-memory", out_of_memory},
+      {"memory-leak", memory_leak},
+      {"pinning", pinning},
+      {"explicit-gc", explicit_gc},
+      {"blocking-gen2", blocking_gen2},
+      {"large-objects", large_objects},
+      {"slow-safepoint", slow_safepoint},
+      {"long-pause", long_pause},
+      {"gc-overhead", gc_overhead},
+  };
+}
+
+void add_evidence(Analyses& analyses) {
+  analyses.add<Evidence>();
+  analyses.add<SlowSafepoints>();
+}
+
+}  // namespace gcconv::dotnet

@@ -1,0 +1,59 @@
+// HotSpot's formats, collectors and spaces, and the classes of its causes.
+#pragma once
+
+#include <string_view>
+
+#include "model/records/kinds.h"
+#include "model/records/terms.h"
+
+namespace gcconv::hotspot {
+
+inline constexpr FormatInfo kUnifiedLog{"hotspot-unified"};
+inline constexpr FormatInfo kJdk8Log{"hotspot-jdk8"};
+inline constexpr FormatInfo kJfr{"jfr"};
+inline constexpr FormatInfo kJfrJson{"jfr-json"};
+
+inline bool is_recording(Format format) { return format == kJfr || format == kJfrJson; }
+
+inline constexpr CollectorInfo kSerial{"Serial"};
+inline constexpr CollectorInfo kParallel{"Parallel"};
+inline constexpr CollectorInfo kCms{"CMS"};
+inline constexpr CollectorInfo kG1{"G1"};
+inline constexpr CollectorInfo kZgc{
+    .name = "ZGC", .young_is_concurrent = true, .reports_stalls = true};
+inline constexpr CollectorInfo kShenandoah{
+    .name = "Shenandoah", .young_is_concurrent = true, .paces_allocation = true};
+inline constexpr CollectorInfo kEpsilon{"Epsilon"};
+
+inline constexpr SpaceInfo kEden{
+    "eden", SpaceRole::kNursery, {"eden_before_bytes", "eden_after_bytes", "eden_committed_bytes"}};
+inline constexpr SpaceInfo kSurvivor{
+    "survivor",
+    SpaceRole::kSurvivor,
+    {"survivor_before_bytes", "survivor_after_bytes", "survivor_committed_bytes"}};
+inline constexpr SpaceInfo kHumongous{
+    "humongous", SpaceRole::kLargeObjects, {"humongous_before_bytes", "humongous_after_bytes"}};
+// Before JDK 8, the permanent generation.
+inline constexpr SpaceInfo kMetaspace{
+    "metaspace",
+    SpaceRole::kMetadata,
+    {"metaspace_before_bytes", "metaspace_after_bytes", "metaspace_committed_bytes"}};
+
+inline constexpr Space kSpaces[] = {kYoungSpace, kEden,      kSurvivor,
+                                    kOldSpace,   kHumongous, kMetaspace};
+
+// The words are those of the JVM's GCCause, which logs and recordings share.
+constexpr CauseClass classify_cause(std::string_view cause) {
+  if (cause.starts_with("System")) return CauseClass::kProgram;
+  if (cause.starts_with("Heap Dump") || cause.starts_with("Heap Inspection") ||
+      cause.starts_with("Diagnostic") || cause.starts_with("Jvmti") ||
+      cause.starts_with("WhiteBox")) {
+    return CauseClass::kTool;
+  }
+  if (cause.starts_with("Metadata GC")) return CauseClass::kMetadata;
+  if (cause.starts_with("GCLocker")) return CauseClass::kNativeCode;
+  if (cause == "G1 Humongous Allocation") return CauseClass::kLargeObject;
+  return cause == "G1 Periodic Collection" ? CauseClass::kTimer : CauseClass::kOther;
+}
+
+}  // namespace gcconv::hotspot

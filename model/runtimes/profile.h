@@ -1,0 +1,99 @@
+// All that is particular to one runtime. Code outside parsers/ and model/runtimes/ never asks which
+// runtime or collector it has: it asks the run's profile.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/records/sink.h"
+
+namespace gcconv {
+
+class Analyses;
+class FactList;
+class MissingFacts;
+struct Metric;
+struct Rule;
+
+// What a recording can be without.
+enum class Lack : std::uint8_t {
+  kTimestamps,
+  kDates,
+  kPauses,
+  kSafepoints,
+  kCpuTimes,
+  kSizes,
+  kCauses
+};
+
+// A chart of samples in the report.
+struct SampleChart {
+  struct Line {
+    SampleKind kind;
+    std::string_view label;
+  };
+  std::string_view title;
+  std::span<const Line> lines;  // all in one unit
+};
+
+// A function that may be null says so. The others must be set.
+struct RuntimeProfile {
+  // Its words.
+  std::string_view name;           // the value of the `runtime` metric
+  std::string_view version_title;  // what stands before a version, such as "JDK"
+  // The heading over its own facts. Where this is empty, the collector's name is.
+  std::string_view facts_title;
+  std::string_view out_of_memory_error = "out-of-memory error";
+  // Says how to turn on a log that gcconv reads as text, such as "a JVM writes it with ...".
+  std::string_view how_to_log;
+  std::span<const Format> formats;
+  std::span<const Collector> collectors;
+  std::span<const Space> spaces;
+  std::span<const CycleFigure> cycle_figures;
+  std::span<const SampleInfo> samples;
+  CauseClass (*classify_cause)(std::string_view cause) = nullptr;
+
+  // How it behaves.
+  bool stops_for_more_than_gc = false;  // so a spike cannot be ruled out without its safepoints
+  bool names_runs_by_process = false;   // one input holds several programs
+  // The heap after a concurrent old cycle is what survived it, however much was allocated
+  // meanwhile.
+  bool old_cycles_measure_survivors = false;
+  // Where the limit is not given, the most heap committed is a fair stand-in for it.
+  bool committed_nears_limit = false;
+
+  // What to tell it, such as "-Xlog:safepoint", so that its next recording has what this one lacks.
+  // Empty where there is no way to get it.
+  std::string_view (*how_to_record)(Lack lack, const Run& run) = nullptr;
+
+  // Puts a sink before `next` that adds samples worked out from the records. May be null.
+  std::unique_ptr<RunSink> (*with_derived_samples)(const Run& run,
+                                                   std::unique_ptr<RunSink> next) = nullptr;
+
+  // Its own metrics, and the analyses that they are read off. Both may be null.
+  std::vector<Metric> (*metrics)() = nullptr;
+  void (*add_metric_analyses)(Analyses& analyses) = nullptr;
+
+  // All rules that judge its runs, and the analyses that they need besides the common ones. Among
+  // findings of one severity, those of earlier rules come first, so causes go before symptoms.
+  std::vector<Rule> (*rules)() = nullptr;
+  void (*add_rule_analyses)(Analyses& analyses) = nullptr;  // may be null
+
+  // For the summary page and the report. The functions may be null. Missing facts are asked for
+  // only if the run has a completed cycle.
+  void (*add_facts)(FactList& facts, const Analyses& analyses) = nullptr;
+  void (*add_missing_facts)(MissingFacts& missing, const Analyses& analyses) = nullptr;
+  std::span<const Space> charted_spaces;
+  std::span<const SampleChart> sample_charts;
+  // Whether a phase is only a heading over others, so that its time would count twice.
+  bool (*is_heading_phase)(const Phase& phase) = nullptr;
+};
+
+inline std::string_view how_to_record(Lack lack, const Run& run) {
+  return run.runtime->how_to_record(lack, run);
+}
+
+}  // namespace gcconv

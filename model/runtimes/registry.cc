@@ -1,0 +1,79 @@
+#include "model/runtimes/registry.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/runtimes/dotnet/profile.h"
+#include "model/runtimes/hotspot/profile.h"
+
+namespace gcconv {
+namespace {
+
+// A new runtime goes at the end.
+constexpr const RuntimeProfile* kRuntimes[] = {
+    &hotspot::kProfile,
+    &dotnet::kProfile,
+};
+
+template <typename AnyTerm>
+std::vector<AnyTerm> union_of(std::span<const AnyTerm> RuntimeProfile::* list) {
+  std::vector<AnyTerm> all;
+  for (const RuntimeProfile* runtime : kRuntimes) {
+    for (const AnyTerm term : runtime->*list) {
+      if (std::find(all.begin(), all.end(), term) == all.end()) all.push_back(term);
+    }
+  }
+  return all;
+}
+
+template <typename AnyTerm, typename Listed>
+AnyTerm find_term(std::span<const Listed> RuntimeProfile::* list, std::string_view name) {
+  for (const RuntimeProfile* runtime : kRuntimes) {
+    for (const Listed& listed : runtime->*list) {
+      if (const AnyTerm term = listed; term->name == name) return term;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const RuntimeProfile* const> all_runtimes() { return kRuntimes; }
+
+// Scripts may read columns by position, and the released order has .NET's before HotSpot's.
+std::vector<const RuntimeProfile*> runtimes_in_metric_order() {
+  std::vector<const RuntimeProfile*> runtimes(std::begin(kRuntimes), std::end(kRuntimes));
+  std::swap(runtimes[0], runtimes[1]);
+  return runtimes;
+}
+
+std::span<const Space> all_spaces() {
+  static const std::vector<Space> kAll = union_of(&RuntimeProfile::spaces);
+  return kAll;
+}
+
+std::span<const CycleFigure> all_cycle_figures() {
+  static const std::vector<CycleFigure> kAll = union_of(&RuntimeProfile::cycle_figures);
+  return kAll;
+}
+
+const RuntimeProfile& find_runtime(std::string_view name) {
+  for (const RuntimeProfile* runtime : kRuntimes) {
+    if (runtime->name == name) return *runtime;
+  }
+  return kUnknownRuntime;
+}
+
+Format find_format(std::string_view name) {
+  return find_term<Format>(&RuntimeProfile::formats, name);
+}
+
+Collector find_collector(std::string_view name) {
+  return find_term<Collector>(&RuntimeProfile::collectors, name);
+}
+
+SampleKind find_sample_kind(std::string_view name) {
+  return find_term<SampleKind>(&RuntimeProfile::samples, name);
+}
+
+}  // namespace gcconv
