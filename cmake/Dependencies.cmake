@@ -1,10 +1,12 @@
 # Everything comes from the system; scripts/setup.sh lists the Debian packages.
 find_package(Threads REQUIRED)
-find_package(Iconv REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
+
+# utfcpp is only headers. They are looked for directly, as its CMake target differs by version.
+find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 # Debian ships no CMake package for these two.
 find_package(PkgConfig REQUIRED)
@@ -20,7 +22,8 @@ endif()
 
 add_library(gcconv_dependencies INTERFACE)
 target_include_directories(gcconv_dependencies INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gcconv_dependencies INTERFACE
-                      Boost::program_options fmt::fmt Iconv::Iconv LibArchive::LibArchive
+                      Boost::program_options fmt::fmt LibArchive::LibArchive
                       PkgConfig::ISAL PkgConfig::RE2 simdjson::simdjson Threads::Threads)

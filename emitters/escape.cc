@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
+
+#include "model/records/unicode.h"
 
 namespace gcconv {
 namespace {
@@ -19,27 +23,6 @@ constexpr ByteSet bytes_to_check(std::string_view special) {
   return set;
 }
 
-struct Character {
-  std::uint32_t code = 0;
-  std::size_t length = 0;  // 0 if it is not valid UTF-8
-};
-
-Character decode(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
-  std::uint32_t code = lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    if ((byte & 0xc0) != 0x80) return {};
-    code = code << 6 | (byte & 0x3fU);
-  }
-  constexpr std::array<std::uint32_t, 5> kLeast{0, 0, 0x80, 0x800, 0x10000};
-  const bool valid = code >= kLeast[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-  return valid ? Character{code, length} : Character{};
-}
-
 bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
 // Copies `text`, but hands control characters and those in `check` to `escape`.
@@ -52,15 +35,15 @@ void write_escaped(Buffer& out, std::string_view text, const ByteSet& check, con
     text.remove_prefix(plain);
     if (text.empty()) return;
 
-    const Character next = decode(text);
-    if (next.length == 0) {
+    const std::optional<Utf8Character> next = first_character(text);
+    if (!next) {
       out << kReplacement;
-    } else if (next.length == 1 || is_control(next.code)) {
-      escape(static_cast<unsigned char>(next.code));
+    } else if (next->length == 1 || is_control(next->code)) {
+      escape(static_cast<unsigned char>(next->code));
     } else {
-      out << text.substr(0, next.length);
+      out << text.substr(0, next->length);
     }
-    text.remove_prefix(std::max<std::size_t>(next.length, 1));
+    text.remove_prefix(next ? next->length : 1);
   }
 }
 

@@ -15,13 +15,6 @@ struct Magic {
   std::unique_ptr<ByteSource> (*decoder)(BufferedInput&, const OnDamage&);
 };
 
-std::unique_ptr<ByteSource> decode_utf32(BufferedInput& input, const OnDamage& on_damage) {
-  return decode_text(input, "UTF-32", on_damage);
-}
-std::unique_ptr<ByteSource> decode_utf16(BufferedInput& input, const OnDamage& on_damage) {
-  return decode_text(input, "UTF-16", on_damage);
-}
-
 constexpr Magic kMagics[] = {
     {"\x1f\x8b", decode_gzip},        {"\x28\xb5\x2f\xfd", decompress},  // zstd
     {"\x50\x2a\x4d\x18", decompress},  // zstd, behind the frame that pzstd puts first

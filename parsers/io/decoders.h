@@ -16,8 +16,8 @@ using OnDamage = std::function<void(Problem, std::string)>;
 std::unique_ptr<ByteSource> decode_gzip(BufferedInput& input, const OnDamage& on_damage);
 // zstd, xz, bzip2 and lz4.
 std::unique_ptr<ByteSource> decompress(BufferedInput& input, const OnDamage& on_damage);
-// `encoding` is iconv's name for one that starts with a byte order mark.
-std::unique_ptr<ByteSource> decode_text(BufferedInput& input, const char* encoding,
-                                        const OnDamage& on_damage);
+// These give UTF-8. The input must start with a byte order mark.
+std::unique_ptr<ByteSource> decode_utf16(BufferedInput& input, const OnDamage& on_damage);
+std::unique_ptr<ByteSource> decode_utf32(BufferedInput& input, const OnDamage& on_damage);
 
 }  // namespace gcconv
