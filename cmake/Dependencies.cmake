@@ -1,5 +1,6 @@
 # Everything comes from the system; scripts/setup.sh lists the Debian packages.
 find_package(Threads REQUIRED)
+find_package(EXPAT REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(LibArchive REQUIRED)
@@ -25,5 +26,5 @@ target_include_directories(gcconv_dependencies INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gcconv_dependencies INTERFACE
-                      Boost::program_options fmt::fmt LibArchive::LibArchive
+                      Boost::program_options EXPAT::EXPAT fmt::fmt LibArchive::LibArchive
                       PkgConfig::ISAL PkgConfig::RE2 simdjson::simdjson Threads::Threads)

@@ -17,8 +17,8 @@ class Fields {
 
   bool ok() const { return ok_; }
   void require(bool condition) { ok_ &= condition; }
-  bool has(std::string_view name) const { return tag_.raw(name).has_value(); }
-  std::string_view text(std::string_view name) const { return tag_.raw(name).value_or(""); }
+  bool has(std::string_view name) const { return tag_.text(name).has_value(); }
+  std::string_view text(std::string_view name) const { return tag_.text(name).value_or(""); }
 
   Bytes size(std::string_view name) { return at_most(name, kMaxBytes); }
   Count count(std::string_view name) { return at_most(name, std::numeric_limits<Count>::max()); }
@@ -186,7 +186,7 @@ std::optional<EventBody> decode_xml_event(const XmlTag& tag) {
   const XmlRow* row = std::ranges::find(kXmlRows, in.text("EventName"), &XmlRow::name);
   if (row == std::end(kXmlRows)) return Alive{};
   // The runtime's and the kernel's events name no provider. A program's own may share their names.
-  const std::optional<std::string_view> provider = tag.raw("ProviderName");
+  const std::optional<std::string_view> provider = tag.text("ProviderName");
   if (provider && provider_named(*provider) != row->provider) return Alive{};
   EventBody body = row->decode(in);
   if (!in.ok()) return std::nullopt;

@@ -30,7 +30,12 @@ class XmlReader {
   Name process_name(const XmlTag& tag);
   void report_damage(const XmlTag& tag) {
     reading_.report(Problem::kDamaged,
-                    "an event lacks a value or has an absurd one; it was left out", tag.line());
+                    "an event lacks a value or has an absurd one; it was left out", tag.line);
+  }
+  void report_bad_xml(const XmlTag& tag) {
+    reading_.report(Problem::kDamaged,
+                    "an event is not well-formed XML; all that was readable in it was used",
+                    tag.line);
   }
 
   Reading& reading_;
@@ -42,16 +47,16 @@ class XmlReader {
 void XmlReader::read(BufferedInput& input) {
   XmlScanner scanner(input);
   bool closed = false;
-  while (const std::optional<XmlTag> tag = scanner.next()) {
-    if (tag->is("GenData")) {
+  while (const XmlTag* tag = scanner.next()) {
+    if (tag->element == "GenData") {
       read_generation(*tag);
       continue;
     }
     release_history();
-    if (tag->is("Event")) {
+    if (tag->element == "Event") {
       closed = false;
       read_event(*tag);
-    } else if (tag->is("/Events")) {
+    } else if (tag->element == "/Events") {
       closed = true;
     }
   }
@@ -63,7 +68,7 @@ void XmlReader::read(BufferedInput& input) {
 
 // "Process(1234)" stands for a name that PerfView does not know.
 Name XmlReader::process_name(const XmlTag& tag) {
-  const std::string name = tag.text("PName");
+  const std::string_view name = tag.text("PName").value_or("");
   return name.starts_with("Process(") ? Name() : reading_.intern(name);
 }
 
@@ -71,7 +76,7 @@ Name XmlReader::process_name(const XmlTag& tag) {
 void XmlReader::read_event(const XmlTag& tag) {
   const std::optional<Nanos> time = tag.millis("MSec");
   if (!time) {
-    if (tag.raw("TimeMsec")) {
+    if (tag.text("TimeMsec")) {
       throw InputError(
           "this XML was saved from PerfView's event viewer, which gcconv does not read; give it "
           "the .etl, .etl.zip or .nettrace file itself");
@@ -84,6 +89,10 @@ void XmlReader::read_event(const XmlTag& tag) {
     report_damage(tag);
     return;
   }
+  // A program's own events can hold any text, so a fault in an event of no use is not reported.
+  const bool unused = std::holds_alternative<Alive>(*body) && tag.text("EventName");
+  if (tag.damaged && !unused) report_bad_xml(tag);
+
   Event event{*time, id_of(tag, "PID"), id_of(tag, "TID"), std::move(*body)};
   if (auto* start = std::get_if<ProcessStart>(&event.body)) {
     start->process = process_name(tag);
@@ -95,7 +104,7 @@ void XmlReader::read_event(const XmlTag& tag) {
   if (std::holds_alternative<std::unique_ptr<PerHeapHistory>>(event.body)) {
     history_ = std::move(event);
   } else {
-    trace_.handle(event, tag.line());
+    trace_.handle(event, tag.line);
   }
 }
 
@@ -104,6 +113,8 @@ void XmlReader::read_generation(const XmlTag& tag) {
   if (!add_xml_generation(tag, *std::get<std::unique_ptr<PerHeapHistory>>(history_->body))) {
     report_damage(tag);
     history_.reset();
+  } else if (tag.damaged) {
+    report_bad_xml(tag);
   }
 }
 

@@ -4,16 +4,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <utility>
 
 #include "model/records/diagnostics.h"
 
 namespace gcconv::dotnet {
 namespace {
-
-constexpr std::size_t kNotFound = std::string_view::npos;
-
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
 
 // At most 18 digits, and nothing else.
 std::optional<std::int64_t> digits(std::string_view text, int base = 10) {
@@ -26,46 +21,17 @@ std::optional<std::int64_t> digits(std::string_view text, int base = 10) {
 
 }  // namespace
 
-bool XmlTag::is(std::string_view element) const {
-  return text_.starts_with(element) &&
-         (text_.size() == element.size() || is_blank(text_[element.size()]));
-}
-
-// Steps from value to value, so that a name inside one is never taken for an attribute.
-std::optional<std::string_view> XmlTag::raw(std::string_view attribute) const {
-  for (std::string_view rest = text_;;) {
-    const std::size_t open = rest.find('"');
-    const std::size_t close = open == kNotFound ? kNotFound : rest.find('"', open + 1);
-    if (close == kNotFound) return std::nullopt;
-    std::string_view name = rest.substr(0, open);
-    while (!name.empty() && (name.back() == '=' || is_blank(name.back()))) name.remove_suffix(1);
-    if (name.size() > attribute.size() && name.ends_with(attribute) &&
-        is_blank(name[name.size() - attribute.size() - 1])) {
-      return rest.substr(open + 1, close - open - 1);
-    }
-    rest.remove_prefix(close + 1);
-  }
-}
-
-std::string XmlTag::text(std::string_view attribute) const {
-  static constexpr std::pair<std::string_view, char> kEntities[] = {
-      {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
-  std::string plain;
-  for (std::string_view rest = raw(attribute).value_or(""); !rest.empty();) {
-    const auto* entity = std::ranges::find_if(
-        kEntities, [&](const auto& known) { return rest.starts_with(known.first); });
-    const bool escaped = entity != std::end(kEntities);
-    plain += escaped ? entity->second : rest.front();
-    rest.remove_prefix(escaped ? entity->first.size() : 1);
-  }
-  return plain;
+std::optional<std::string_view> XmlTag::text(std::string_view attribute) const {
+  const auto found = std::ranges::find(attributes, attribute, &XmlAttribute::name);
+  if (found == attributes.end()) return std::nullopt;
+  return found->value;
 }
 
 std::optional<std::int64_t> XmlTag::integer(std::string_view attribute) const {
-  const std::string_view value = raw(attribute).value_or("");
+  const std::string_view value = text(attribute).value_or("");
   if (value.starts_with("0x")) return digits(value.substr(2), 16);
   if (value.empty() || value.front() < '0' || value.front() > '9') return std::nullopt;
-  std::string ungrouped = text(attribute);
+  std::string ungrouped(value);
   std::erase_if(ungrouped, [](char c) {
     const bool unicode_space = static_cast<unsigned char>(c) >= 0x80;
     return c == ',' || c == '.' || c == ' ' || c == '\'' || unicode_space;
@@ -75,7 +41,7 @@ std::optional<std::int64_t> XmlTag::integer(std::string_view attribute) const {
 
 std::optional<Nanos> XmlTag::millis(std::string_view attribute) const {
   constexpr std::size_t kPlaces = 6;
-  const std::string_view value = raw(attribute).value_or("");
+  const std::string_view value = text(attribute).value_or("");
   const std::size_t point = std::min(value.find_first_of(".,"), value.size());
   std::string fraction(value.substr(std::min(point + 1, value.size()), kPlaces));
   fraction.resize(kPlaces, '0');
@@ -90,31 +56,54 @@ void XmlScanner::consume(std::size_t size) {
   input_.consume(size);
 }
 
-std::optional<XmlTag> XmlScanner::next() {
-  consume(std::exchange(returned_, 0));
+// Consumes the next "<" and all before it. False if there is none.
+bool XmlScanner::skip_to_tag() {
   std::size_t open = 0;
-  while ((open = input_.buffered().find('<')) == kNotFound) {
+  while ((open = input_.buffered().find('<')) == std::string_view::npos) {
     consume(input_.buffered().size());
-    if (!input_.fill()) return std::nullopt;
+    if (!input_.fill()) return false;
   }
   consume(open + 1);
+  return true;
+}
 
-  for (std::size_t searched = 0;;) {
-    const std::string_view text = input_.buffered();
-    const auto* const end = std::find_if(text.begin() + searched, text.end(),
-                                         [](char c) { return c == '>' || c == '<'; });
-    searched = end - text.begin();
-    if (searched > kMaxTagLength) {
+// A tag ends at a ">" outside quotes. One that is never closed ends at the next "<", which XML does
+// not allow even inside quotes. Empty if the input ends first.
+std::optional<std::size_t> XmlScanner::find_tag_end() {
+  std::size_t at = 0;
+  char open_quote = 0;
+  do {
+    const std::string_view text = input_.buffered().substr(0, kMaxTagLength + 1);
+    for (; at < text.size(); ++at) {
+      const char c = text[at];
+      if (c == '<' || (c == '>' && open_quote == 0)) return at;
+      if (c != '"' && c != '\'') continue;
+      if (open_quote == 0) {
+        open_quote = c;
+      } else if (open_quote == c) {
+        open_quote = 0;
+      }
+    }
+    if (at > kMaxTagLength) {
       throw InputError(fmt::format(
           "the tag on line {} is longer than the limit of {} MiB; the rest was not read", line_,
           kMaxTagLength / kMiB));
     }
-    if (end != text.end()) {
-      returned_ = searched;
-      return XmlTag(text.substr(0, searched), line_);
-    }
-    if (!input_.fill()) return std::nullopt;
-  }
+  } while (input_.fill());
+  return std::nullopt;
+}
+
+const XmlTag* XmlScanner::next() {
+  const std::optional<std::size_t> size = skip_to_tag() ? find_tag_end() : std::nullopt;
+  if (!size) return nullptr;
+  std::string_view text = input_.buffered().substr(0, *size);
+  if (text.ends_with('/')) text.remove_suffix(1);
+  const std::size_t name_size = std::min(text.find_first_of(" \t\r\n"), text.size());
+  tag_.line = line_;
+  tag_.element = text.substr(0, name_size);
+  tag_.damaged = !attribute_parser_.parse(text.substr(name_size), tag_.attributes);
+  consume(*size);
+  return &tag_;
 }
 
 }  // namespace gcconv::dotnet

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "parsers/dotnet/xml_tags.h"
 #include "tests/support/recorded.h"
 
@@ -33,6 +35,22 @@ Recorded read_dump(const std::string& events) {
   return test::record(read_xml, "<Events>\r\n" + events + "</Events>\r\n", 5);
 }
 
+XmlTag first_tag(std::string_view xml) {
+  MemorySource source(xml, 3);
+  BufferedInput input(source);
+  XmlScanner scanner(input);
+  const XmlTag* tag = scanner.next();
+  return tag != nullptr ? *tag : XmlTag{};
+}
+
+// A collection whose first event has `attributes` after its time and ids.
+std::string gc_starting_with(std::string_view attributes) {
+  return fmt::format(R"(<Event MSec="1.0000" PID="20" TID="1" {}/>)", attributes) +
+         event("1.2000", "GC/Start", R"(Count="1,024" Reason="Induced" Depth="2" Type="0")") +
+         gc_end();
+}
+constexpr std::string_view kSuspension = R"( EventName="GC/SuspendEEStart" Reason="SuspendForGC")";
+
 TEST(XmlDump, IsToldFromOtherXml) {
   EXPECT_TRUE(sniff_xml("<Events>\r\n<Event MSec=  \"1\""));
   EXPECT_TRUE(sniff_xml("\xef\xbb\xbf<?xml version=\"1.0\"?>\n<Events>\n <Event MSec=\"1\""));
@@ -41,10 +59,9 @@ TEST(XmlDump, IsToldFromOtherXml) {
 }
 
 TEST(XmlDump, ReadsNumbersAsAnyLocaleWritesThem) {
-  const XmlTag tag(
-      "E a=\"3,659,090\" b= \"3.659.090\" c=\"3\u00a0659\u00a0090\" d=\"0x0037D552\" "
-      "e=\"3&apos;659&apos;090\" f=\"-1\" g=\"12x\" h=\"99999999999999999999\" t=\"70,3585\"",
-      1);
+  const XmlTag tag = first_tag(
+      "<E a=\"3,659,090\" b= \"3.659.090\" c=\"3\u00a0659\u00a0090\" d=\"0x0037D552\" "
+      "e=\"3&apos;659&apos;090\" f=\"-1\" g=\"12x\" h=\"99999999999999999999\" t=\"70,3585\"/>");
   for (const char* name : {"a", "b", "c", "d", "e"}) {
     EXPECT_EQ(tag.integer(name), 3'659'090) << name;
   }
@@ -54,8 +71,73 @@ TEST(XmlDump, ReadsNumbersAsAnyLocaleWritesThem) {
 }
 
 TEST(XmlDump, MatchesWholeAttributeNamesOnly) {
-  const XmlTag tag(R"(E Text="a Count=" PinnedCount="2" Count="3")", 1);
+  const XmlTag tag = first_tag(R"(<E Text="a Count=" PinnedCount="2" Count="3">)");
   EXPECT_EQ(tag.integer("Count"), 3);
+}
+
+TEST(XmlDump, ReadsSingleQuotes) {
+  std::string events = gc_start() + gc_end();
+  std::ranges::replace(events, '"', '\'');
+  const Recorded got = read_dump(events);
+  EXPECT_TRUE(got.diagnostics.empty());
+  EXPECT_EQ(got.runs.at(0).pauses.at(0).duration, 1'500'100ns);
+
+  const XmlTag mixed = first_tag(R"(<E a='say "hi"' b="it's"/>)");
+  EXPECT_EQ(mixed.text("a"), R"(say "hi")");
+  EXPECT_EQ(mixed.text("b"), "it's");
+}
+
+TEST(XmlDump, ReadsAGreaterThanSignInsideAValue) {
+  const Recorded got = read_dump(gc_starting_with(fmt::format(R"(PName="a>b"{})", kSuspension)));
+  EXPECT_TRUE(got.diagnostics.empty());
+  EXPECT_EQ(got.runs.at(0).pauses.at(0).duration, 1'500'100ns);
+  EXPECT_EQ(first_tag(R"(<E a="x/>y"/>)").text("a"), "x/>y");
+}
+
+TEST(XmlDump, ReadsCharacterReferences) {
+  EXPECT_EQ(first_tag(R"(<E a="caf&#233; &#x1F600; &amp;lt;"/>)").text("a"),
+            "caf\u00e9 \U0001f600 &lt;");
+  EXPECT_EQ(first_tag(R"(<E a="1&#160;024"/>)").integer("a"), 1024);
+}
+
+TEST(XmlDump, TakesTheFirstOfTwoAttributesOfOneName) {
+  const XmlTag tag = first_tag(R"(<E PID="1" PID="2" a="&lt;"/>)");
+  EXPECT_FALSE(tag.damaged);
+  EXPECT_EQ(tag.integer("PID"), 1);
+  EXPECT_EQ(tag.text("a"), "<");
+}
+
+TEST(XmlDump, UsesWhatIsReadableInADamagedEventAndWarns) {
+  for (const char* fault : {R"(a="R&D")", "a=\"caf\xe9\"", "a=\"\1\"", R"(a="never closed)", "a"}) {
+    const Recorded got = read_dump(gc_starting_with(fmt::format("{} {}", kSuspension, fault)));
+    ASSERT_EQ(got.diagnostics.size(), 1U) << fault;
+    EXPECT_THAT(got.diagnostics[0].message, HasSubstr("not well-formed"));
+    EXPECT_EQ(got.diagnostics[0].where.line, 2);
+    EXPECT_EQ(got.runs.at(0).pauses.at(0).duration, 1'500'100ns) << fault;
+  }
+}
+
+TEST(XmlDump, SaysNothingOfOddTextInAnEventOfNoUse) {
+  const Recorded got = read_dump(event("0.5", "Log", R"(Text="&#1;")") + gc_start() + gc_end());
+  EXPECT_TRUE(got.diagnostics.empty());
+  EXPECT_EQ(got.runs.at(0).pauses.size(), 1U);
+}
+
+TEST(XmlDump, NeverExpandsADeclaredEntity) {
+  const std::string dump =
+      R"(<!DOCTYPE Events [<!ENTITY a "ha"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "c.txt">]>)"
+      R"(<Events><Event MSec="1" PID="20" PName="&b;&c;" EventName="GC/FinalizersStart"/></Events>)";
+  const Recorded got = test::record(read_xml, dump);
+  EXPECT_TRUE(got.has(Problem::kDamaged));
+  EXPECT_EQ(got.runs.at(0).run.process, "&b;&c;");
+}
+
+TEST(XmlDump, BoundsTheAttributesOfATag) {
+  std::string xml = "<E";
+  for (int i = 0; i < 20'000; ++i) xml += fmt::format(" a{}=''", i);
+  const XmlTag tag = first_tag(xml + "/>");
+  EXPECT_TRUE(tag.damaged);
+  EXPECT_EQ(tag.attributes.size(), XmlAttributeParser::kMaxAttributes);
 }
 
 TEST(XmlDump, ReadsTagsThatAreNotWellFormed) {
