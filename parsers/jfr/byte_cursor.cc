@@ -8,9 +8,17 @@ namespace {
 enum class Encoding : std::uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 };
 
 void read_utf16(ByteCursor& in, std::string& text) {
-  std::u16string units(in.count(), u'\0');
-  for (char16_t& unit : units) unit = static_cast<char16_t>(in.varint());
-  append_utf16(text, units);
+  // Nearly all of it is ASCII, which needs no converting.
+  std::u16string units;
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const auto unit = static_cast<char16_t>(in.varint());
+    if (unit < 0x80 && units.empty()) {
+      text += static_cast<char>(unit);
+    } else {
+      units += unit;
+    }
+  }
+  if (!units.empty()) append_utf16(text, units);
 }
 
 }  // namespace
