@@ -11,7 +11,7 @@ namespace gcconv::dotnet {
 
 class EventQueue {
  public:
-  // An event costs 40 bytes, and 16 more while it is being sorted.
+  // An event costs 40 bytes, and 20 more while it is being sorted.
   static constexpr std::size_t kMaxEvents = std::size_t{1} << 25;
 
   // Throws InputError past kMaxEvents.
@@ -23,8 +23,6 @@ class EventQueue {
   void release_all(const std::function<void(Event&)>& take);
 
  private:
-  void sort();
-
   std::vector<Event> events_;
   bool sorted_ = true;
   std::size_t left_behind_ = 0;

@@ -45,8 +45,9 @@ ByteCursor metadata_body(BufferedInput& input, const ChunkHeader& header) {
 }
 
 // A thread writes its events as they end, so they come in long runs in which each is at most a few
-// places from where it belongs. Tidying and then merging those is several times quicker than a
-// general sort.
+// places from where it belongs. This tidies each run and then merges them. With std::stable_sort in
+// its place, a summary of a G1 recording of 10,560 pauses took 8% more instructions (376 million
+// against 349).
 void sort_by_start(std::vector<Chunk::Store::Entry>& events) {
   constexpr std::size_t kNear = 32;
   std::vector<std::size_t> runs = {0};  // where each begins

@@ -45,7 +45,8 @@ class NumberField {
   std::size_t index_;
 };
 
-// The numbers of an event, each under the index of its FieldSpec.
+// The numbers of an event, each under the index of its FieldSpec. With an array of
+// std::optional in its place, a summary of a G1 recording took 4% more instructions.
 class Numbers {
  public:
   std::optional<std::int64_t> at(std::size_t index) const {
