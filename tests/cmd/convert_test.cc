@@ -106,7 +106,8 @@ TEST_F(ConvertCommand, WritesTheColumnsOfACycle) {
 TEST_F(ConvertCommand, SortsAndLimitsRows) {
   const std::string command =
       "gcconv convert --to csv --table pauses --columns duration_ms --no-header data/jdk8";
-  EXPECT_EQ(out(command + " --sort duration_ms --limit 5"), out(command + " | sort -gr | head -5"));
+  EXPECT_EQ(out(command + " --sort duration_ms --limit 5"),
+            out(command + " | sort -gr | sed -n 1,5p"));
 }
 
 TEST_F(ConvertCommand, ReadsAPastedStatisticsTable) {

@@ -50,7 +50,7 @@ Finished Shell::sh(const std::string& script) const {
 }
 
 std::string Shell::out(const std::string& script) const {
-  const Finished finished = sh("set -e\n" + script);
+  const Finished finished = sh("set -e -o pipefail\n" + script);
   EXPECT_EQ(finished.status, 0) << script << '\n' << finished.err;
   return finished.out;
 }

@@ -26,7 +26,7 @@ class Shell : public testing::Test {
 
   // In bash, with gcconv on the path and nothing on standard input.
   Finished sh(const std::string& script) const;
-  // The output of a script that must succeed.
+  // The output of a script that must succeed, in every command of every pipeline.
   std::string out(const std::string& script) const;
   Json json(const std::string& script) const { return Json::parse(out(script)); }
   // The runs that `summary` finds in `inputs`.
