@@ -1,7 +1,7 @@
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cc)
 
 if(GCCONV_FUZZ)
-  add_library(gcconv_pipeline STATIC support/pipeline.cc)
+  add_library(gcconv_pipeline STATIC support/contract.cc support/pipeline.cc)
   target_link_libraries(gcconv_pipeline PUBLIC gcconv_all)
   foreach(source ${fuzzers})
     get_filename_component(name ${source} NAME_WE)
@@ -16,12 +16,13 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cmd/*.cc emitters/*.cc model/*.cc parsers/*.cc support/*.cc)
-foreach(source ${fuzzers})
-  string(REGEX REPLACE ".*/(.*)_fuzzer.cc" "fuzz_\\1" entry ${source})
-  set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS LLVMFuzzerTestOneInput=${entry})
-endforeach()
 
-add_executable(gcconv_tests ${sources} ${fuzzers} fuzz/replay_test.cc)
+# Compiled but never linked, so that the fuzz targets stay buildable without Clang, and are linted.
+add_library(gcconv_fuzz_targets OBJECT ${fuzzers})
+target_link_libraries(gcconv_fuzz_targets PRIVATE gcconv_dependencies)
+target_compile_options(gcconv_fuzz_targets PRIVATE -O0)
+
+add_executable(gcconv_tests ${sources} fuzz/replay_test.cc)
 gcconv_join_folders(gcconv_tests ${sources})
 add_dependencies(gcconv_tests gcconv)
 target_link_libraries(gcconv_tests PRIVATE gcconv_all GTest::gmock_main)

@@ -1,15 +1,7 @@
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-#include "parsers/dotnet/xml_reader.h"
-#include "tests/parsers/dotnet/promises.h"
+// Reads arbitrary bytes as PerfView's XML dump.
 #include "tests/support/pipeline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  gcconv::dotnet::sniff_xml(bytes.substr(0, 512));
-  gcconv::test::check_promises(gcconv::dotnet::read_xml, bytes);
-  gcconv::test::run_pipeline(data, size, gcconv::Format::kEtlXml);
+  gcconv::test::fuzz_pipeline(data, size, gcconv::Format::kEtlXml);
   return 0;
 }

@@ -1,15 +1,7 @@
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-#include "parsers/dotnet/nettrace_reader.h"
-#include "tests/parsers/dotnet/promises.h"
+// Reads arbitrary bytes as a nettrace file.
 #include "tests/support/pipeline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  gcconv::dotnet::sniff_nettrace(bytes.substr(0, 512));
-  gcconv::test::check_promises(gcconv::dotnet::read_nettrace, bytes);
-  gcconv::test::run_pipeline(data, size, gcconv::Format::kNettrace);
+  gcconv::test::fuzz_pipeline(data, size, gcconv::Format::kNettrace);
   return 0;
 }

@@ -1,62 +1,87 @@
-// Runs each fuzz target on its seeds and on every input that once found a fault. The targets check
-// themselves, by aborting; under the sanitizers this also finds what does not crash.
+// Does what each fuzz target does, on a seed and on every input that once found a fault. Under the
+// sanitizers this also finds faults that break no check.
 #include <gtest/gtest.h>
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
+#include "tests/fuzz/expression.h"
+#include "tests/support/pipeline.h"
 #include "tests/support/recorded.h"
-
-// The build renames each target's entry point, so that they can share this program.
-extern "C" {
-using Target = int(const std::uint8_t*, std::size_t);
-Target fuzz_envelope, fuzz_etl, fuzz_etl_xml, fuzz_expression, fuzz_jdk8, fuzz_jfr, fuzz_jfr_json,
-    fuzz_nettrace, fuzz_saved, fuzz_unified;
-}
 
 namespace gcconv::test {
 namespace {
 
-struct Case {
-  const char* name;
-  Target* target;
-  const char* seed;
-};
-
-class FuzzReplay : public testing::TestWithParam<Case> {};
-
-TEST_P(FuzzReplay, SurvivesKnownInputsAndPiecesOfThem) {
-  std::vector<std::string> names{GetParam().seed};
-  const std::string folder = std::string("fuzz/") + GetParam().name;
+// The names, under testdata/, of the inputs that are kept for a target.
+std::vector<std::string> kept_inputs(const std::string& target) {
+  std::vector<std::string> names;
+  const std::string folder = "fuzz/" + target;
   std::error_code none_yet;
   for (const auto& entry : std::filesystem::directory_iterator(testdata_path(folder), none_yet)) {
     names.push_back(folder + "/" + entry.path().filename().string());
   }
+  return names;
+}
+
+struct Target {
+  const char* name;
+  std::optional<Format> format;
+  const char* seed;
+};
+
+class FuzzReplay : public testing::TestWithParam<Target> {};
+
+// A target that refused everything would pass every other check.
+TEST_P(FuzzReplay, FindsPausesInItsSeedAndFewerInAPiece) {
+  const std::string seed = testdata(GetParam().seed);
+  const Count pauses = run_pipeline(seed, GetParam().format).pauses;
+  EXPECT_GT(pauses, 0);
+  EXPECT_LT(run_pipeline(seed.substr(0, seed.size() / 20), GetParam().format).pauses, pauses);
+}
+
+TEST_P(FuzzReplay, KeepsTheContractOnKnownInputsAndPiecesOfThem) {
+  std::vector<std::string> names = kept_inputs(GetParam().name);
+  names.emplace_back(GetParam().seed);
   for (const std::string& name : names) {
     const std::string bytes = testdata(name);
     ASSERT_FALSE(bytes.empty()) << name;
     for (const std::size_t size :
          {bytes.size(), bytes.size() - 1, bytes.size() / 2, bytes.size() / 7}) {
-      EXPECT_EQ(GetParam().target(reinterpret_cast<const std::uint8_t*>(bytes.data()), size), 0)
-          << name;
+      EXPECT_EQ(run_pipeline(bytes.substr(0, size), GetParam().format).breach, "")
+          << name << ", " << size << " bytes";
     }
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(
     Targets, FuzzReplay,
-    testing::Values(Case{"envelope", fuzz_envelope, "field/compose-ansi-two-services.log"},
-                    Case{"etl", fuzz_etl, "dotnet/synthetic-pmc.etl"},
-                    Case{"etl_xml", fuzz_etl_xml, "dotnet/net10-bench-no-overhead.etl.xml"},
-                    Case{"expression", fuzz_expression, "fuzz/expression/date"},
-                    Case{"jdk8", fuzz_jdk8, "jdk8/cms-failure.log"},
-                    Case{"jfr", fuzz_jfr, "jfr/jdk21-g1-killed.jfr"},
-                    Case{"jfr_json", fuzz_jfr_json, "jfr/jdk25-g1-trace.jfr.json"},
-                    Case{"nettrace", fuzz_nettrace, "dotnet/net6-ws-background.nettrace"},
-                    Case{"saved", fuzz_saved, "saved/schema1-records.jsonl"},
-                    Case{"unified", fuzz_unified, "jfr/jdk25-zgc-details.log"}),
-    [](const testing::TestParamInfo<Case>& test) { return test.param.name; });
+    testing::Values(Target{"envelope", std::nullopt, "field/compose-ansi-two-services.log"},
+                    Target{"etl", Format::kEtl, "dotnet/synthetic-pmc.etl"},
+                    Target{"etl_xml", Format::kEtlXml, "dotnet/net10-bench-no-overhead.etl.xml"},
+                    Target{"jdk8", Format::kJdk8, "jdk8/cms-failure.log"},
+                    Target{"jfr", Format::kJfr, "jfr/jdk21-g1-killed.jfr"},
+                    Target{"jfr_json", Format::kJfrJson, "jfr/jdk25-g1-trace.jfr.json"},
+                    Target{"nettrace", Format::kNettrace, "dotnet/net6-ws-background.nettrace"},
+                    Target{"saved", Format::kGcconv, "saved/schema1-records.jsonl"},
+                    Target{"unified", Format::kUnified, "jfr/jdk25-zgc-details.log"}),
+    [](const testing::TestParamInfo<Target>& test) { return test.param.name; });
+
+TEST(ExpressionReplay, AcceptsItsSeedsAndRefusesNonsense) {
+  for (const char* seed : {"change", "date", "offset", "size", "text", "time-of-day"}) {
+    EXPECT_GT(count_accepting_parsers(testdata(std::string("fuzz/expression/") + seed)), 0) << seed;
+  }
+  EXPECT_EQ(count_accepting_parsers("nonsense"), 0);
+}
+
+TEST(ExpressionReplay, ThrowsOnlyRuntimeErrorsOnPiecesOfKnownInputs) {
+  for (const std::string& name : kept_inputs("expression")) {
+    const std::string text = testdata(name);
+    for (std::size_t size = 0; size <= text.size(); ++size) {
+      EXPECT_NO_THROW(count_accepting_parsers(text.substr(0, size))) << name << ", " << size;
+    }
+  }
+}
 
 }  // namespace
 }  // namespace gcconv::test

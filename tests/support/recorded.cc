@@ -1,5 +1,7 @@
 #include "tests/support/recorded.h"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <fstream>
 #include <sstream>
@@ -50,15 +52,17 @@ bool Recorded::has(Problem problem) const {
 Recorded record(const Reader& reader, std::string_view bytes, std::size_t block) {
   Recorded recorded;
   RecordingDestination destination(recorded);
+  ContractCheck check(destination);
   Diagnostics diagnostics;
   MemorySource source(bytes, block);
   BufferedInput input(source);
-  Reading reading("input", destination, diagnostics);
+  Reading reading("input", check, diagnostics);
   try {
     reader(input, reading);
   } catch (const InputError& error) {
     recorded.error = error.what();
   }
+  EXPECT_EQ(check.breach(), "") << "the reader broke the sink contract";
   recorded.diagnostics = diagnostics.take();
   return recorded;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "model/records/sink.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
+#include "tests/support/contract.h"
 
 namespace gcconv::test {
 
@@ -34,9 +34,8 @@ struct Recorded {
   bool has(Problem problem) const;
 };
 
-using Reader = std::function<void(BufferedInput&, Reading&)>;
-
-// Reads `bytes`, delivered `block` bytes at a time.
+// Reads `bytes`, delivered `block` bytes at a time. Fails the current test if the reader breaks the
+// sink contract.
 Recorded record(const Reader& reader, std::string_view bytes,
                 std::size_t block = std::string_view::npos);
 

@@ -1,4 +1,4 @@
-// Whatever the input, the readers keep the promises of promises.h. Seeds are fixed.
+// Whatever the input, the readers keep the sink contract. Seeds are fixed.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 #include "parsers/dotnet/nettrace_reader.h"
 #include "parsers/dotnet/xml_reader.h"
 #include "tests/parsers/dotnet/nettrace_builder.h"
-#include "tests/parsers/dotnet/promises.h"
+#include "tests/support/contract.h"
 #include "tests/support/recorded.h"
 
 namespace gcconv::dotnet {
@@ -33,7 +33,7 @@ TEST(DotnetAnyInput, CutAndCorruptedFiles) {
       for (int i = 0; i < round % 8; ++i) {
         bytes[random() % bytes.size()] = static_cast<char>(random());
       }
-      EXPECT_NO_THROW(test::check_promises(read, bytes)) << name << ", round " << round;
+      EXPECT_EQ(test::breach_by(read, bytes), "") << name << ", round " << round;
     }
   }
 }
@@ -54,7 +54,7 @@ TEST(DotnetAnyInput, GcEventsInAnyOrder) {
           {micros, below(3), id, test::Wire().u32(first).u32(2).u32(0).u32(below(2)).str()});
     }
     const std::string file = test::NettraceBuilder(4, true).events(events).finish();
-    EXPECT_NO_THROW(test::check_promises(read_nettrace, file)) << "round " << round;
+    EXPECT_EQ(test::breach_by(read_nettrace, file), "") << "round " << round;
   }
 }
 

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "tests/parsers/jfr/chunk_writer.h"
-#include "tests/parsers/jfr/contract.h"
 #include "tests/parsers/jfr/support.h"
 
 namespace gcconv::jfr::test {
@@ -245,7 +244,7 @@ TEST(JfrBinary, RandomDamageNeverBreaksTheContract) {
   for (int i = 0; i < 2000; ++i) {
     std::string bytes = good;
     for (int j = 0; j < 3; ++j) bytes[random() % bytes.size()] = static_cast<char>(random());
-    ASSERT_EQ(contract::breach(read_binary, bytes), "") << "round " << i;
+    ASSERT_EQ(breach_by(read_binary, bytes), "") << "round " << i;
   }
 }
 

@@ -5,7 +5,6 @@
 #include <random>
 #include <string>
 
-#include "tests/parsers/jfr/contract.h"
 #include "tests/parsers/jfr/support.h"
 
 namespace gcconv::jfr::test {
@@ -130,7 +129,7 @@ TEST(JfrJson, RandomDamageNeverBreaksTheContract) {
   for (int i = 0; i < 200; ++i) {
     std::string bytes = good;
     for (int j = 0; j < 50; ++j) bytes[random() % bytes.size()] = "0189\"{}-"[random() % 8];
-    ASSERT_EQ(contract::breach(read_json, bytes), "") << "round " << i;
+    ASSERT_EQ(breach_by(read_json, bytes), "") << "round " << i;
   }
 }
 

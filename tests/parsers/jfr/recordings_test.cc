@@ -5,7 +5,6 @@
 #include <set>
 #include <string>
 
-#include "tests/parsers/jfr/contract.h"
 #include "tests/parsers/jfr/support.h"
 
 namespace gcconv::jfr::test {
@@ -53,7 +52,6 @@ TEST_P(JfrRecording, IsOneCleanRun) {
   EXPECT_EQ(run_.run.collector, GetParam().collector);
   EXPECT_EQ(run_.run.format, hotspot::kJfr);
   EXPECT_TRUE(run_.run.covers.pauses);
-  EXPECT_EQ(contract::breach(read_binary, recording(stem_)), "");
 }
 
 TEST_P(JfrRecording, HasThePausesThatTheJdkPrints) {

@@ -19,6 +19,7 @@
 
 namespace gcconv::jfr::test {
 
+using gcconv::test::breach_by;
 using gcconv::test::record;
 using gcconv::test::Recorded;
 using gcconv::test::RecordedRun;
