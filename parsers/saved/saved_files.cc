@@ -70,8 +70,9 @@ bool are_metrics(const std::vector<std::string>& keys) {
 // A tool such as jq may have put the keys in any order.
 Content content_of(std::string_view head) {
   if (!head.starts_with('{')) return Content::kForeign;
-  FirstKeys keys = first_keys(head.substr(0, head.find('\n')));
-  if (keys.top.empty() || has_key(keys.top, "runs")) keys = first_keys(head);
+  FirstKeys keys = first_keys(head);
+  // A damaged later line can make all of the head unreadable.
+  if (keys.top.empty()) keys = first_keys(head.substr(0, head.find('\n')));
   const auto has = [&](std::string_view key) { return has_key(keys.top, key); };
   if (has("record") && (has("schema") || (has("source") && has("run")))) return Content::kRecords;
   // gcconv's other JSON is taken too, so that it is refused by name.
@@ -87,6 +88,7 @@ Content content_of(std::string_view head) {
 bool sniff(std::string_view head) { return content_of(head) != Content::kForeign; }
 
 void read(BufferedInput& input, Reading& reading) {
+  if (input.buffered().empty()) input.fill();
   const bool has_records =
       content_of(input.buffered().substr(0, Decoded::kMaxHeadSize)) == Content::kRecords;
   has_records ? read_records(input, reading) : read_summaries(input, reading);

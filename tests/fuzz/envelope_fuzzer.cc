@@ -3,6 +3,6 @@
 #include "tests/support/pipeline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  gcconv::test::fuzz_pipeline(data, size, std::nullopt);
+  gcconv::test::fuzz_pipeline(data, size, "");
   return 0;
 }

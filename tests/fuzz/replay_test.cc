@@ -26,7 +26,7 @@ std::vector<std::string> kept_inputs(const std::string& target) {
 
 struct Target {
   const char* name;
-  std::optional<Format> format;
+  const char* format;
   const char* seed;
 };
 
@@ -56,15 +56,15 @@ TEST_P(FuzzReplay, KeepsTheContractOnKnownInputsAndPiecesOfThem) {
 
 INSTANTIATE_TEST_SUITE_P(
     Targets, FuzzReplay,
-    testing::Values(Target{"envelope", std::nullopt, "field/compose-ansi-two-services.log"},
-                    Target{"etl", Format::kEtl, "dotnet/synthetic-pmc.etl"},
-                    Target{"etl_xml", Format::kEtlXml, "dotnet/net10-bench-no-overhead.etl.xml"},
-                    Target{"jdk8", Format::kJdk8, "jdk8/cms-failure.log"},
-                    Target{"jfr", Format::kJfr, "jfr/jdk21-g1-killed.jfr"},
-                    Target{"jfr_json", Format::kJfrJson, "jfr/jdk25-g1-trace.jfr.json"},
-                    Target{"nettrace", Format::kNettrace, "dotnet/net6-ws-background.nettrace"},
-                    Target{"saved", Format::kGcconv, "saved/schema1-records.jsonl"},
-                    Target{"unified", Format::kUnified, "jfr/jdk25-zgc-details.log"}),
+    testing::Values(Target{"envelope", "", "field/compose-ansi-two-services.log"},
+                    Target{"etl", "etl", "dotnet/synthetic-pmc.etl"},
+                    Target{"etl_xml", "etl-xml", "dotnet/net10-bench-no-overhead.etl.xml"},
+                    Target{"jdk8", "hotspot-jdk8", "jdk8/cms-failure.log"},
+                    Target{"jfr", "jfr", "jfr/jdk21-g1-killed.jfr"},
+                    Target{"jfr_json", "jfr-json", "jfr/jdk25-g1-trace.jfr.json"},
+                    Target{"nettrace", "nettrace", "dotnet/net6-ws-background.nettrace"},
+                    Target{"saved", "gcconv", "saved/schema1-records.jsonl"},
+                    Target{"unified", "hotspot-unified", "jfr/jdk25-zgc-details.log"}),
     [](const testing::TestParamInfo<Target>& test) { return test.param.name; });
 
 TEST(ExpressionReplay, AcceptsItsSeedsAndRefusesNonsense) {

@@ -2,6 +2,6 @@
 #include "tests/support/pipeline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  gcconv::test::fuzz_pipeline(data, size, gcconv::Format::kUnified);
+  gcconv::test::fuzz_pipeline(data, size, "hotspot-unified");
   return 0;
 }

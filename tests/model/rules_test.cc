@@ -1,74 +1,15 @@
 // Each rule is tried twice on a made-up run: just past its threshold, and just short of it.
 #include <gmock/gmock.h>
 
-#include <functional>
+#include "tests/support/story.h"
 
-#include "model/rules/rule.h"
-
-namespace gcconv {
+namespace gcconv::test {
 namespace {
 
-using namespace std::chrono_literals;
-using enum Collector;
+using namespace hotspot;
+using dotnet::kServerGc;
 using enum CycleKind;
-
-// A run of 100 s with a heap of 1,000 MiB. Each record starts a second after the last.
-class Story {
- public:
-  explicit Story(Collector collector) {
-    run.collector = collector;
-    run.runtime = collector == kDotnetServer ? Runtime::kDotnet : Runtime::kHotspot;
-    run.first.elapsed = 0s;
-    run.last.elapsed = 100s;
-    run.heap_max = 1000 * kMiB;
-    run.covers = {true, true, true, true, true, true};
-  }
-
-  Stamp next() { return {.elapsed = now += 1s}; }
-
-  // Collections that are one pause of 1 ms each, unless `shape` says otherwise.
-  void collect(int times, CycleKind kind, Name cause,
-               const std::function<void(Cycle&)>& shape = {}) {
-    for (int i = 0; i < times; ++i) {
-      Cycle cycle{.start = next(),
-                  .duration = 1ms,
-                  .collector = run.collector,
-                  .kind = kind,
-                  .cause = cause,
-                  .complete = true};
-      if (run.runtime == Runtime::kDotnet) {
-        cycle.dotnet = {.generation = kind == kYoung ? 0 : 2, .background = kind == kOld};
-      }
-      if (shape) shape(cycle);
-      cycle.pause_time = cycle.duration;
-      sink.on_pause({.start = cycle.start,
-                     .duration = *cycle.duration,
-                     .kind = kind,
-                     .failure = cycle.failure,
-                     .cpu = cycle.cpu});
-      sink.on_cycle(cycle);
-    }
-  }
-  void young(int times, const std::function<void(Cycle&)>& shape = {}) {
-    collect(times, kYoung, "Allocation Failure", shape);
-  }
-  void full(int times, const std::function<void(Cycle&)>& shape = {}) {
-    collect(times, kFull, "Allocation Failure", shape);
-  }
-  void safepoint(Nanos reaching, Nanos operation) {
-    sink.on_safepoint(
-        {.start = next(), .duration = reaching + operation, .time_to_safepoint = reaching});
-  }
-
-  Diagnosis end() {
-    sink.finish(run);
-    return diagnose(sink.result());
-  }
-
-  Run run;
-  EvidenceCollector sink;
-  Nanos now{};
-};
+using enum Severity;
 
 auto failing(Failure failure) {
   return [failure](Cycle& cycle) { cycle.failure = failure; };
@@ -77,87 +18,257 @@ auto failing(Failure failure) {
 struct Case {
   std::string_view rule;
   Collector collector;
+  Severity severity;        // as docs/rules.md has it
+  std::string_view advice;  // a part of it
   void (*tell)(Story&, bool fires);
 };
 
-// clang-format off
 constexpr Case kCases[] = {
-    {"out-of-memory", kZgc, [](Story& s, bool fires) { s.sink.on_marker({.start = s.next(), .kind = fires ? MarkerKind::kOutOfMemory : MarkerKind::kLost}); }},
+    {"out-of-memory", kZgc, kCritical, "-XX:+HeapDumpOnOutOfMemoryError",
+     [](Story& s, bool fires) {
+       s.sink.on_marker(
+           {.start = s.next(), .kind = fires ? MarkerKind::kOutOfMemory : MarkerKind::kLost});
+     }},
     // By 11% or by 9%, over the 66 s after warm-up.
-    {"memory-leak", kSerial, [](Story& s, bool fires) { s.full(99, [&](Cycle& c) { c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 540 : 440) * kKiB; }); }},
+    {"memory-leak", kSerial, kCritical, "GC.class_histogram",
+     [](Story& s, bool fires) {
+       s.full(99, [&](Cycle& c) {
+         c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 540 : 440) * kKiB;
+       });
+     }},
     // A cache that fills until well past the warm-up.
-    {"memory-leak", kSerial, [](Story& s, bool fires) { s.full(99, [&](Cycle& c) { c.heap.after = std::min<Bytes>(s.now / 1s, fires ? 99 : 72) * 4 * kMiB; }); }},
+    {"memory-leak", kSerial, kCritical, "only delays the failure",
+     [](Story& s, bool fires) {
+       s.full(99, [&](Cycle& c) {
+         c.heap.after = std::min<Bytes>(s.now / 1s, fires ? 99 : 72) * 4 * kMiB;
+       });
+     }},
     // G1 with no full collection. The heap after young ones rises either way.
-    {"memory-leak", kG1, [](Story& s, bool fires) {
+    {"memory-leak", kG1, kCritical, "GC.class_histogram",
+     [](Story& s, bool fires) {
        for (int round = 0; round < 14; ++round) {
          s.young(5, [&](Cycle& c) { c.heap.after = (300 + s.now / 1s * 5) * kMiB; });
          s.collect(1, kOld, "");
-         s.collect(1, kMixed, "G1 Evacuation Pause", [&](Cycle& c) { c.heap.after = (100 + (fires ? round * 5 : round % 2 * 20)) * kMiB; });
+         s.collect(1, kMixed, "G1 Evacuation Pause", [&](Cycle& c) {
+           c.heap.after = (100 + (fires ? round * 5 : round % 2 * 20)) * kMiB;
+         });
        }
      }},
-    {"heap-too-full", kG1, [](Story& s, bool fires) { s.full(1, [&](Cycle& c) { c.heap = {.after = (fires ? 800 : 799) * kMiB, .committed = 820 * kMiB}; }); }},
-    // A full old generation matters only once the heap cannot grow.
-    {"heap-too-full", kParallel, [](Story& s, bool fires) {
+    {"heap-too-full", kG1, kWarning, "Raise -Xmx",
+     [](Story& s, bool fires) {
        s.full(1, [&](Cycle& c) {
-         c.heap = {.after = 400 * kMiB, .committed = (fires ? 950 : 600) * kMiB};
-         c.spaces[Space::kOld] = {.after = 400 * kMiB, .committed = 450 * kMiB};
+         c.heap = {.after = (fires ? 800 : 799) * kMiB, .committed = 820 * kMiB};
        });
      }},
-    {"humongous-allocation", kG1, [](Story& s, bool fires) { s.collect(3, kYoung, "G1 Humongous Allocation"); s.young(fires ? 27 : 28); }},
-    {"humongous-allocation", kG1, [](Story& s, bool fires) {
-       s.young(1, [&](Cycle& c) { c.spaces[Space::kHumongous].before = (fires ? 500 : 499) * kMiB; c.heap.committed = 600 * kMiB; });
+    // A full old generation matters only once the heap cannot grow.
+    {"heap-too-full", kParallel, kWarning, "Raise -Xmx",
+     [](Story& s, bool fires) {
+       s.full(1, [&](Cycle& c) {
+         c.heap = {.after = 400 * kMiB, .committed = (fires ? 950 : 600) * kMiB};
+         c.spaces[kOldSpace] = {.after = 400 * kMiB, .committed = 450 * kMiB};
+       });
      }},
-    {"metaspace", kG1, [](Story& s, bool fires) { s.now = fires ? 60s : 56s; s.collect(3, kYoung, "Metadata GC Threshold"); }},
-    {"metaspace", kSerial, [](Story& s, bool fires) {
+    {"humongous-allocation", kG1, kWarning, "-XX:G1HeapRegionSize",
+     [](Story& s, bool fires) {
+       s.collect(3, kYoung, "G1 Humongous Allocation");
+       s.young(fires ? 27 : 28);
+     }},
+    {"humongous-allocation", kG1, kWarning, "-XX:G1HeapRegionSize",
+     [](Story& s, bool fires) {
+       s.young(1, [&](Cycle& c) {
+         c.spaces[kHumongous].before = (fires ? 500 : 499) * kMiB;
+         c.heap.committed = 600 * kMiB;
+       });
+     }},
+    {"metaspace", kG1, kWarning, "-XX:MetaspaceSize",
+     [](Story& s, bool fires) {
+       s.now = fires ? 60s : 56s;
+       s.collect(3, kYoung, "Metadata GC Threshold");
+     }},
+    {"metaspace", kSerial, kWarning, "VM.classloader_stats",
+     [](Story& s, bool fires) {
        s.now = 60s;
-       s.full(9, [&](Cycle& c) { c.spaces[Space::kMetaspace].after = std::min<Bytes>(s.now / 1s, fires ? 99 : 65) * 10 * kMiB - 500 * kMiB; });
+       s.full(9, [&](Cycle& c) {
+         c.spaces[kMetaspace].after =
+             std::min<Bytes>(s.now / 1s, fires ? 99 : 65) * 10 * kMiB - 500 * kMiB;
+       });
      }},
-    {"premature-promotion", kParallel, [](Story& s, bool fires) {
-       s.young(20, [&](Cycle& c) { c.allocated = 100 * kMiB; c.promoted = (fires ? 21 : 20) * kMiB; });
-       s.full(1, [](Cycle& c) { c.spaces[Space::kOld] = {.after = 50 * kMiB, .committed = 600 * kMiB}; });
+    {"premature-promotion", kParallel, kWarning, "-Xmn",
+     [](Story& s, bool fires) {
+       s.young(20, [&](Cycle& c) {
+         c.allocated = 100 * kMiB;
+         c.promoted = (fires ? 21 : 20) * kMiB;
+       });
+       s.full(1, [](Cycle& c) {
+         c.spaces[kOldSpace] = {.after = 50 * kMiB, .committed = 600 * kMiB};
+       });
      }},
-    {"pinning", kDotnetServer, [](Story& s, bool fires) {
-       s.young(3, [&](Cycle& c) { c.spaces[Space::kGen0].after = 100 * kMiB; c.dotnet->gen0_free_after = 90 * kMiB; c.dotnet->pinned_objects = fires ? 1 : 0; });
+    {"pinning", kServerGc, kWarning, "pinned: true",
+     [](Story& s, bool fires) {
+       s.young(3, [&](Cycle& c) {
+         c.spaces[dotnet::kGen0].after = 100 * kMiB;
+         c.figures.set(dotnet::kGen0FreeAfter, 90 * kMiB);
+         c.figures.set(dotnet::kPinnedObjects, fires ? 1 : 0);
+       });
      }},
-    {"evacuation-failure", kG1, [](Story& s, bool fires) { s.young(1, failing(fires ? Failure::kEvacuation : Failure::kNone)); s.full(1); }},
-    {"promotion-failure", kCms, [](Story& s, bool fires) { s.full(1, failing(fires ? Failure::kPromotion : Failure::kConcurrentMode)); }},
-    {"concurrent-mode-failure", kCms, [](Story& s, bool fires) { s.full(1, failing(fires ? Failure::kConcurrentMode : Failure::kPromotion)); }},
-    {"degenerated-cycle", kShenandoah, [](Story& s, bool fires) { s.full(1, failing(fires ? Failure::kDegenerated : Failure::kNone)); }},
-    {"full-gc", kG1, [](Story& s, bool fires) { s.collect(1, kFull, fires ? Name("G1 Compaction Pause") : Name("System.gc()")); }},
-    {"explicit-gc", kG1, [](Story& s, bool fires) { s.collect(1, fires ? kFull : kYoung, "System.gc()"); }},
-    {"explicit-gc", kDotnetServer, [](Story& s, bool fires) { s.collect(1, kYoung, fires ? Name("Induced") : Name("AllocSmall")); }},
-    {"diagnostic-gc", kG1, [](Story& s, bool fires) { s.collect(1, kFull, fires ? Name("Heap Dump Initiated GC") : Name("System.gc()")); }},
-    {"gc-locker", kParallel, [](Story& s, bool fires) { s.collect(3, kYoung, "GCLocker Initiated GC"); s.young(fires ? 27 : 28); }},
-    {"blocking-gen2", kDotnetServer, [](Story& s, bool fires) { s.collect(1, fires ? kFull : kOld, "AllocSmall"); }},
-    {"large-objects", kDotnetServer, [](Story& s, bool fires) { s.collect(4, kOld, "AllocLarge"); s.collect(fires ? 3 : 4, kOld, "AllocSmall"); }},
-    {"slow-safepoint", kG1, [](Story& s, bool fires) { s.safepoint(fires ? 11ms : 9ms, 1ms); }},
-    {"slow-safepoint", kG1, [](Story& s, bool fires) { s.safepoint(20ms, fires ? 19ms : 21ms); }},
-    {"slow-safepoint", kDotnetServer, [](Story& s, bool fires) { s.safepoint(fires ? 10ms : 9ms, 50ms); }},
-    {"allocation-stall", kZgc, [](Story& s, bool fires) {
-       s.sink.on_stall({.start = s.next(), .duration = 1ms, .kind = fires ? StallKind::kAllocation : StallKind::kRelocation});
+    {"evacuation-failure", kG1, kCritical, "-XX:G1ReservePercent",
+     [](Story& s, bool fires) {
+       s.young(1, failing(fires ? Failure::kEvacuation : Failure::kNone));
+       s.full(1);
      }},
-    {"other-safepoints", kG1, [](Story& s, bool fires) { s.safepoint(0ms, fires ? 201ms : 199ms); }},
-    {"cpu-starvation", kG1, [](Story& s, bool fires) { s.young(fires ? 3 : 2, [](Cycle& c) { c.cpu = {10ms, 0ms, 90ms}; }); }},
-    {"cpu-starvation", kG1, [](Story& s, bool fires) { s.young(9, [&](Cycle& c) { c.cpu = {10ms, 0ms, fires ? 50ms : 40ms}; }); }},
-    {"high-system-time", kG1, [](Story& s, bool fires) { s.young(1, [&](Cycle& c) { c.cpu = {10ms, fires ? 50ms : 40ms, 50ms}; }); }},
-    {"long-pause", kG1, [](Story& s, bool fires) { s.young(1, [&](Cycle& c) { c.duration = fires ? 201ms : 200ms; }); }},
-    {"long-pause", kG1, [](Story& s, bool fires) { s.run.pause_goal = fires ? 300ms : 500ms; s.young(1, [](Cycle& c) { c.duration = 400ms; }); }},
+    {"promotion-failure", kCms, kCritical, "-XX:CMSInitiatingOccupancyFraction",
+     [](Story& s, bool fires) {
+       s.full(1, failing(fires ? Failure::kPromotion : Failure::kConcurrentMode));
+     }},
+    {"concurrent-mode-failure", kCms, kCritical, "-XX:CMSInitiatingOccupancyFraction",
+     [](Story& s, bool fires) {
+       s.full(1, failing(fires ? Failure::kConcurrentMode : Failure::kPromotion));
+     }},
+    {"degenerated-cycle", kShenandoah, kWarning, "-XX:ConcGCThreads",
+     [](Story& s, bool fires) {
+       s.full(1, failing(fires ? Failure::kDegenerated : Failure::kNone));
+     }},
+    {"full-gc", kG1, kWarning, "Raise -Xmx",
+     [](Story& s, bool fires) {
+       s.collect(1, kFull, fires ? Name("G1 Compaction Pause") : Name("System.gc()"));
+     }},
+    {"explicit-gc", kG1, kWarning, "-XX:+ExplicitGCInvokesConcurrent",
+     [](Story& s, bool fires) { s.collect(1, fires ? kFull : kYoung, "System.gc()"); }},
+    {"explicit-gc", kServerGc, kWarning, "GC.Collect",
+     [](Story& s, bool fires) {
+       s.collect(1, kYoung, fires ? Name("Induced") : Name("AllocSmall"));
+     }},
+    {"diagnostic-gc", kG1, kNote, "monitoring script",
+     [](Story& s, bool fires) {
+       s.collect(1, kFull, fires ? Name("Heap Dump Initiated GC") : Name("System.gc()"));
+     }},
+    {"gc-locker", kParallel, kWarning, "JNI critical sections",
+     [](Story& s, bool fires) {
+       s.collect(3, kYoung, "GCLocker Initiated GC");
+       s.young(fires ? 27 : 28);
+     }},
+    {"blocking-gen2", kServerGc, kNote, "System.GC.Concurrent",
+     [](Story& s, bool fires) { s.collect(1, fires ? kFull : kOld, "AllocSmall"); }},
+    {"large-objects", kServerGc, kWarning, "ArrayPool",
+     [](Story& s, bool fires) {
+       s.collect(4, kOld, "AllocLarge");
+       s.collect(fires ? 3 : 4, kOld, "AllocSmall");
+     }},
+    {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
+     [](Story& s, bool fires) { s.safepoint(fires ? 11ms : 9ms, 1ms); }},
+    {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
+     [](Story& s, bool fires) { s.safepoint(20ms, fires ? 19ms : 21ms); }},
+    {"slow-safepoint", kServerGc, kNote, "run long without a call",
+     [](Story& s, bool fires) { s.safepoint(fires ? 10ms : 9ms, 50ms); }},
+    {"allocation-stall", kZgc, kWarning, "-XX:ConcGCThreads",
+     [](Story& s, bool fires) {
+       s.sink.on_stall({.start = s.next(),
+                        .duration = 1ms,
+                        .kind = fires ? StallKind::kAllocation : StallKind::kRelocation});
+     }},
+    {"other-safepoints", kG1, kWarning, "thread dumps",
+     [](Story& s, bool fires) { s.safepoint(0ms, fires ? 201ms : 199ms); }},
+    {"cpu-starvation", kG1, kWarning, "CPU throttling",
+     [](Story& s, bool fires) {
+       s.young(fires ? 3 : 2, [](Cycle& c) { c.cpu = {10ms, 0ms, 90ms}; });
+     }},
+    {"cpu-starvation", kG1, kWarning, "CPU throttling",
+     [](Story& s, bool fires) {
+       s.young(9, [&](Cycle& c) { c.cpu = {10ms, 0ms, fires ? 50ms : 40ms}; });
+     }},
+    {"high-system-time", kG1, kNote, "-XX:+AlwaysPreTouch",
+     [](Story& s, bool fires) {
+       s.young(1, [&](Cycle& c) { c.cpu = {10ms, fires ? 50ms : 40ms, 50ms}; });
+     }},
+    {"long-pause", kG1, kWarning, "-XX:MaxGCPauseMillis",
+     [](Story& s, bool fires) {
+       s.young(1, [&](Cycle& c) { c.duration = fires ? 201ms : 200ms; });
+     }},
+    {"long-pause", kG1, kWarning, "-XX:MaxGCPauseMillis",
+     [](Story& s, bool fires) {
+       s.run.pause_goal = fires ? 300ms : 500ms;
+       s.young(1, [](Cycle& c) { c.duration = 400ms; });
+     }},
     // Just over or under 5% of the worst minute, though 3% of the run.
-    {"gc-overhead", kG1, [](Story& s, bool fires) { s.young(30, [&](Cycle& c) { c.duration = fires ? 101ms : 99ms; }); }},
+    {"gc-overhead", kG1, kNote, "-Xmx",
+     [](Story& s, bool fires) {
+       s.young(30, [&](Cycle& c) { c.duration = fires ? 101ms : 99ms; });
+     }},
 };
-// clang-format on
 
 TEST(Rules, FireJustPastTheirThresholdAndNotJustShortOfIt) {
   for (const Case& known : kCases) {
     for (const bool fires : {true, false}) {
+      SCOPED_TRACE(testing::Message() << known.rule << ", case " << &known - kCases);
       Story story(known.collector);
       known.tell(story, fires);
       const std::vector<Finding> findings = story.end().findings;
       const auto found = std::ranges::find(findings, known.rule, &Finding::rule);
-      EXPECT_EQ(found != findings.end(), fires) << known.rule << ", case " << &known - kCases;
-      EXPECT_TRUE(found == findings.end() || (found->worst.start.elapsed && !found->advice.empty()))
-          << known.rule;
+      EXPECT_EQ(found != findings.end(), fires);
+      if (found == findings.end()) continue;
+      EXPECT_TRUE(found->worst.start.elapsed);
+      EXPECT_EQ(word_for(found->severity), word_for(known.severity));
+      EXPECT_THAT(found->advice, testing::HasSubstr(known.advice));
     }
+  }
+}
+
+// The severity of `rule`'s finding, or an empty word.
+std::string_view severity_of(std::string_view rule, Collector collector,
+                             const std::function<void(Story&)>& tell) {
+  Story story(collector);
+  tell(story);
+  const std::vector<Finding> findings = story.end().findings;
+  const auto found = std::ranges::find(findings, rule, &Finding::rule);
+  return found == findings.end() ? "" : word_for(found->severity);
+}
+
+auto pausing(int times, Nanos each) {
+  return [=](Story& s) { s.young(times, [&](Cycle& c) { c.duration = each; }); };
+}
+
+TEST(Rules, GrowMoreSevereAtTheDocumentedSteps) {
+  EXPECT_EQ(severity_of("long-pause", kG1, pausing(1, 999ms)), "warning");
+  EXPECT_EQ(severity_of("long-pause", kG1, pausing(1, 1s)), "critical");
+  // Of the worst minute.
+  EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 99ms)), "note");
+  EXPECT_EQ(severity_of("gc-overhead", kServerGc, pausing(99, 99ms)), "warning");
+  EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 101ms)), "warning");
+  EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 301ms)), "critical");
+  EXPECT_EQ(severity_of("slow-safepoint", kG1, [](Story& s) { s.safepoint(50ms, 1ms); }),
+            "warning");
+  EXPECT_EQ(severity_of("slow-safepoint", kG1, [](Story& s) { s.safepoint(1s, 1ms); }), "critical");
+  EXPECT_EQ(severity_of("evacuation-failure", kG1,
+                        [](Story& s) { s.young(1, failing(Failure::kEvacuation)); }),
+            "warning");
+  EXPECT_EQ(severity_of("evacuation-failure", kG1,
+                        [](Story& s) { s.young(1, failing(Failure::kPinned)); }),
+            "note");
+  EXPECT_EQ(
+      severity_of("full-gc", kG1, [](Story& s) { s.collect(1, kFull, "G1 Periodic Collection"); }),
+      "note");
+  EXPECT_EQ(severity_of("heap-too-full", kG1,
+                        [](Story& s) {
+                          s.full(1, [](Cycle& c) {
+                            c.heap = {.after = 950 * kMiB, .committed = 1000 * kMiB};
+                          });
+                        }),
+            "critical");
+}
+
+TEST(Rules, GiveNoJvmAdviceToDotnet) {
+  Story story(kServerGc);
+  story.sink.on_marker({.start = story.next(), .kind = MarkerKind::kOutOfMemory});
+  story.safepoint(1s, 1ms);
+  story.full(97, [&](Cycle& c) {
+    c.duration = 500ms;
+    c.heap.after = story.now / 1s * 10 * kMiB;
+  });
+  const std::vector<Finding> findings = story.end().findings;
+  EXPECT_GE(findings.size(), 6U);
+  for (const Finding& finding : findings) {
+    EXPECT_THAT(finding.message + finding.advice,
+                testing::Not(testing::ContainsRegex("-X|jcmd|JFR|OutOfMemoryError")));
   }
 }
 
@@ -185,4 +296,4 @@ TEST(Rules, AreUndecidedRatherThanSilentWhenTheInputLacksTheirData) {
 }
 
 }  // namespace
-}  // namespace gcconv
+}  // namespace gcconv::test

@@ -1,5 +1,7 @@
 // Every reader keeps the sink contract on every recording, and the check itself can fail.
 #include "tests/support/contract.h"
+#include "model/runtimes/dotnet/profile.h"
+#include "model/runtimes/hotspot/profile.h"
 
 #include <gmock/gmock.h>
 
@@ -87,7 +89,7 @@ TEST(SinkContract, HoldsForDamagedText) {
 }
 
 // The breach by a reader that does `act` to a run of ten seconds, and then finishes it.
-std::string breach_of(const std::function<void(RunSink&)>& act, Format format = Format::kNettrace) {
+std::string breach_of(const std::function<void(RunSink&)>& act, Format format = dotnet::kNettrace) {
   const auto reader = [&](BufferedInput& /*input*/, Reading& reading) {
     Run run{.format = format, .first = {.elapsed = 0s}, .last = {.elapsed = 10s}};
     const std::unique_ptr<RunSink> sink = reading.open_run(run);
@@ -116,7 +118,7 @@ TEST(SinkContract, CatchesAReaderThatBreaksIt) {
             "cycles claim more pause time than the pauses before them");
   EXPECT_EQ(breach_of([&](RunSink& s) { s.on_sample({.start = start, .value = NAN}); }),
             "a sample is not finite");
-  EXPECT_EQ(breach_of([](RunSink&) {}, Format::kJfr),
+  EXPECT_EQ(breach_of([](RunSink&) {}, hotspot::kJfr),
             "a run was opened before its start was known");
   EXPECT_EQ(breach_by([](BufferedInput&, Reading&) {}, ""), "neither a run nor an error");
 

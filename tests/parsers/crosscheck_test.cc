@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "model/runtimes/hotspot/profile.h"
 #include "parsers/jfr/binary_reader.h"
 #include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
@@ -14,7 +15,7 @@ namespace {
 
 struct Pair {
   explicit Pair(const std::string& stem)
-      : log(record([](BufferedInput& in, Reading& reading) { hotspot::read_log(in, reading); },
+      : log(record([](BufferedInput& in, Reading& reading) { read_log(in, reading); },
                    testdata("jfr/" + stem + ".log"))
                 .runs.at(0)),
         recording(record(jfr::read_binary, testdata("jfr/" + stem + ".jfr")).runs.at(0)) {}
@@ -52,7 +53,7 @@ TEST_P(LogAndRecording, AgreeCycleByCycle) {
   for (const Cycle& recorded : pair.recording.cycles) {
     // The log has a failed promotion and the full collection after it as one cycle.
     if (!recorded.complete ||
-        (recorded.failure == Failure::kPromotion && collector == Collector::kCms))
+        (recorded.failure == Failure::kPromotion && collector == hotspot::kCms))
       continue;
     SCOPED_TRACE(*recorded.gc_id);
     const Cycle* logged = counterpart(recorded, pair.log);
@@ -60,15 +61,15 @@ TEST_P(LogAndRecording, AgreeCycleByCycle) {
     ++compared;
     EXPECT_TRUE(logged->complete);
     // Logs give no cause for marking, and Shenandoah's give its trigger instead.
-    if (!logged->cause.empty() && collector != Collector::kShenandoah) {
+    if (!logged->cause.empty() && collector != hotspot::kShenandoah) {
       EXPECT_EQ(logged->cause.view(), recorded.cause.view());
     }
 
     // Logs round down to MiB. ZGC's two readings are a page apart, and Shenandoah's further.
-    if (collector == Collector::kShenandoah && recorded.failure == Failure::kNone) continue;
-    const Bytes slack = collector == Collector::kZgc ? 4 * kMiB : kMiB;
+    if (collector == hotspot::kShenandoah && recorded.failure == Failure::kNone) continue;
+    const Bytes slack = collector == hotspot::kZgc ? 4 * kMiB : kMiB;
     for (const auto size : {&Occupancy::before, &Occupancy::after}) {
-      const bool after_young_attempt = size == &Occupancy::before && collector == Collector::kCms &&
+      const bool after_young_attempt = size == &Occupancy::before && collector == hotspot::kCms &&
                                        recorded.kind == CycleKind::kFull;
       if (logged->heap.*size && recorded.heap.*size && !after_young_attempt) {
         EXPECT_LE(std::abs(*(logged->heap.*size) - *(recorded.heap.*size)), slack);
@@ -91,13 +92,13 @@ TEST(G1Values, AgreeBetweenADebugLogAndItsRecording) {
   const Pair pair("jdk21-g1-debug");
   std::multimap<std::tuple<GcId, std::string_view, std::string_view>, double> logged;
   const auto key = [](const Sample& sample) {
-    return std::tuple(sample.gc_id.value_or(-1), sample.kind.info().name, sample.detail.view());
+    return std::tuple(sample.gc_id.value_or(-1), sample.kind->name, sample.detail.view());
   };
   for (const Sample& sample : pair.log.samples) logged.emplace(key(sample), sample.value);
 
   std::map<std::string_view, int> compared;
   for (const Sample& recorded : pair.recording.samples) {
-    const std::string_view name = recorded.kind.info().name;
+    const std::string_view name = recorded.kind->name;
     const auto [from, to] = logged.equal_range(key(recorded));
     if (from == to) continue;
     ++compared[name];

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "model/analysis/iterations.h"
+#include "model/runtimes/dotnet/profile.h"
+#include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::test {
 namespace {
@@ -43,17 +45,16 @@ Clauses clauses_for_lines(bool sound) {
 Clauses clauses_for(const Run& run, Strictness strictness) {
   if (strictness == Strictness::kBounds) return {};
   const bool sound = strictness == Strictness::kSoundInput;
-  const bool jfr = run.format == Format::kJfr || run.format == Format::kJfrJson;
-  const bool dotnet = run.format == Format::kNettrace || run.format == Format::kEtl ||
-                      run.format == Format::kEtlXml;
-  if (run.replayed || !(jfr || dotnet)) return clauses_for_lines(sound);
+  const bool jfr = hotspot::is_recording(run.format);
+  const bool is_dotnet = std::ranges::count(dotnet::kProfile.formats, run.format) > 0;
+  if (run.replayed || !(jfr || is_dotnet)) return clauses_for_lines(sound);
   return {.pauses_in_order = true,
           .run_holds_records = true,
           .run_holds_cycle_starts = true,
           .stop_holds_its_wait = true,
           .pauses_come_first = sound,
-          .pauses_apart = dotnet,
-          .cycles_share_pauses = dotnet,
+          .pauses_apart = is_dotnet,
+          .cycles_share_pauses = is_dotnet,
           .always_elapsed = true,
           .always_dated = jfr};
 }
@@ -93,7 +94,7 @@ class ContractCheck::Sink final : public RunSink {
     const std::optional<Nanos> earliest_before = earliest_;
     check_span(cycle.start, cycle.duration.value_or(Nanos{}));
     check_sizes(cycle.heap);
-    for (const auto word : kWords<Space>) check_sizes(cycle.spaces[*enum_for<Space>(word)]);
+    for (const Spaces::Entry& space : cycle.spaces.entries()) check_sizes(space.sizes);
     for (const Phase& phase : cycle.phases) check_span(phase.start, phase.duration);
     if (!clauses_.run_holds_cycle_starts) earliest_ = earliest_before;
     require(plausible(cycle.pause_time.value_or(Nanos{})), "impossible pause time");

@@ -1,5 +1,6 @@
 #include "tests/support/pipeline.h"
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -17,47 +18,33 @@
 namespace gcconv::test {
 namespace {
 
-class EverySink final : public RunSink {
+class EverySink final : public UniformSink<EverySink> {
  public:
   EverySink(const Run& run, ChromeTrace& trace, Buffer& out)
-      : out_(out), trace_(trace.open_run(run)), saved_(open_saved_run(run, out)) {}
+      : out_(out), trace_(trace.open_run(run)), saved_(open_saved_run(run, out)) {
+    add_report_analyses(analyses_, run);
+    analyses_.add<LongestStopFinder>(3);
+  }
 
-  void on_pause(const Pause& pause) override { to_all(&RunSink::on_pause, pause); }
-  void on_cycle(const Cycle& cycle) override { to_all(&RunSink::on_cycle, cycle); }
-  void on_safepoint(const Safepoint& safepoint) override {
-    to_all(&RunSink::on_safepoint, safepoint);
-  }
-  void on_stall(const Stall& stall) override { to_all(&RunSink::on_stall, stall); }
-  void on_sample(const Sample& sample) override { to_all(&RunSink::on_sample, sample); }
-  void on_statistic(const Statistic& statistic) override {
-    to_all(&RunSink::on_statistic, statistic);
-  }
-  void on_marker(const Marker& marker) override { to_all(&RunSink::on_marker, marker); }
-  void on_iteration(const Iteration& iteration) override {
-    to_all(&RunSink::on_iteration, iteration);
+  void on_record(const auto& record) {
+    for (RunSink* sink : sinks()) send(*sink, record);
   }
 
   void finish(const Run& run) override {
-    to_all(&RunSink::finish, run);
-    write_summary_page(out_, charts_.result().evidence, {});
+    for (RunSink* sink : sinks()) sink->finish(run);
+    write_summary_page(out_, analyses_, {});
+    out_ << verdict_on(analyses_.modify<LongestStopFinder>().stops(), std::chrono::milliseconds(1));
     HtmlReport report(out_);
-    report.add(charts_.result());
+    report.add(std::move(analyses_));
     report.finish();
-    out_ << verdict_on(stops_.result(), std::chrono::milliseconds(1));
     out_.clear();
   }
 
  private:
-  template <typename Record>
-  void to_all(void (RunSink::*take)(const Record&), const Record& record) {
-    for (RunSink* sink :
-         std::initializer_list<RunSink*>{&charts_, &stops_, trace_.get(), saved_.get()})
-      (sink->*take)(record);
-  }
+  std::array<RunSink*, 3> sinks() { return {&analyses_, trace_.get(), saved_.get()}; }
 
   Buffer& out_;
-  ChartCollector charts_;
-  LongestStopFinder stops_{3};
+  Analyses analyses_;
   std::unique_ptr<RunSink> trace_;
   std::unique_ptr<RunSink> saved_;
 };
@@ -77,10 +64,10 @@ struct Everywhere final : Destination {
 // Without SourceReader, which would unpack the bytes first and hide a reader's errors.
 std::string breach_by_reader_alone(std::string_view bytes, Format format) {
   const std::string_view head = bytes.substr(0, 512);
-  find_reader(head, std::nullopt);  // so that the sniffers meet these bytes too
-  const FormatReader* reader = find_reader(head, format);
+  find_file_format(head, {});  // so that the sniffers meet these bytes too
+  const FileFormat* reader = find_file_format(head, format);
   // Logs have no entry in that table. A saved file may rightly hold no run.
-  if (reader == nullptr || format == Format::kGcconv) return "";
+  if (reader == nullptr || format->name == "gcconv") return "";
   // What is skipped depends on what is wanted, so the size picks between the two usual sets.
   const bool all = bytes.size() % 4 != 0;
   return breach_by(reader->read, bytes, {.phases = all, .spaces = all, .all_samples = all});
@@ -88,7 +75,8 @@ std::string breach_by_reader_alone(std::string_view bytes, Format format) {
 
 }  // namespace
 
-PipelineResult run_pipeline(std::string_view bytes, std::optional<Format> format) {
+PipelineResult run_pipeline(std::string_view bytes, std::string_view format_name) {
+  const Format format = readable_format_named(format_name);
   Selection selection;
   if (bytes.size() % 5 == 0) {
     selection.since = TimeBound::parse(bytes.size() % 2 == 0 ? "+1s" : "10:00");
@@ -108,12 +96,13 @@ PipelineResult run_pipeline(std::string_view bytes, std::optional<Format> format
 
   std::string breach = after_reader.breach();
   if (breach.empty()) breach = after_selection.breach();
-  if (breach.empty() && format) breach = breach_by_reader_alone(bytes, *format);
+  if (breach.empty() && format.known()) breach = breach_by_reader_alone(bytes, format);
   return {breach, after_reader.pauses()};
 }
 
-void fuzz_pipeline(const std::uint8_t* data, std::size_t size, std::optional<Format> format) {
-  const PipelineResult result = run_pipeline({reinterpret_cast<const char*>(data), size}, format);
+void fuzz_pipeline(const std::uint8_t* data, std::size_t size, std::string_view format_name) {
+  const PipelineResult result =
+      run_pipeline({reinterpret_cast<const char*>(data), size}, format_name);
   if (result.breach.empty()) return;
   std::fprintf(stderr, "the sink contract was broken: %s\n", result.breach.c_str());
   std::abort();

@@ -3,11 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
-
-#include "model/records/kinds.h"
 
 namespace gcconv::test {
 
@@ -16,10 +13,11 @@ struct PipelineResult {
   std::int64_t pauses = 0;  // that the reader gave
 };
 
-// The output is thrown away. Without a `format`, it is detected.
-PipelineResult run_pipeline(std::string_view bytes, std::optional<Format> format);
+// The output is thrown away. The format is named as for --input-format, and detected if the name
+// is empty.
+PipelineResult run_pipeline(std::string_view bytes, std::string_view format_name);
 
 // For libFuzzer, which keeps an input when the program aborts: aborts at a breach.
-void fuzz_pipeline(const std::uint8_t* data, std::size_t size, std::optional<Format> format);
+void fuzz_pipeline(const std::uint8_t* data, std::size_t size, std::string_view format_name);
 
 }  // namespace gcconv::test

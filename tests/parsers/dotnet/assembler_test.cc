@@ -1,5 +1,6 @@
 // The pause rules, on events written in short.
 #include "parsers/dotnet/assembler.h"
+#include "model/runtimes/dotnet/profile.h"
 
 #include <gmock/gmock.h>
 
@@ -109,7 +110,7 @@ TEST(DotnetPauses, AnnouncedAsBackgroundButRunBlockingIsFullWithItsWholePause) {
   const RecordedRun got =
       Script().suspend(10).start(12, 1, 2, kBackgroundGc).stop(90, 1).restart_by(92).run();
   EXPECT_EQ(got.cycles.at(0).kind, CycleKind::kFull);
-  EXPECT_TRUE(got.cycles[0].dotnet->background);
+  EXPECT_TRUE(got.cycles[0].figures[kBackground] == 1);
   EXPECT_EQ(got.cycles[0].pause_time, 82ms);
   EXPECT_EQ(got.pauses.at(0).kind, CycleKind::kFull);
 }
@@ -235,7 +236,7 @@ TEST(DotnetCycles, ABackgroundThreadsCpuCountsFromBeforeItWasKnown) {
   script.suspend(10).start(12, 1, 2, kBackgroundGc).restart_by(14).at(20, CpuSample{});
   script.thread(2).at(21, CpuSample{}).at(22, CpuSample{});
   script.suspend(40, kSuspendForGcPrep).restart_by(45).at(50, CpuSample{}).stop(60, 1);
-  EXPECT_EQ(script.at(61, CpuSample{}).run().cycles.at(0).dotnet->sampled_cpu, 3ms);
+  EXPECT_EQ(script.at(61, CpuSample{}).run().cycles.at(0).sampled_cpu, 3ms);
 }
 
 TEST(DotnetRuns, OnlyProcessesThatCollectAreRunsAndKeepTheirEarlierSafepoints) {

@@ -1,4 +1,5 @@
 #include "parsers/dotnet/etl_reader.h"
+#include "model/runtimes/dotnet/profile.h"
 
 #include <gmock/gmock.h>
 
@@ -62,11 +63,11 @@ TEST_P(Etl, ReadsAProcessAndItsCollection) {
   EXPECT_EQ(cycle.spaces[kOldSpace].after, 12'000);
   EXPECT_EQ(cycle.spaces[kPoh].after, 5000);
   EXPECT_EQ(cycle.promoted, 200);
-  EXPECT_EQ(cycle.dotnet->pinned_objects, 7);
-  EXPECT_EQ(cycle.dotnet->memory_load_pct, 42);
-  EXPECT_EQ(cycle.dotnet->gen0_free_after, 9);
-  EXPECT_EQ(cycle.dotnet->gen2_free_before, 3);
-  EXPECT_EQ(cycle.dotnet->sampled_cpu, std::nullopt);
+  EXPECT_EQ(cycle.figures[kPinnedObjects], 7);
+  EXPECT_EQ(cycle.figures[kMemoryLoad], 42);
+  EXPECT_EQ(cycle.figures[kGen0FreeAfter], 9);
+  EXPECT_EQ(cycle.figures[kGen2FreeBefore], 3);
+  EXPECT_EQ(cycle.sampled_cpu, std::nullopt);
 }
 
 TEST_P(Etl, ReadsBothPointerSizesInOneFileAndSkipsStacks) {
@@ -127,8 +128,8 @@ TEST_P(Etl, CountsTheCpuSamplesOfThreadsThatWorkForTheGc) {
     for (const std::uint32_t tid : {0, 1, 2, 3, 4, 5}) etl_.cpu_sample(micros, tid);
   }
   const Recorded got = read_built_etl(etl_.finish());
-  EXPECT_EQ(got.runs.at(0).cycles.at(0).dotnet->sampled_cpu, 3 * 125us);
-  EXPECT_EQ(got.runs[0].cycles.at(1).dotnet->sampled_cpu, 0us);
+  EXPECT_EQ(got.runs.at(0).cycles.at(0).sampled_cpu, 3 * 125us);
+  EXPECT_EQ(got.runs[0].cycles.at(1).sampled_cpu, 0us);
 }
 
 TEST_P(Etl, CountsCounterSamplesAtBothEndsOfAWindow) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "model/analysis/iterations.h"
+#include "model/runtimes/dotnet/profile.h"
 #include "parsers/dotnet/etl_reader.h"
 #include "parsers/dotnet/nettrace_reader.h"
 #include "parsers/dotnet/xml_reader.h"
@@ -82,8 +83,8 @@ TEST(DotnetRecordings, AgreeWithTraceEvent) {
     std::optional<Bytes> heap_after_max;
     for (const Cycle& cycle : only.cycles) {
       EXPECT_TRUE(cycle.complete && cycle.heap.before);
-      const int generation = cycle.dotnet->generation;
-      ++cycles.at(generation == 2 && !cycle.dotnet->background ? 3 : generation);
+      const Count generation = cycle.figures[kGeneration].value();
+      ++cycles.at(generation == 2 && cycle.figures[kBackground] == 0 ? 3 : generation);
       if (generation == 0) gen0_paused += cycle.pause_time.value();
       keep_max(heap_after_max, cycle.heap.after);
     }
@@ -104,7 +105,7 @@ TEST(DotnetRecordings, BackgroundPausesAndAllocationAgreeWithTraceEventAndTheRun
   Nanos gen2_paused{};
   Bytes allocated = only.run.allocated_after_last_cycle.value();
   for (const Cycle& cycle : only.cycles) {
-    if (cycle.dotnet->generation == 2) gen2_paused += cycle.pause_time.value();
+    if (cycle.figures[kGeneration] == 2) gen2_paused += cycle.pause_time.value();
     allocated += cycle.allocated.value();
   }
   EXPECT_NEAR(to_millis(gen2_paused) / 12, 4.737492, 1e-6);
@@ -141,9 +142,9 @@ TEST(DotnetRecordings, ADumpAgreesWithTheTraceItWasMadeFrom) {
     EXPECT_EQ(a.heap.committed, b.heap.committed.value());
     EXPECT_EQ(a.allocated, b.allocated.value());
     EXPECT_EQ(a.promoted, b.promoted.value());
-    EXPECT_EQ(a.dotnet->pinned_objects, b.dotnet->pinned_objects.value());
-    EXPECT_EQ(a.dotnet->gen0_free_after, b.dotnet->gen0_free_after.value());
-    EXPECT_EQ(a.dotnet->gen2_free_before, b.dotnet->gen2_free_before.value());
+    EXPECT_EQ(a.figures[kPinnedObjects], b.figures[kPinnedObjects].value());
+    EXPECT_EQ(a.figures[kGen0FreeAfter], b.figures[kGen0FreeAfter].value());
+    EXPECT_EQ(a.figures[kGen2FreeBefore], b.figures[kGen2FreeBefore].value());
   }
   EXPECT_EQ(dump.iterations.size(), 8U);
 }

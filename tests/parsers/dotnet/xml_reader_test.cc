@@ -1,4 +1,5 @@
 #include "parsers/dotnet/xml_reader.h"
+#include "model/runtimes/dotnet/profile.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -162,7 +163,7 @@ TEST(XmlDump, ReadsTagsThatAreNotWellFormed) {
   EXPECT_EQ(only.cycles.at(0).gc_id, 1024);
   EXPECT_EQ(only.cycles[0].heap.before, 4000);
   EXPECT_EQ(only.cycles[0].heap.committed, 8120);
-  EXPECT_EQ(only.cycles[0].dotnet->gen0_free_after, 7);
+  EXPECT_EQ(only.cycles[0].figures[kGen0FreeAfter], 7);
 }
 
 TEST(XmlDump, ReadsKernelEvents) {
@@ -176,7 +177,7 @@ TEST(XmlDump, ReadsKernelEvents) {
       gc_end() +
       event("3.0", "Process/PerfCtr", R"(PeakVirtualSize="0x2000" PeakWorkingSetSize="0x100")"));
   ASSERT_EQ(got.runs.size(), 1U);
-  EXPECT_EQ(got.runs[0].cycles.at(0).dotnet->sampled_cpu, 500us);
+  EXPECT_EQ(got.runs[0].cycles.at(0).sampled_cpu, 500us);
   EXPECT_EQ(got.runs[0].run.peak_virtual, 0x2000);
   EXPECT_EQ(got.runs[0].run.peak_working_set, 0x100);
   EXPECT_EQ(got.runs[0].run.collector, kServerGc);

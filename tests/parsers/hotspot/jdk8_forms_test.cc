@@ -2,6 +2,7 @@
 // at once. The text is written for these tests, after the JVM's format strings.
 #include <gtest/gtest.h>
 
+#include "model/runtimes/hotspot/profile.h"
 #include "tests/parsers/hotspot/jdk8_support.h"
 
 namespace gcconv::test::jdk8 {
@@ -23,7 +24,7 @@ TEST(Jdk8Forms, BareOccupancyAlternatesBetweenTheCmsPauses) {
 2.000: [GC 450K(900K), 0.0030000 secs]
 9.000: [GC 410K(900K), 0.0040000 secs]
 )");
-  EXPECT_EQ(run.run.collector, kCms);
+  EXPECT_EQ(run.run.collector, hotspot::kCms);
   ASSERT_EQ(run.pauses.size(), 4);
   EXPECT_EQ(run.pauses[0].name, "Pause Initial Mark");
   EXPECT_EQ(run.pauses[2].name, "Pause Remark");
@@ -39,11 +40,11 @@ Total          2000         160000
 : 600K->200K(800K), 1.0000000 secs] 700K->200K(900K), [Perm : 50K->40K(64K)], 1.6000000 secs]
 )");
   ASSERT_EQ(run.cycles.size(), 1);
-  EXPECT_EQ(run.run.collector, kSerial);
+  EXPECT_EQ(run.run.collector, hotspot::kSerial);
   EXPECT_EQ(run.cycles[0].cause, "System.gc()");
   EXPECT_EQ(run.cycles[0].duration, 1600ms);
   EXPECT_EQ(run.cycles[0].spaces[kYoungSpace].before, 100 * kKiB);
-  EXPECT_EQ(run.cycles[0].spaces[kMetaspace].committed, 64 * kKiB);
+  EXPECT_EQ(run.cycles[0].spaces[hotspot::kMetaspace].committed, 64 * kKiB);
 }
 
 TEST(Jdk8Forms, Jdk6G1) {
@@ -222,7 +223,7 @@ TEST(Jdk8Forms, StoppedTimeOfAUnifiedLogOpensNoSecondRun) {
   const RecordedRun run = clean(R"(Using G1
 Total time for which application threads were stopped: 0.0010000 seconds
 )");
-  EXPECT_EQ(run.run.format, kUnifiedLog);
+  EXPECT_EQ(run.run.format, hotspot::kUnifiedLog);
   EXPECT_EQ(run.safepoints.size(), 1);
 }
 
@@ -243,14 +244,14 @@ Trigger: Handle Allocation Failure
     Cancelling GC: Upgrade To Full GC
 2.050: [Pause Degenerated GC (Mark) 121M->19M(122M), 50.000 ms]
 )");
-  EXPECT_EQ(run.run.collector, kShenandoah);
+  EXPECT_EQ(run.run.collector, hotspot::kShenandoah);
   ASSERT_EQ(run.pauses.size(), 4);
   EXPECT_EQ(run.pauses[0].start.elapsed, 1001ms);
   ASSERT_EQ(run.cycles.size(), 2);
   EXPECT_TRUE(run.cycles[0].complete);
   EXPECT_EQ(run.cycles[0].pauses, 3);
   EXPECT_EQ(run.cycles[0].heap.after, 60 * kMiB);
-  EXPECT_EQ(run.cycles[0].spaces[kMetaspace].after, 700 * kKiB);
+  EXPECT_EQ(run.cycles[0].spaces[hotspot::kMetaspace].after, 700 * kKiB);
   EXPECT_EQ(run.cycles[1].type, "Mark");
   EXPECT_EQ(run.cycles[1].cause, "Allocation Failure");
   EXPECT_EQ(run.cycles[1].failure, Failure::kUpgradedToFull);

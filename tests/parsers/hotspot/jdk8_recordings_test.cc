@@ -5,6 +5,7 @@
 #include <ostream>
 #include <vector>
 
+#include "model/runtimes/hotspot/profile.h"
 #include "tests/parsers/hotspot/jdk8_support.h"
 
 namespace gcconv::test::jdk8 {
@@ -31,20 +32,20 @@ struct Totals {
 };
 
 constexpr Totals kTotals[] = {
-    {"serial-pressure.log", kSerial, 44, 4558243400ns, 190387800ns, 6, 0, 0, 38},
-    {"parallel-systemgc.log", kParallel, 76, 2059126500ns, 153028300ns, 64, 0, 0, 12},
-    {"parallel-console.log", kUnknown, 81, 1616980000ns, 175705700ns, 72, 0, 0, 9},
-    {"cms-churn.log", kCms, 88, 1587101700ns, 96385800ns, 80, 0, 4, 0},
-    {"cms-failure.log", kCms, 68, 3808321500ns, 263336800ns, 42, 0, 0, 14},
-    {"cms-promotion.log", kCms, 54, 518408800ns, 80532000ns, 43, 0, 1, 6},
-    {"cms-plain.log", kCms, 73, 1246894800ns, 51587100ns, 67, 0, 2, 0},
-    {"cms-scavenge-plain.log", kCms, 42, 67310700ns, 5184600ns, 41, 0, 0, 0},
-    {"cms-incremental.log", kCms, 52, 62128300ns, 6991100ns, 44, 0, 8, 0},
-    {"cms-foreground.log", kCms, 50, 67682300ns, 11031900ns, 27, 0, 1, 12},
-    {"cms-initiation-statistics.log", kCms, 156, 264771200ns, 20752400ns, 152, 0, 2, 0},
-    {"g1-plain.log", kG1, 43, 720715900ns, 38518200ns, 23, 8, 6, 0},
-    {"g1-details.log", kG1, 23, 105512600ns, 13556400ns, 18, 0, 1, 1},
-    {"g1-comma.log", kG1, 40, 849547900ns, 65812300ns, 28, 0, 0, 12},
+    {"serial-pressure.log", hotspot::kSerial, 44, 4558243400ns, 190387800ns, 6, 0, 0, 38},
+    {"parallel-systemgc.log", hotspot::kParallel, 76, 2059126500ns, 153028300ns, 64, 0, 0, 12},
+    {"parallel-console.log", Collector(), 81, 1616980000ns, 175705700ns, 72, 0, 0, 9},
+    {"cms-churn.log", hotspot::kCms, 88, 1587101700ns, 96385800ns, 80, 0, 4, 0},
+    {"cms-failure.log", hotspot::kCms, 68, 3808321500ns, 263336800ns, 42, 0, 0, 14},
+    {"cms-promotion.log", hotspot::kCms, 54, 518408800ns, 80532000ns, 43, 0, 1, 6},
+    {"cms-plain.log", hotspot::kCms, 73, 1246894800ns, 51587100ns, 67, 0, 2, 0},
+    {"cms-scavenge-plain.log", hotspot::kCms, 42, 67310700ns, 5184600ns, 41, 0, 0, 0},
+    {"cms-incremental.log", hotspot::kCms, 52, 62128300ns, 6991100ns, 44, 0, 8, 0},
+    {"cms-foreground.log", hotspot::kCms, 50, 67682300ns, 11031900ns, 27, 0, 1, 12},
+    {"cms-initiation-statistics.log", hotspot::kCms, 156, 264771200ns, 20752400ns, 152, 0, 2, 0},
+    {"g1-plain.log", hotspot::kG1, 43, 720715900ns, 38518200ns, 23, 8, 6, 0},
+    {"g1-details.log", hotspot::kG1, 23, 105512600ns, 13556400ns, 18, 0, 1, 1},
+    {"g1-comma.log", hotspot::kG1, 40, 849547900ns, 65812300ns, 28, 0, 0, 12},
 };
 
 class Jdk8Totals : public testing::TestWithParam<Totals> {};
@@ -55,7 +56,7 @@ TEST_P(Jdk8Totals, MatchTheLog) {
   ASSERT_EQ(recorded.runs.size(), 1);
   EXPECT_TRUE(recorded.diagnostics.empty());
   const RecordedRun& run = recorded.runs[0];
-  EXPECT_EQ(run.run.format, kJdk8Log);
+  EXPECT_EQ(run.run.format, hotspot::kJdk8Log);
   EXPECT_EQ(run.run.collector, expected.collector);
 
   Nanos total{};
@@ -142,8 +143,8 @@ TEST(Jdk8Recordings, FailedPromotionIsOneFullCollection) {
   EXPECT_EQ(cycle.duration, 80532us);
   EXPECT_EQ(cycle.spaces[kOldSpace].before, (45402 - 14784) * kKiB);
   EXPECT_EQ(cycle.spaces[kYoungSpace].after, (41062 - 40959) * kKiB);
-  EXPECT_EQ(cycle.spaces[kMetaspace].after, 7671 * kKiB);
-  EXPECT_EQ(cycle.spaces[kMetaspace].committed, std::nullopt);
+  EXPECT_EQ(cycle.spaces[hotspot::kMetaspace].after, 7671 * kKiB);
+  EXPECT_EQ(cycle.spaces[hotspot::kMetaspace].committed, std::nullopt);
   EXPECT_EQ(cycle.promoted, std::nullopt);
 }
 
@@ -186,8 +187,8 @@ TEST(Jdk8Recordings, G1DetailsGoToThePauseBeforeThem) {
   EXPECT_EQ(cycle.name, "Pause Young (Normal)");
   EXPECT_EQ(cycle.duration, 9683900ns);
   EXPECT_EQ(cycle.heap.after, 1976 * kKiB + 512);
-  EXPECT_EQ(cycle.spaces[kEden].before, 2 * kMiB);
-  EXPECT_EQ(cycle.spaces[kSurvivor].after, kMiB);
+  EXPECT_EQ(cycle.spaces[hotspot::kEden].before, 2 * kMiB);
+  EXPECT_EQ(cycle.spaces[hotspot::kSurvivor].after, kMiB);
   EXPECT_EQ(cycle.promoted, 952 * kKiB + 512);
   EXPECT_EQ(cycle.cpu.value().real, 20ms);
 
@@ -213,7 +214,7 @@ TEST(Jdk8Recordings, G1CycleThatAFullCollectionAbortsKeepsItsPauses) {
 
 TEST(Jdk8Recordings, G1TenuringBecomesSamples) {
   const RecordedRun run = run_of("g1-details.log");
-  const auto is_age = [](const Sample& s) { return s.kind.is("g1_tenuring_age_bytes"); };
+  const auto is_age = [](const Sample& s) { return s.kind->name == "g1_tenuring_age_bytes"; };
   EXPECT_EQ(std::ranges::count_if(run.samples, is_age), 16);
   EXPECT_EQ(run.samples.size(), 16 + 2 * 18);
   const Sample& age = first(run.samples, is_age);
@@ -232,7 +233,7 @@ TEST(Jdk8Recordings, StoppedTimeEndsAtItsStamp) {
 
 Recorded read_set(std::initializer_list<std::string> files) {
   const auto reader = [&](BufferedInput& /*input*/, Reading& reading) {
-    hotspot::LogReader set(reading, std::nullopt);
+    LogReader set(reading, {});
     for (const std::string& text : files) {
       MemorySource source(text);
       BufferedInput input(source);
@@ -269,11 +270,11 @@ TEST(Jdk8Rotation, MissingFileIsAGap) {
 TEST(Jdk8Rotation, FileOfALaterJvmTakesItsHeaderAlong) {
   const Recorded recorded = read_set({log_text("g1-plain.log"), log_text("cms-churn.log")});
   ASSERT_EQ(recorded.runs.size(), 2);
-  EXPECT_EQ(recorded.runs[1].run.collector, kCms);
+  EXPECT_EQ(recorded.runs[1].run.collector, hotspot::kCms);
 
   const Recorded wrapped = read_set({log_text("cms-failure.log"), part("3")});
   ASSERT_EQ(wrapped.runs.size(), 2);
-  EXPECT_EQ(wrapped.runs[0].run.collector, kCms);
+  EXPECT_EQ(wrapped.runs[0].run.collector, hotspot::kCms);
   EXPECT_EQ(wrapped.runs[1].run.runtime_version, "1.8.0_472-b08");
   EXPECT_FALSE(wrapped.has(Problem::kGap));
 }

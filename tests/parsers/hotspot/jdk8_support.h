@@ -11,8 +11,8 @@
 namespace gcconv::test::jdk8 {
 
 inline Recorded read(std::string_view text, std::size_t block = std::string_view::npos) {
-  return record([](BufferedInput& input, Reading& reading) { hotspot::read_log(input, reading); },
-                text, block);
+  return record([](BufferedInput& input, Reading& reading) { read_log(input, reading); }, text,
+                block);
 }
 
 inline std::string log_text(std::string_view name) {

@@ -13,8 +13,8 @@ using namespace std::chrono_literals;
 using namespace testing;
 
 Recorded read(std::string_view text, std::size_t block = std::string_view::npos) {
-  return record([](BufferedInput& input, Reading& reading) { hotspot::read_log(input, reading); },
-                text, block);
+  return record([](BufferedInput& input, Reading& reading) { read_log(input, reading); }, text,
+                block);
 }
 
 using PauseFacts = std::vector<std::tuple<std::optional<GcId>, Nanos, std::string_view>>;

@@ -1,5 +1,6 @@
 // How events become records, in the cases that the real recordings do not show.
 #include "parsers/jfr/assembler.h"
+#include "model/runtimes/hotspot/profile.h"
 
 #include <string>
 
@@ -214,9 +215,10 @@ TEST(JfrAssembler, ASliceThatReachesThePauseGoalViolatesIt) {
     chunk.add("jdk.G1MMU", 1s * id + 1ms, {},
               {{"gcId", id}, {"gcTime", paused}, {"pauseTarget", 200ms}});
   }
-  EXPECT_THAT(ids_where(only_run(chunk.bytes()).samples,
-                        [](const Sample& sample) { return sample.kind.is("g1_mmu_violation"); }),
-              ElementsAre(2, 3));
+  EXPECT_THAT(
+      ids_where(only_run(chunk.bytes()).samples,
+                [](const Sample& sample) { return sample.kind->name == "g1_mmu_violation"; }),
+      ElementsAre(2, 3));
 }
 
 TEST(JfrAssembler, AnUnknownCollectorKeepsItsPausesAndIsReported) {

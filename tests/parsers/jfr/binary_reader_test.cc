@@ -4,6 +4,7 @@
 #include <random>
 #include <string>
 
+#include "model/runtimes/hotspot/profile.h"
 #include "tests/parsers/jfr/chunk_writer.h"
 #include "tests/parsers/jfr/support.h"
 

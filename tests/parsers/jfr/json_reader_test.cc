@@ -1,4 +1,5 @@
 #include "parsers/jfr/json_reader.h"
+#include "model/runtimes/hotspot/profile.h"
 
 #include <fmt/format.h>
 
@@ -56,7 +57,7 @@ TEST(JfrJson, GivesTheRecordsOfTheRecordingThatItWasPrintedFrom) {
   }
   ASSERT_EQ(json.samples.size(), binary.samples.size());
   for (std::size_t i = 0; i < json.samples.size(); ++i) {
-    EXPECT_TRUE(json.samples[i].kind.is(binary.samples[i].kind));
+    EXPECT_TRUE(json.samples[i].kind == binary.samples[i].kind);
     EXPECT_NEAR(json.samples[i].value, binary.samples[i].value, 1e-3);
   }
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "model/runtimes/hotspot/profile.h"
 #include "tests/parsers/jfr/support.h"
 
 namespace gcconv::jfr::test {

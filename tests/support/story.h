@@ -1,0 +1,76 @@
+// A made-up run, told one record at a time to the analyses that the rules need.
+#pragma once
+
+#include <functional>
+
+#include "model/rules/rule.h"
+#include "model/runtimes/dotnet/profile.h"
+#include "model/runtimes/hotspot/profile.h"
+
+namespace gcconv::test {
+
+using namespace std::chrono_literals;
+
+// A run of 100 s with a heap of 1,000 MiB. Each record starts a second after the last.
+class Story {
+ public:
+  explicit Story(Collector collector) {
+    run.collector = collector;
+    run.runtime = collector == dotnet::kServerGc ? &dotnet::kProfile : &hotspot::kProfile;
+    run.format = collector == dotnet::kServerGc ? dotnet::kNettrace : hotspot::kUnifiedLog;
+    run.first.elapsed = 0s;
+    run.last.elapsed = 100s;
+    run.heap_max = 1000 * kMiB;
+    run.covers = {true, true, true, true, true, true};
+    add_rule_analyses(sink, run);
+  }
+
+  Stamp next() { return {.elapsed = now += 1s}; }
+
+  // Collections that are one pause of 1 ms each, unless `shape` says otherwise.
+  void collect(int times, CycleKind kind, Name cause,
+               const std::function<void(Cycle&)>& shape = {}) {
+    for (int i = 0; i < times; ++i) {
+      Cycle cycle{.start = next(),
+                  .duration = 1ms,
+                  .collector = run.collector,
+                  .kind = kind,
+                  .cause = cause,
+                  .cause_class = run.runtime->classify_cause(cause.view()),
+                  .complete = true};
+      if (run.runtime == &dotnet::kProfile) {
+        cycle.figures.set(dotnet::kGeneration, kind == CycleKind::kYoung ? 0 : 2);
+        cycle.figures.set(dotnet::kBackground, kind == CycleKind::kOld ? 1 : 0);
+      }
+      if (shape) shape(cycle);
+      cycle.pause_time = cycle.duration;
+      sink.on_pause({.start = cycle.start,
+                     .duration = *cycle.duration,
+                     .kind = kind,
+                     .failure = cycle.failure,
+                     .cpu = cycle.cpu});
+      sink.on_cycle(cycle);
+    }
+  }
+  void young(int times, const std::function<void(Cycle&)>& shape = {}) {
+    collect(times, CycleKind::kYoung, "Allocation Failure", shape);
+  }
+  void full(int times, const std::function<void(Cycle&)>& shape = {}) {
+    collect(times, CycleKind::kFull, "Allocation Failure", shape);
+  }
+  void safepoint(Nanos reaching, Nanos operation) {
+    sink.on_safepoint(
+        {.start = next(), .duration = reaching + operation, .time_to_safepoint = reaching});
+  }
+
+  Diagnosis end() {
+    sink.finish(run);
+    return diagnose(sink);
+  }
+
+  Run run;
+  Analyses sink;
+  Nanos now{};
+};
+
+}  // namespace gcconv::test
