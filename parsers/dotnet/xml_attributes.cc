@@ -37,8 +37,10 @@ bool XmlAttributeParser::parse(std::string_view text, std::vector<XmlAttribute>&
 bool XmlAttributeParser::parse_one_by_one(std::string_view text, std::vector<XmlAttribute>& into) {
   bool intact = true;
   while (into.size() < kMaxAttributes) {
-    const std::size_t open = text.find_first_of("\"'");
-    const std::size_t close = open == text.npos ? text.npos : text.find(text[open], open + 1);
+    std::size_t open = 0;
+    while (open < text.size() && !opens_xml_value(text.substr(0, open), text[open])) ++open;
+    if (open == text.size()) break;
+    const std::size_t close = text.find(text[open], open + 1);
     if (close == text.npos) break;
     if (!append_if_well_formed(text.substr(0, close + 1), into)) {
       intact = false;

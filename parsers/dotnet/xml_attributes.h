@@ -15,6 +15,14 @@ struct XmlAttribute {
   std::string value;  // with "&amp;", "&#233;" and the like replaced
 };
 
+// Whether `c`, coming after `before`, opens a value. An apostrophe does so only after "=", so that
+// a stray one does not swallow the attributes behind it.
+inline bool opens_xml_value(std::string_view before, char c) {
+  if (c != '\'') return c == '"';
+  const std::size_t last = before.find_last_not_of(" \t\r\n");
+  return last != std::string_view::npos && before[last] == '=';
+}
+
 // Expat never sees the input's own markup, only attributes inside a tag that is made up here. So
 // an input cannot declare a DTD or an entity, and nothing is ever expanded or fetched.
 class XmlAttributeParser {

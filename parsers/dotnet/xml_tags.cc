@@ -77,10 +77,9 @@ std::optional<std::size_t> XmlScanner::find_tag_end() {
     for (; at < text.size(); ++at) {
       const char c = text[at];
       if (c == '<' || (c == '>' && open_quote == 0)) return at;
-      if (c != '"' && c != '\'') continue;
       if (open_quote == 0) {
-        open_quote = c;
-      } else if (open_quote == c) {
+        if (opens_xml_value(text.substr(0, at), c)) open_quote = c;
+      } else if (c == open_quote) {
         open_quote = 0;
       }
     }

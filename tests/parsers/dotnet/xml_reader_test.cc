@@ -118,6 +118,13 @@ TEST(XmlDump, UsesWhatIsReadableInADamagedEventAndWarns) {
   }
 }
 
+TEST(XmlDump, ReadsOnPastAStrayApostropheOrALostEqualsSign) {
+  const XmlTag tag = first_tag(R"(<E a'b="1" c="2" f "4"/>)");
+  EXPECT_TRUE(tag.damaged);
+  EXPECT_EQ(tag.integer("c"), 2);
+  EXPECT_EQ(tag.integer("f"), 4);
+}
+
 TEST(XmlDump, SaysNothingOfOddTextInAnEventOfNoUse) {
   const Recorded got = read_dump(event("0.5", "Log", R"(Text="&#1;")") + gc_start() + gc_end());
   EXPECT_TRUE(got.diagnostics.empty());
