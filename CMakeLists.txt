@@ -4,7 +4,7 @@ project(gcconv VERSION 0.1.0 LANGUAGES CXX
 
 option(GCCONV_TESTS "Build the tests" ON)
 option(GCCONV_WERROR "Treat compiler warnings as errors" OFF)
-option(GCCONV_UNITY "Compile each folder as one file, which builds and runs faster" ON)
+option(GCCONV_UNITY "Join files into a few units, which builds and runs faster" ON)
 option(GCCONV_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 set(GCCONV_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -28,31 +28,21 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS ${assets} cmake/Embed.cmake)
 
-# The code is split by how often it runs. Which folder may include which is scripts/check-includes's
-# concern.
-file(GLOB_RECURSE hot CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
-list(FILTER hot EXCLUDE REGEX "/cmd/main\\.cc$")
-set(cold ${hot})
-set(cold_folders "/(cmd|cmd/[a-z]+|emitters/html|emitters/text|emitters/trace|model/rules|model/runtimes|model/runtimes/[a-z0-9]+)/[a-z_0-9]+\\.cc$")
-list(FILTER cold INCLUDE REGEX ${cold_folders})
-list(FILTER hot EXCLUDE REGEX ${cold_folders})
+# Which folder may include which is checked by scripts/check-includes.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
+list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$")
+gcconv_add_code(${sources})
+target_sources(gcconv_warm PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 
-foreach(part hot cold)
-  add_library(gcconv_${part} OBJECT ${${part}})
-  gcconv_join_folders(gcconv_${part} ${${part}})
-  gcconv_precompile_headers(gcconv_${part})
-  target_link_libraries(gcconv_${part} PUBLIC gcconv_dependencies)
-endforeach()
-gcconv_optimise_for_speed(gcconv_hot)
-gcconv_optimise_for_build_time(gcconv_cold)
-target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
-
-add_library(gcconv_all STATIC $<TARGET_OBJECTS:gcconv_hot> $<TARGET_OBJECTS:gcconv_cold>)
-target_link_libraries(gcconv_all PUBLIC gcconv_dependencies)
+# Of a template that several units instantiate, the linker keeps the first copy. So the hot code
+# must come first.
+add_library(gcconv_all INTERFACE)
+target_link_libraries(gcconv_all INTERFACE $<TARGET_OBJECTS:gcconv_hot> $<TARGET_OBJECTS:gcconv_warm>
+                      $<TARGET_OBJECTS:gcconv_cold> gcconv_dependencies)
+add_dependencies(gcconv_all gcconv_hot gcconv_warm gcconv_cold)
 
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_all)
-gcconv_optimise_for_build_time(gcconv)
 
 include(cmake/Package.cmake)
 

@@ -8,6 +8,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
   # Under GCCONV_UNITY, GCC takes every source file for a header.
   add_compile_options(-Wno-subobject-linkage)
+  # GCC spends a tenth of its time collecting its own garbage, unless it may take 512 MiB first.
+  add_compile_options(--param=ggc-min-heapsize=524288)
 else()
   # Clang reports libstdc++ 12's own use of a deprecated function in std::stable_sort.
   add_compile_options(-Wno-deprecated-declarations)

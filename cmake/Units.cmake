@@ -1,59 +1,84 @@
-# How source files are joined into units of compilation, and how far each unit is optimised.
-#
-# A small file spends most of its time on the standard headers, in the compiler and in clang-tidy.
-# So each folder is compiled as one unit, on top of a precompiled header. The price is that names
-# private to a file must be unique in its unit.
+# How source files are joined into units of compilation, and how far each is optimised. Together these
+# halve the time of a first build.
 
-# Folders that share a unit, as pairs of a pattern and the unit's name. Any other folder has its own.
-# Each line of a unified log passes through both of HotSpot's, so they gain most from inlining.
-set(GCCONV_SHARED_UNITS
-    "^parsers/hotspot/unified$" parsers_hotspot
-    "^parsers(/saved|/sources)?$" parsers_sources
-    "^parsers/io$" parsers_text
-    "^model/(rules|runtimes)$" model_rules
-    "^emitters$" emitters_table
-    "^emitters/(html|text|trace)$" emitters_pages
-    "^cmd(/batch|/options)?$" cmd)
+# Code that runs only once for each file, run or command. It is hardly optimised.
+set(GCCONV_COLD_FILES
+    "^cmd/"
+    "^emitters/(html/report|text/.*|table/table_writer)\\.cc$"
+    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|pool|time_bound)\\.cc$"
+    "^model/records/(diagnostics|quantities|usage_error)\\.cc$"
+    "^model/(rules|runtimes)/[^/]*$"
+    "^model/runtimes/.*/(facts|profile)\\.cc$"
+    "^parsers/(formats\\.cc$|sources/)")
+# Code that runs for each record, but only in some commands or on uncommon inputs.
+set(GCCONV_WARM_FILES
+    "^emitters/(html/|trace/|table/saved_records)"
+    "^model/runtimes/.*rules\\.cc$"
+    "^parsers/(saved/|jfr/json_|dotnet/xml_|text/envelope)")
+# All else is hot: it runs for each line or event.
 
-function(gcconv_join_folders target)
+# Sets `result` to "cold", "warm" or "hot".
+function(gcconv_heat_of file result)
+  set(${result} hot PARENT_SCOPE)
+  foreach(heat warm cold)
+    string(TOUPPER GCCONV_${heat}_FILES patterns)
+    list(JOIN ${patterns} "|" any)
+    if(file MATCHES ${any})
+      set(${result} ${heat} PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
+# A small file spends most of its time on headers, and on templates that every other file instantiates
+# too, in the compiler and in clang-tidy alike. So the files of a target are joined into a few units.
+# The price is that names private to a file must be unique in its unit.
+function(gcconv_unit_of file heat result)
+  if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+|cmd/commands)/")
+    # The commands are by themselves, so that an edit to one rebuilds quickly.
+    set(unit ${CMAKE_MATCH_1})
+  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/([a-z0-9]+)/" AND NOT CMAKE_MATCH_1 MATCHES "^(io|text)$")
+    string(REGEX MATCH "^parsers/[a-z0-9]+" unit ${file})
+  elseif(file MATCHES "^(cmd|parsers)/" AND NOT heat STREQUAL "hot")
+    set(unit inputs)
+  else()
+    set(unit common)
+  endif()
+  string(REPLACE "/" "_" unit ${unit})
+  set(${result} ${unit} PARENT_SCOPE)
+endfunction()
+
+function(gcconv_join_into_units target heat)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCCONV_UNITY} UNITY_BUILD_MODE GROUP)
   foreach(source ${ARGN})
-    get_filename_component(folder ${source} DIRECTORY)
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-    string(REPLACE "/" "_" unit ${folder})
-    set(rules ${GCCONV_SHARED_UNITS})
-    while(rules)
-      list(POP_FRONT rules pattern shared)
-      if(folder MATCHES ${pattern})
-        set(unit ${shared})
-      endif()
-    endwhile()
+    file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR} ${source})
+    gcconv_unit_of(${file} ${heat} unit)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
 endfunction()
 
-# For code that runs for each line, event or record.
-function(gcconv_optimise_for_speed target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+# Makes the object libraries gcconv_hot, gcconv_warm and gcconv_cold from the given sources.
+function(gcconv_add_code)
+  foreach(source ${ARGN})
+    file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR} ${source})
+    gcconv_heat_of(${file} heat)
+    list(APPEND ${heat}_sources ${source})
+  endforeach()
+  set(hot_level -O3)
+  set(warm_level -O1)
+  set(cold_level -Og)
+  foreach(heat hot warm cold)
+    add_library(gcconv_${heat} OBJECT ${${heat}_sources})
+    target_link_libraries(gcconv_${heat} PUBLIC gcconv_dependencies)
+    target_compile_options(gcconv_${heat} PRIVATE $<$<CONFIG:Release>:${${heat}_level}>)
+    gcconv_join_into_units(gcconv_${heat} ${heat} ${${heat}_sources})
+  endforeach()
+
   # Together worth a fifth of the time on logs. Records are written a field at a time, and GCC's wide
   # loads and "rep movs" then stall on those stores. The scanners must be inlined in a large unit too.
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT GCCONV_SANITIZE)
-    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize --param=inline-unit-growth=300)
+    target_compile_options(gcconv_hot PRIVATE -fno-tree-slp-vectorize --param=inline-unit-growth=300)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-      target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+      target_compile_options(gcconv_hot PRIVATE -mstringop-strategy=libcall)
     endif()
-  endif()
-endfunction()
-
-# For code that runs once for each file or run.
-function(gcconv_optimise_for_build_time target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endfunction()
-
-function(gcconv_precompile_headers target)
-  if(GCCONV_UNITY)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <chrono> <deque> <functional> <map>
-                              <memory> <optional> <span> <string> <unordered_map> <variant> <vector>
-                              <fmt/format.h>)
   endif()
 endfunction()

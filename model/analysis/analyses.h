@@ -1,9 +1,10 @@
 // The analyses of one run. Each is a sink with state of its own that knows nothing of the others,
-// and all get every record.
+// and gets every record that it has a method for.
 #pragma once
 
 #include <concepts>
 #include <memory>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,8 @@ class Analyses : public UniformSink<Analyses> {
     Analysis& analysis = *owned;
     // The joiner goes first, so that its last stops are out before the analysis is finished.
     if constexpr (std::derived_from<Analysis, StopSink>) joiner().add_sink(analysis);
+    std::apply([&](const auto&... kinds) { (subscribe(analysis, kinds), ...); },
+               kRecordKindsOf<Analysis>);
     entries_.push_back({&kTypeTag<Analysis>, std::move(owned)});
     return analysis;
   }
@@ -39,8 +42,9 @@ class Analyses : public UniformSink<Analyses> {
     return static_cast<Analysis&>(*find(&kTypeTag<Analysis>));
   }
 
-  void on_record(const auto& record) {
-    for (const Entry& entry : entries_) send(*entry.analysis, record);
+  template <typename Record>
+  void on_record(const Record& record) {
+    for (RunSink* analysis : std::get<Takers<Record>>(takers_).sinks) send(*analysis, record);
   }
   void finish(const Run& run) override {
     for (const Entry& entry : entries_) entry.analysis->finish(run);
@@ -56,6 +60,21 @@ class Analyses : public UniformSink<Analyses> {
     std::unique_ptr<RunSink> analysis;
   };
 
+  // Most analyses ignore most kinds. Calling them anyway would add a tenth to the time on a CMS
+  // log.
+  template <typename Record>
+  struct Takers {
+    std::vector<RunSink*> sinks;
+  };
+  template <typename... Records>
+  static std::tuple<Takers<Records>...> takers_for(std::tuple<RecordKind<Records>...>);
+
+  template <typename Record, typename Owner>
+  void subscribe(RunSink& analysis, const RecordKind<Record, Owner>& /*kind*/) {
+    if constexpr (!std::same_as<Owner, RunSink>)
+      std::get<Takers<Record>>(takers_).sinks.push_back(&analysis);
+  }
+
   RunSink* find(const char* type) const {
     for (const Entry& entry : entries_) {
       if (entry.type == type) return entry.analysis.get();
@@ -67,6 +86,7 @@ class Analyses : public UniformSink<Analyses> {
   }
 
   std::vector<Entry> entries_;
+  decltype(takers_for(kRecordKinds)) takers_;
 };
 
 }  // namespace gcconv

@@ -35,6 +35,11 @@ class AllocationMeter {
 
   // What was allocated since the last call.
   std::optional<Bytes> take() { return std::exchange(allocated_, {}).value(); }
+  // The same, written in place: copying an optional that was just built stalls the processor.
+  void take_into(std::optional<Bytes>& allocated) {
+    allocated.reset();
+    if (const std::optional<Bytes> bytes = take()) allocated = *bytes;
+  }
 
  private:
   struct Sizes {

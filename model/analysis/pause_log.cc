@@ -39,7 +39,8 @@ std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) {
   Nanos inside{};  // the pauses from `first` to `next`, which end within the window
   auto next = entries_.begin();
   const auto stop = entries_.end();
-  for (auto first = entries_.begin(); first != stop; ++first) {
+  // Once `next` is at the end, each later window holds only a part of this one's pauses.
+  for (auto first = entries_.begin(); first != stop && next != stop; ++first) {
     const Nanos end = first->start + length;
     for (; next != stop && next->start + next->duration <= end; ++next) inside += next->duration;
     const Nanos straddling = next == stop ? Nanos{} : std::max(end - next->start, Nanos{});

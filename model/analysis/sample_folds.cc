@@ -6,15 +6,14 @@
 namespace gcconv {
 namespace {
 
-double fold(Fold how, std::optional<double> so_far, double value) {
-  if (!so_far) return value;
+double fold(Fold how, double so_far, double value) {
   switch (how) {
     case Fold::kMax:
-      return std::max(*so_far, value);
+      return std::max(so_far, value);
     case Fold::kMin:
-      return std::min(*so_far, value);
+      return std::min(so_far, value);
     case Fold::kSum:
-      return *so_far + value;
+      return so_far + value;
     default:
       return value;
   }
@@ -23,23 +22,18 @@ double fold(Fold how, std::optional<double> so_far, double value) {
 }  // namespace
 
 void SampleFolds::on_sample(const Sample& sample) {
-  if (sample.kind->fold == Fold::kNone) return;
-  if (const std::optional<std::size_t> index = index_of(sample.kind)) {
-    values_[*index] = fold(sample.kind->fold, values_[*index], sample.value);
-  }
+  if (sample.kind->fold == Fold::kNone || !has(sample.kind)) return;
+  std::optional<double>& so_far = values_[&*sample.kind - kinds_.data()];
+  so_far = so_far ? fold(sample.kind->fold, *so_far, sample.value) : sample.value;
 }
 
 std::optional<double> SampleFolds::value_of(SampleKind kind) const {
-  const std::optional<std::size_t> index = index_of(kind);
-  return index ? values_[*index] : std::nullopt;
+  return has(kind) ? values_[&*kind - kinds_.data()] : std::nullopt;
 }
 
-std::optional<std::size_t> SampleFolds::index_of(SampleKind kind) const {
-  const SampleInfo* const info = &*kind;
+bool SampleFolds::has(SampleKind kind) const {
   const std::less<> before;
-  if (before(info, kinds_.data()) || !before(info, kinds_.data() + kinds_.size()))
-    return std::nullopt;
-  return info - kinds_.data();
+  return !before(&*kind, kinds_.data()) && before(&*kind, kinds_.data() + kinds_.size());
 }
 
 }  // namespace gcconv

@@ -21,7 +21,7 @@ class SampleFolds final : public RunSink {
   std::optional<double> value_of(SampleKind kind) const;
 
  private:
-  std::optional<std::size_t> index_of(SampleKind kind) const;
+  bool has(SampleKind kind) const;
 
   std::span<const SampleInfo> kinds_;
   std::vector<std::optional<double>> values_;

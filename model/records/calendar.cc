@@ -11,11 +11,11 @@ namespace chrono = std::chrono;
 constexpr std::size_t kUpToMinute = sizeof "2026-03-14T03:11" - 1;
 constexpr std::size_t kUpToSecond = sizeof "2026-03-14T03:11:58" - 1;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_numeral(char c) { return c >= '0' && c <= '9'; }
 
 // The two digits at `at`, or a number that is out of range for every field.
 int two_digits(std::string_view text, std::size_t at) {
-  if (at + 2 > text.size() || !is_digit(text[at]) || !is_digit(text[at + 1])) return 10000;
+  if (at + 2 > text.size() || !is_numeral(text[at]) || !is_numeral(text[at + 1])) return 10000;
   return (text[at] - '0') * 10 + (text[at + 1] - '0');
 }
 
@@ -86,11 +86,11 @@ std::optional<DateTime> scan_date_time(std::string_view text) {
 
   DateTime result{.time = *last_minute + chrono::seconds(second), .length = kUpToSecond};
   std::size_t at = kUpToSecond;
-  if (at + 1 < text.size() && (text[at] == '.' || text[at] == ',') && is_digit(text[at + 1])) {
+  if (at + 1 < text.size() && (text[at] == '.' || text[at] == ',') && is_numeral(text[at + 1])) {
     constexpr std::array kPlaces{100'000'000, 10'000'000, 1'000'000, 100'000, 10'000,
                                  1000,        100,        10,        1};
     ++at;
-    for (std::size_t place = 0; at < text.size() && is_digit(text[at]); ++place, ++at) {
+    for (std::size_t place = 0; at < text.size() && is_numeral(text[at]); ++place, ++at) {
       if (place < kPlaces.size()) result.time += Nanos((text[at] - '0') * kPlaces[place]);
     }
     result.length = at;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ class Spaces {
   Occupancy& operator[](Space space) {
     Entry& entry = by_role_[static_cast<std::size_t>(space->role)];
     entry.space = space;
+    roles_used_ |= 1U << static_cast<unsigned>(space->role);
     return entry.sizes;
   }
   const Occupancy& operator[](Space space) const {
@@ -53,11 +55,17 @@ class Spaces {
     const Entry& entry = with_role(space->role);
     return entry.space == space ? entry.sizes : kUnknown;
   }
+  // Makes every size unknown. Readers do this for each pause, and most use two or three roles.
+  void clear() {
+    for (; roles_used_ != 0; roles_used_ &= roles_used_ - 1)
+      by_role_[std::countr_zero(roles_used_)].sizes = {};
+  }
   const Entry& with_role(SpaceRole role) const { return by_role_[static_cast<std::size_t>(role)]; }
   const std::array<Entry, kSpaceRoles>& entries() const { return by_role_; }
 
  private:
   std::array<Entry, kSpaceRoles> by_role_;
+  unsigned roles_used_ = 0;  // a bit for each
 };
 
 struct CpuTimes {

@@ -32,31 +32,34 @@ class RunSink {
   virtual void finish(const Run& /*run*/) {}
 };
 
-template <typename Record>
+// `Owner` is the class that defines the method, which is RunSink for a sink that ignores the kind.
+template <typename Record, typename Owner = RunSink>
 struct RecordKind {
+  constexpr RecordKind(std::string_view name, void (Owner::*method)(const Record&))
+      : tag(name), take(method) {}
+
   std::string_view tag;  // its name in saved records
-  void (RunSink::*take)(const Record&);
+  void (Owner::*take)(const Record&);
 };
 
 // Every kind of record. A new one also needs a method in RunSink above and in UniformSink below,
 // and its fields in fields.h. It is then filtered by time, saved and read back with no more code.
-inline constexpr std::tuple kRecordKinds{
-    RecordKind<Pause>{"pause", &RunSink::on_pause},
-    RecordKind<Cycle>{"cycle", &RunSink::on_cycle},
-    RecordKind<Sample>{"sample", &RunSink::on_sample},
-    RecordKind<Safepoint>{"safepoint", &RunSink::on_safepoint},
-    RecordKind<Stall>{"stall", &RunSink::on_stall},
-    RecordKind<Statistic>{"statistic", &RunSink::on_statistic},
-    RecordKind<Marker>{"marker", &RunSink::on_marker},
-    RecordKind<Iteration>{"iteration", &RunSink::on_iteration},
+template <typename Sink>
+inline constexpr std::tuple kRecordKindsOf{
+    RecordKind("pause", &Sink::on_pause),   RecordKind("cycle", &Sink::on_cycle),
+    RecordKind("sample", &Sink::on_sample), RecordKind("safepoint", &Sink::on_safepoint),
+    RecordKind("stall", &Sink::on_stall),   RecordKind("statistic", &Sink::on_statistic),
+    RecordKind("marker", &Sink::on_marker), RecordKind("iteration", &Sink::on_iteration),
 };
+inline constexpr auto kRecordKinds = kRecordKindsOf<RunSink>;
 
 template <typename Record>
 inline constexpr RecordKind<Record> kKindOf = std::get<RecordKind<Record>>(kRecordKinds);
 
 template <typename Record>
 void send(RunSink& sink, const Record& record) {
-  (sink.*kKindOf<Record>.take)(record);
+  constexpr auto kTake = kKindOf<Record>.take;
+  (sink.*kTake)(record);
 }
 
 // For a sink that treats all kinds of record alike: each goes to `Derived::on_record`.

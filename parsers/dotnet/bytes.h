@@ -51,12 +51,16 @@ class ByteReader {
 
   // Seven bits a byte, lowest first.
   std::uint64_t varint() {
+    const std::string_view rest = rest_;  // a local stays in registers
     std::uint64_t value = 0;
-    for (int shift = 0; shift < 64 && !rest_.empty(); shift += 7) {
-      const auto byte = static_cast<std::uint8_t>(rest_.front());
-      rest_.remove_prefix(1);
-      value |= std::uint64_t{byte & 0x7fU} << shift;
-      if (byte < 0x80) return value;
+#pragma GCC unroll 10
+    for (std::size_t i = 0; i < 10; ++i) {
+      if (i == rest.size()) break;
+      const auto byte = static_cast<std::uint8_t>(rest[i]);
+      value |= std::uint64_t{byte & 0x7fU} << (7 * i);
+      if (byte >= 0x80) continue;
+      rest_.remove_prefix(i + 1);
+      return value;
     }
     fail();
     return 0;

@@ -18,7 +18,7 @@ void reset(PauseDraft& stop) {
   pause.heap = {};
   pause.cpu.reset();
   pause.phases.clear();
-  for (const Space space : kSpaces) stop.spaces[space] = {};
+  stop.spaces.clear();
   stop.phases.clear();
   stop.humongous_regions.reset();
   stop.begun = false;
@@ -195,7 +195,9 @@ void Assembler::emit_whole(PauseDraft& stop, bool complete) {
 
   Cycle& cycle = whole_;
   cycle.start = pause.start;
-  cycle.duration = complete ? std::optional(pause.duration) : std::nullopt;
+  // Set in place, as copying an optional that was just built stalls the processor.
+  cycle.duration = pause.duration;
+  if (!complete) cycle.duration.reset();
   cycle.gc_id = pause.gc_id;
   cycle.kind = *pause.kind;
   cycle.name = pause.name;
@@ -204,11 +206,20 @@ void Assembler::emit_whole(PauseDraft& stop, bool complete) {
   cycle.complete = complete;
   cycle.failure = pause.failure;
   cycle.pauses = own_pause ? 1 : 0;
-  cycle.pause_time = cycle.longest_pause = own_pause ? pause.duration : Nanos{};
-  cycle.cpu = own_pause ? pause.cpu : std::nullopt;
+  cycle.pause_time = own_pause ? pause.duration : Nanos{};
+  cycle.longest_pause = *cycle.pause_time;
+  cycle.cpu = pause.cpu;
+  if (!own_pause) cycle.cpu.reset();
   cycle.heap = pause.heap;
-  for (const Space space : kSpaces) cycle.spaces[space] = stop.spaces[space];
-  cycle.promoted = complete ? promotion_of(cycle) : std::nullopt;
+  if (run_.wants.spaces) {
+    cycle.spaces = stop.spaces;
+  } else {
+    cycle.spaces[kYoungSpace] = young;
+    cycle.spaces[kOldSpace] = old;
+  }
+  cycle.promoted.reset();
+  if (const std::optional<Bytes> promoted = promotion_of(cycle); promoted && complete)
+    cycle.promoted = *promoted;
   cycle.where = pause.where;
   if (run_.info.collector == kG1 && cycle.kind == CycleKind::kYoung && cycle.type.empty()) {
     cycle.type = "Normal";
@@ -242,7 +253,7 @@ void Assembler::emit(Cycle& cycle) {
   run_.has_complete_cycles |= cycle.complete;
   cycle.collector = run_.info.collector;
   cycle.cause_class = classify_cause(cycle.cause.view());
-  cycle.allocated = run_.allocation.take();
+  run_.allocation.take_into(cycle.allocated);
   run_.sink->on_cycle(cycle);
 }
 

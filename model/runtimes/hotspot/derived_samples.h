@@ -42,9 +42,10 @@ class DerivedSamples final : public ForwardingSink {
   void cms_young(const Cycle& cycle);
   void cms_background(const Cycle& cycle);
   void shenandoah(const Cycle& cycle);
-  void emit(SampleName kind, double value, const Cycle& cycle, Name detail = {});
+  void emit(SampleName kind, double value, Name detail = {});
 
   const Run& run_;
+  Sample sample_;  // has the time and id of the latest cycle
   // What the next cycle is measured from. Missing records make it all unknown.
   struct Previous {
     std::optional<Nanos> young_start;

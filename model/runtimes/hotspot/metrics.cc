@@ -206,6 +206,7 @@ void CollectorCounts::on_cycle(const Cycle& cycle) {
 }
 
 void CollectorCounts::on_sample(const Sample& sample) {
+  if (sample.kind->fold != Fold::kNone) return;
   const auto is = [&](SampleName kind) { return sample.kind == kind; };
   if (is("g1_young_type")) ++g1_young_types[sample.detail];
   if (is("g1_mmu_violation")) ++g1_mmu_violations;

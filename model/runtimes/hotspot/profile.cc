@@ -14,6 +14,7 @@ namespace {
 
 constexpr Format kFormats[] = {kUnifiedLog, kJdk8Log, kJfr, kJfrJson};
 constexpr Collector kCollectors[] = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah, kEpsilon};
+constexpr Space kSpaces[] = {kYoungSpace, kEden, kSurvivor, kOldSpace, kHumongous, kMetaspace};
 constexpr Space kChartedSpaces[] = {kOldSpace, kHumongous, kMetaspace};
 
 constexpr SampleChart::Line kIhopLines[] = {

@@ -39,11 +39,10 @@ inline constexpr SpaceInfo kMetaspace{
     SpaceRole::kMetadata,
     {"metaspace_before_bytes", "metaspace_after_bytes", "metaspace_committed_bytes"}};
 
-inline constexpr Space kSpaces[] = {kYoungSpace, kEden,      kSurvivor,
-                                    kOldSpace,   kHumongous, kMetaspace};
-
 // The words are those of the JVM's GCCause, which logs and recordings share.
 constexpr CauseClass classify_cause(std::string_view cause) {
+  if (cause == "G1 Evacuation Pause" || cause.starts_with("Allocation"))
+    return CauseClass::kOther;  // nearly all
   if (cause.starts_with("System")) return CauseClass::kProgram;
   if (cause.starts_with("Heap Dump") || cause.starts_with("Heap Inspection") ||
       cause.starts_with("Diagnostic") || cause.starts_with("Jvmti") ||

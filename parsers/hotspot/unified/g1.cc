@@ -93,6 +93,7 @@ bool G1Lines::regions(Space space, Cursor in, const Message& message) {
   Spaces& spaces = assembler_.draft(message.id).spaces;
   if (space == kHumongous) assembler_.draft(message.id).humongous_regions = before;
   constexpr Count kMaxRegions = Count{1} << 20;
+  if (space == kHumongous && !run_.wants.spaces) return true;
   if (!region_size_ || before > kMaxRegions || after > kMaxRegions) return true;
 
   spaces[space] = {.before = before * *region_size_, .after = after * *region_size_};
