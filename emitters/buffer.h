@@ -1,11 +1,11 @@
 // Output on its way to a file.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <functional>
-#include <memory>
 #include <string_view>
 #include <utility>
 
@@ -21,40 +21,30 @@ class Buffer {
 
   // Room for `size` more bytes. Say with end_at() how far it was used.
   char* room(std::size_t size) {
-    if (capacity_ - size_ < size) grow(size);
-    return data_.get() + size_;
+    data_.try_reserve(data_.size() + size);
+    return data_.end();
   }
-  void end_at(const char* end) { size_ = end - data_.get(); }
+  void end_at(const char* end) { data_.resize(end - data_.data()); }
 
   Buffer& operator<<(std::string_view text) {
-    end_at(std::ranges::copy(text, room(text.size())).out);
+    end_at(std::copy(text.begin(), text.end(), room(text.size())));
     return *this;
   }
   Buffer& operator<<(char c) {
-    *room(1) = c;
-    ++size_;
+    data_.push_back(c);
     return *this;
   }
 
   // A row or an event is whole, so this is a good place to write out.
   void end_record() {
-    if (size_ >= kFullSize && on_full_) on_full_();
+    if (data_.size() >= kFullSize && on_full_) on_full_();
   }
 
-  std::string_view view() const { return {data_.get(), size_}; }
-  void clear() { size_ = 0; }
+  std::string_view view() const { return {data_.data(), data_.size()}; }
+  void clear() { data_.clear(); }
 
  private:
-  void grow(std::size_t more) {
-    capacity_ = std::max({2 * capacity_, size_ + more, std::size_t{256}});
-    auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
-    std::ranges::copy(view(), larger.get());
-    data_ = std::move(larger);
-  }
-
-  std::unique_ptr<char[]> data_;
-  std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
+  fmt::memory_buffer data_;
   std::function<void()> on_full_;
 };
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string_view>
-#include <vector>
+#include <unordered_set>
 
 namespace gcconv {
 
@@ -41,10 +42,14 @@ class NameTable {
   Name intern(std::string_view text);
 
  private:
-  Name& slot(std::string_view text);
-
-  std::vector<Name> slots_ = std::vector<Name>(128);  // open addressing, at most half full
-  std::size_t size_ = 0;
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view text) const {
+      return std::hash<std::string_view>()(text);
+    }
+    std::size_t operator()(Name name) const { return (*this)(name.view()); }
+  };
+  std::unordered_set<Name, Hash, std::equal_to<>> names_;
 };
 
 }  // namespace gcconv

@@ -51,11 +51,9 @@ class UnifiedParser final : public LineParser {
       return read_message(line);
     }
     // The line before settled which process and run this is.
-    current_->read({line,
-                    layout_,
-                    origin_,
-                    {text.data() + repeated_.length, text.size() - repeated_.length},
-                    repeated_.id});
+    const std::string_view rest(text.data() + repeated_.length, text.size() - repeated_.length);
+    if (!line.terminated || !current_->can_pass_over(rest))
+      current_->read({line, layout_, origin_, rest, repeated_.id});
     unstamped_ = {line.text.data(), line.text.size()};
     return true;
   }

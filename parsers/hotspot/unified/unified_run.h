@@ -27,12 +27,17 @@ class UnifiedRun {
     return *message.id < newest_id_ && restarted_with_older_id(message);
   }
 
+  // Whether a whole line with the GC id of the one before need not be read at all. Most are such.
+  bool can_pass_over(std::string_view text) const {
+    return !before_boundary_ && unwanted_.has(text);
+  }
+
+  // For any other line.
   void read(const Message& message) {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_unusual_line(message);
     if (*message.id > newest_id_) advance_to(*message.id);
-    if (unwanted_.has(message.text)) return;
     const bool understood =
         run_.info.collector == kZgc ? zgc_.read(message) : read_with_id(message);
     if (!understood) count_unless_passed_over(message);

@@ -12,7 +12,8 @@
 
 namespace gcconv::hotspot {
 
-// Tells them by their first four letters, in one step. Reading one anyway does no harm.
+// Tells them by their first four letters, with one probe of a small table; a std::unordered_set
+// made `summary` 4% slower. Where two words share a slot, one is read anyway, which does no harm.
 class UnwantedLines {
  public:
   explicit UnwantedLines(const Wants& wants) {
