@@ -121,7 +121,7 @@ void ChartCollector::on_cycle(const Cycle& cycle) {
 
   for (const Space space : runtime_.charted_spaces) {
     if (const std::optional<Bytes> size = cycle.spaces[space].after) {
-      add_sample("space_after_bytes", space->name, point_for(*size));
+      add_sample(ChartData::kSpaceSeries, space->name, point_for(*size));
     }
   }
 }

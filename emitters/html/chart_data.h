@@ -62,6 +62,9 @@ struct ChartData {
   // A rate over a shorter time says more about when collections fall than about the program.
   static constexpr std::size_t kRatePoints = 120;
 
+  // The name in `samples` for the sizes of spaces, whose own names are the details.
+  static constexpr std::string_view kSpaceSeries = "space_after_bytes";
+
   // Thins every series further.
   void limit_to(std::size_t max_points);
 

@@ -62,6 +62,8 @@ class RunWriter {
     const MetricRow metrics(analyses_);
     json_.key("name").value(human_run_name(run_));
     json_.key("about").value(describe_run(metrics));
+    json_.key("collectorTitle").value(run_.collector->title);
+    json_.key("reportsStalls").value(run_.collector->reports_stalls);
     json_.key("metrics").object([&] {
       for (const std::string_view name : kShownMetrics) {
         json_.key(name).row({metrics[name], value_text(unit_of(name), metrics[name])});
@@ -165,6 +167,25 @@ class RunWriter {
     write_values(rates);
   }
 
+  void write_sample_charts() {
+    const auto write_chart = [&](std::string_view title, bool is_rate, const auto& write_labels) {
+      json_.object([&] {
+        json_.key("title").value(title);
+        json_.key("isRate").value(is_rate);
+        json_.key("labels").object(write_labels);
+      });
+    };
+    write_chart("Spaces after GC", false,
+                [&] { json_.key(ChartData::kSpaceSeries).value(std::string_view()); });
+    for (const SampleChart& chart : run_.runtime->sample_charts) {
+      write_chart(chart.title, unit_of(chart.lines.front().kind->name) == Unit::kBytesPerSecond,
+                  [&] {
+                    for (const SampleChart::Line& line : chart.lines)
+                      json_.key(line.kind->name).value(line.label);
+                  });
+    }
+  }
+
   void write_timeline() {
     json_.key("length").value(since_start(*run_.last.elapsed));
     json_.key("start").value(value_of(run_.first.wall));
@@ -204,6 +225,7 @@ class RunWriter {
         write_values(series.second.points());
       });
     });
+    json_.key("sampleCharts").array([&] { write_sample_charts(); });
     json_.key("names").each(names_, [&](Name name) { json_.value(name.view()); });
   }
 

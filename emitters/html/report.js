@@ -11,17 +11,6 @@ const STOP_STYLES = {
   stall: ["purple", "cross"],
 };
 
-/** The charts of a collector's own section: a title, how to write values, and the samples' labels.
- * @type {[string, (value: number) => string, Record<string, string>][]} */
-const SAMPLE_CHARTS = [
-  ["Spaces after GC", sizeText, { space_after_bytes: "" }],
-  ["When G1 starts marking", sizeText, { g1_ihop_occupancy_bytes: "occupancy", g1_ihop_threshold_bytes: "threshold (IHOP)" }],
-  ["Copied by evacuation", sizeText, { g1_copied_bytes: "copied" }],
-  ["Found live by marking", sizeText, { zgc_live_bytes: "live" }],
-  ["Allocated and reclaimed during a cycle", sizeText, { zgc_allocated_bytes: "allocated", zgc_reclaimed_bytes: "reclaimed" }],
-  ["How fast the old generation fills", rateText, { cms_promotion_rate_bytes_per_s: "by promotion", cms_allocation_rate_bytes_per_s: "directly" }],
-];
-
 /** A metric, its label, and the metric and words of the line under it. */
 const TILES = [
   ["throughput_pct", "Throughput", "pause_total_ms", "paused"],
@@ -54,7 +43,7 @@ function figure(run, metric) {
 /** @param {Run} run */
 function tiles(run) {
   const known = (/** @type {string} */ metric) => (run.metrics[metric]?.[0] ?? null) !== null;
-  const shown = TILES.filter(([metric]) => known(metric) && (metric !== "allocation_stall_total_ms" || run.metrics.collector[0] === "ZGC"));
+  const shown = TILES.filter(([metric]) => known(metric) && (metric !== "allocation_stall_total_ms" || run.reportsStalls));
   return element("div", "tiles", ...shown.map(([metric, label, detail, words]) =>
     element("section", "",
       element("p", "quiet", label),
@@ -131,7 +120,8 @@ function ratesChart(timeline) {
 function sampleCharts(timeline) {
   const colours = ["blue", "orange", "green", "purple", "red", "grey"];
   const dashes = [[], [6, 3], [2, 2], [10, 3, 2, 3]];
-  return SAMPLE_CHARTS.map(([title, text, labels]) => {
+  return timeline.sampleCharts.map(({ title, isRate, labels }) => {
+    const text = isRate ? rateText : sizeText;
     const samples = timeline.samples.filter(({ name, points }) => name in labels && points.length > 1 && points.some((point) => point[1] > 0));
     return card(title, "", timeChart(timeline, { text, binary: true }, samples.map(({ name, detail, points }, i) => ({
       label: [detail, labels[name]].filter(Boolean).join(" "),
@@ -164,9 +154,9 @@ function mmuChart({ mmu }) {
 }
 
 /** @param {Run} run */
-function statisticsTable({ statistics }) {
+function statisticsTable({ statistics, collectorTitle }) {
   if (statistics.length === 0) return null;
-  return card("ZGC's statistics", "Over the whole run, from the last table in the log.",
+  return card(`${collectorTitle}'s statistics`, "Over the whole run, from the last table in the log.",
     table(["Row", "Mean", "Max", "Unit"], statistics.map((row) => tableRow(row.map(String)))));
 }
 
@@ -175,7 +165,6 @@ function showRun(run) {
   forgetCharts();
   const { timeline } = run;
   const pair = (/** @type {(Node | null)[]} */ ...cards) => element("div", "pair", ...cards);
-  const collector = String(run.metrics.collector[0]).replace(/^dotnet-/, ".NET ");
   document.title = `${run.name}: GC report`;
   document.getElementById("run")?.replaceChildren(element("div", "",
     element("h1", "", run.name),
@@ -188,7 +177,7 @@ function showRun(run) {
       card("Pause time by cause", "", tallyTable("Cause", "Cycles", run.causes))),
     pair(card("Phases of pauses", "", tallyTable("Phase", "Times", run.pausePhases)),
       card("Concurrent phases", "", tallyTable("Phase", "Times", run.concurrentPhases))),
-    card(collector, "", factList(run.collectorFacts)),
+    card(run.collectorTitle, "", factList(run.collectorFacts)),
     ...(timeline ? sampleCharts(timeline) : []),
     statisticsTable(run),
     pair(card("In figures", "", factList(run.facts)),

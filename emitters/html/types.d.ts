@@ -20,12 +20,16 @@ interface Timeline {
   allocationRate: Point[];
   promotionRate: Point[];
   samples: { name: string; detail: string; points: Point[] }[];
+  /** Which samples share a chart, with a label for the name of each. */
+  sampleCharts: { title: string; isRate: boolean; labels: Record<string, string> }[];
   names: string[];
 }
 
 interface Run {
   name: string;
   about: string;
+  collectorTitle: string;
+  reportsStalls: boolean;
   metrics: Record<string, [value: number | string | null, text: string]>;
   facts: Fact[];
   collectorFacts: Fact[];
