@@ -162,8 +162,10 @@ class Batch {
       }
       const bool is_error = found.problem == Problem::kFailure ||
                             (inputs_.strict && found.problem != Problem::kNotice);
-      outcome_.failed |= is_error;
-      context_.console.report(found, is_error);
+      outcome_.failed |= is_error && found.problem != Problem::kCannotUnpack;
+      outcome_.cannot_unpack |= found.problem == Problem::kCannotUnpack;
+      if (may_hide_a_pause(found.problem) && !outcome_.unread) outcome_.unread = found;
+      context_.console.report(found, is_error || found.problem == Problem::kCannotUnpack);
     }
   }
 
@@ -224,6 +226,7 @@ Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job
 }
 
 void require_runs(const Context& context, Outcome& outcome) {
+  outcome.is_gate = true;
   for (const Name input : outcome.empty_inputs) {
     context.console.error(fmt::format("{}: holds no run to judge", input.view()));
   }
@@ -231,6 +234,12 @@ void require_runs(const Context& context, Outcome& outcome) {
 }
 
 Exit conclude(const Context& context, const Outcome& outcome) {
+  if (outcome.is_gate && outcome.unread && !outcome.failed && !outcome.condition_held) {
+    Diagnostic reason = *outcome.unread;
+    reason.message =
+        "cannot pass, as pauses may be missing from what was checked: " + reason.message;
+    context.console.report(reason, true);
+  }
   context.output.set_status_if_closed(outcome.status());
   if (outcome.worth_saving() || !context.output.path()) context.output.commit();
   return outcome.status();

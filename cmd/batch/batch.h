@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "cmd/batch/inputs.h"
 #include "model/records/sink.h"
@@ -28,21 +29,28 @@ struct Outcome {
   bool condition_held = false;
   std::vector<Name> empty_inputs;  // named, readable and without a run
 
+  bool is_gate = false;              // the status is the answer, as for check and compare
+  bool cannot_unpack = false;        // some file; the others were read
+  std::optional<Diagnostic> unread;  // the first sign that pauses may be missing from the answer
+
+  // A condition that holds on what was read holds whatever else was lost.
   Exit status() const {
-    return failed ? Exit::kError : condition_held ? Exit::kConditionHeld : Exit::kDone;
+    if (failed) return Exit::kError;
+    if (condition_held) return Exit::kConditionHeld;
+    return cannot_unpack || (is_gate && unread) ? Exit::kError : Exit::kDone;
   }
   // With nothing to show but errors, an earlier -o file is worth more than an empty table.
-  bool worth_saving() const { return runs > 0 || !failed; }
+  bool worth_saving() const { return runs > 0 || !(failed || cannot_unpack); }
 };
 
 // Reports every problem on the console.
 Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job,
                   bool in_parallel = true);
 
-// For a gate, which an empty input must not pass.
+// Makes `outcome` that of a gate, which an empty input must not pass.
 void require_runs(const Context& context, Outcome& outcome);
 
-// Commits the output if it is worth saving, and gives the exit status.
+// Commits the output if it is worth saving, and gives the exit status. Says why a gate cannot pass.
 Exit conclude(const Context& context, const Outcome& outcome);
 
 }  // namespace gcconv

@@ -75,6 +75,9 @@ std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome&
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);
   both.failed |= outcome.failed;
+  both.is_gate = true;
+  both.cannot_unpack |= outcome.cannot_unpack;
+  if (!both.unread) both.unread = outcome.unread;
   both.runs += outcome.runs;
   return runs;
 }

@@ -37,10 +37,22 @@ enum class Problem : std::uint8_t {
   kLost,          // the runtime said that it dropped events
   kGap,           // part of a rotated set is missing
   kClock,         // time runs backwards
+  kRepeated,      // records stand twice, and count once
+  kUnreadPause,   // a record of a pause, or what may have been one, could not be read
+  kPackedCutOff,  // compressed data ends early; what came before was read
+  kCannotUnpack,  // compressed data or an archive is damaged, or of a kind that is not read
+  kWindowInGap,   // the time window lies wholly in a part that is missing
   kNotice,        // nothing is damaged, but the user should know; --strict lets it pass
   kFailure,       // an InputError
   kSkipped,       // NotGcData inside a folder or an archive
 };
+
+// Whether `check` and `compare` must not pass after this. A log that starts or ends in mid-line, or
+// has a gap, is ordinary.
+constexpr bool may_hide_a_pause(Problem problem) {
+  return problem == Problem::kUnreadPause || problem == Problem::kPackedCutOff ||
+         problem == Problem::kCannotUnpack || problem == Problem::kWindowInGap;
+}
 
 struct Diagnostic {
   Problem problem = Problem::kNotice;
