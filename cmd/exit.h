@@ -3,6 +3,9 @@
 
 namespace gcconv {
 
+inline constexpr const char* kOutOfMemory =
+    "ran out of memory; try fewer inputs at once, fewer --jobs, or a time window";
+
 enum class Exit : int {  // NOLINT(performance-enum-size): what main returns
   kDone = 0,
   kConditionHeld = 1,

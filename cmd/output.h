@@ -38,6 +38,11 @@ class Output {
     write_through(bytes);
   }
   void commit();
+  // How much has left the buffer.
+  Bytes written() const { return written_; }
+
+  // Ends the program with status 2, from whichever thread, and leaves no file behind.
+  [[noreturn]] void give_up(std::string_view message);
 
   // What to exit with if the reader has gone, for a command whose status is its answer.
   void set_status_if_closed(Exit status) { status_if_closed_ = status; }
@@ -51,6 +56,7 @@ class Output {
   Buffer buffer_{[this] { flush(); }};
   int descriptor_ = -1;
   std::string target_;  // what the temporary file is renamed to
+  Bytes written_ = 0;
   bool terminal_ = false;
   Exit status_if_closed_ = Exit::kDone;
 };

@@ -80,6 +80,7 @@ void Output::open() {
 
 void Output::write_through(std::string_view bytes) {
   open();
+  written_ += std::ssize(bytes);
   if (terminal_ && !bytes.empty()) console_.clear_progress(true);
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
@@ -105,8 +106,12 @@ void Output::commit() {
 
 void Output::fail() {
   const std::string reason = std::generic_category().message(errno);
+  give_up(fmt::format("cannot write to {}: {}", path_.value_or("standard output"), reason));
+}
+
+void Output::give_up(std::string_view message) {
   remove_temporary();
-  console_.error(fmt::format("cannot write to {}: {}", path_.value_or("standard output"), reason));
+  console_.error(message);
   std::_Exit(static_cast<int>(Exit::kError));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <new>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,6 +36,21 @@ bool colour_wanted(ColourWhen when, bool to_terminal) {
          (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
+// For an option that is another command's.
+std::string explain_misplaced_option(std::string_view name, const Options& own) {
+  const auto has = [](const Options& options, std::string_view wanted) {
+    return std::ranges::find(options, wanted, &Option::name) != options.end();
+  };
+  if (name == "format" && has(own, "to")) return "this command takes --to in place of --format";
+  if (name == "to" && has(own, "format")) return "this command takes --format in place of --to";
+  std::string owners;
+  for (const Command& command : commands()) {
+    if (has(command.invoke()->options, name))
+      owners.append(owners.empty() ? "" : ", ").append(command.name);
+  }
+  return owners.empty() ? "" : fmt::format("--{} is an option of {}", name, owners);
+}
+
 template <typename Write>
 Exit print(Console& console, const Write& write) {
   Output output(std::nullopt, console);
@@ -56,8 +72,8 @@ Exit run(std::vector<std::string> words, Console& console, std::string& help_lin
   const Command& command = find_command(words[0]);
   help_line = fmt::format("gcconv {} --help", command.name);
   const std::unique_ptr<Invocation> invocation = command.invoke();
-  std::vector<std::string> operands =
-      read_command_line(invocation->options, {words.begin() + 1, words.end()});
+  std::vector<std::string> operands = read_command_line(
+      invocation->options, {words.begin() + 1, words.end()}, explain_misplaced_option);
   const OutputSettings& settings = invocation->output;
   if (settings.help) return print(console, [&](Buffer& out) { write_help(out, command); });
   if (!operands.empty() && !command.operands.ends_with("[INPUT...]")) {
@@ -79,6 +95,8 @@ int run_program(int count, char** words) {
     return static_cast<int>(run({words + 1, words + count}, console, help_line));
   } catch (const UsageError& error) {
     console.error(std::string(error.what()) + " (see `" + help_line + "`)");
+  } catch (const std::bad_alloc&) {
+    console.error(kOutOfMemory);
   } catch (const std::exception& error) {
     console.error(error.what());
   }

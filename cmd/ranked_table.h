@@ -21,6 +21,8 @@ class RankedTable {
   RankedTable(const Context& context, const TableSettings& settings, const TableShape& shape);
 
   void add(std::span<const Value> row);
+  // Whether no further row can be among those that are written.
+  bool is_full() const { return !column_ && written_ >= limit_; }
   // `total` goes last, whatever the order and the limit.
   void finish(std::span<const Value> total = {});
 

@@ -43,7 +43,10 @@ class Reading {
   void set_file(Name file) { file_ = file; }
 
   void report(Problem problem, std::string message, std::optional<Count> line = std::nullopt) {
-    diagnostics_.report(problem, {.file = file_, .line = line}, std::move(message));
+    report_at(problem, {.file = file_, .line = line}, std::move(message));
+  }
+  void report_at(Problem problem, const Position& where, std::string message) {
+    diagnostics_.report(problem, where, std::move(message));
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -50,8 +51,15 @@ class Batch {
     context_.console.begin_progress(inputs_.files, inputs_.bytes);
     {
       std::vector<std::jthread> workers;
-      for (std::size_t i = 1; i < threads; ++i) workers.emplace_back([this] { work(); });
-      work();
+      try {
+        for (std::size_t i = 1; i < threads; ++i)
+          workers.emplace_back([this] { work_or_give_up(); });
+      } catch (const std::system_error&) {
+        context_.console.warn(
+            fmt::format("the system allows only {} of the {} threads; going on with those",
+                        workers.size() + 1, threads));
+      }
+      work_or_give_up();
     }
     context_.console.clear_progress(true);
     report_totals();
@@ -69,7 +77,36 @@ class Batch {
     void before_wait() override { batch.drain(*this, false); }
     bool on_idle() override {
       before_wait();
+      is_live = true;
       return !stop_requested();
+    }
+    bool wants_more() override {
+      if (ended_early || selected == nullptr) return !ended_early;
+      ended_early = job->is_satisfied() || is_past_window();
+      if (ended_early) diagnostics.close();
+      return !ended_early;
+    }
+
+    // What follows could go back in time, so reading ends only where that saves much, and says so.
+    bool is_past_window() {
+      // Cycles that began in the window arrive when they end, so this also leaves time for those.
+      constexpr int kReadsPastWindow = 64;
+      const Inputs& inputs = batch.inputs_;
+      if (inputs.must_read_all || !selected->is_past_window()) {
+        reads_past_window = 0;
+        return false;
+      }
+      if (inputs.settings.follow && is_live) return true;
+      // An offset counts anew in each run, so a file is read for those after a restart.
+      const bool is_date = inputs.selection.until->kind != TimeBound::Kind::kFromStart &&
+                           inputs.selection.until->kind != TimeBound::Kind::kFromEnd;
+      if (!is_live &&
+          !(is_date && selected->has_one_sender() && ++reads_past_window > kReadsPastWindow))
+        return false;
+      diagnostics.report(Problem::kNotice, {.file = inputs.sources[index].name},
+                         "stopped reading after --until; if another process's log follows in this "
+                         "input, it was not read");
+      return true;
     }
 
     Batch& batch;
@@ -79,7 +116,20 @@ class Batch {
     Count files_read = 0;
     Count runs = 0;
     std::string why_left_out;
+    const SelectingDestination* selected = nullptr;  // while the source is really being read
+    bool is_live = false;                            // the input has gone quiet without ending
+    int reads_past_window = 0;
+    bool ended_early = false;
   };
+
+  // The other threads would wait for ever for the turn of this one's source.
+  void work_or_give_up() {
+    try {
+      work();
+    } catch (const std::bad_alloc&) {
+      context_.output.give_up(kOutOfMemory);
+    }
+  }
 
   void work() {
     std::unique_lock lock(mutex_);
@@ -110,14 +160,16 @@ class Batch {
       SelectingDestination selected(inputs_.selection, std::move(survey.runs), *task.job,
                                     task.diagnostics);
       SourceReader reader(inputs_.settings, selected, task.diagnostics, task);
+      task.selected = &selected;
       reader.read(source);
       task.files_read = reader.files_read();
       task.runs = selected.runs_selected();
       task.why_left_out = selected.why_left_out();
     } catch (const std::bad_alloc&) {
       task.diagnostics.report(Problem::kFailure, {.file = source.name},
-                              "not enough memory to read it");
+                              "not enough memory to read it; try fewer --jobs, or a time window");
     }
+    task.selected = nullptr;
     context_.console.advance(static_cast<Count>(source.files.size()), 0);
   }
 
@@ -140,8 +192,9 @@ class Batch {
       task.job->complete();
       report(task);
       files_read_ += task.files_read;
+      any_ended_early_ |= task.ended_early;
       outcome_.runs += task.runs;
-      if (task.runs == 0 && task.files_read > 0 && task.why_left_out.empty()) {
+      if (task.runs == 0 && task.files_read > 0 && !task.ended_early && task.why_left_out.empty()) {
         outcome_.empty_inputs.push_back(inputs_.sources[task.index].name);
       } else if (task.runs == 0 && !task.why_left_out.empty()) {
         left_out_.push_back(
@@ -173,7 +226,7 @@ class Batch {
     Console& console = context_.console;
     outcome_.failed |= inputs_.failed;
     const Count skipped = skipped_ + inputs_.passed_over;
-    if (!inputs_.folders.empty() && files_read_ == 0) {
+    if (!inputs_.folders.empty() && files_read_ == 0 && !any_ended_early_) {
       outcome_.failed = true;
       console.error(fmt::format("{}: no GC data in {}", fmt::join(inputs_.folders, ", "),
                                 count_text(skipped, "file")));
@@ -207,6 +260,7 @@ class Batch {
   // Only the task whose turn it is touches these.
   Outcome outcome_;
   Count files_read_ = 0;
+  bool any_ended_early_ = false;
   Count skipped_ = 0;
   Diagnostic first_skipped_;
   std::vector<Diagnostic> left_out_;

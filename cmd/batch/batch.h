@@ -16,6 +16,8 @@ class Job : public Destination {
  public:
   // Passes on what is ready so far.
   virtual void drain() {}
+  // Whether it has no use for more records, of this source or a later one.
+  virtual bool is_satisfied() const { return false; }
   // The source has been read.
   virtual void complete() { drain(); }
 };

@@ -43,13 +43,23 @@ struct Globs {
   }
 };
 
+// Whether a runtime wrote GC data into `file`. What gcconv saved can be made again.
+bool holds_recording(const InputFile& file) {
+  const ReadSettings settings;
+  Survey survey;
+  Diagnostics ignored;
+  Waiter waiter;
+  SourceReader(settings, survey, ignored, waiter).read({.name = file.path, .files = {file}});
+  return std::ranges::any_of(survey.runs, [](const Run& run) { return !run.replayed; });
+}
+
 class Finder {
  public:
   Finder(const Context& context, const Globs& globs, Inputs& inputs)
       : context_(context), globs_(globs), inputs_(inputs) {
-    if (!context.output.path()) return;
-    if (const FileStatus status = status_of(*context.output.path()); status.kind == FileKind::kFile)
-      output_ = status.id;
+    const std::optional<std::string>& path = context.output.path();
+    const FileStatus status = path ? status_of(*path) : status_of(StandardStream::kOutput);
+    if (status.kind == FileKind::kFile) output_ = status.id;
   }
 
   void add_named(const std::string& path) {
@@ -69,10 +79,13 @@ class Finder {
 
  private:
   void add_file(InputFile file, const FileStatus& status) {
-    if (status.id == output_) {
-      throw UsageError(
-          fmt::format("-o would overwrite the input {}; {}", file.path.view(),
-                      file.named ? "write elsewhere" : "write elsewhere, or --exclude it"));
+    if (status.kind == FileKind::kFile && status.id == output_) {
+      const bool is_redirected = !context_.output.path();
+      // What a folder holds in that place is this command's output, or an earlier one's.
+      if (!file.named && (is_redirected || !holds_recording(file))) return;
+      throw UsageError(fmt::format(
+          "{} the input {}; {}", is_redirected ? "standard output is" : "-o would overwrite",
+          file.path.view(), file.named ? "write elsewhere" : "write elsewhere, or --exclude it"));
     }
     ++inputs_.files;
     inputs_.bytes += status.size;
@@ -147,7 +160,7 @@ void hint_at_siblings(const Context& context, const std::string& path) {
 Inputs find_inputs(const Context& context, const InputSettings& settings,
                    std::vector<std::string> operands) {
   const Globs globs{settings.include, settings.exclude};
-  Inputs inputs{.settings = {.format = settings.format, .follow = settings.follow},
+  Inputs inputs{.settings = {.text = {settings.format, settings.fields}, .follow = settings.follow},
                 .selection = selection_for(settings),
                 .threads = settings.jobs,
                 .strict = settings.strict};

@@ -16,6 +16,7 @@ struct Inputs {
   Selection selection;
   std::optional<Count> threads;
   bool strict = false;
+  bool must_read_all = false;        // even once the logs seem to be past --until
   std::vector<std::string> folders;  // as they were named
   Count files = 0;
   Bytes bytes = 0;
@@ -24,7 +25,7 @@ struct Inputs {
 };
 
 // Searches folders, and groups rotated sets. With no `operands` and no --files-from, that is
-// standard input. Throws UsageError, also when -o names one of the files.
+// standard input. Throws UsageError, also when the output would replace one of the files.
 Inputs find_inputs(const Context& context, const InputSettings& settings,
                    std::vector<std::string> operands);
 

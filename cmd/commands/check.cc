@@ -100,7 +100,9 @@ Exit run_check(const CheckSettings& settings, const Context& context) {
                          condition.holds_for(row[condition.metric])});
     }
   };
-  Outcome outcome = each_runs_metrics(check).read(context, find_inputs(context, settings.inputs));
+  Inputs inputs = find_inputs(context, settings.inputs);
+  inputs.must_read_all = true;
+  Outcome outcome = each_runs_metrics(check).read(context, std::move(inputs));
 
   require_runs(context, outcome);
   for (const Checked& checked : results) {

@@ -71,6 +71,7 @@ struct ComparedMetric {
 
 std::vector<MetricRow> read_side(const Context& context, Inputs inputs, Outcome& both) {
   std::vector<MetricRow> runs;
+  inputs.must_read_all = true;
   const EachRun each = each_runs_metrics([&](const MetricRow& row) { runs.push_back(row); });
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);

@@ -10,6 +10,7 @@
 #include "emitters/table/row_encoder.h"
 #include "emitters/table/saved_records.h"
 #include "emitters/trace/chrome_trace.h"
+#include "model/records/quantities.h"
 #include "model/runtimes/profile.h"
 
 namespace gcconv {
@@ -58,6 +59,7 @@ struct Stream {
   std::function<std::unique_ptr<RunSink>(const Run&, Buffer&)> open_run;
   std::size_t to_drop = 0;  // from the start of the first text
   std::optional<Lack> needs;
+  const RankedTable* limited = nullptr;  // takes the rows, where there is a limit to them
 };
 
 // A table with no rows must not pass for a run with no such records.
@@ -89,6 +91,9 @@ class StreamJob final : public Job {
     std::unique_ptr<RunSink> sink = stream_.open_run(run, buffer_);
     return stream_.needs ? std::make_unique<CoverageNote>(std::move(sink), *stream_.needs, notes_)
                          : std::move(sink);
+  }
+  bool is_satisfied() const override {
+    return stream_.limited != nullptr && stream_.limited->is_full();
   }
   void drain() override {
     if (buffer_.view().empty()) return;
@@ -134,6 +139,14 @@ Outcome write_trace(const ConvertSettings& settings, const Context& context, Inp
   const auto open_run = [&](const Run& run, Buffer& /*own*/) { return trace.open_run(run); };
   const Outcome outcome = run_stream(context, std::move(inputs), {context, {}, open_run}, false);
   trace.finish();
+  // Viewers load a trace as one string, and JavaScript's longest is about 512 MiB.
+  constexpr Bytes kLargestViewable = 500 * kMiB;
+  if (context.output.written() > kLargestViewable) {
+    context.console.warn(
+        fmt::format("the trace is {}, and viewers open about {} at most; choose a part with "
+                    "--since and --until, or --around",
+                    size_text(context.output.written()), size_text(kLargestViewable)));
+  }
   return outcome;
 }
 
@@ -155,6 +168,7 @@ Outcome write_table(const ConvertSettings& settings, const Context& context, Inp
 
   if (settings.table.ranks()) {
     RankedTable ranked(context, settings.table, shape);
+    stream.limited = &ranked;
     stream.open_run = [&](const Run& run, Buffer& /*own*/) {
       return table.open(run, [&](std::span<const Value> row) { ranked.add(row); });
     };
@@ -177,6 +191,7 @@ Outcome write_table(const ConvertSettings& settings, const Context& context, Inp
 Exit run_convert(const ConvertSettings& settings, const Context& context) {
   if (!settings.to) throw UsageError("convert needs --to csv, tsv, json, jsonl or chrome-trace");
   Inputs inputs = find_inputs(context, settings.inputs);
+  inputs.settings.text.prompt = true;
   if (inputs.settings.follow) {
     for (const auto& bound : {inputs.selection.since, inputs.selection.until}) {
       if (bound && bound->kind == TimeBound::Kind::kFromEnd) {

@@ -45,18 +45,26 @@ po::options_description describe(const Options& options) {
   return known;
 }
 
-UsageError unknown_option(const std::string& given, const Options& options) {
+UsageError unknown_option(const std::string& given, const Options& options,
+                          ExplainUnknown explain) {
+  const std::string spelling = given.substr(0, given.find('='));
+  if (const std::string hint =
+          spelling.starts_with("--") ? explain(spelling.substr(2), options) : "";
+      !hint.empty()) {
+    return UsageError{fmt::format("unknown option '{}'; {}", spelling, hint)};
+  }
   std::vector<std::string> spelled;
   spelled.reserve(options.size());
   for (const Option& option : options) spelled.push_back(fmt::format("--{}", option.name));
-  return unknown_word("option", given.substr(0, given.find('=')),
+  return unknown_word("option", spelling,
                       std::vector<std::string_view>(spelled.begin(), spelled.end()));
 }
 
 }  // namespace
 
 std::vector<std::string> read_command_line(const Options& options,
-                                           const std::vector<std::string>& words) {
+                                           const std::vector<std::string>& words,
+                                           ExplainUnknown explain) {
   // With guessing on, a new option could change what an abbreviation in someone's script means.
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   const po::options_description known = describe(options);
@@ -72,7 +80,7 @@ std::vector<std::string> read_command_line(const Options& options,
     po::notify(given);
     return po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::unknown_option& error) {
-    throw unknown_option(error.get_option_name(), options);
+    throw unknown_option(error.get_option_name(), options, explain);
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }

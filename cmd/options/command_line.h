@@ -8,9 +8,14 @@
 
 namespace gcconv {
 
+// Gets the name of an option that is not among `options`. May say where to find it, or return
+// nothing.
+using ExplainUnknown = std::string (*)(std::string_view name, const Options& options);
+
 // Returns the words that belong to no option. With --help, only that option is stored. Throws
 // UsageError.
 std::vector<std::string> read_command_line(const Options& options,
-                                           const std::vector<std::string>& words);
+                                           const std::vector<std::string>& words,
+                                           ExplainUnknown explain);
 
 }  // namespace gcconv

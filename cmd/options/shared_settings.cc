@@ -27,6 +27,18 @@ std::vector<std::string> split_at_commas(std::string list) {
   return names;
 }
 
+// "message", "text=message", "sender=kubernetes.pod.name" or "time=@timestamp"
+void name_field(const std::string& choice, FieldNames& fields) {
+  const std::size_t sign = choice.find('=');
+  const std::string role = sign == std::string::npos ? "text" : choice.substr(0, sign);
+  const std::string name = choice.substr(sign + 1);
+  if (name.empty() || (role != "text" && role != "sender" && role != "time")) {
+    throw UsageError(fmt::format("--field takes NAME, sender=NAME or time=NAME, not '{}'", choice));
+  }
+  if (role == "sender") return fields.sender.push_back(name);
+  (role == "text" ? fields.text : fields.time) = name;
+}
+
 }  // namespace
 
 void OutputSettings::add_options(Options& options) {
@@ -117,6 +129,13 @@ void InputSettings::add_options(Options& options) {
            into(files_from)},
           {"input-format", "FORMAT", "Do not tell the format from the content", set_format,
            readable_format_names()},
+          {"field",
+           "NAME",
+           "In a log store's export, take the lines from this field; also sender=NAME and "
+           "time=NAME; can be repeated",
+           [this](const std::string& choice) { name_field(choice, fields); },
+           {},
+           kRepeated},
           {.name = "jobs",
            .value = "N",
            .help = "Read N files at once; one for each processor by default",

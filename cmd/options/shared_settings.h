@@ -8,6 +8,7 @@
 #include "cmd/options/option.h"
 #include "emitters/table/table_shape.h"
 #include "model/analysis/time_bound.h"
+#include "parsers/text/text_settings.h"
 
 namespace gcconv {
 
@@ -76,6 +77,7 @@ struct InputSettings {
   std::vector<std::string> exclude;
   std::optional<std::string> files_from;
   Format format;  // in place of detection, where it is known
+  FieldNames fields;
   std::optional<Count> jobs;
   bool strict = false;
   bool follow = false;  // only convert has the option

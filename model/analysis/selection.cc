@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/records/calendar.h"
 #include "model/runtimes/profile.h"
@@ -68,6 +69,13 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   // The part of a gap that lies in the window is still a gap.
   void on_marker(const Marker& marker) override {
     if (!selected()) return;
+    const Stamp end = marker.start.shifted(marker.duration);
+    if (since_ && until_ && before_window(marker.start) >= Nanos{} &&
+        after_window(end) >= Nanos{}) {
+      owner_.diagnostics_.report(
+          Problem::kWindowInGap, marker.where,
+          "the time window lies wholly in a part of the log that is missing");
+    }
     Marker part = marker;
     const Nanos early = std::clamp(before_window(part.start), Nanos{}, part.duration);
     part.start = part.start.shifted(early);
@@ -78,6 +86,8 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   }
 
   void finish(const Run& run) override {
+    --owner_.open_runs_;
+    if (is_past_window_) --owner_.runs_past_window_;
     if (!selected()) return;
     if (!next_ && (before_window(run.last) > Nanos{} || after_window(run.first) > Nanos{})) {
       owner_.why_left_out_ = fmt::format("nothing lies in the time window: run {} {}",
@@ -109,8 +119,15 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
       return false;
     }
     try {
-      if (selection_.since) since_ = selection_.since->placed_in(run);
-      if (selection_.until) until_ = selection_.until->placed_in(run);
+      const PlacedWindow window(selection_.since, selection_.until, run);
+      since_ = window.since;
+      until_ = window.until;
+      if (window.is_empty) {
+        owner_.why_left_out_ =
+            fmt::format("--since {} is not before --until {} in run {}, which {}", since_->text,
+                        until_->text, run.id.number, describe_span(run));
+        return false;
+      }
     } catch (const InputError& error) {
       owner_.diagnostics_.report(Problem::kFailure, {.file = run.id.source}, error.what());
       return false;
@@ -129,6 +146,9 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   bool keeps(const Stamp& start, Nanos duration = {}) {
     if (!selected()) return false;
     const Nanos reach = selection_.overlapping ? duration : Nanos{};
+    if (until_ && start.elapsed && after_window(start) >= Nanos{} &&
+        !std::exchange(is_past_window_, true))
+      ++owner_.runs_past_window_;
     if (before_window(start) > reach || after_window(start) >= Nanos{}) return false;
     if (!first_kept_) first_kept_ = start;
     last_kept_ = start;
@@ -163,6 +183,7 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   const Run& live_;
   const Run& best_known_;
   std::optional<bool> selected_;
+  bool is_past_window_ = false;
   std::optional<TimeBound> since_;
   std::optional<TimeBound> until_;
   std::optional<Stamp> first_kept_;
@@ -180,6 +201,7 @@ std::unique_ptr<RunSink> SelectingDestination::open_run(const Run& run) {
     ++selected_;
     sink = next_.open_run(run);
   } else {
+    has_one_sender_ &= ++open_runs_ == 1 && run.label.empty();
     sink =
         std::make_unique<Sink>(*this, run, index < surveyed_.size() ? &surveyed_[index] : nullptr);
   }

@@ -57,6 +57,15 @@ class SelectingDestination final : public Destination {
   std::unique_ptr<RunSink> open_run(const Run& run) override;
   void on_saved_summary(std::span<const NamedValue> metrics) override;
 
+  // Whether every open run has gone past --until. A later run may still lie in the window: on a
+  // clock of its own if --until is an offset, or if the input is several processes' logs end to
+  // end.
+  bool is_past_window() const {
+    return selection_.until && open_runs_ > 0 && runs_past_window_ == open_runs_;
+  }
+  // Whether the runs came one after another, with no pod's or host's name.
+  bool has_one_sender() const { return has_one_sender_; }
+
   Count runs_selected() const { return selected_; }
   // Why the last run that was left out is, if one was.
   const std::string& why_left_out() const { return why_left_out_; }
@@ -70,6 +79,9 @@ class SelectingDestination final : public Destination {
   Diagnostics& diagnostics_;
   std::size_t opened_ = 0;
   Count selected_ = 0;
+  Count open_runs_ = 0;
+  Count runs_past_window_ = 0;  // of those
+  bool has_one_sender_ = true;
   std::string why_left_out_;
 };
 

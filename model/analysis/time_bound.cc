@@ -56,6 +56,19 @@ std::optional<DateTime> scan_loose_date(std::string text) {
   return date && date->length == text.size() ? date : std::nullopt;
 }
 
+// "14/Mar/2026:03:12:00 +0100" as an access log has it, perhaps with its brackets, in RFC 3339.
+std::string from_access_log(std::string_view text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  constexpr std::string_view kMonths = "Jan/Feb/Mar/Apr/May/Jun/Jul/Aug/Sep/Oct/Nov/Dec/";
+  constexpr std::size_t kDateLength = sizeof "14/Mar/2026:" - 1;
+  if (text.size() <= kDateLength || text[2] != '/' || text[kDateLength - 1] != ':') return {};
+  const std::size_t month = kMonths.find(text.substr(3, 4));
+  if (month == std::string_view::npos) return {};
+  std::string clock(text.substr(kDateLength));
+  std::erase(clock, ' ');
+  return fmt::format("{}-{:02}-{}T{}", text.substr(7, 4), month / 4 + 1, text.substr(0, 2), clock);
+}
+
 Nanos local_time(const Stamp& stamp) { return stamp.wall->time_since_epoch() + stamp.zone; }
 
 // The one day on which the run passes this time of day, or else comes closest to it.
@@ -75,7 +88,70 @@ Nanos place_time_of_day(const TimeBound& bound, const Run& run) {
   return next - last <= first - (next - kDay) ? next : next - kDay;
 }
 
+// A time of day on the given day, which counts from 1970 on that time's own clock.
+TimeBound on_day(TimeBound bound, Nanos day) {
+  bound.kind = bound.zone ? Kind::kUtc : Kind::kLocal;
+  bound.value += day - bound.zone.value_or(0min);
+  return bound;
+}
+
+// How long after the run's start a placed bound is.
+Nanos offset_in(const Run& run, const TimeBound& placed) {
+  return -placed.distance_to(run.first).value();
+}
+
+// The first occurrence of a time of day that is more than `offset` after the run's start.
+TimeBound next_after(const TimeBound& time_of_day, Nanos offset, const Run& run) {
+  const Nanos past_first_ever = offset - offset_in(run, on_day(time_of_day, {}));
+  return on_day(time_of_day, std::chrono::floor<std::chrono::days>(past_first_ever) + kDay);
+}
+
+TimeBound a_day_earlier(TimeBound placed) {
+  placed.value -= kDay;
+  return placed;
+}
+
 }  // namespace
+
+PlacedWindow::PlacedWindow(const std::optional<TimeBound>& from, const std::optional<TimeBound>& to,
+                           const Run& run) {
+  const auto is_time_of_day = [&](const std::optional<TimeBound>& bound) {
+    // --around has one time for both edges, which must be placed alike.
+    return bound && bound->kind == Kind::kTimeOfDay && bound->shift == Nanos{} && run.first.wall;
+  };
+  const Nanos length = run.last.elapsed.value_or(Nanos{}) - run.first.elapsed.value_or(Nanos{});
+  if (is_time_of_day(from) && is_time_of_day(to)) {
+    // The first such window that has not closed by the run's start.
+    until = next_after(*to, {}, run);
+    since = a_day_earlier(next_after(*from, offset_in(run, *until) - Nanos(1), run));
+    if (offset_in(run, *since) + kDay < length) {
+      throw InputError(
+          fmt::format("the run has {} to {} on more than one day, from {} to {}; give a date too",
+                      from->text, to->text, time_text(*run.first.wall), time_text(*run.last.wall)));
+    }
+  } else if (from && is_time_of_day(to)) {
+    since = from->placed_in(run);
+    until = next_after(*to, offset_in(run, *since), run);
+  } else if (is_time_of_day(from) && to && !to->needs_end() && to->kind != Kind::kFromStart) {
+    until = to->placed_in(run);
+    since = a_day_earlier(next_after(*from, offset_in(run, *until) - Nanos(1), run));
+  } else {
+    if (from) since = from->placed_in(run);
+    if (to) until = to->placed_in(run);
+    // By itself, "until 22:00" of a run that ends at 08:00 means that evening, not the one before.
+    const auto day_of = [](Nanos time) { return std::chrono::floor<std::chrono::days>(time); };
+    if (is_time_of_day(to) && offset_in(run, *until) < Nanos{} &&
+        day_of(local_time(run.first) + offset_in(run, *until)) < day_of(local_time(run.first)) &&
+        day_of(local_time(run.first)) == day_of(local_time(run.first) + length)) {
+      until->value += kDay;
+    }
+  }
+  is_empty = since && until && offset_in(run, *since) >= offset_in(run, *until);
+  if (is_empty && since->kind != Kind::kElapsed && until->kind != Kind::kElapsed) {
+    throw InputError(fmt::format("--since {} is not before --until {} in this log's zone",
+                                 from->text, to->text));
+  }
+}
 
 Nanos parse_duration(std::string_view text) {
   if (const std::optional<Nanos> span = scan_duration(text)) return *span;
@@ -91,7 +167,11 @@ TimeBound TimeBound::parse(std::string_view text) {
     throw UsageError(fmt::format(
         "'{0}' could count from either end: write +{0} from the run's start, or -{0} from its end",
         text));
-  } else if (const auto date = scan_loose_date(bound.text)) {
+  } else if (const std::optional<WallTime> instant =
+                 scan_epoch_time(text.substr(text.starts_with('@') ? 1 : 0))) {
+    bound.value = instant->time_since_epoch();
+  } else if (const std::string logged = from_access_log(text);
+             const auto date = scan_loose_date(logged.empty() ? bound.text : logged)) {
     bound.kind = date->zone ? Kind::kUtc : Kind::kLocal;
     bound.value = date->time.time_since_epoch();
   } else if (const auto clock =
@@ -101,7 +181,9 @@ TimeBound TimeBound::parse(std::string_view text) {
     bound.value = (clock->time.time_since_epoch() + clock->zone.value_or(0min)) % kDay;
   } else {
     throw UsageError(
-        fmt::format("'{}' is not a time such as 2026-03-14T03:12:00Z, 03:12, +5m or -5m", text));
+        fmt::format("'{}' is not a time such as 2026-03-14T03:12:00Z, 14/Mar/2026:03:12:00, "
+                    "1773457920, 03:12, +5m or -5m",
+                    text));
   }
   return bound;
 }

@@ -31,9 +31,11 @@ struct TimeBound {
   // Throws UsageError.
   static TimeBound parse(std::string_view text);
 
-  // Whether it is sure, whatever the run, that this is no earlier than `other`.
+  // Whether it is sure, whatever the run, that this is no earlier than `other`. Of two times of
+  // day, the second is on the next day if need be.
   bool is_not_before(const TimeBound& other) const {
-    if (kind != other.kind || kind == Kind::kTimeOfDay) return false;
+    if (kind != other.kind) return false;
+    if (kind == Kind::kTimeOfDay) return value == other.value && zone == other.zone;
     return kind == Kind::kFromEnd ? value <= other.value : value >= other.value;
   }
 
@@ -45,6 +47,17 @@ struct TimeBound {
 
   // Of a placed bound: how long after it `stamp` is.
   std::optional<Nanos> distance_to(const Stamp& stamp) const;
+};
+
+// The edges of a window, on the clocks that a run's stamps have.
+struct PlacedWindow {
+  // A time of day is placed so that `until` falls after `since`. Throws InputError.
+  PlacedWindow(const std::optional<TimeBound>& from, const std::optional<TimeBound>& to,
+               const Run& run);
+
+  std::optional<TimeBound> since;
+  std::optional<TimeBound> until;
+  bool is_empty = false;  // for this run, `until` is not after `since`
 };
 
 }  // namespace gcconv

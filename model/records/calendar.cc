@@ -1,5 +1,6 @@
 #include "model/records/calendar.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -97,6 +98,24 @@ std::optional<DateTime> scan_date_time(std::string_view text) {
   }
   scan_zone(text, result);
   return result;
+}
+
+std::optional<WallTime> scan_epoch_time(std::string_view text) {
+  constexpr std::size_t kDigitsOfSeconds = 10;
+  constexpr std::size_t kDigitsOfNanos = 19;
+  const std::size_t whole = std::min(text.find('.'), text.size());
+  if (whole < kDigitsOfSeconds || whole > kDigitsOfNanos || (whole - kDigitsOfSeconds) % 3 != 0 ||
+      text[0] < '1' || text[0] > '3')
+    return std::nullopt;
+  std::int64_t nanos = 0;
+  std::size_t digits = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (at == whole) continue;
+    if (!is_numeral(text[at])) return std::nullopt;
+    if (digits++ < kDigitsOfNanos) nanos = nanos * 10 + (text[at] - '0');
+  }
+  for (; digits < kDigitsOfNanos; ++digits) nanos *= 10;
+  return WallTime(Nanos(nanos));
 }
 
 char* write_time(char* out, WallTime time) {

@@ -20,6 +20,10 @@ struct DateTime {
 // an optional "Z", "+0530" or "+05:30". A blank may stand for the T, and slashes for the dashes.
 std::optional<DateTime> scan_date_time(std::string_view text);
 
+// Reads all of `text` as seconds, milliseconds, microseconds or nanoseconds since 1970, perhaps
+// with a fraction. The number of digits tells which, for times from 2001 to 2096.
+std::optional<WallTime> scan_epoch_time(std::string_view text);
+
 inline constexpr std::size_t kMaxTimeLength = 30;
 
 // Writes RFC 3339 in UTC, with 3, 6 or 9 decimals as needed. Returns the end of the text.

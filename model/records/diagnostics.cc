@@ -5,6 +5,7 @@
 namespace gcconv {
 
 void Diagnostics::report(Problem problem, const Position& where, std::string message) {
+  if (closed_) return;
   const bool by_message = problem == Problem::kNotice || problem == Problem::kFailure;
   // Files are read one after another, so this file's reports are the last ones.
   for (auto known = reported_.rbegin();

@@ -66,11 +66,15 @@ class Diagnostics {
   // Counts one occurrence. Of each kind of damage in a file, the first message is kept.
   void report(Problem problem, const Position& where, std::string message);
 
+  // Ignores all further reports. For when reading is ended early, which looks like a cut.
+  void close() { closed_ = true; }
+
   // Hands over all that was reported since the last call.
   std::vector<Diagnostic> take();
 
  private:
   std::vector<Diagnostic> reported_;
+  bool closed_ = false;
 };
 
 }  // namespace gcconv

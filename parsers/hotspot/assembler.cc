@@ -57,14 +57,15 @@ Name default_name(Collector collector) {
 
 void Assembler::retarget_draft(GcId id) {
   // A pause nested in another has the next id, and the outer one's lines resume after it.
-  if (draft_->pause.gc_id) abandon_draft();
+  if (draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
   draft_->pause.gc_id = id;
 }
 
-void Assembler::abandon_draft() {
+void Assembler::abandon_draft(Loss loss) {
   if (draft_->begun) {
     settle();
-    run_.cut_off("a pause", draft_->pause.where);
+    loss == Loss::kInMidRun ? run_.pause_without_end(draft_->pause.where)
+                            : run_.cut_off("a pause", draft_->pause.where);
     if (draft_->role == Role::kWhole) emit_whole(*draft_, false);
     run_.allocation.interrupt();
   }
@@ -79,8 +80,9 @@ void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, con
                              id && open.gc_id == *id - 1;
   const bool young_in_remark = title.cause == "CMS Final Remark" && draft_->role == Role::kMarked;
   // The outer pause's closing text says all that its start did.
-  if (full_in_young || young_in_remark) draft_->begun = false;
-  if (draft_->begun || draft_->pause.gc_id) abandon_draft();
+  const bool starts_twice = id && open.gc_id == id && open.name == title.name;
+  if (full_in_young || young_in_remark || starts_twice) draft_->begun = false;
+  if (draft_->begun || draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
 
   describe(*draft_, title);
   draft_->pause.gc_id = id;
@@ -110,17 +112,19 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
   reset(*draft_);
 }
 
-bool Assembler::repeats_last_pause(const PauseTitle& title, std::optional<GcId> id,
-                                   Nanos duration) {
+bool Assembler::is_repeat(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+                          Nanos duration, const Occupancy& heap) {
+  // Two outputs can have different clocks.
   const Pause& last = held_->pause;
-  if (!holding_ || !id || last.gc_id != id || last.duration != duration ||
-      last.name != title.name) {
-    return false;
+  if (holding_ && id && last.gc_id == id && last.duration == duration && last.name == title.name) {
+    run_.report_repeat();
+  } else {
+    const auto name_length = static_cast<std::int64_t>(title.name.view().size());
+    const Fingerprint figures = fingerprint_of(
+        {duration.count(), heap.before.value_or(0), heap.after.value_or(0), name_length});
+    if (!run_.is_repeat(start, id, figures, latest_pause_)) return false;
   }
-  run_.reading.report(Problem::kDamaged,
-                      "the log has its lines twice, as from two -Xlog outputs; repeated pauses "
-                      "count once, but other figures may be off",
-                      run_.line_number);
+  if (draft_->pause.gc_id == id) reset(*draft_);
   return true;
 }
 
@@ -302,6 +306,9 @@ void Assembler::close(Generation lane) {
 }
 
 void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
+  if (run_.is_repeat(end, std::nullopt, fingerprint_of({safepoint.duration.count()}),
+                     latest_safepoint_))
+    return;
   settle();
   run_.info.covers.safepoints = true;
   safepoint.start = end.shifted(-safepoint.duration);
@@ -312,8 +319,13 @@ void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
 
 void Assembler::interrupt() {
   settle();
-  abandon_draft();
+  abandon_draft(Loss::kAtEndOrGap);
   run_.allocation.interrupt();
+}
+
+void Assembler::lose_pause() {
+  settle();
+  abandon_draft(Loss::kInMidRun);
 }
 
 void Assembler::gap(const Stamp& from, const Stamp& to) {
@@ -336,6 +348,7 @@ void Assembler::gap(const Stamp& from, const Stamp& to) {
 }
 
 void Assembler::idle() {
+  run_.report_unrecognized();
   settle();
   for (const Generation lane : {Generation::kYoung, Generation::kOld}) {
     if (lanes_[index_of(lane)].done) close(lane);
@@ -344,7 +357,7 @@ void Assembler::idle() {
 
 void Assembler::finish() {
   idle();
-  abandon_draft();
+  abandon_draft(Loss::kAtEndOrGap);
   close(Generation::kYoung);
   close(Generation::kOld);
   run_.finish();

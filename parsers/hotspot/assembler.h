@@ -53,8 +53,10 @@ class Assembler {
   // `lane` is that of the pause's concurrent cycle, if it has one.
   void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
                  Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);
-  // Whether the held pause is this very one, as when two -Xlog outputs were merged. Warns if so.
-  bool repeats_last_pause(const PauseTitle& title, std::optional<GcId> id, Nanos duration);
+  // Whether this very pause has been read already. Warns if so. Ask once for each pause, before
+  // anything is done with it.
+  bool is_repeat(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+                 Nanos duration, const Occupancy& heap);
   // The pause that ended last, while it can still take details.
   PauseDraft* held() { return holding_ ? held_ : nullptr; }
 
@@ -73,6 +75,8 @@ class Assembler {
 
   // Records are missing here: what is open will never end.
   void interrupt();
+  // The log goes on, but the pause that has begun will never end.
+  void lose_pause();
   // Part of a rotated set is missing between these two moments.
   void gap(const Stamp& from, const Stamp& to);
 
@@ -86,7 +90,8 @@ class Assembler {
 
  private:
   void retarget_draft(GcId id);
-  void abandon_draft();
+  enum class Loss : std::uint8_t { kAtEndOrGap, kInMidRun };
+  void abandon_draft(Loss loss);
   bool absorb_nested(PauseDraft& outer);
   void abort_marking(PauseDraft& full);
   void emit_held();
@@ -102,6 +107,8 @@ class Assembler {
   Cycle whole_;  // reused for each cycle that is one pause
   std::array<OpenCycle, 2> lanes_;
   std::array<bool, 2> lane_used_{};
+  Nanos latest_pause_ = Nanos::min();
+  Nanos latest_safepoint_ = Nanos::min();
 };
 
 }  // namespace gcconv::hotspot

@@ -45,6 +45,18 @@ inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
          in.at(" bytes");
 }
 
+// Whether a line was broken inside a figure such as "280097K->13121K(306688K)" or "0.0318359",
+// where it had no blank.
+inline bool is_broken_figure(std::string_view before, std::string_view after) {
+  if (before.empty() || after.empty()) return false;
+  const char last = before.back();
+  const char next = after.front();
+  if (is_digit(last)) return is_digit(next) || contains(".KMGB", {&next, 1});
+  if (contains("KMG", {&last, 1}) && before.size() > 1 && is_digit(before[before.size() - 2]))
+    return contains("-()", {&next, 1});
+  return contains(".->(=", {&last, 1}) && (is_digit(next) || next == '>');
+}
+
 // Whether a line of the program's own has an OutOfMemoryError for the heap. The same error is
 // thrown for threads and direct buffers, which the collector has no say in.
 inline bool reports_heap_exhausted(std::string_view text) {

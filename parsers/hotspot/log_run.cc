@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace gcconv::hotspot {
 
 LogRun::LogRun(Reading& source, Format format, const Origin& origin)
@@ -11,19 +14,80 @@ LogRun::LogRun(Reading& source, Format format, const Origin& origin)
            .runtime = &kProfile,
            .pid = origin.pid,
            .label = source.intern(origin.label)},
-      sink(source.open_run(info)) {}
+      sink(source.open_run(info)),
+      memory_(*origin.memory),
+      first_pid_(origin.pid.value_or(0)) {
+  memory_.clear();
+}
 
-void LogRun::unrecognized(const Line& line) {
+void LogRun::unrecognized(const Line& line, bool may_be_pause) {
   if (!line.terminated) return cut_off("a line", {reading.file(), line.number});
+  report_unrecognized();
   ++info.unrecognized_lines;
   constexpr std::size_t kShown = 100;
   const std::string_view shown =
       line.text.substr(line.text.size() - std::min(line.text.size(), kShown));
+  // A file's first line may be the end of one that was cut.
+  const bool loses_pause = may_be_pause && (line.number > 1 || line.text.starts_with('['));
+  unrecognized_ = {loses_pause ? Problem::kUnreadPause : Problem::kUnrecognized,
+                   {reading.file(), line.number},
+                   fmt::format("left out a line that looks like {} but was not understood: {}{}",
+                               loses_pause ? "a pause" : "GC output",
+                               shown.size() < line.text.size() ? "..." : "", shown)};
+}
+
+void LogRun::take_back_unrecognized(Count line) {
+  if (!unrecognized_ || unrecognized_->where.line != line) return;
+  unrecognized_.reset();
+  --info.unrecognized_lines;
+}
+
+void LogRun::report_unrecognized() {
+  if (std::optional<Diagnostic> due = std::exchange(unrecognized_, std::nullopt)) {
+    reading.report_at(due->problem, due->where, std::move(due->message));
+  }
+}
+
+void LogRun::pause_without_end(const Position& where) {
+  if (where.file != reading.file()) return cut_off("a pause", where);
+  report_unrecognized();
+  reading.report(Problem::kUnreadPause,
+                 "a pause is cut off, and the log goes on without its end; it was left out",
+                 where.line);
+}
+
+void LogRun::missing_pause(GcId id) {
+  if (info.dropped_messages > 0) return;
   reading.report(
-      Problem::kUnrecognized,
-      fmt::format("left out a line that looks like GC output but was not understood: {}{}",
-                  shown.size() < line.text.size() ? "..." : "", shown),
-      line.number);
+      Problem::kGap,
+      fmt::format("a pause of GC({}) is missing, so throughput looks better than it was", id),
+      line_number);
+}
+
+bool LogRun::is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures,
+                       Nanos& latest) {
+  // Only a time that is on the line itself is the same when the line comes again. With neither that
+  // nor an id, two equal records may well both be real.
+  const bool has_own_time = time.elapsed && (info.elapsed_is_uptime || time.wall);
+  if (!has_own_time && (!id || time.elapsed)) return false;
+  const Nanos moment = !has_own_time            ? Nanos(*id)
+                       : info.elapsed_is_uptime ? *time.elapsed
+                                                : time.wall->time_since_epoch();
+  const Fingerprint record = fingerprint_of({moment.count(), id.value_or(0), first_pid_}) ^ figures;
+  if (moment <= latest && memory_.had_lately(record)) {
+    report_repeat();
+    return true;
+  }
+  latest = std::max(latest, moment);
+  memory_.add(record);
+  return false;
+}
+
+void LogRun::report_repeat() {
+  memory_.saw_repeat = true;
+  reading.report(Problem::kRepeated,
+                 "the log has its lines twice, as from two outputs; each pause counts once",
+                 line_number);
 }
 
 void LogRun::cut_off(std::string_view what, const Position& where) {
@@ -41,6 +105,14 @@ void LogRun::check_clock() {
 }
 
 void LogRun::finish() {
+  report_unrecognized();
+  if (info.first.wall &&
+      std::exchange(memory_.previous_run_start, info.first.wall) == info.first.wall &&
+      first_pid_ == 0) {
+    reading.report(Problem::kRepeated,
+                   "two runs start at the very same time; if the log was joined to a copy of "
+                   "itself, its pauses count twice");
+  }
   check_clock();
   Coverage& covers = info.covers;
   // ZGC logs its cycles under "gc" and its pauses under "gc+phases", so it can have one alone.

@@ -23,9 +23,22 @@ struct LogRun {
 
   Position position() const { return {.file = reading.file(), .line = line_number}; }
 
-  // Counts the current line as GC output that was not understood.
-  void unrecognized(const Line& line);
+  // Counts a line as GC output that was not understood. That is reported only at the next such line
+  // or when the input rests, since the line after it may yet turn out to be the rest of it.
+  void unrecognized(const Line& line, bool may_be_pause);
+  void take_back_unrecognized(Count line);
+  void report_unrecognized();
+  // The input ends, or has a gap, in the middle of something.
   void cut_off(std::string_view what, const Position& where);
+  // The run goes on, but the pause that began at `where` has no end.
+  void pause_without_end(const Position& where);
+  // The lines around it show that a pause is not in the log.
+  void missing_pause(GcId id);
+
+  // Remembers a pause or safepoint by its time and `figures`, and returns whether it came just
+  // before. Warns if so. `latest` is the time of the previous one of its kind.
+  bool is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures, Nanos& latest);
+  void report_repeat();
 
   void sample(SampleName kind, double value, const Stamp& at, std::optional<GcId> id,
               Name detail = {}) const {
@@ -54,6 +67,11 @@ struct LogRun {
   bool has_cycles = false;
   bool has_complete_cycles = false;
   Count ids_seen = 0;
+
+ private:
+  RecordMemory& memory_;
+  Count first_pid_;  // as far as was known from the start
+  std::optional<Diagnostic> unrecognized_;
 };
 
 }  // namespace gcconv::hotspot

@@ -104,6 +104,12 @@ std::optional<PauseTitle> take_apart(std::string_view text, Reading& reading) {
 
 }  // namespace
 
+bool starts_with_pause_name(std::string_view text) {
+  return text.starts_with("Pause ") && std::ranges::any_of(kTitles, [&](const PauseTitle& title) {
+           return text.starts_with(title.name.view());
+         });
+}
+
 const PauseTitle* PauseTitles::find(std::string_view text) {
   for (const Entry& entry : known_) {
     if (entry.text == text) return &entry.title;

@@ -31,6 +31,9 @@ struct PauseTitle {
   Generation generation = Generation::kUnknown;  // Shenandoah's "(Young)" or "(Old)"
 };
 
+// Whether `text` starts with the name of a pause.
+bool starts_with_pause_name(std::string_view text);
+
 // Reads titles such as "Pause Young (Normal) (G1 Evacuation Pause)". A log repeats a handful of
 // them, so each is taken apart once.
 class PauseTitles {

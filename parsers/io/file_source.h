@@ -18,6 +18,8 @@ class Waiter {
   virtual void before_wait() {}
   // Nothing has come for a fifth of a second. Returns whether to go on waiting.
   virtual bool on_idle() { return true; }
+  // Asked before each read. Once it is false, the input seems to have ended.
+  virtual bool wants_more() { return true; }
 };
 
 class FileSource final : public ByteSource {

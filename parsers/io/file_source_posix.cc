@@ -38,6 +38,7 @@ FileSource::~FileSource() {
 }
 
 std::size_t FileSource::read(std::span<char> into) {
+  if (!waiter_.wants_more()) return 0;
   if (!regular_) return wait_for_pipe() ? read_once(into) : 0;
   const std::size_t size = read_once(into);
   waiter_.on_read(size);

@@ -24,7 +24,8 @@ class ExtentSink final : public RunSink {
 
   void finish(const Run& run) override {
     const auto point = [&](const Stamp& stamp, std::optional<GcId> id) {
-      return Extent::Point{stamp.wall, run.elapsed_is_uptime ? stamp.elapsed : std::nullopt, id};
+      return Extent::Point{stamp.wall, run.elapsed_is_uptime ? stamp.elapsed : std::nullopt, id,
+                           run.collector, run.pid};
     };
     if (!extent_) {
       extent_ =
@@ -55,7 +56,7 @@ auto start_of(const Extent& extent) {
 
 // How far `next` starts from the end of `previous`. Empty when one JVM cannot have written both.
 std::optional<std::int64_t> step(const Extent& previous, const Extent& next) {
-  if (previous.live) return std::nullopt;
+  if (previous.live || are_of_different_processes(previous.last, next.first)) return std::nullopt;
   if (previous.last.uptime && next.first.uptime) {
     // Threads stamp a line before they wait for the log's lock.
     constexpr Nanos kOverlap = 250ms;
@@ -108,12 +109,12 @@ std::vector<std::size_t> chain(const std::vector<Extent>& extents) {
 
 }  // namespace
 
-std::optional<Extent> measure_extent(BufferedInput& input) {
+std::optional<Extent> measure_extent(BufferedInput& input, const TextSettings& settings) {
   ExtentMeter meter;
   Diagnostics ignored;
   Reading reading({}, meter, ignored);
   try {
-    read_log(input, reading);
+    read_log(input, reading, settings);
   } catch (const InputError&) {
     return meter.extent;  // the error comes up again when the file is really read
   }
@@ -133,6 +134,19 @@ std::vector<std::size_t> oldest_first(const std::vector<Extent>& extents) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return start_of(extents[i]); });
   return order;
+}
+
+bool are_of_different_processes(const Extent::Point& earlier, const Extent::Point& later) {
+  if (earlier.collector.known() && later.collector.known() && earlier.collector != later.collector)
+    return true;
+  if (earlier.pid && later.pid && earlier.pid != later.pid) return true;
+  if (!earlier.wall || !earlier.uptime || !later.wall || !later.uptime) return false;
+  const bool ids_follow = earlier.id && later.id && *later.id >= *earlier.id &&
+                          *later.id <= *earlier.id + 2 && later.uptime >= earlier.uptime;
+  // The two clocks drift apart by far less than this.
+  const Nanos passed = *later.uptime - *earlier.uptime;
+  return !ids_follow && std::chrono::abs(*later.wall - *earlier.wall - passed) >
+                            2s + std::chrono::abs(passed) / 1000;
 }
 
 bool starts_after(const Extent& later, const Extent& earlier) {

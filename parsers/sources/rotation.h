@@ -7,6 +7,7 @@
 
 #include "model/records/records.h"
 #include "parsers/io/buffered_input.h"
+#include "parsers/text/text_settings.h"
 
 namespace gcconv {
 
@@ -16,6 +17,8 @@ struct Extent {
     std::optional<WallTime> wall;
     std::optional<Nanos> uptime;
     std::optional<GcId> id;
+    Collector collector;
+    std::optional<Count> pid;
   };
   Point first;
   Point last;
@@ -23,13 +26,18 @@ struct Extent {
 };
 
 // Reads `input` through. Empty when it holds no GC log.
-std::optional<Extent> measure_extent(BufferedInput& input);
+std::optional<Extent> measure_extent(BufferedInput& input, const TextSettings& settings = {});
 
 // Whether the first points alone, which a look at each file's start gives, settle the order.
 bool ordered_by_start(const std::vector<Extent>& extents);
 
 // The indexes of `extents`, oldest first.
 std::vector<std::size_t> oldest_first(const std::vector<Extent>& extents);
+
+// Whether the two points cannot lie in the life of one process: they differ in collector, in pid,
+// or in the time at which the process started. GC ids that follow on each other outweigh the last,
+// as the machine's clock may have been set.
+bool are_of_different_processes(const Extent::Point& earlier, const Extent::Point& later);
 
 // Whether `later` can come after `earlier`, judged by their first points.
 bool starts_after(const Extent& later, const Extent& earlier);

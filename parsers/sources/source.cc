@@ -12,13 +12,6 @@
 namespace gcconv {
 namespace {
 
-std::string_view without_compression(std::string_view path) {
-  for (const std::string_view ending : {".gz", ".zst", ".xz", ".bz2", ".lz4"}) {
-    if (path.ends_with(ending)) return path.substr(0, path.size() - ending.size());
-  }
-  return path;
-}
-
 // The folder of a chunk such as "2026_03_14_03_11_58.jfr", with "_1" added within one second.
 std::optional<std::string_view> repository_of(std::string_view path) {
   if (!path.ends_with(".jfr")) return std::nullopt;
@@ -30,8 +23,16 @@ std::optional<std::string_view> repository_of(std::string_view path) {
 
 }  // namespace
 
+std::string_view without_compression(std::string_view path) {
+  for (const std::string_view ending : {".gz", ".zst", ".xz", ".bz2", ".lz4"}) {
+    if (path.ends_with(ending)) return path.substr(0, path.size() - ending.size());
+  }
+  return path;
+}
+
 // The JVM writes "gc.log.0" and, on JDK 8, "gc.log.3.current". logrotate writes "gc.log.1.gz" and
-// "gc.log-20260314", and the kubelet "0.log.20260314-031158".
+// "gc.log-20260314", and the kubelet "0.log.20260314-031158". "gc-10.0.0.1" is named for an
+// address.
 RotatedName rotated_name(std::string_view path) {
   const std::string_view plain = without_compression(path);
   if (plain.empty() || !(is_digit(plain.back()) || plain.ends_with(".current"))) {
@@ -42,7 +43,9 @@ RotatedName rotated_name(std::string_view path) {
       RE2::Latin1);
   re2::StringPiece base;
   re2::StringPiece current;
-  if (!RE2::FullMatch({plain.data(), plain.size()}, kRotated, &base, &current)) {
+  static const RE2 kEndsInAddress(R"((?:^|[^\d.])(?:\d{1,3}\.){3}\d{1,3}$)", RE2::Latin1);
+  if (RE2::PartialMatch({plain.data(), plain.size()}, kEndsInAddress) ||
+      !RE2::FullMatch({plain.data(), plain.size()}, kRotated, &base, &current)) {
     return {.base = plain, .live = true};
   }
   return {.base = plain.substr(0, base.size()), .numbered = true, .live = !current.empty()};
@@ -64,7 +67,8 @@ std::vector<Source> group_into_sources(std::vector<InputFile> files) {
                               : Key(Source::Kind::kRotatedSet, name.base));
     Group& group = groups[keys.back()];
     group.size += file.rereadable ? 1 : 0;
-    group.numbered |= repository || name.numbered;
+    // In a folder, "gc.log.gz" beside "gc.log" is most likely a copy of it.
+    group.numbered |= repository || name.numbered || !file.named;
   }
 
   std::vector<Source> sources;

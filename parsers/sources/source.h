@@ -31,6 +31,9 @@ struct Source {
   std::vector<InputFile> files;
 };
 
+// "gc.log.1" for "gc.log.1.gz".
+std::string_view without_compression(std::string_view path);
+
 // What a file's name says about the rotated set that it may belong to.
 struct RotatedName {
   std::string_view base;  // "gc.log" for "gc.log.3.gz"

@@ -52,7 +52,7 @@ std::optional<std::string> successor_of(const std::string& path) {
 
 bool SourceReader::on_idle() {
   if (live_log_ != nullptr) live_log_->idle();
-  stopped_ = !waiter_.on_idle();
+  stopped_ = !waiter_.on_idle() || !waiter_.wants_more();
   return !stopped_;
 }
 
@@ -71,6 +71,7 @@ void SourceReader::guarded(const InputFile& file, const std::function<void()>& r
 }
 
 void SourceReader::read(const Source& source) {
+  if (!wants_more()) return;
   switch (source.kind) {
     case Source::Kind::kFile:
       return read_file(source.files.front());
@@ -91,14 +92,14 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
   if (content.head().empty() && !settings_.follow) {
     if (!file.named) throw NotGcData("the file is empty");
     reading.report(Problem::kNotice, "the input is empty");
-  } else if (const FileFormat* reader = find_file_format(content.head(), settings_.format)) {
+  } else if (const FileFormat* reader = find_file_format(content.head(), settings_.text.only)) {
     if (archive_ != nullptr) {
       archive_->most_telling = archive_->skipped.size();
       archive_->has_companions |= reader->has_companions;
     }
     reader->read(content.input(), reading);
   } else {
-    LogReader log(reading, settings_.format);
+    LogReader log(reading, settings_.text);
     live_log_ = &log;
     const auto read_all = [&] {
       log.read(content.input());
@@ -126,18 +127,25 @@ void SourceReader::follow(InputFile file, LogReader& log, Reading& reading) {
 }
 
 void SourceReader::read_rotated_set(const Source& set) {
-  const OrderedSet files = order_rotated_set(set, opener_, settings_.format);
+  const OrderedSet files = order_rotated_set(set, opener_, settings_.text);
   Reading reading(set.name, destination_, diagnostics_);
-  LogReader log(reading, settings_.format);
-  for (const InputFile* file : files.logs) {
+  LogReader log(reading, settings_.text);
+  for (const auto& [file, original] : files.copies) {
+    diagnostics_.report(Problem::kRepeated, {.file = file->path},
+                        fmt::format("left out, as it is a copy of {}", original->path.view()));
+  }
+  for (const OrderedSet::Log& next : files.logs) {
+    if (!wants_more()) break;
+    const InputFile* file = next.file;
     guarded(*file, [&] {
+      if (next.is_other_process) log.finish();
       reading.set_file(file->path);
       log.read(opener_.open(*file)->input());
       log.require_gc_data();
       ++files_read_;
     });
   }
-  log.finish();
+  guarded({.path = set.name}, [&] { log.finish(); });
 
   for (const InputFile* file : files.others) {
     guarded(*file, [&] {
@@ -192,7 +200,7 @@ void SourceReader::read_members(const InputFile& file, Decoded& content) {
                                 read(source);
                             });
   }
-  PipedSets sets(file.path, destination_, diagnostics_, settings_.format);
+  PipedSets sets(file.path, destination_, diagnostics_, settings_.text);
   const auto read_member = [&](const InputFile& member) {
     guarded(member, [&] {
       const std::unique_ptr<Decoded> data = opener_.open(member);

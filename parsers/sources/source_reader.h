@@ -9,13 +9,14 @@
 #include "parsers/reading.h"
 #include "parsers/sources/archive_members.h"
 #include "parsers/sources/opener.h"
+#include "parsers/text/text_settings.h"
 
 namespace gcconv {
 
 class LogReader;
 
 struct ReadSettings {
-  Format format;  // in place of detection, where it is known
+  TextSettings text;  // its `only` takes the place of detection for every format
   bool follow = false;
   AdmitsMember admits = [](auto, auto) { return true; };
 };
@@ -50,6 +51,7 @@ class SourceReader final : private Waiter {
   void on_read(std::size_t size) override { waiter_.on_read(size); }
   void before_wait() override { waiter_.before_wait(); }
   bool on_idle() override;
+  bool wants_more() override { return !(stopped_ = stopped_ || !waiter_.wants_more()); }
 
   // Turns an InputError that `read` throws into a diagnostic.
   void guarded(const InputFile& file, const std::function<void()>& read);

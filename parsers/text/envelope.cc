@@ -1,14 +1,11 @@
 #include "parsers/text/envelope.h"
 
-#include <fmt/format.h>
 #include <re2/re2.h>
-#include <simdjson.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "model/records/calendar.h"
-#include "parsers/text/cursor.h"
-#include "parsers/text/lines.h"
 
 namespace gcconv {
 namespace {
@@ -17,28 +14,6 @@ using namespace std::chrono_literals;
 
 bool is_name_part(char c) {
   return is_letter(c) || is_digit(c) || c == '-' || c == '_' || c == '.';
-}
-
-// Removes sequences such as "\e[36m" and "\e[K". `store` must not be what `text` points into.
-bool remove_colours(std::string_view& text, std::string& store) {
-  if (!contains(text, "\x1b[")) return false;
-  static const RE2 kColour(R"(\x1b\[[0-9;?]*[A-Za-z])", RE2::Latin1);
-  store = text;
-  if (RE2::GlobalReplace(&store, kColour, "") == 0) return false;
-  text = store;
-  return true;
-}
-
-bool scan_time(Cursor& in, LineTime& time) {
-  const std::optional<DateTime> date = scan_date_time(in.rest());
-  if (!date) return false;
-  if (date->zone) {
-    time = {.wall = date->time, .zone = *date->zone};
-  } else {
-    time = {.relative = date->time.time_since_epoch()};
-  }
-  in.advance(date->length);
-  return true;
 }
 
 // kubectl logs --prefix: "[pod/web-7d4b9/app] "
@@ -87,23 +62,29 @@ bool open_compose(Enveloped& found) {
 bool open_host_and_program(Cursor in, Enveloped& found) {
   const std::string_view host = in.take_while(is_name_part);
   if (host.empty() || !in.skip(" ")) return false;
-  if (in.take_while([](char c) { return is_name_part(c) || c == '/' || c == '@'; }).empty()) {
-    return false;
-  }
+  const std::string_view program =
+      in.take_while([](char c) { return is_name_part(c) || c == '/' || c == '@'; });
+  if (program.empty() || (!is_letter(program.front()) && contains(program, ".")))
+    return false;  // "0.169: " is an uptime
   Count pid = 0;
   const bool has_pid = in.skip("[");
   if (has_pid && !(in.integer(pid) && in.skip("]"))) return false;
   if (!in.skip(":") || !(in.skip(" ") || in.done())) return false;
-  found.label = host;
-  if (has_pid) found.pid = pid;
+  // Docker's daemon logs for all its containers, with their ids for the program and its own pid.
+  constexpr std::size_t kContainerIdLength = 12;
+  const bool is_container = program.size() == kContainerIdLength &&
+                            program.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+  found.label = is_container ? program : host;
+  found.program = is_container ? host : program;
+  if (has_pid && !is_container) found.pid = pid;
   found.text = in.rest();
   return true;
 }
 
-// "Mar 14 03:11:58" or "Mar  4 03:11:58.123456", as the time since New Year.
+// "Mar 14 03:11:58" or "Mar  4 03:11:58.123456", as the time since New Year in a leap year.
 bool scan_syslog_date(Cursor& in, Nanos& since_new_year) {
   constexpr std::string_view kMonths = "JanFebMarAprMayJunJulAugSepOctNovDec";
-  constexpr std::array kDaysBefore{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+  constexpr std::array kDaysBefore{0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335};
   const std::size_t month = in.peek(3) == ' ' ? kMonths.find(in.rest().substr(0, 3)) : 1;
   if (month == std::string_view::npos || month % 3 != 0) return false;
   in.advance(3);
@@ -117,85 +98,100 @@ bool scan_syslog_date(Cursor& in, Nanos& since_new_year) {
     return false;
   }
   since_new_year =
-      std::chrono::days(kDaysBefore[month / 3] + day) + hour * 1h + minute * 1min + seconds;
+      std::chrono::days(kDaysBefore[month / 3] + day - 1) + hour * 1h + minute * 1min + seconds;
   return true;
 }
 
-// journalctl -o json: {"__REALTIME_TIMESTAMP":"1773457918123456","_HOSTNAME":"host1","_PID":"4121",
-// "MESSAGE":"..."}
-bool open_journal_entry(simdjson::dom::element entry, Enveloped& found) {
-  const auto text_of = [&](std::string_view key) {
-    std::string_view text;
-    return entry[key].get(text) == simdjson::SUCCESS ? text : std::string_view();
-  };
-  if (text_of("MESSAGE").empty()) return false;
-  found.text = text_of("MESSAGE");
-  found.label = text_of("_HOSTNAME");
+// RFC 5424: "<14>1 2026-03-14T03:11:58.123Z host1 java 4121 - - "
+bool open_syslog_protocol(Enveloped& found) {
+  Cursor in(found.text);
   Count number = 0;
-  if (Cursor(text_of("_PID")).integer(number)) found.pid = number;
-  if (Cursor(text_of("__REALTIME_TIMESTAMP")).integer(number) &&
-      number < kMaxWallTime.time_since_epoch() / 1us) {
-    found.time.wall = WallTime(number * 1us);
+  Enveloped opened;
+  std::string_view process;
+  std::string_view message_id;
+  if (!(in.skip("<") && in.integer(number) && in.skip(">1 ") && scan_time(in, opened.time) &&
+        in.skip(" ") && in.until(' ', opened.label) && in.until(' ', opened.program) &&
+        in.until(' ', process) && in.until(' ', message_id) &&
+        (in.skip("- ") || in.skip_past("] ")))) {
+    return false;
   }
+  if (Cursor(process).integer(number)) opened.pid = number;
+  opened.text = in.rest();
+  found = opened;
+  return true;
+}
+
+// What follows the date in logcli's output: `{app="web", pod="web-1"} `. Labels that all lines
+// share are left out, so there may be none.
+bool open_labels(Cursor in, Enveloped& found, std::string& values) {
+  if (!in.skip("{")) return false;
+  values.clear();
+  std::string_view pod;
+  std::string_view first;
+  while (!in.skip("}")) {
+    const std::string_view name = in.take_while(is_name_part);
+    std::string_view value;
+    if (name.empty() || !in.skip("=\"") || !in.until('"', value)) return false;
+    in.skip(", ");
+    if (name == "pod") pod = value;
+    // These can differ between the lines of one process.
+    if (name.ends_with("level") || name == "stream") continue;
+    if (first.empty()) first = value;
+    values.append(value).append(" ");
+  }
+  found.program = values;
+  found.label = pod.empty() ? first : pod;
+  // The labels are padded to one width, which loses the line's own indentation.
+  in.blanks();
+  found.text = in.rest();
   return true;
 }
 
 }  // namespace
 
-struct Envelopes::Json {
-  simdjson::dom::parser parser;
-};
+bool remove_colours(std::string_view& text, std::string& store) {
+  if (!contains(text, "\x1b[")) return false;
+  static const RE2 kColour(R"(\x1b\[[0-9;?]*[A-Za-z])", RE2::Latin1);
+  store = text;
+  if (RE2::GlobalReplace(&store, kColour, "") == 0) return false;
+  text = store;
+  return true;
+}
 
-Envelopes::Envelopes() = default;
-Envelopes::~Envelopes() = default;
+bool scan_time(Cursor& in, LineTime& time) {
+  const std::optional<DateTime> date = scan_date_time(in.rest());
+  if (!date) return false;
+  if (date->zone) {
+    time = {.wall = date->time, .zone = *date->zone};
+  } else {
+    time = {.relative = date->time.time_since_epoch()};
+  }
+  in.advance(date->length);
+  return true;
+}
 
 std::optional<Enveloped> Envelopes::open(std::string_view line) {
   Enveloped found{.text = line};
-  bool opened = open_json(found);
-  if (!opened) {
-    opened = remove_colours(found.text, uncoloured_[0]);
-    opened |=
-        open_kubectl(found) || open_wrapper(found) || open_syslog(found) || open_compose(found);
-    opened |= open_timestamped(found);
-  }
+  bool opened = remove_colours(found.text, uncoloured_[0]);
+  opened |= open_kubectl(found) || open_wrapper(found) || open_syslog(found) ||
+            open_syslog_protocol(found) || open_compose(found);
+  opened |= open_timestamped(found);
   if (!opened) return std::nullopt;
   remove_colours(found.text, uncoloured_[1]);
   return found;
 }
 
-// Docker: {"log":"[0.008s][info][gc] Using G1\n","stream":"stdout","time":"2026-03-14T03:11:58.1Z"}
-bool Envelopes::open_json(Enveloped& found) {
-  if (!found.text.starts_with('{')) return false;
-  if (!json_) json_ = std::make_unique<Json>();
-  simdjson::dom::element entry;
-  std::string_view text;
-  if (json_->parser.parse(found.text.data(), found.text.size(), false).get(entry) !=
-      simdjson::SUCCESS) {
-    found.broken = found.text.starts_with("{\"log\":");
-    return found.broken;
-  }
-  if (entry["log"].get(text) != simdjson::SUCCESS) return open_journal_entry(entry, found);
-  if (std::string_view date; entry["time"].get(date) == simdjson::SUCCESS) {
-    Cursor in(date);
-    scan_time(in, found.time);
-  }
-  // Log shippers pass the same entry on, without the newline and with the pod's name.
-  const bool shipped = entry["kubernetes"]["pod_name"].get(found.label) == simdjson::SUCCESS;
-  std::string_view stream;
-  const bool from_stderr = entry["stream"].get(stream) == simdjson::SUCCESS && stream == "stderr";
-  const bool is_last = text.ends_with('\n') || shipped || stream.empty();
-  while (text.ends_with('\n') || text.ends_with('\r')) text.remove_suffix(1);
-  found.text = text;
-  join_parts(found, from_stderr, is_last);
-  return true;
-}
-
 // CRI: "2026-03-14T03:11:58.123456789Z stdout F ", where P marks a part of a line.
-// kubectl and docker with --timestamps: the date alone. Syslog: the date, a host and a program.
+// kubectl and docker with --timestamps: the date alone. Others go on to name the sender.
 bool Envelopes::open_timestamped(Enveloped& found) {
   Cursor in(found.text);
   LineTime time;
-  if (!scan_time(in, time) || !time.wall || !(in.skip(" ") || in.done())) return false;
+  if (!scan_time(in, time) || !time.wall) return false;
+  // Container runtimes write "Z", or nine decimals. Nothing stands between that and the line.
+  const std::string_view date = found.text.substr(0, found.text.size() - in.left());
+  const bool is_containers_date =
+      date.ends_with('Z') || date.size() > sizeof "2026-03-14T03:11:58.123456+00:00" - 1;
+  if (!in.skip(" ") && !in.done()) return false;
   found.time = time;
   const bool from_stderr = in.at("stderr ");
   if (Cursor cri = in;
@@ -204,10 +200,34 @@ bool Envelopes::open_timestamped(Enveloped& found) {
     cri.advance();
     cri.skip(" ");
     found.text = cri.rest();
-    join_parts(found, from_stderr, is_last);
-  } else if (!found.label.empty() || !open_host_and_program(in, found)) {
-    found.text = in.rest();
+    found.pending = !parts_[from_stderr ? 1 : 0].add(found.text, is_last);
+    return true;
   }
+  const bool names_sender =
+      found.label.empty() &&
+      (open_labels(in, found, label_values_) || open_host_and_program(in, found) ||
+       (!is_containers_date && open_log_stream(in, found)));
+  if (!names_sender) found.text = in.rest();
+  return true;
+}
+
+// What follows the date in `aws logs tail`: "ecs/web/8f3a ". Any line has a first word, so a name
+// counts once it has stood in front of what looks like the start of a log.
+bool Envelopes::open_log_stream(Cursor in, Enveloped& found) {
+  const std::string_view name =
+      in.take_while([](char c) { return is_name_part(c) || contains("/[]$#@", {&c, 1}); });
+  if (name.empty() || name.starts_with('[') || !in.skip(" ")) return false;
+  if (!log_streams_.contains(name)) {
+    Cursor stamp = in;
+    Nanos uptime{};
+    const bool is_stamped = (stamp.skip("[") && is_digit(stamp.peek())) ||
+                            scan_date_time(in.rest()) || (stamp.seconds(uptime) && stamp.at(": "));
+    constexpr std::size_t kMaxStreams = 10000;
+    if (!(is_stamped || contains(name, "/")) || log_streams_.size() == kMaxStreams) return false;
+    log_streams_.emplace(name);
+  }
+  found.label = name;
+  found.text = in.rest();
   return true;
 }
 
@@ -215,34 +235,24 @@ bool Envelopes::open_timestamped(Enveloped& found) {
 bool Envelopes::open_syslog(Enveloped& found) {
   Cursor in(found.text);
   Nanos date{};
-  if (!scan_syslog_date(in, date) || !in.skip(" ") || !open_host_and_program(in, found)) {
+  if (!scan_syslog_date(in, date) || !in.skip(" ") || !open_host_and_program(in, found))
     return false;
+  constexpr Nanos kDay = std::chrono::days(1);
+  constexpr Nanos kLeapDay = 59 * kDay;
+  if (date + 183 * kDay < syslog_latest_ && syslog_years_ < kMaxElapsed) {
+    syslog_years_ += (std::exchange(syslog_leap_year_, false) ? 366 : 365) * kDay;
   }
-  constexpr Nanos kYear = std::chrono::days(365);
-  if (date + kYear / 2 < syslog_latest_ && syslog_years_ < kMaxElapsed) syslog_years_ += kYear;
   syslog_latest_ = date;
-  found.time = {.relative = syslog_years_ + date};
+  syslog_leap_year_ |= date >= kLeapDay && date < kLeapDay + kDay;
+  if (date >= kLeapDay && !syslog_leap_year_) date -= kDay;
+  // A whole day is added, as a clock that starts near zero is taken for an uptime.
+  found.time = {.relative = syslog_years_ + date + kDay};
   return true;
 }
 
-void Envelopes::join_parts(Enveloped& found, bool from_stderr, bool is_last) {
-  std::string& parts = parts_[from_stderr ? 1 : 0];
-  if (is_last && parts.empty()) return;
-  if (parts.size() + found.text.size() > kMaxLineLength) {
-    throw InputError(
-        fmt::format("a line in parts is longer than the limit of {} MiB; the rest was not read",
-                    kMaxLineLength / kMiB));
-  }
-  parts += found.text;
-  found.pending = !is_last;
-  if (is_last) {
-    joined_ = std::exchange(parts, {});
-    found.text = joined_;
-  }
-}
-
 std::string Envelopes::take_unfinished() {
-  return std::exchange(parts_[parts_[0].empty() ? 1 : 0], {});
+  std::string rest = parts_[0].take_unfinished();
+  return rest.empty() ? parts_[1].take_unfinished() : rest;
 }
 
 }  // namespace gcconv

@@ -2,54 +2,59 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
+#include "parsers/text/cursor.h"
+#include "parsers/text/line_parts.h"
 #include "parsers/text/line_time.h"
 
 namespace gcconv {
 
 struct Enveloped {
-  std::string_view text;   // the program's own line
-  std::string_view label;  // pod, container or host
+  std::string_view text;     // the program's own line
+  std::string_view label;    // pod, container or host
+  std::string_view program;  // whatever else tells it from other senders with that label
   std::optional<Count> pid;
   LineTime time;
   // The envelope is so plain ("web-1  | ") that a program's own output can look the same.
   bool doubtful = false;
   // This is a part of a line, which a later call returns whole.
   bool pending = false;
-  // The envelope itself was cut short, so its text is lost.
-  bool broken = false;
 };
 
+// Reads the date at the cursor. One without a zone tells intervals only.
+bool scan_time(Cursor& in, LineTime& time);
+
+// Removes sequences such as "\e[36m" and "\e[K". `store` must not be what `text` points into.
+bool remove_colours(std::string_view& text, std::string& store);
+
+// The envelopes that are text in front of the line. Those of JSON and CSV are under exports/.
 class Envelopes {
  public:
-  Envelopes();
-  ~Envelopes();
-
   // Takes off colour codes and every envelope. Empty when `line` has neither. The views are valid
-  // until the next call, and `line` must be followed by BufferedInput::kPadding readable bytes.
+  // until the next call.
   std::optional<Enveloped> open(std::string_view line);
 
   // The start of a line whose last part never came.
   std::string take_unfinished();
 
  private:
-  struct Json;
-
-  bool open_json(Enveloped& found);
   bool open_timestamped(Enveloped& found);
+  bool open_log_stream(Cursor in, Enveloped& found);
   bool open_syslog(Enveloped& found);
-  void join_parts(Enveloped& found, bool from_stderr, bool is_last);
 
-  std::unique_ptr<Json> json_;
-  std::array<std::string, 2> parts_;  // of standard output and standard error
-  std::string joined_;
+  std::array<LineParts, 2> parts_;         // of standard output and standard error
   std::array<std::string, 2> uncoloured_;  // outside and inside the envelope
-  Nanos syslog_years_{};                   // its dates have none, so New Years are counted
+  std::string label_values_;
+  std::set<std::string, std::less<>> log_streams_;
+  // Syslog's dates have no year, so New Years are counted, and a leap year shows by its 29
+  // February.
+  Nanos syslog_years_{};
   Nanos syslog_latest_{};
+  bool syslog_leap_year_ = false;
 };
 
 }  // namespace gcconv

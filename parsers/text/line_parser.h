@@ -7,6 +7,7 @@
 
 #include "parsers/text/line_time.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/record_memory.h"
 
 namespace gcconv {
 
@@ -14,7 +15,8 @@ namespace gcconv {
 struct Origin {
   std::string_view label;
   std::optional<Count> pid;
-  LineTime time;  // of the current line, from its envelope
+  LineTime time;                   // of the current line, from its envelope
+  RecordMemory* memory = nullptr;  // the stream's; the parser adds its pauses and safepoints
 
   // The envelope's clock serves for what the runtime did not log.
   LineTime complete(LineTime own) const {

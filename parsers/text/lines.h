@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -32,6 +33,11 @@ class LineBlock {
     return true;
   }
   const Line& current() const { return line_; }
+  // The text of the lines that are left.
+  std::string_view rest() const {
+    return newline_ == end_of_newlines_ ? std::string_view()
+                                        : std::string_view(rest_, piece_ + end_of_newlines_[-1]);
+  }
 
  private:
   template <typename OnBlock, typename OnLine, typename OnRelease>
@@ -109,6 +115,17 @@ void for_each_line(BufferedInput& input, const OnLine& on_line) {
     while (lines.advance()) on_line(lines.current());
   };
   split_lines(input, on_block, on_line, [] {});
+}
+
+// For text that is in memory already. A newline at its very end starts no further line.
+template <typename OnLine>
+void for_each_line_in(std::string_view text, const OnLine& on_line) {
+  while (!text.empty()) {
+    std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    on_line(line);
+  }
 }
 
 }  // namespace gcconv

@@ -1,23 +1,24 @@
-// Reads text that may hold GC logs, of any line format, from any number of senders and inside any
-// envelope.
+// Reads text that may hold GC logs: of any line format, from any number of senders, and inside any
+// envelope or export.
 #pragma once
 
 #include <memory>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
 #include "parsers/text/envelope.h"
-#include "parsers/text/line_stream.h"
+#include "parsers/text/senders.h"
+#include "parsers/text/text_settings.h"
 
 namespace gcconv {
 
+class ExportReader;
+
 class LogReader {
  public:
-  // If `only` is known, lines of other formats are passed over.
-  LogReader(Reading& reading, Format only);
+  LogReader(Reading& reading, TextSettings settings);
+  ~LogReader();
 
   // Reads one file. Further calls go on with the next files of a rotated set.
   void read(BufferedInput& input);
@@ -30,27 +31,30 @@ class LogReader {
   void require_gc_data() const;
 
  private:
-  void read_other(const Line& line);
+  void read_in_its_layout(BufferedInput& input);
+  void read_oldest_first(BufferedInput& input);
+  void read_newest_first(BufferedInput& input);
   void read_line(const Line& line);
+  void read_other(const Line& line);
   void read_enveloped(const Enveloped& found, Line line);
+  void read_exported(Enveloped entry, Line line);
   void note_foreign(std::string_view text);
-  template <typename Visit>
-  void for_each_stream(const Visit& visit);
+  ExportReader& exports();
 
   Reading& reading_;
-  Format only_;
+  TextSettings settings_;
   Envelopes envelopes_;
-  std::unique_ptr<LineStream> plain_;
-  // One for each pod, container or process that has written GC output, in the order they began.
-  std::vector<std::unique_ptr<LineStream>> labelled_;
-  std::unordered_map<std::string, LineStream*> by_sender_;
-  std::string sender_;
-  std::unique_ptr<LineStream> spare_;  // tries the lines of senders that have written none so far
-  std::string_view foreign_;           // why the text is not for us, where a line tells
+  Senders senders_;
+  std::unique_ptr<ExportReader> exports_;  // once there was JSON or CSV
+  // The current line, where it had to be changed.
+  std::string unpasted_;
+  std::string unpasted_entry_;
+  std::string uncoloured_entry_;
+  std::string_view foreign_;  // why the text is not for us, where a line tells
   bool first_file_ = true;
 };
 
 // Reads an input that is one file.
-void read_log(BufferedInput& input, Reading& reading, Format only = {});
+void read_log(BufferedInput& input, Reading& reading, const TextSettings& settings = {});
 
 }  // namespace gcconv

@@ -108,6 +108,11 @@ bool RunClock::restarted_by(const LineTime& time) const {
   return fall > kLargeFall || (fall > kJitter && fall > *time.uptime);
 }
 
+bool RunClock::goes_back_at(const LineTime& time) const {
+  Nanos elapsed{};
+  return elapsed_at(time, elapsed) && elapsed < latest_ - kJitter;
+}
+
 bool RunClock::take_fell_back() { return std::exchange(fell_back_, false); }
 
 }  // namespace gcconv

@@ -22,6 +22,10 @@ class RunClock {
   // Whether `time` has an uptime too early to be this process's.
   bool restarted_by(const LineTime& time) const;
 
+  // Whether `time` is earlier than the latest line's, by more than threads that log at once
+  // explain.
+  bool goes_back_at(const LineTime& time) const;
+
   // Whether the clock fell back since the last call.
   bool take_fell_back();
 

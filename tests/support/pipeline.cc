@@ -88,7 +88,7 @@ PipelineResult run_pipeline(std::string_view bytes, std::string_view format_name
   SelectingDestination selected(selection, {}, after_selection, diagnostics);
   ContractCheck after_reader(selected);
   Waiter waiter;
-  const ReadSettings settings{.format = format};
+  const ReadSettings settings{.text = {.only = format}};
   const InputFile file{.path = "input",
                        .open_member = [&] { return std::make_unique<MemorySource>(bytes); }};
   SourceReader(settings, after_reader, diagnostics, waiter)

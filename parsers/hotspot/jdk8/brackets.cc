@@ -264,7 +264,8 @@ bool Jdk8Parser::unknown_bracket(Cursor& in) {
     return phase(reading_.intern(name));
   }
   in = after;
-  return depth_ == 0 ? not_understood() : whole;
+  return depth_ == 0 ? not_understood(contains(text, "->") ? Unread::kPause : Unread::kDetail)
+                     : whole;
 }
 
 // The lines after a G1 pause. JDK 6 has its sizes as "   [ 169M->162M(256M)]".
@@ -287,7 +288,9 @@ bool Jdk8Parser::g1_detail(Cursor& in) {
     in = c;
     return true;
   }
-  if (indent_ < 2 || !is_upper(in.peek())) return false;
+  const bool has_lost_indent =
+      held != nullptr && contains(nearby(in).rest(), " ms") && !prefix_.time.known();
+  if ((indent_ < 2 && !has_lost_indent) || !is_upper(in.peek())) return false;
   if (held != nullptr && run().wants.phases) {
     jdk8::read_g1_phase(nearby(in), indent_, *held, reading_);
   }
@@ -326,11 +329,15 @@ bool Jdk8Parser::duration(Cursor& in) {
       // The JVM's durations have seven decimals or more, unlike most of a program's.
       if (number.places < 7) return false;
       if (!active()) lost_start_ = {.file = reading_.file(), .line = line_->number};
-      if (!not_understood()) return false;
+      // A file may start in the middle of a record, whose end is then one of its first lines.
+      constexpr Count kFirstLines = 20;
+      const bool is_at_start = line_->number <= kFirstLines && !cpu_due_ && active() &&
+                               jvm().assembler().held() == nullptr;
+      if (!not_understood(is_at_start ? Unread::kDetail : Unread::kPause)) return false;
     } else if (number.to_span<std::chrono::seconds>(length)) {
       close(length);
     } else {
-      abandon();
+      abandon(true);
     }
   } else if (record_ != nullptr && record_->is_shenandoah() && c.skip(" ms]") &&
              number.to_span<std::chrono::milliseconds>(length)) {

@@ -24,7 +24,7 @@ Record& Jdk8Parser::open_record(Opening opening) {
   if (!nests) {
     // CMS's precleaning yields to a pause in mid-bracket.
     if (record_ == nullptr && depth_ > 0) suspended_ = depth_;
-    if (depth_ > 0) abandon();
+    if (depth_ > 0) abandon(true);
     jvm().assembler().settle();
   }
   due_ = Due::kNone;
@@ -41,7 +41,7 @@ Record& Jdk8Parser::open_record(Opening opening) {
 }
 
 void Jdk8Parser::push(const Frame& frame) {
-  if (depth_ == kMaxDepth) abandon();
+  if (depth_ == kMaxDepth) abandon(true);
   frames_[depth_++] = frame;
 }
 
@@ -72,11 +72,11 @@ void Jdk8Parser::close_record(Nanos duration) {
   jvm().end_record(outer_, std::exchange(has_nested_, false) ? &nested_ : nullptr);
 }
 
-void Jdk8Parser::abandon() {
+void Jdk8Parser::abandon(bool in_mid_run) {
   depth_ = 0;
   due_ = Due::kNone;
   if (std::exchange(record_, nullptr) == nullptr) return;
-  jvm().abandon(outer_);
+  jvm().abandon(outer_, in_mid_run);
   // What seemed to be nested may simply be the record after a cut one.
   if (std::exchange(has_nested_, false)) jvm().end_record(nested_, nullptr);
 }

@@ -43,6 +43,7 @@ void read_g1_phase(Cursor in, std::size_t indent, PauseDraft& stop, Reading& rea
   phase.name = g1_phase_name(text);
   if (phase.name.empty()) phase.name = reading.intern(text);
   phase.depth = static_cast<int>(std::clamp<std::size_t>(indent / kIndentPerLevel, 1, kDeepest));
+  if (indent < 2 && !is_outer_g1_phase(text)) phase.depth = 2;
   stop.phases.end(phase);
 }
 

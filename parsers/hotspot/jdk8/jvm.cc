@@ -78,6 +78,7 @@ void Jvm::end_record(Record& record, Record* nested) {
     record.signs.remark |= record.signs.occupancy;
     record.signs.old |= nested->opening == Opening::kFullGc;
   }
+  if (assembler_.is_repeat({}, record.id, record.start, record.duration, record.heap)) return;
   check_order(record);
   const PauseTitle title = title_of(record);
   advance_cycle(record, title);
@@ -190,12 +191,12 @@ void Jvm::abort_marking() {
   assembler_.close(Generation::kOld);
 }
 
-void Jvm::abandon(const Record& record) {
+void Jvm::abandon(const Record& record, bool in_mid_run) {
   if (record.opening == Opening::kShenandoahPhase) return run_.cut_off("a record", record.where);
   assembler_.begin_pause(record.is_shenandoah() ? record.title : title_of(record), record.id,
                          record.start);
   assembler_.draft(std::nullopt).pause.where = record.where;
-  assembler_.interrupt();
+  in_mid_run ? assembler_.lose_pause() : assembler_.interrupt();
 }
 
 void Jvm::announce(const Record& record) {
@@ -208,6 +209,7 @@ void Jvm::end_shenandoah(const Record& record) {
   const Stamp start =
       logs_starts_ && record.logged.known() ? record.start.shifted(-record.duration) : record.start;
   if (record.opening == Opening::kShenandoahPause) {
+    if (assembler_.is_repeat(record.title, record.id, start, record.duration, record.heap)) return;
     shenandoah_.end_pause(record.title, record.id, start, record.duration, record.heap);
     return;
   }

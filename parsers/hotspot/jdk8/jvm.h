@@ -20,7 +20,7 @@ class Jvm {
   // A whole record, and the record that was nested in it, if any.
   void end_record(Record& record, Record* nested);
   // A record whose end never came.
-  void abandon(const Record& record);
+  void abandon(const Record& record, bool in_mid_run);
   // Shenandoah's "[Pause Init Mark, start]". The whole record follows on a later line.
   void announce(const Record& record);
 

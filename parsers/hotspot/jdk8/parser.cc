@@ -1,10 +1,12 @@
 // The part of Jdk8Parser that reads lines, and the pieces of them that open no bracket.
 #include "parsers/hotspot/jdk8/parser.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "parsers/hotspot/jdk8/g1_details.h"
 #include "parsers/hotspot/jdk8/vocabulary.h"
+#include "parsers/hotspot/jdk8/wrapped.h"
 #include "parsers/hotspot/log_parsers.h"
 
 namespace gcconv::hotspot {
@@ -43,17 +45,50 @@ bool may_hold_piece(std::string_view text) {
 }  // namespace
 
 bool Jdk8Parser::read(const Line& line) {
-  line_ = &line;
-  if (active()) run().line_number = line.number;
+  if (!broken_.empty()) return read_after_broken(line);
   // Only G1's ages are kept, and the other collectors' can be half of a log's lines.
   if (inside(Bracket::kYoung) && is_only_tenuring(line.text)) return true;
+  // Nearly every line ends in one of these.
+  const bool is_whole =
+      line.text.ends_with("] ") || line.text.ends_with("seconds") || line.text.ends_with("New");
+  if (is_whole || !line.terminated || !jdk8::breaks_off(line.text, depth_ > 0))
+    return read_whole(line);
+  broken_ = line.text;
+  broken_line_ = line.number;
+  return true;
+}
+
+bool Jdk8Parser::read_after_broken(const Line& line) {
+  if (!jdk8::join_if_continued(broken_, line.text)) {
+    read_broken();
+    return read(line);
+  }
+  if (!line.terminated || !jdk8::breaks_off(broken_, depth_ > 0)) read_broken();
+  return true;
+}
+
+// Its stream has let go of that line, so it cannot be held back as a possible repeat.
+void Jdk8Parser::read_broken() {
+  if (broken_.empty()) return;
+  const std::string text = std::exchange(broken_, {});
+  const Line line{text, broken_line_};
+  const bool was_trusting = std::exchange(origin_.memory->trusting, true);
+  if (!read_whole(line)) read_glued(line);
+  origin_.memory->trusting = was_trusting;
+}
+
+bool Jdk8Parser::read_whole(const Line& line) {
+  line_ = &line;
+  if (active()) run().line_number = line.number;
   Cursor in(line.text);
   skip_indent(in);
   if (in.done()) return false;
 
   if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, true, prefix_)) {
     skip_indent(in);
-    if (in.done() || !piece(in)) {
+    const bool may_repeat =
+        active() && run().clock.goes_back_at(prefix_.time) && origin_.memory->holds_back_line();
+    if (may_repeat || in.done() || !piece(in)) {
       prefix_.clear();
       return false;
     }
@@ -75,7 +110,7 @@ bool Jdk8Parser::read_glued(const Line& line) {
   if (contains(line.text, kNoBreakSpace)) {
     Line plain = line;
     plain.text = respace(line.text);
-    return read(plain) || read_glued(plain);
+    return read_whole(plain) || read_glued(plain);
   }
   line_ = &line;
   Cursor in(line.text);
@@ -126,7 +161,10 @@ void Jdk8Parser::skip_indent(Cursor& in) {
 }
 
 void Jdk8Parser::end_line() {
-  if (std::exchange(damaged_, false)) run().unrecognized(*line_);
+  if (unread_ != Unread::kNothing) {
+    run().unrecognized(*line_, std::exchange(unread_, Unread::kNothing) == Unread::kPause);
+    run().report_unrecognized();
+  }
   // A stamp that is surely the JVM's lasts for one more line, where it cannot show a restart.
   if (prefix_.takers == 0) return;
   if (!std::exchange(prefix_.sure, false) || !active() || !run().info.last.elapsed) prefix_.clear();
@@ -216,9 +254,9 @@ Stamp Jdk8Parser::take_stamp() {
   return stamp;
 }
 
-bool Jdk8Parser::not_understood() {
-  damaged_ = active();
-  return damaged_;
+bool Jdk8Parser::not_understood(Unread what) {
+  if (active()) unread_ = std::max(unread_, what);
+  return active();
 }
 
 // "0.060: Total time for which application threads were stopped: 0.0027913 seconds, Stopping
@@ -347,16 +385,18 @@ bool Jdk8Parser::dashes(Cursor& in) {
 }
 
 void Jdk8Parser::idle() {
+  read_broken();
   if (active() && record_ == nullptr) jvm().assembler().idle();
 }
 
 void Jdk8Parser::finish() {
+  read_broken();
   abandon();
   lifetimes_.finish();
   prefix_.clear();
   lost_start_.reset();
   suspended_ = 0;
-  damaged_ = false;
+  unread_ = Unread::kNothing;
 }
 
 std::unique_ptr<LineParser> make_jdk8_parser(Reading& reading, const Origin& origin) {

@@ -32,7 +32,10 @@ class Jdk8Parser final : public LineParser {
   void note_other_output(const Line& line) override;
 
   bool active() const override { return lifetimes_.current() != nullptr; }
-  void next_file() override { lifetimes_.next_file(); }
+  void next_file() override {
+    read_broken();
+    lifetimes_.next_file();
+  }
   void idle() override;
   void finish() override;
 
@@ -49,6 +52,9 @@ class Jdk8Parser final : public LineParser {
   enum class Due : std::uint8_t { kNone, kYoung, kOld, kClassSpace, kPermanent };
 
   // Lines, and the pieces between brackets: parser.cc.
+  bool read_whole(const Line& line);
+  bool read_after_broken(const Line& line);
+  void read_broken();
   bool read_rest(Cursor& in, bool at_boundary);
   std::string_view respace(std::string_view text);
   void skip_indent(Cursor& in);
@@ -64,7 +70,8 @@ class Jdk8Parser final : public LineParser {
   bool occupancy(Cursor& in);
   bool marker(Cursor& in);
   bool dashes(Cursor& in);
-  bool not_understood();
+  enum class Unread : std::uint8_t { kNothing, kDetail, kPause };
+  bool not_understood(Unread what = Unread::kDetail);
   Stamp take_stamp();
   static void pass_over(Cursor& in);
 
@@ -88,7 +95,8 @@ class Jdk8Parser final : public LineParser {
   void push(const Frame& frame);
   void close(Nanos duration);
   void close_record(Nanos duration);
-  void abandon();
+  // `in_mid_run`: the log goes on without the end of the open record.
+  void abandon(bool in_mid_run = false);
 
   bool inside(Bracket bracket) const {
     return depth_ > 0 && frames_[depth_ - 1].bracket == bracket;
@@ -102,10 +110,12 @@ class Jdk8Parser final : public LineParser {
   PauseTitles titles_{reading_};
 
   const Line* line_ = nullptr;  // the one being read
-  std::string respaced_;        // its text, where that had no-break spaces
-  std::size_t indent_ = 0;      // the blanks in front of the current piece
-  bool damaged_ = false;        // the line has GC output that was not understood
-  jdk8::Prefix prefix_;         // the latest stamps, until a piece takes them
+  std::string broken_;          // a line that waits for the rest of its last piece
+  Count broken_line_ = 0;
+  std::string respaced_;              // its text, where that had no-break spaces
+  std::size_t indent_ = 0;            // the blanks in front of the current piece
+  Unread unread_ = Unread::kNothing;  // the most that the line has and was not understood
+  jdk8::Prefix prefix_;               // the latest stamps, until a piece takes them
 
   std::array<Frame, kMaxDepth> frames_;
   std::size_t depth_ = 0;

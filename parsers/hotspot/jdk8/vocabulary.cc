@@ -120,6 +120,13 @@ const KnownPhase* find_phase(const Cursor& in) {
 
 Name g1_phase_name(std::string_view text) { return name_in(kG1Phases, text); }
 
+bool is_outer_g1_phase(std::string_view text) {
+  constexpr auto kOuter = words("Root Region Scan Waiting", "Parallel Time", "Code Root Fixup",
+                                "Code Root Migration", "Code Root Purge", "String Dedup Fixup",
+                                "Clear CT", "Expand Heap After Collection", "Other");
+  return std::find(kOuter.begin(), kOuter.end(), text) != kOuter.end();
+}
+
 Name concurrent_phase_name(Collector collector, std::string_view text) {
   return collector == kCms ? name_in(kCmsConcurrentPhases, text)
                            : name_in(kG1ConcurrentPhases, text);

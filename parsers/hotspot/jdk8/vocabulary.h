@@ -30,6 +30,9 @@ const KnownPhase* find_phase(const Cursor& in);
 // The unified name for one of the lines under a G1 pause, or an empty one.
 Name g1_phase_name(std::string_view text);
 
+// Whether such a line is of the first level, for a log that has lost its indentation.
+bool is_outer_g1_phase(std::string_view text);
+
 // The unified name for what follows "concurrent-", or an empty one.
 Name concurrent_phase_name(Collector collector, std::string_view text);
 

@@ -111,7 +111,8 @@ bool G1Lines::marking_cycle(const Message& message) {
   Timed timed;
   if (!scan_timed(trim_end(message.text), timed)) {
     if (!trim_end(message.text).ends_with("Cycle")) return false;
-    assembler_.open(Generation::kOld, message.id, now);
+    const OpenCycle* same = message.id ? assembler_.find(Generation::kOld, message.id) : nullptr;
+    if (same == nullptr || !same->begun) assembler_.open(Generation::kOld, message.id, now);
     return true;
   }
 
@@ -122,6 +123,11 @@ bool G1Lines::marking_cycle(const Message& message) {
   if (undone) marking->cycle.name = "Concurrent Undo Cycle";
   // An aborted cycle ends with the same line. Plain -Xlog:gc shows it only by the missing cleanup.
   marking->done = !undone && (marking->reached == Role::kCloses || !marking->begun);
+  const PauseDraft* held = assembler_.held();
+  const bool ended_by_full =
+      marking->aborted || (held != nullptr && held->pause.kind == CycleKind::kFull);
+  if (!marking->done && !undone && !ended_by_full && run_.info.covers.pauses)
+    lacked_pauses_ = message.id;
   if (!marking->begun) marking->cycle.start = start;
   marking->cycle.duration = timed.duration;
   assembler_.close(Generation::kOld);

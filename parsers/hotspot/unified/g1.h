@@ -1,6 +1,8 @@
 // The lines of a unified log that only G1 writes.
 #pragma once
 
+#include <utility>
+
 #include "parsers/hotspot/assembler.h"
 #include "parsers/hotspot/unified/message.h"
 
@@ -19,6 +21,11 @@ class G1Lines {
   bool regions(Space space, Cursor in, const Message& message);
   // "Concurrent Mark Cycle" and its kin, with or without a duration.
   bool marking_cycle(const Message& message);
+  // Call at each pause. A cycle that ends without its pauses and without a full collection was
+  // given up as the JVM exited, so they are missing only if the log goes on.
+  void report_cycle_that_lacked_pauses() {
+    if (lacked_pauses_) run_.missing_pause(*std::exchange(lacked_pauses_, std::nullopt));
+  }
   // PLAB, IHOP, MMU and tenuring figures, most of them at debug level.
   bool tuning_figures(const Message& message);
 
@@ -30,6 +37,7 @@ class G1Lines {
   LogRun& run_;
   Assembler& assembler_;
   std::optional<Bytes> region_size_;
+  std::optional<GcId> lacked_pauses_;
   Total<Bytes> copied_;
   Count plab_lines_ = 4;  // of the current pause
 };

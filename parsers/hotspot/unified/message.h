@@ -37,7 +37,8 @@ struct Timed {
 
 inline bool scan_timed(std::string_view text, Timed& timed) {
   if (!text.ends_with("ms")) return false;
-  text.remove_suffix(2);
+  // Some editors put a blank before the unit.
+  text.remove_suffix(text.ends_with(" ms") ? 3 : 2);
   std::size_t blank = text.rfind(' ');
   if (blank == std::string_view::npos) return false;
   Cursor duration(text.substr(blank + 1));

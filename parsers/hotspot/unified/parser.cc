@@ -54,6 +54,26 @@ bool UnifiedParser::read_with_new_layout(const Line& line) {
 }
 
 bool UnifiedParser::read_glued(const Line& line) {
+  return read_as_wrapped(line) || (!origin_.memory->has_held_back_line() && read_from_inside(line));
+}
+
+void UnifiedParser::keep_last_line() {
+  if (!unstamped_.empty() && std::exchange(kept_line_, unstamped_.data()) != unstamped_.data())
+    wrapped_.start_with(unstamped_);
+}
+
+bool UnifiedParser::read_as_wrapped(const Line& line) {
+  keep_last_line();
+  const std::string whole(wrapped_.add(line.text));
+  if (whole.empty()) return false;
+  release_lines();
+  if (active()) current_->run().take_back_unrecognized(current_->run().line_number);
+  const bool is_gc_output = read({whole, line.number, line.terminated});
+  release_lines();
+  return is_gc_output;
+}
+
+bool UnifiedParser::read_from_inside(const Line& line) {
   Line tail = line;
   std::size_t at = 0;
   for (int tried = 0; tried < kMaxBracketsTried; ++tried) {
@@ -68,14 +88,15 @@ bool UnifiedParser::read_glued(const Line& line) {
       }
     }
     if (read(tail)) return true;
+    if (origin_.memory->has_held_back_line()) return false;
   }
   at = line.text.find("GC(");
   if (at == std::string_view::npos) return false;
   if (!layout_.empty()) {
     // Its decorators are damaged, so it has no time to be read with.
-    const bool is_record = active() && line.text.starts_with('[') &&
+    const bool is_record = active() && (line.text.starts_with('[') || line.text.ends_with("ms")) &&
                            (contains(line.text, "Pause") || contains(line.text, "Collection"));
-    if (is_record) current_->run().unrecognized(line);
+    if (is_record) current_->run().unrecognized(line, true);
     return is_record;
   }
   tail.text = line.text.substr(at);
@@ -103,7 +124,11 @@ bool UnifiedParser::read_message(const Line& line) {
   repeated_.length = 0;
 
   if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
-  if (current_->restarted_by(message)) start_run(message);
+  using enum UnifiedRun::Step;
+  if (const UnifiedRun::Step step = current_->step_to(message); step != kOnward) {
+    if (step != kNewProcess && origin_.memory->holds_back_line()) return false;
+    if (step != kBack) start_run(message);
+  }
   LogRun& run = current_->run();
   if (!run.info.first.elapsed) message.exact_stamp(run);
   // A lone number is the pid if the thread that started the JVM shares it with one that collects.
@@ -122,6 +147,8 @@ bool UnifiedParser::read_message(const Line& line) {
 }
 
 void UnifiedParser::stamp_last_line() {
+  keep_last_line();
+  kept_line_ = nullptr;
   const Line line{.text = std::exchange(unstamped_, {})};
   Message{.line = line, .layout = layout_, .origin = origin_}.exact_stamp(current_->run());
 }
@@ -166,7 +193,7 @@ void UnifiedParser::select_process(const Message& message) {
 void UnifiedParser::start_run(const Message& message) {
   release_lines();
   std::unique_ptr<UnifiedRun>& slot = runs_[current_index_];
-  if (slot) slot->assembler().finish();
+  if (slot) slot->finish();
   current_ = nullptr;
   slot.reset();
 
@@ -189,13 +216,14 @@ void UnifiedParser::idle() {
 void UnifiedParser::finish() {
   unstamped_ = {};  // left over only after an error, when its buffer may be gone
   for (const std::unique_ptr<UnifiedRun>& run : runs_) {
-    if (run) run->assembler().finish();
+    if (run) run->finish();
   }
   runs_.clear();
   by_identity_.clear();
   current_ = nullptr;
   layout_ = {};
   repeated_ = {};
+  wrapped_ = {};
 }
 
 std::unique_ptr<LineParser> make_unified_parser(Reading& reading, const Origin& origin) {

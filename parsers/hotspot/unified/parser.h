@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "parsers/hotspot/unified/unified_run.h"
+#include "parsers/hotspot/unified/wrapped_lines.h"
 
 namespace gcconv::hotspot {
 
@@ -74,6 +75,9 @@ class UnifiedParser final : public LineParser {
   bool read_message(const Line& line);
   bool is_gc_output(const Message& message) const;
   void stamp_last_line();
+  void keep_last_line();
+  bool read_as_wrapped(const Line& line);
+  bool read_from_inside(const Line& line);
   void select_process(const Message& message);
   void start_run(const Message& message);
 
@@ -83,6 +87,8 @@ class UnifiedParser final : public LineParser {
   RepeatedId repeated_;
   // The latest line. Its clock is read only if it turns out to be the last of a block or a run.
   std::string_view unstamped_;
+  WrappedLines wrapped_;
+  const char* kept_line_ = nullptr;  // `unstamped_`, once `wrapped_` has it
 
   std::vector<std::unique_ptr<UnifiedRun>> runs_;  // in the order they began
   std::unordered_map<std::string, std::size_t> by_identity_;

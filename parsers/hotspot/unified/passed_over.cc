@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "parsers/hotspot/pause_title.h"
+
 namespace gcconv::hotspot {
 namespace {
 
@@ -49,6 +51,9 @@ bool is_passed_over(const Message& message) {
       !message.layout.level(message.line.text).starts_with("trace")) {
     return false;
   }
+  // Nor is a line that has swallowed the next, or a pause that has lost its id.
+  if (text.ends_with("ms") && (contains(text, ") Pause ") || starts_with_pause_name(text)))
+    return false;
   if (text.empty() || text.front() == ' ' || !has_record_tags(trim_end(message.tags()))) {
     return true;
   }

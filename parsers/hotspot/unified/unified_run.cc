@@ -6,8 +6,16 @@
 namespace gcconv::hotspot {
 namespace {
 
-// Serial takes an id for a young collection that it then gives up without a line.
-constexpr GcId kLargestStep = 2;
+// Whether a line that was not understood may have been the only record of a pause.
+bool may_be_pause(std::string_view text) {
+  return contains(text, "Pause") || contains(text, "Collection (") ||
+         (contains(text, "M)") && text.ends_with("ms"));
+}
+
+// The phases at the first level of a G1 pause, for a log that has lost its indentation.
+bool is_outer_phase(std::string_view name) {
+  return name.ends_with("Evacuate Collection Set") || name == "Merge Heap Roots" || name == "Other";
+}
 
 // Of G1 or CMS; `in` is after "Concurrent ".
 bool is_marking_phase(Cursor in) {
@@ -29,44 +37,35 @@ void UnifiedRun::read_unusual_line(const Message& message) {
   }
   // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
   if (!message.text.ends_with('s') && !message.text.ends_with(')')) {
-    return run_.unrecognized(message.line);
+    return run_.unrecognized(message.line, false);
   }
-  if (*message.id > newest_id_) advance_to(*message.id);
+  see_id(message);
   if (!read_with_id(message)) count_unless_passed_over(message);
 }
 
 void UnifiedRun::count_unless_passed_over(const Message& message) {
-  if (!is_passed_over(message)) run_.unrecognized(message.line);
+  if (!is_passed_over(message)) run_.unrecognized(message.line, may_be_pause(message.text));
 }
 
-bool UnifiedRun::restarted_with_older_id(const Message& message) {
-  // Concurrent cycles go on under their own ids, and a nested pause ends before the outer one.
-  if (*message.id + 1 == newest_id_ && run_.info.collector != kZgc) return false;
+UnifiedRun::Step UnifiedRun::step_in_time(const LineTime& time) const {
+  if (!run_.clock.goes_back_at(time)) return Step::kOnward;
+  return run_.clock.restarted_by(time) ? Step::kFarBack : Step::kBack;
+}
+
+UnifiedRun::Step UnifiedRun::step_to_older_id(const Message& message) {
+  // Concurrent cycles go on under their own ids.
   if (assembler_.find(Generation::kOld, message.id) ||
-      assembler_.find(Generation::kYoung, message.id)) {
-    return false;
-  }
+      assembler_.find(Generation::kYoung, message.id))
+    return Step::kOnward;
   const LineTime time = message.time();
-  if (time.uptime) return run_.clock.restarted_by(time);
-  return message.id == 0 || message.text.starts_with("Pause Young") ||
-         message.text.starts_with("Pause Full");
-}
-
-void UnifiedRun::advance_to(GcId id) {
-  // A log can begin on lines of concurrent cycles, which have older ids.
-  if (id > newest_id_ + kLargestStep && run_.ids_seen >= 3 && run_.has_complete_cycles &&
-      run_.info.dropped_messages == 0) {
-    assembler_.settle();
-    run_.allocation.interrupt();
-    run_.reading.report(
-        Problem::kGap,
-        fmt::format(
-            "GC({}) to GC({}) are missing, so throughput and rates look better than they were",
-            newest_id_ + 1, id - 1),
-        run_.line_number);
-  }
-  newest_id_ = id;
-  ++run_.ids_seen;
+  const Step step = step_in_time(time);
+  const bool is_whole_pause =
+      message.text.starts_with("Pause Young") || message.text.starts_with("Pause Full");
+  // A nested pause ends before the outer one.
+  if (*message.id + 1 == ids_.newest() && run_.info.collector != kZgc)
+    return step == Step::kOnward ? step : Step::kBack;
+  if (!time.uptime && (message.id == 0 || is_whole_pause)) return Step::kFarBack;
+  return step == Step::kOnward && contains(message.text, "Pause ") ? Step::kBack : step;
 }
 
 void UnifiedRun::next_file() {
@@ -77,10 +76,10 @@ void UnifiedRun::next_file() {
 void UnifiedRun::cross_file_boundary(const Message& message) {
   if (!after_boundary_) after_boundary_ = message.stamp(run_);
   // A concurrent cycle's id says nothing about what is missing.
-  if (!message.id || (*message.id < newest_id_ && newest_id_ >= 0)) return;
-  if (*message.id > newest_id_ + kLargestStep) {
+  if (!message.id || *message.id < ids_.newest()) return;
+  if (ids_.is_far_ahead(*message.id)) {
     assembler_.gap(*before_boundary_, *after_boundary_);
-    newest_id_ = *message.id - 1;
+    ids_.resume_at(*message.id);
   }
   before_boundary_.reset();
 }
@@ -169,8 +168,10 @@ bool UnifiedRun::pause(const Message& message) {
   }
 
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
-  if (assembler_.repeats_last_pause(*title, message.id, timed.duration)) return true;
+  if (assembler_.is_repeat(*title, message.id, start, timed.duration, timed.heap)) return true;
   run_.suggest(title->collector);
+  if (title->role == Role::kWhole && message.id) ids_.see_whole_pause(*message.id, *title);
+  g1_.report_cycle_that_lacked_pauses();
   if (run_.info.collector == kShenandoah) {
     shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);
     return true;
@@ -179,6 +180,9 @@ bool UnifiedRun::pause(const Message& message) {
     assembler_.open(Generation::kOld, message.id, start);
   } else if (title->role != Role::kWhole) {
     if (OpenCycle* owner = assembler_.join(Generation::kOld, message.id, start)) {
+      if (title->role == Role::kCloses && owner->begun && owner->reached != Role::kMarked &&
+          message.id)
+        run_.missing_pause(*message.id);
       owner->reached = title->role;
     }
   }
@@ -192,6 +196,7 @@ bool UnifiedRun::concurrent(const Message& message) {
   Cursor in(text);
   in.skip("Concurrent ");
   if (in.at("Mark Cycle") || in.at("Cycle") || in.at("Undo Cycle")) {
+    ids_.see_marking_cycle();
     return g1_.marking_cycle(message);
   }
 
@@ -278,7 +283,14 @@ bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
     return false;
   }
   PauseDraft* held = assembler_.held();
-  if (held != nullptr && held->pause.gc_id == message.id && !held->pause.cpu) held->pause.cpu = cpu;
+  if (held != nullptr && held->pause.gc_id == message.id && !held->pause.cpu) {
+    held->pause.cpu = cpu;
+  } else if (message.id && ids_.lacks_pause(*message.id) && run_.info.collector != kCms &&
+             (held == nullptr || held->pause.gc_id != message.id) &&
+             !assembler_.draft(std::nullopt).begun &&
+             !assembler_.find(Generation::kOld, message.id)) {
+    run_.missing_pause(*message.id);
+  }
   return true;
 }
 
@@ -297,7 +309,8 @@ bool UnifiedRun::pause_phase(const Message& message) {
   const bool estimated = timed.title.ends_with(':');
   const std::string_view name = timed.title.substr(0, timed.title.size() - (estimated ? 1 : 0));
   // Ergonomics lines also end in a time, after other figures.
-  if (name.empty() || !is_upper(name.front()) || estimated != (indent > 0) ||
+  if (name.empty() || !is_upper(name.front()) ||
+      (estimated != (indent > 0) && !is_outer_phase(name)) ||
       name.find_first_of(in.at("Phase ") ? ",=" : ",=:") != std::string_view::npos) {
     return false;
   }
@@ -305,7 +318,7 @@ bool UnifiedRun::pause_phase(const Message& message) {
   const PauseDraft& open = assembler_.draft(std::nullopt);
   const bool in_pause = open.begun
                             ? open.pause.gc_id == message.id
-                            : message.id == newest_id_ && run_.info.collector != kShenandoah &&
+                            : message.id == ids_.newest() && run_.info.collector != kShenandoah &&
                                   !assembler_.find(Generation::kOld, message.id);
   if (!run_.wants.phases || !in_pause) return true;
 

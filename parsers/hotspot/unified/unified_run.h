@@ -4,6 +4,7 @@
 #include "parsers/hotspot/assembler.h"
 #include "parsers/hotspot/shenandoah.h"
 #include "parsers/hotspot/unified/g1.h"
+#include "parsers/hotspot/unified/gc_ids.h"
 #include "parsers/hotspot/unified/message.h"
 #include "parsers/hotspot/unified/unwanted.h"
 #include "parsers/hotspot/unified/zgc.h"
@@ -21,10 +22,16 @@ class UnifiedRun {
   // Whether it is one of the lines that a JVM can start its log with.
   static bool opens_log(std::string_view text);
 
-  // Whether the message must come from a later JVM than this one.
-  bool restarted_by(const Message& message) {
-    if (!message.id) return restarted_without_id(message);
-    return *message.id < newest_id_ && restarted_with_older_id(message);
+  // How a message follows on those before it.
+  enum class Step : std::uint8_t {
+    kOnward,
+    kBack,        // by a little: it may be a repeat
+    kFarBack,     // it is a repeat, or else from a later JVM
+    kNewProcess,  // it is a JVM's header
+  };
+  Step step_to(const Message& message) {
+    if (!message.id) return step_without_id(message);
+    return *message.id < ids_.newest() ? step_to_older_id(message) : Step::kOnward;
   }
 
   // Whether a whole line with the GC id of the one before need not be read at all. Most are such.
@@ -37,7 +44,7 @@ class UnifiedRun {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_unusual_line(message);
-    if (*message.id > newest_id_) advance_to(*message.id);
+    see_id(message);
     const bool understood =
         run_.info.collector == kZgc ? zgc_.read(message) : read_with_id(message);
     if (!understood) count_unless_passed_over(message);
@@ -45,14 +52,21 @@ class UnifiedRun {
 
   // The lines that follow come from the next file of a rotated set.
   void next_file();
+  void finish() {
+    ids_.finish();
+    assembler_.finish();
+  }
 
   LogRun& run() { return run_; }
   Assembler& assembler() { return assembler_; }
 
  private:
-  bool restarted_without_id(const Message& message) const;
-  bool restarted_with_older_id(const Message& message);
-  void advance_to(GcId id);
+  Step step_without_id(const Message& message) const;
+  Step step_to_older_id(const Message& message);
+  Step step_in_time(const LineTime& time) const;
+  void see_id(const Message& message) {
+    if (*message.id != ids_.newest()) ids_.see(*message.id, [&] { return message.stamp(run_); });
+  }
   void cross_file_boundary(const Message& message);
 
   void read_unusual_line(const Message& message);
@@ -66,6 +80,7 @@ class UnifiedRun {
   bool pause_phase(const Message& message);
 
   bool read_without_id(const Message& message);
+  bool pause_without_id(const Message& message);
   bool header(Cursor in);
   bool safepoint(Cursor in, const Message& message);
   bool dropped(Cursor in, const Message& message);
@@ -79,7 +94,8 @@ class UnifiedRun {
   ZgcStatistics statistics_{run_};
   ShenandoahCycles shenandoah_{run_, assembler_};
 
-  GcId newest_id_ = -1;
+  GcIds ids_{run_, assembler_};
+  bool lacks_ids_ = false;  // its pauses have none, as after `grep -o`
   Count announced_at_ = 0;  // the line of "Using ..."
   Name operation_;          // of the safepoint that was entered, on JDK 9 to 12
   bool saw_safepoint_ = false;

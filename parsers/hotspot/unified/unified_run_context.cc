@@ -43,6 +43,13 @@ std::optional<Collector> announced_in(std::string_view text) {
 
 bool is_stall(Cursor in) { return in.at("Allocation Stall (") || in.at("Relocation Stall ("); }
 
+bool is_timed_pause(std::string_view text) {
+  Cursor in(trim_end(text));
+  if (in.peek(1) == ':') in.advance(std::min<std::size_t>(3, in.left()));  // ZGC's generation
+  Timed timed;
+  return starts_with_pause_name(in.rest()) && scan_timed(in.rest(), timed);
+}
+
 bool is_drop_notice(std::string_view text) {
   return trim_end(text).ends_with(" messages dropped due to async logging");
 }
@@ -58,21 +65,32 @@ bool UnifiedRun::opens_log(std::string_view text) {
 bool UnifiedRun::recognises(std::string_view text) {
   const Cursor in(text);
   return in.at("Safepoint \"") || is_stall(in) || in.at("Entering safepoint region: ") ||
-         opens_log(text) || is_drop_notice(text) || ZgcStatistics::recognises(text);
+         opens_log(text) || is_timed_pause(text) || is_drop_notice(text) ||
+         ZgcStatistics::recognises(text);
 }
 
-bool UnifiedRun::restarted_without_id(const Message& message) const {
+UnifiedRun::Step UnifiedRun::step_without_id(const Message& message) const {
   // Two merged outputs repeat the line at once, with its time.
   if (run_.announced && announced_in(message.text)) {
     const LineTime time = message.time();
     const Stamp& last = run_.info.last;
-    return message.line.number != announced_at_ + 1 || !time.known() ||
-           (time.wall ? time.wall != last.wall : time.uptime != last.elapsed);
+    const bool is_copy = message.line.number == announced_at_ + 1 && time.known() &&
+                         (time.wall ? time.wall == last.wall : time.uptime == last.elapsed);
+    return is_copy ? Step::kOnward : Step::kNewProcess;
   }
-  if ((newest_id_ >= 0 || saw_safepoint_) && opens_log(message.text)) return true;
+  if ((ids_.newest() >= 0 || saw_safepoint_) && opens_log(message.text)) return Step::kNewProcess;
   // A table row is one of many lines with the same time.
-  return !message.text.starts_with(' ') &&
-         run_.clock.restarted_by(message.layout.uptime(message.line.text));
+  if (message.text.starts_with(' ')) return Step::kOnward;
+  const LineTime uptime = message.layout.uptime(message.line.text);
+  return step_in_time(uptime.known() ? uptime : message.layout.time(message.line.text));
+}
+
+// "Pause Young (Allocation Failure) 12M->2M(46M) 19.084ms". Among lines with ids, such a line is
+// the program's own or a damaged one.
+bool UnifiedRun::pause_without_id(const Message& message) {
+  if (ids_.newest() >= 0) return false;
+  lacks_ids_ = true;
+  return read_with_id(message);
 }
 
 bool UnifiedRun::read_without_id(const Message& message) {
@@ -105,6 +123,9 @@ bool UnifiedRun::read_without_id(const Message& message) {
   }
   if (is_drop_notice(message.text)) return dropped(in, message);
   if (header(in)) return true;
+  if (is_timed_pause(message.text)) return pause_without_id(message);
+  if (lacks_ids_ && !message.layout.empty() && run_.info.collector != kZgc && read_with_id(message))
+    return true;
   const Collector collector = run_.info.collector;
   return (collector == kZgc || !collector.known()) && statistics_.read(message);
 }
@@ -142,7 +163,8 @@ bool UnifiedRun::safepoint(Cursor in, const Message& message) {
   Nanos reaching{};
   if (!(in.until('"', operation) && in.skip_past("Reaching safepoint: ") &&
         in.span<Nanos>(reaching) && in.skip_past("Total: ") && in.span<Nanos>(stop.duration) &&
-        in.at(" ns"))) {
+        in.at(" ns")) ||
+      contains(in.rest(), "GC(")) {
     return false;
   }
   stop.name = run_.reading.intern(operation);

@@ -102,8 +102,14 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   record.name = name;
   record.cause = run_.reading.intern(cause);
   record.where = run_.position();
-  state({.lane = lane}) = {};
+  const Lane ended = std::exchange(state({.lane = lane}),
+                                   {.progress = starts ? Progress::kStarted : Progress::kUnknown});
   if (starts) return true;
+  const bool had_last_pause = ended.progress == Progress::kRelocateStart &&
+                              (ended.in_old_generation || name != "Major Collection");
+  if (!aborted && !had_last_pause && ended.progress != Progress::kUnknown &&
+      run_.info.covers.pauses && message.id)
+    run_.missing_pause(*message.id);
 
   record.heap.before = used.before;
   record.heap.after = used.after;
@@ -134,11 +140,14 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
   const PauseTitle* known = scan_timed(text, timed) ? titles_.find(timed.title) : nullptr;
   // Start lines at debug level, and the parts of a pause at trace level.
   if (known == nullptr) {
-    return titles_.find(text) != nullptr ||
-           !message.layout.level(message.line.text).starts_with("info");
+    const std::string_view level = message.layout.level(message.line.text);
+    const bool is_damaged = level.starts_with("info") || (level.empty() && contains(text, "GC("));
+    return titles_.find(text) != nullptr || !is_damaged;
   }
 
   const Stamp start = message.stamp(run_).shifted(-timed.duration);
+  if (assembler_.is_repeat(*known, message.id, start, timed.duration, {})) return true;
+  check_order(*known, place, message);
   PauseTitle title = *known;
   if (OpenCycle* owner = cycle(place, message)) {
     title.cause = owner->cycle.cause;
@@ -152,6 +161,24 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
   assembler_.settle();  // no details follow a ZGC pause
   state(place).stamped = false;
   return true;
+}
+
+void ZgcLines::check_order(const PauseTitle& title, Place place, const Message& message) {
+  using enum Progress;
+  Lane& lane = state(place);
+  if (lane.progress == kUnknown || !message.id) return;
+  const Progress now = title.role == Role::kOpens       ? kMarkStart
+                       : title.name == "Pause Mark End" ? kMarkEnd
+                                                        : kRelocateStart;
+  const Progress before = std::exchange(lane.progress, now);
+  const bool is_old = place.generation == Generation::kOld;
+  const bool same_generation = std::exchange(lane.in_old_generation, is_old) == is_old;
+  // Marking ends again if it finds more to do.
+  const bool in_order = now == kMarkStart  ? before == kStarted || before == kRelocateStart
+                        : !same_generation ? now == kMarkEnd && before == kRelocateStart
+                        : now == kMarkEnd  ? before == kMarkStart || before == kMarkEnd
+                                           : before == kMarkEnd;
+  if (!in_order) run_.missing_pause(*message.id);
 }
 
 // "Concurrent Mark 127.530ms"

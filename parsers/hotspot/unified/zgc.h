@@ -30,17 +30,24 @@ class ZgcLines {
     Generation generation = Generation::kUnknown;
   };
 
+  // The latest pause of a cycle that was logged from its start. They come in this order, and a
+  // major cycle has them for the young generation and then, without the first, for the old.
+  enum class Progress : std::uint8_t { kUnknown, kStarted, kMarkStart, kMarkEnd, kRelocateStart };
+
   // A minor and a major cycle can print their tables at the same time.
   struct Lane {
     Table table = Table::kHeap;
     Stamp tables_at;
     std::optional<Bytes> young_live;
     bool stamped = false;
+    Progress progress = Progress::kUnknown;
+    bool in_old_generation = false;
   };
 
   bool collection(Cursor in, Name name, Generation lane, const Message& message);
   void estimate_limit(Cursor in);
   bool pause(std::string_view text, Place place, const Message& message);
+  void check_order(const PauseTitle& title, Place place, const Message& message);
   bool phase(std::string_view text, Place place, const Message& message);
   bool generation_phase(std::string_view text, Place place, const Message& message);
   bool table_row(Cursor in, Place place, const Message& message);

@@ -1,0 +1,52 @@
+#include "parsers/hotspot/unified/wrapped_lines.h"
+
+#include "parsers/hotspot/log_line.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+// The JVM writes three decimals, which a program's own "12ms" lacks.
+bool ends_in_duration(std::string_view text) {
+  if (!text.ends_with("ms")) return false;
+  text = trim_end(text.substr(0, text.size() - 2));
+  return text.size() > 4 && is_digit(text.back()) &&
+         contains(".,", text.substr(text.size() - 4, 1));
+}
+
+bool is_whole_record(std::string_view line) {
+  if (contains(line, "Safepoint \"")) return contains(line, "Total: ") && line.ends_with(" ns");
+  if (contains(line, "Total time for which"))
+    return contains(line, "took: ") && line.ends_with(" seconds");
+  if (contains(line, "User=")) return contains(line, "Real=") && line.ends_with('s');
+  if (contains(line, " Collection ("))
+    return contains(line, ")->") &&
+           (line.ends_with("%)") ? contains(line, "Garbage") : line.ends_with('s'));
+  return ends_in_duration(line);
+}
+
+}  // namespace
+
+std::string_view WrappedLines::add(std::string_view line) {
+  constexpr int kMostParts = 5;
+  constexpr std::size_t kLongestLine = 1024;
+  Cursor in(trim_end(line));
+  in.blanks();
+  if (in.at("[") && line.size() < kLongestLine) {
+    start_with(line);  // it may have been broken inside its decorators
+    return {};
+  }
+  if (parts_ == 0 || parts_ == kMostParts || in.done() || text_.size() + in.left() > kLongestLine ||
+      is_whole_record(trim_end(text_))) {
+    parts_ = 0;
+    return {};
+  }
+  ++parts_;
+  // The words of a pause's name start with capitals.
+  const bool is_mid_word =
+      is_lower(in.peek()) && is_letter(text_.back()) && contains(text_, "Pause ");
+  if (!is_mid_word && !is_broken_figure(text_, in.rest()) && !text_.ends_with(' ')) text_ += ' ';
+  text_ += in.rest();
+  return is_whole_record(text_) ? text_ : std::string_view();
+}
+
+}  // namespace gcconv::hotspot

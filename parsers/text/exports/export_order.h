@@ -1,0 +1,22 @@
+// Judges, from a sample of an export's entries, how they must be arranged to be read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/text/exports/field_roles.h"
+
+namespace gcconv {
+
+bool is_newest_first(const std::vector<ExportEntry>& sample);
+
+// Puts `entries`, which are all of a file's, oldest first.
+void put_in_order(std::vector<ExportEntry>& entries, bool newest_first, Format only);
+
+// A field that is not named for a sender, but without which the lines of several processes would be
+// mixed. It is the one that leaves the line parsers the fewest runs and faults. `sample` is oldest
+// first.
+std::optional<std::string> find_sender_field(const std::vector<ExportEntry>& sample, Format only);
+
+}  // namespace gcconv

@@ -1,0 +1,235 @@
+#include "parsers/text/exports/export_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "parsers/text/exports/export_order.h"
+#include "parsers/text/line_order.h"
+
+namespace gcconv {
+namespace {
+
+// Entries from the first that has GC output.
+constexpr std::size_t kSampleSize = 2000;
+constexpr Bytes kLargestSample = 8 * kMiB;
+
+Bytes size_of(const ExportEntry& entry) {
+  std::size_t size = sizeof entry + entry.text.size() + entry.sender.size();
+  for (const Field& field : entry.unexplained)
+    size += sizeof field + field.name.size() + field.value.size();
+  return static_cast<Bytes>(size);
+}
+
+bool has_time(const std::vector<std::string>& cells) {
+  return std::ranges::any_of(cells,
+                             [](const std::string& cell) { return time_in_field(cell).known(); });
+}
+
+}  // namespace
+
+ExportReader::ExportReader(Reading& reading, const TextSettings& settings, Deliver deliver)
+    : reading_(reading),
+      settings_(settings),
+      deliver_(std::move(deliver)),
+      roles_(settings),
+      json_([this](std::span<const Field> fields, std::size_t own) { return take(fields, own); }) {}
+
+bool ExportReader::read_json_line(const Line& line, bool guess) {
+  line_ = line.number;
+  guess_ = guess;
+  const Count before = entries_;
+  if (json_.read_value(line.text)) return entries_ > before;
+  if (!has_found_text()) return false;
+  // An entry is held to be cut only at the very end of the input.
+  reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
+                  "left out a log entry that is not whole JSON", line.number);
+  return true;
+}
+
+// `aws logs get-log-events --output text`: "EVENTS<tab>1773457870000<tab>LINE<tab>1773457860010"
+bool ExportReader::read_tabbed_line(const Line& line) {
+  std::vector<std::string> cells;
+  Cursor in(line.text);
+  for (std::string_view cell; in.until('\t', cell);) cells.emplace_back(cell);
+  cells.emplace_back(in.rest());
+  if (!has_time(cells)) return false;
+  row_.pop_to(0);
+  for (const std::string& cell : cells) row_.push(std::to_string(row_.size() + 1), cell);
+  line_ = line.number;
+  guess_ = false;
+  return take(row_.all(), 0);
+}
+
+void ExportReader::read_json_documents(BufferedInput& input, const Other& other) {
+  const std::string_view text = input.peek(kMaxReorderedSize + 1);
+  const bool too_large = std::ssize(text) > kMaxReorderedSize;
+  line_ = 0;
+  guess_ = counts_entries_ = true;
+  state_ = State::kHoldingAll;
+  std::string_view rest = json_.read_values(text);
+  if (starts_like_json(rest) && json_.read_value(close_cut_json(rest)) && has_found_text() &&
+      !too_large) {
+    reading_.report(Problem::kCutOff, "the JSON is cut off; all that was whole is reported");
+    rest = {};
+  }
+  counts_entries_ = false;
+  end_file();
+
+  if (has_found_text() && too_large) {
+    throw InputError(
+        fmt::format("a JSON document is larger than the limit of {} MiB; the rest was not read. "
+                    "Export JSON Lines instead",
+                    kMaxReorderedSize / kMiB));
+  }
+  if (has_found_text() && !rest.empty()) {
+    reading_.report(Problem::kUnreadPause, "the JSON is damaged, and the rest was not read");
+  } else if (!has_found_text()) {
+    // It may be a program's own output, with a plain log after it.
+    for_each_line(input, other);
+  }
+}
+
+void ExportReader::read_csv(BufferedInput& input, char delimiter, const Other& other) {
+  CsvRows rows(delimiter);
+  std::vector<std::string> names;
+  std::optional<bool> rows_have_times;
+  guess_ = true;
+  for_each_line(input, [&](const Line& line) {
+    const bool starts_row = !rows.is_inside_row();
+    if (starts_row) line_ = line.number;
+    if ((starts_row && line.text.empty()) || !rows.add_line(line.text)) return;
+    const std::vector<std::string>& cells = rows.cells();
+    // Exports that were joined each have the header.
+    if (names.empty() || cells == names) {
+      names = cells;
+      return;
+    }
+    if (!rows_have_times) rows_have_times = has_time(cells);
+    if (cells.size() == names.size() && (has_found_text() || has_time(cells) == *rows_have_times)) {
+      row_.pop_to(0);
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!starts_like_json(cells[i]) || !json_.flatten_into(row_, names[i], cells[i]))
+          row_.push(names[i], cells[i]);
+      }
+      take(row_.all(), 0);
+    } else if (has_found_text()) {
+      reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
+                      fmt::format("left out a row that has {} cells, where the header has {}",
+                                  cells.size(), names.size()),
+                      line_);
+    } else {
+      // A program that prints CSV, with a plain log among its rows.
+      other(line);
+    }
+  });
+  if (rows.is_inside_row() && has_found_text()) {
+    const bool swallowed_lines = contains(rows.cells().back(), "\n");
+    reading_.report(swallowed_lines ? Problem::kUnreadPause : Problem::kCutOff,
+                    "left out the last row, whose quotes do not close", line_);
+  }
+}
+
+bool ExportReader::take(std::span<const Field> fields, std::size_t own) {
+  const bool is_in_sample =
+      state_ != State::kStreaming && held_.size() < kSampleSize && held_size_ < kLargestSample;
+  if (!roles_.fill(entry_, fields, own, guess_, state_ == State::kHoldingAll || is_in_sample))
+    return false;
+  ++entries_;
+  entry_.line = counts_entries_ ? ++line_ : line_;
+  // What comes before any GC output can matter only as the first part of its line.
+  if (state_ == State::kStreaming || (state_ == State::kSampling && !has_found_text())) {
+    deliver(entry_);
+    return true;
+  }
+  held_size_ += size_of(entry_);
+  held_.push_back(std::move(entry_));
+  if (state_ == State::kSampling && !is_in_sample) judge_sample();
+  if (held_size_ > 4 * kMaxReorderedSize) {
+    held_.clear();
+    throw InputError(
+        fmt::format("the export is not oldest first, and its entries take more than the limit of "
+                    "{} MiB; export it oldest first",
+                    4 * kMaxReorderedSize / kMiB));
+  }
+  return true;
+}
+
+void ExportReader::judge_sample() {
+  if (is_newest_first(held_)) {
+    state_ = State::kHoldingAll;
+  } else {
+    release_held(false);
+    state_ = State::kStreaming;
+  }
+}
+
+void ExportReader::release_held(bool newest_first) {
+  std::vector<ExportEntry> entries = std::exchange(held_, {});
+  held_size_ = 0;
+  if (newest_first || state_ == State::kHoldingAll)
+    put_in_order(entries, newest_first, settings_.only);
+  const std::optional<std::string> sender_field =
+      settings_.fields.sender.empty() ? find_sender_field(entries, settings_.only) : std::nullopt;
+  if (sender_field) roles_.add_sender_field(*sender_field);
+  for (ExportEntry& entry : entries) {
+    if (sender_field) FieldRoles::name_sender(entry, *sender_field);
+    if (entry.names_stream && entry.text.ends_with('\n')) channel_of(entry).keeps_newlines = true;
+  }
+  for (const ExportEntry& entry : entries) deliver(entry);
+}
+
+void ExportReader::idle() {
+  if (state_ == State::kSampling && !held_.empty()) judge_sample();
+}
+
+void ExportReader::end_file() {
+  release_held(is_newest_first(held_));
+  state_ = State::kSampling;
+}
+
+void ExportReader::finish() {
+  end_file();
+  for (auto& [key, channel] : std::exchange(channels_, {})) {
+    deliver_lines(channel.latest, channel.parts.take_unfinished(), false);
+  }
+}
+
+ExportReader::Channel& ExportReader::channel_of(const ExportEntry& entry) {
+  constexpr std::size_t kMaxChannels = 4 * Reading::kMaxOpenRuns;
+  const std::string key = entry.sender + (entry.from_stderr ? '2' : '1');
+  if (channels_.size() == kMaxChannels && !channels_.contains(key)) {
+    throw InputError(
+        fmt::format("more than {} senders in one log; the rest was not read", kMaxChannels));
+  }
+  return channels_[key];
+}
+
+// Docker ends each whole line with its newline. Shippers take that off, and may mark parts instead.
+void ExportReader::deliver(const ExportEntry& entry) {
+  std::string_view text = entry.text;
+  if (entry.names_stream || entry.is_part || !channels_.empty()) {
+    Channel& channel = channel_of(entry);
+    const bool has_newline = text.ends_with('\n');
+    channel.keeps_newlines |= has_newline && entry.names_stream;
+    if (!channel.parts.add(text, !entry.is_part.value_or(channel.keeps_newlines && !has_newline))) {
+      channel.latest = entry;
+      return;
+    }
+  }
+  deliver_lines(entry, text, true);
+}
+
+void ExportReader::deliver_lines(const ExportEntry& entry, std::string_view text, bool terminated) {
+  for_each_line_in(text, [&](std::string_view line) {
+    deliver_({.text = line,
+              .label = entry.label,
+              .program = entry.sender,
+              .pid = entry.pid,
+              .time = entry.time},
+             {line, entry.line, terminated});
+  });
+}
+
+}  // namespace gcconv

@@ -1,0 +1,42 @@
+// The streams of one source: one for lines that name no sender, and one for each pod, container or
+// process that has written GC output.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "parsers/text/envelope.h"
+#include "parsers/text/line_stream.h"
+
+namespace gcconv {
+
+class Senders {
+ public:
+  Senders(Reading& reading, Format only) : reading_(reading), only_(only), plain_(reading, only) {}
+
+  LineStream& plain() { return plain_; }
+  // The stream for the sender of `found`. Call keep_if_active() once it has had the line.
+  LineStream& stream_for(const Enveloped& found);
+  void keep_if_active(LineStream& stream);
+
+  // In the order they began.
+  void for_each(void (LineStream::*call)());
+  void finish();
+
+ private:
+  Reading& reading_;
+  Format only_;
+  LineStream plain_;
+  std::vector<std::unique_ptr<LineStream>> labelled_;
+  std::unordered_map<std::string, LineStream*> by_key_;
+  std::set<std::string> names_;        // the label and pid of each
+  std::unique_ptr<LineStream> spare_;  // tries the lines of senders that have written none so far
+  // Of the latest sender.
+  std::string key_;
+  std::string name_;
+};
+
+}  // namespace gcconv
