@@ -29,7 +29,8 @@ void Assembler::begin_part(const TimeBase& base, Nanos from, Nanos to, const Eve
 
 void Assembler::add(Event& event) {
   if (!plausible(*clock_.stamp(event.end()).wall)) {
-    reading_.report(Problem::kDamaged, "an event with an impossible date was skipped");
+    reading_.report(problem_of_skipping(event.type),
+                    "an event with an impossible date was skipped");
     return;
   }
   facts_.observe(event, reading_);
@@ -144,7 +145,7 @@ void Assembler::route(Event& event) {
 void Assembler::hold(Event& event) {
   if (!event.gc_id) {
     if (is_gc_data(event.type)) {
-      reading_.report(Problem::kDamaged,
+      reading_.report(problem_of_skipping(event.type),
                       fmt::format("a {} without a gcId was skipped", spec_of(event.type).name));
     }
     return;
@@ -283,10 +284,17 @@ void Assembler::finish() {
 
 void Assembler::report_limits_of_recording() {
   if (timeline_.late_pauses() > 0) {
-    reading_.report(Problem::kClock,
+    reading_.report(Problem::kUnreadPause,
                     fmt::format("{} pauses were written too long after they happened to be put in "
                                 "order, and count only towards their cycles",
                                 timeline_.late_pauses()));
+  }
+  if (timeline_.overlapping_pauses() > 0) {
+    reading_.report(
+        Problem::kClock,
+        fmt::format("pauses overlap at {} places, as when the processors' clocks differ; "
+                    "each counts in full, but its start may be wrong",
+                    timeline_.overlapping_pauses()));
   }
   if (facts_.saw(kPause) && !facts_.saw(kCollection)) {
     reading_.report(Problem::kNotice,

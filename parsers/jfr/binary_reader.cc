@@ -92,7 +92,9 @@ class BinaryReader {
     skip_to_next_chunk();
     // A JVM goes on writing after a flush, and the header learns of it only at the next one.
     if (last_ && !last_->finished) return;
-    reading_.report(Problem::kDamaged,
+    // They may be a chunk whose first bytes are damaged.
+    const bool could_be_chunk = input_.offset() - from > ChunkHeader::kSize;
+    reading_.report(could_be_chunk ? Problem::kUnreadPause : Problem::kDamaged,
                     fmt::format("byte {}: {} bytes that are no JFR chunk were skipped", from,
                                 input_.offset() - from));
   }
@@ -109,7 +111,7 @@ class BinaryReader {
                              "byte {}; only whole chunks can be read",
                              cut.offset, offset));
     } catch (const Malformed& fault) {
-      skip_chunk(offset, Problem::kDamaged,
+      skip_chunk(offset, Problem::kUnreadPause,
                  fmt::format("the chunk at byte {} cannot be read: {}", offset, fault.what()));
     }
   }
@@ -120,7 +122,9 @@ class BinaryReader {
     if (input_.offset() == offset) input_.consume(1);
     recover();
     // With nothing else to show, the message is the input's error instead.
-    if (last_ || at_chunk()) reading_.report(problem, message);
+    if (!last_ && !at_chunk()) return;
+    // A cut with more chunks after it is no mere early end of the file.
+    reading_.report(at_chunk() ? Problem::kUnreadPause : problem, message);
   }
 
   void read_chunk(Chunk& chunk, std::uint64_t offset) {

@@ -102,7 +102,7 @@ Chunk::Chunk(BufferedInput& input, Store& store, Reading& reading)
     try {
       decoder_.add_checkpoint(body_of(checkpoint));
     } catch (const Malformed& fault) {
-      report(checkpoint.offset, fault.what(), "some names may be missing");
+      report(Problem::kDamaged, checkpoint.offset, fault.what(), "some names may be missing");
     }
   }
   sort_by_start(store_.events);
@@ -125,7 +125,8 @@ void Chunk::sift(BufferedInput& input) {
         input.consume(*next);
         throw CutOff(input.offset());
       }
-      report(offset + used, fault.what(), "the rest of that chunk was skipped");
+      report(Problem::kUnreadPause, offset + used, fault.what(),
+             "the rest of that chunk was skipped");
       intact_ = false;
       return;
     }
@@ -170,9 +171,9 @@ void Chunk::keep(ByteCursor body, std::size_t offset, EventDecoder::Plan* plan) 
   std::int64_t start_ticks = 0;
   if (plan != nullptr) {
     try {
-      start_ticks = EventDecoder::start_ticks(body, *plan);
+      start_ticks = EventDecoder::take_start_ticks(body, *plan);
     } catch (const Malformed& fault) {
-      report(offset, fault.what(), "that event was skipped");
+      report(problem_of_skipping(plan->type), offset, fault.what(), "that event was skipped");
       return;
     }
     if (!held_[index_of(plan->type)]) note_first_of(plan->type);
@@ -223,25 +224,27 @@ std::optional<Event> Chunk::first(EventType type) {
 
 bool Chunk::decode(const Store::Entry& entry, Event& event) {
   try {
-    const std::string_view left_out = decoder_.decode(body_of(entry), *entry.plan, event);
+    const std::string_view left_out =
+        decoder_.decode(entry.start_ticks, body_of(entry), *entry.plan, event);
     if (!left_out.empty()) {
-      report(entry.offset,
+      report(Problem::kDamaged, entry.offset,
              fmt::format("{} has an impossible {}", spec_of(event.type).name, left_out),
              "that value was left out");
     }
     return true;
   } catch (const Malformed& fault) {
-    report(entry.offset, fault.what(), "that event was skipped");
+    report(problem_of_skipping(entry.plan->type), entry.offset, fault.what(),
+           "that event was skipped");
     return false;
   }
 }
 
-void Chunk::report(std::size_t offset, std::string_view what, std::string_view consequence) {
-  reading_.report(Problem::kDamaged,
-                  fmt::format("byte {}: {}; {}", offset_ + offset, what, consequence));
+void Chunk::report(Problem problem, std::size_t offset, std::string_view what,
+                   std::string_view consequence) {
+  reading_.report(problem, fmt::format("byte {}: {}; {}", offset_ + offset, what, consequence));
   if (++faults_ > kMaxFaults) {
     reading_.report(
-        Problem::kNotice,
+        Problem::kUnreadPause,
         fmt::format("the rest of a chunk with over {} damaged records was skipped", kMaxFaults));
   }
 }

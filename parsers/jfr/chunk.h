@@ -66,7 +66,8 @@ class Chunk {
   void note_first_of(EventType type);
   ByteCursor body_of(const Store::Entry& entry) const;
   bool decode(const Store::Entry& entry, Event& event);
-  void report(std::size_t offset, std::string_view what, std::string_view consequence);
+  void report(Problem problem, std::size_t offset, std::string_view what,
+              std::string_view consequence);
 
   std::uint64_t offset_;  // in the input
   Store& store_;

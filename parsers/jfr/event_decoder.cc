@@ -66,6 +66,10 @@ EventDecoder::EventDecoder(const Metadata& metadata, TickRate ticks, Reading& re
     if (std::ranges::none_of(plan.steps, is_start)) {
       throw Malformed(fmt::format("its metadata gives {} no start time", spec->name));
     }
+    const Field& first = *plan.steps.front().field;
+    plan.start_is_first =
+        is_start(plan.steps.front()) && first.type->storage == Storage::kLong && !first.time_unit;
+    if (plan.start_is_first) plan.steps.erase(plan.steps.begin());
     if (id < kLowIds) plans_by_low_id_[id] = &plan;
   }
 }
@@ -111,15 +115,20 @@ EventDecoder::Plan* EventDecoder::find_plan(TypeId id) {
   return found == plans_.end() ? nullptr : &found->second;
 }
 
-std::int64_t EventDecoder::start_ticks(ByteCursor body, const Plan& plan) {
+std::int64_t EventDecoder::find_start_ticks(ByteCursor body, const Plan& plan) {
   auto step = plan.steps.begin();
   for (; !is_start(*step); ++step) skip_field(body, *step->field);
   return read_integer(body, step->field->type->storage);
 }
 
-std::string_view EventDecoder::decode(ByteCursor body, Plan& plan, Event& event) {
+std::string_view EventDecoder::decode(std::int64_t start_ticks, ByteCursor body, Plan& plan,
+                                      Event& event) {
   std::string_view left_out;
   event.reset(plan.type);
+  if (plan.start_is_first) {
+    event.start = ticks_.to_nanos(start_ticks);
+    if (!plausible(event.start)) throw Malformed("an event has an impossible time");
+  }
   for (Step& step : plan.steps) {
     if (step.spec != nullptr) {
       if (!read_field(body, step, event)) left_out = step.spec->path;

@@ -29,6 +29,8 @@ class EventDecoder {
   };
   struct Plan {
     EventType type = EventType::kCollection;
+    // The start is the first field, as in every JDK so far. It then has no step, and is read once.
+    bool start_is_first = false;
     std::vector<Step> steps;
   };
 
@@ -46,16 +48,20 @@ class EventDecoder {
   // The bytes must outlive the decoder.
   void add_checkpoint(ByteCursor body) { pools_.add_checkpoint(body); }
 
-  // Needs no checkpoint. The unit is the same for all events.
-  static std::int64_t start_ticks(ByteCursor body, const Plan& plan);
+  // Needs no checkpoint. The unit is the same for all events. Leaves in `body` what decode() needs.
+  static std::int64_t take_start_ticks(ByteCursor& body, const Plan& plan) {
+    return plan.start_is_first ? static_cast<std::int64_t>(body.varint())
+                               : find_start_ticks(body, plan);
+  }
 
   // Overwrites `event`. Returns the path of a field that was left out as impossible, if there was
   // one.
-  std::string_view decode(ByteCursor body, Plan& plan, Event& event);
+  std::string_view decode(std::int64_t start_ticks, ByteCursor body, Plan& plan, Event& event);
 
  private:
   static constexpr std::size_t kLowIds = 1024;  // the JVM numbers its own events from 2 upwards
 
+  static std::int64_t find_start_ticks(ByteCursor body, const Plan& plan);
   void plan_fields(const Type& type, const std::string& prefix, Plan& plan);
   Plan* find_plan(TypeId id);
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "model/records/calendar.h"
+#include "parsers/jfr/json_framer.h"
 
 namespace gcconv::jfr {
 namespace {
@@ -125,6 +126,14 @@ bool read_field(element value, const FieldSpec& field, std::size_t index, Readin
   }
 }
 
+// An event that cannot be parsed may have been a pause, unless it begins with another type.
+Problem problem_of_skipping_text(std::string_view json) {
+  const std::optional<std::string_view> type = leading_type(json);
+  const EventSpec* spec = type ? find_spec(*type) : nullptr;
+  if (spec == nullptr || mentions_a_pause(json)) return Problem::kUnreadPause;
+  return problem_of_skipping(spec->type);
+}
+
 }  // namespace
 
 JsonEventParser::JsonEventParser(Reading& reading)
@@ -134,24 +143,26 @@ JsonEventParser::~JsonEventParser() = default;
 
 // {"type": "jdk.GCPhasePause", "values": {"startTime": "...", "duration": "...", "gcId": 3, ...}}
 std::optional<Event> JsonEventParser::parse(std::string_view json, std::uint64_t offset) {
-  const auto report = [&](std::string_view what) {
-    reading_.report(Problem::kDamaged, fmt::format("byte {}: {}", offset, what));
+  const auto report = [&](Problem problem, std::string_view what) {
+    reading_.report(problem, fmt::format("byte {}: {}", offset, what));
     return std::nullopt;
   };
   element root;
   if (parser_->parse(json.data(), json.size(), false).get(root) != simdjson::SUCCESS) {
-    return report("an event that is not valid JSON was skipped");
+    return report(problem_of_skipping_text(json), "an event that is not valid JSON was skipped");
   }
   const std::string_view type = string_in(find_field(root, "type"));
   const std::optional<element> values = find_field(root, "values");
-  if (type.empty() || !values) return report("an event with no type or no values was skipped");
+  if (type.empty() || !values)
+    return report(problem_of_skipping_text(json), "an event with no type or no values was skipped");
   const EventSpec* spec = find_spec(type);
   if (spec == nullptr || !is_wanted(*spec, reading_.wants())) return std::nullopt;
 
   const std::optional<DateTime> start = date_of(string_in(find_field(*values, "startTime")));
   const std::optional<element> written = find_field(*values, "duration");
   const std::optional<Nanos> duration = written ? span_of(string_in(written)) : Nanos{};
-  if (!start || !duration) return report("an event with an impossible time was skipped");
+  if (!start || !duration)
+    return report(problem_of_skipping(spec->type), "an event with an impossible time was skipped");
   zone_ = *start->zone;
 
   Event event{.type = spec->type, .start = start->time.time_since_epoch(), .duration = *duration};
@@ -159,7 +170,8 @@ std::optional<Event> JsonEventParser::parse(std::string_view json, std::uint64_t
     if (!is_wanted(field, reading_.wants())) return;
     const std::optional<element> value = find_field(*values, field.path);
     if (value && !read_field(*value, field, index, reading_, event)) {
-      report(fmt::format("{} has an impossible {}, which was left out", spec->name, field.path));
+      report(Problem::kDamaged,
+             fmt::format("{} has an impossible {}, which was left out", spec->name, field.path));
     }
   };
   read(kGcIdField, 0);

@@ -17,6 +17,11 @@ std::optional<std::size_t> envelope_length(std::string_view text);
 // The type of the event that `text` begins with, if that is its first member.
 std::optional<std::string_view> leading_type(std::string_view text);
 
+// Whether `text` holds the type of a pause event anywhere.
+inline bool mentions_a_pause(std::string_view text) {
+  return text.find("GCPhasePause\"") != std::string_view::npos;
+}
+
 // Takes events inside the JDK's envelope, in a bare array, or one after another.
 class JsonFramer {
  public:

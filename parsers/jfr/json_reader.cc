@@ -71,7 +71,9 @@ class JsonReader {
     while (const auto json = framer.next()) {
       if (const auto type = leading_type(*json)) {
         const EventSpec* spec = find_spec(*type);
-        if (spec == nullptr || !is_wanted(*spec, reading_.wants())) continue;
+        const bool wanted = spec != nullptr && is_wanted(*spec, reading_.wants());
+        // An event that has lost a closing brace takes in those after it.
+        if (!wanted && !mentions_a_pause(*json)) continue;
       }
       if (auto event = parser_.parse(*json, input_.offset())) add(std::move(*event));
     }
@@ -125,11 +127,13 @@ class JsonReader {
       base_ = time_base_of(part);
     }
     for (Event& event : part) event.start -= base_.origin.time_since_epoch();
-    if (std::erase_if(part, [](const Event& event) {
-          return !plausible(event.start) || !plausible(event.end());
-        }) > 0) {
-      reading_.report(Problem::kClock, "events from outside the time of their run were skipped");
-    }
+    std::erase_if(part, [&](const Event& event) {
+      if (plausible(event.start) && plausible(event.end())) return false;
+      const bool is_pause = problem_of_skipping(event.type) == Problem::kUnreadPause;
+      reading_.report(is_pause ? Problem::kUnreadPause : Problem::kClock,
+                      "events from outside the time of their run were skipped");
+      return true;
+    });
     if (part.empty()) return;
     std::ranges::stable_sort(part, {}, &Event::start);
     // The JSON does not say which events the JVM knew.

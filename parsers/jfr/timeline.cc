@@ -7,6 +7,9 @@
 namespace gcconv::jfr {
 namespace {
 
+// Each time was rounded on its way from ticks.
+constexpr Nanos kClockRounding = std::chrono::microseconds(1);
+
 Nanos end_of(const Safepoint& safepoint) { return *safepoint.start.elapsed + safepoint.duration; }
 
 // Once CMS has swept, a full collection takes nothing from its cycle.
@@ -14,6 +17,20 @@ bool swept_before(const Cycle& cycle, Nanos time) {
   return std::ranges::any_of(cycle.phases, [&](const Phase& phase) {
     return phase.name == "Concurrent Sweep" && *phase.start.elapsed + phase.duration <= time;
   });
+}
+
+// With CMSScavengeBeforeRemark, a young collection runs inside the remark pause. No other
+// collection runs inside another's pause. Pauses that merely seem to were timed on processors whose
+// counters differ.
+bool is_part_of(const Pause& inner, const Timeline::PlayedPause& outer) {
+  const Nanos start = *inner.start.elapsed;
+  if (start < outer.start || start >= outer.end) return false;
+  if (inner.cause == "CMS Final Remark") return true;
+  if (start + inner.duration > outer.end) return false;
+  // Without its GarbageCollection event a pause has no cause to go by.
+  if (inner.cause.empty() && outer.is_cms_remark) return true;
+  // Two recordings of one JVM that were joined can both have the event.
+  return inner.gc_id == outer.gc_id && start == outer.start;
 }
 
 }  // namespace
@@ -112,20 +129,21 @@ void Timeline::begin(Collection& collection) {
 
 void Timeline::pause(const Pause& pause, Entry& entry, RunSink& sink) {
   const Nanos start = *pause.start.elapsed;
-  const Nanos end = start + pause.duration;
-  const bool nested = last_pause_start_ && start >= *last_pause_start_ && start < last_pause_end_ &&
-                      end <= last_pause_end_;
-  if (nested) return;
+  if (last_pause_ && is_part_of(pause, *last_pause_)) return;
 
   ++entry.pauses;
   entry.pause_time.add(pause.duration);
   entry.longest_pause = std::max(entry.longest_pause, pause.duration);
-  if (start < last_pause_start_) {
+  if (last_pause_ && start < last_pause_->start) {
     ++late_pauses_;
     return;
   }
-  last_pause_start_ = start;
-  last_pause_end_ = end;
+  if (last_pause_ && start + kClockRounding < last_pause_->end) ++overlapping_pauses_;
+  last_pause_ = {.start = start,
+                 .end = start + pause.duration,
+                 .gc_id = pause.gc_id,
+                 .is_cms_remark = entry.collection.cycle.collector == hotspot::kCms &&
+                                  pause.name == "Pause Remark"};
   sink.on_pause(pause);
 }
 

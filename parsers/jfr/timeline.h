@@ -17,6 +17,13 @@ namespace gcconv::jfr {
 
 class Timeline {
  public:
+  struct PlayedPause {
+    Nanos start;
+    Nanos end;
+    std::optional<GcId> gc_id;
+    bool is_cms_remark = false;
+  };
+
   // These take what they are given in any order.
   void add(Collection&& collection);
   void add(const Safepoint& safepoint) { safepoints_.push_back(safepoint); }
@@ -33,6 +40,8 @@ class Timeline {
 
   // Pauses that were dropped because later ones had been handed over before they were added.
   Count late_pauses() const { return late_pauses_; }
+  // Pauses that seem to start before the one before them has ended. They count in full.
+  Count overlapping_pauses() const { return overlapping_pauses_; }
 
  private:
   // In the order in which they are taken when their times are equal.
@@ -65,8 +74,8 @@ class Timeline {
   AllocationMeter allocation_;
   bool mode_failed_ = false;  // and no full collection has taken over yet
   std::optional<Nanos> last_full_start_;
-  std::optional<Nanos> last_pause_start_;
-  Nanos last_pause_end_{};
+  std::optional<PlayedPause> last_pause_;
+  Count overlapping_pauses_ = 0;
   Count late_pauses_ = 0;
 };
 

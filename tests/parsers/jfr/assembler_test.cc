@@ -56,6 +56,17 @@ TEST(JfrAssembler, PausesUnderAThresholdMakeTheCountUnknown) {
   EXPECT_EQ(cycle_with_id(run, 2).pause_time, 1ms);
 }
 
+TEST(JfrAssembler, PausesThatOverlapThroughSkewedClocksAllCount) {
+  ChunkWriter chunk;
+  chunk.stop(1, "G1New", 1s, 100ms);
+  chunk.stop(2, "G1New", 1s + 10ms, 5ms);
+  chunk.pause(3, "Pause Remark", 2s, 50ms);
+  chunk.stop(4, "G1New", 2s + 10ms, 5ms);
+  chunk.pause(3, "Pause Cleanup", 2s + 20ms, 1ms);
+  chunk.collection(3, "G1Old", 1500ms, 1s, 51ms);
+  EXPECT_THAT(ids_of(only_run(chunk.bytes()).pauses), ElementsAre(1, 2, 3, 4, 3));
+}
+
 TEST(JfrAssembler, AScavengeInsideARemarkIsNotCountedTwice) {
   for (const bool with_pause_events : {true, false}) {
     ChunkWriter chunk;
@@ -103,7 +114,7 @@ TEST(JfrAssembler, APauseThatComesTooLateToBeOrderedIsOwnedUpTo) {
   second.collection(0, "G1Old", 1ms, 12s, 1ms);
   const Recorded recorded = record(read_binary, first.bytes() + second.bytes());
   const RecordedRun run = only_run(recorded);
-  EXPECT_THAT(message_of(recorded, Problem::kClock), HasSubstr("1 pauses"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("1 pauses"));
   EXPECT_FALSE(run.run.covers.pauses);
   EXPECT_EQ(cycle_with_id(run, 0).pause_time, 1ms);
 }

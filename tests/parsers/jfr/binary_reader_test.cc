@@ -219,7 +219,7 @@ TEST(JfrBinary, ABrokenChainCostsOnlyTheRestOfItsChunk) {
   collect(2);
   const Recorded recorded = record(read_binary, broken.bytes() + chunk_with(3, 10s).bytes());
   EXPECT_THAT(ids_of(only_run(recorded).cycles), ElementsAre(1, 3));
-  EXPECT_THAT(message_of(recorded, Problem::kDamaged), HasSubstr("size is impossible"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("size is impossible"));
 }
 
 TEST(JfrBinary, AnImpossibleValueIsUnknownAndAnImpossibleTimeCostsItsEvent) {
@@ -233,6 +233,7 @@ TEST(JfrBinary, AnImpossibleValueIsUnknownAndAnImpossibleTimeCostsItsEvent) {
   EXPECT_EQ(run.cycles[0].heap.before, std::nullopt);
   EXPECT_EQ(run.cycles[0].heap.after, kMiB);
   EXPECT_THAT(message_of(recorded, Problem::kDamaged), HasSubstr("impossible heapUsed"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("impossible time"));
 }
 
 TEST(JfrBinary, RandomDamageNeverBreaksTheContract) {
