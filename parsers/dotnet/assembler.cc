@@ -46,7 +46,12 @@ std::optional<Assembler::Suspension> Assembler::take_suspension(Tid thread) {
 
 // Its end is missing. To pair it with a later one would make up a long pause.
 void Assembler::drop_suspension(Tid thread) {
-  if (!take_suspension(thread)) return;
+  const std::optional<Suspension> dropped = take_suspension(thread);
+  if (!dropped) return;
+  if (dropped->for_gc()) {
+    reading_.report(Problem::kUnreadPause, "a pause whose end is missing was left out",
+                    dropped->line);
+  }
   for (Collection& gc : collections_) {
     if (gc.suspender == thread) gc.suspender.reset();
   }
@@ -304,7 +309,9 @@ void Assembler::set_server(bool server) {
 }
 
 void Assembler::finish() {
-  while (!suspensions_.empty()) drop_suspension(suspensions_.front().thread);
+  // A trace may end in the middle of a pause. That is no damage.
+  suspensions_.clear();
+  for (Collection& gc : collections_) gc.suspender.reset();
   emit_ended_collections();
   for (const Collection& gc : std::exchange(collections_, {})) emit(gc);
 }

@@ -74,7 +74,7 @@ void EtlReader::read() {
     cut_off = buffer.size() < size;
     if (!read_buffer(buffer) && !cut_off) {
       reading_.report(
-          Problem::kDamaged,
+          Problem::kUnreadPause,
           fmt::format("the buffer at byte {} is damaged; events of it were left out", offset));
     }
     if (!header_) break;

@@ -108,8 +108,13 @@ bool NettraceEvents::for_each_row(std::string_view block, const OnRow& on_row) c
 bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::uint32_t event_id) {
   if (id > kMaxMetadataId) return false;
   if (id >= types_.size()) types_.resize(id + 1);
+  Naming naming = Naming::kNone;
+  // ProcessInfo
+  if (provider == "Microsoft-DotNETCore-EventPipe" && event_id == 1) naming = Naming::kCommandLine;
+  // ExistingProcess and ProcessCreate, which `dotnet-trace collect-linux` writes
+  if (provider == "Universal.System" && event_id <= 1) naming = Naming::kProcessName;
   types_[id] = {.defined = true,
-                .process_info = provider == "Microsoft-DotNETCore-EventPipe" && event_id == 1,
+                .naming = naming,
                 .decoder = find_decoder(provider_named(provider), event_id, false)};
   return true;
 }
@@ -142,7 +147,8 @@ bool NettraceEvents::read_metadata(std::string_view block) {
 // of a trace of 72,000 collections took 6% more instructions.
 inline NettraceEvents::Thread& NettraceEvents::thread(std::uint64_t key) {
   if (cached_thread_ == nullptr || key != cached_key_) {
-    cached_thread_ = &threads_.try_emplace(key, Thread{.pid = header_.pid}).first->second;
+    const Thread fresh{.pid = header_.pid, .id = static_cast<Tid>(key)};
+    cached_thread_ = &threads_.try_emplace(key, fresh).first->second;
     cached_key_ = key;
     check_thread_count(threads_.size());
   }
@@ -161,13 +167,19 @@ void NettraceEvents::expect_sequence(std::uint64_t key, std::uint32_t sequence,
   const std::optional<Nanos> time = header_.clock.elapsed(timestamp);
   if (!time) return;
   const std::optional<Nanos> since = header_.clock.elapsed(writer.timestamp);
-  queue_.push({*time, writer.pid, static_cast<Tid>(key),
-               Lost{.since = since.value_or(Nanos{0}), .events = missing}});
+  queue_.push(
+      {*time, writer.pid, writer.id, Lost{.since = since.value_or(Nanos{0}), .events = missing}});
 }
 
-void NettraceEvents::name_process(Pid pid, std::string_view payload) {
-  const std::string command_line = ByteReader(payload).wide_text();
-  trace_.suggest_name(pid, reading_.intern(process_name_of(program_of(command_line))));
+void NettraceEvents::name_process(Pid pid, Naming naming, std::string_view payload) {
+  ByteReader in(payload);
+  if (naming == Naming::kCommandLine) {
+    const std::string command_line = in.wide_text();
+    return trace_.suggest_name(pid, reading_.intern(process_name_of(program_of(command_line))));
+  }
+  in.varint();  // the process's id in its own namespace
+  const std::string_view name = in.bytes(in.u16());
+  if (!name.empty()) trace_.suggest_name(pid, reading_.intern(process_name_of(name)));
 }
 
 inline bool NettraceEvents::take(const Row& row) {
@@ -181,13 +193,14 @@ inline bool NettraceEvents::take(const Row& row) {
 
   if (row.metadata_id >= types_.size()) return false;
   const EventType& type = types_[row.metadata_id];
-  if (type.process_info) name_process(thread(row.thread).pid, row.payload);
+  if (type.naming != Naming::kNone) name_process(thread(row.thread).pid, type.naming, row.payload);
   if (type.decoder == nullptr) return type.defined;
 
   std::optional<EventBody> body = type.decoder({row.payload, header_.pointer_size});
   const std::optional<Nanos> time = header_.clock.elapsed(row.timestamp);
   if (!body || !time) return false;
-  queue_.push({*time, thread(row.thread).pid, static_cast<Tid>(row.thread), std::move(*body)});
+  const Thread& subject = thread(row.thread);
+  queue_.push({*time, subject.pid, subject.id, std::move(*body)});
   return true;
 }
 
@@ -218,10 +231,32 @@ bool NettraceEvents::read_sequence_point(std::string_view block) {
   if (!in.ok()) return false;
   release_until(timestamp);
   if ((flags & kForgetThreads) != 0) {
+    for (const auto& [index, known] : threads_) set_aside(known);
     threads_ = {};
     cached_thread_ = nullptr;
   }
   return true;
+}
+
+// A thread that comes back under another index may number its events on from where it was. That
+// must not look like a loss.
+void NettraceEvents::set_aside(const Thread& thread) {
+  if (thread.sequence == 0) return;
+  // Forgetting them costs at most a false warning.
+  if (set_aside_.size() == kMaxThreads) set_aside_.clear();
+  set_aside_[{thread.pid, thread.id}] = thread;
+}
+
+void NettraceEvents::define_thread(std::uint64_t index, Pid pid, Tid id) {
+  Thread& slot = thread(index);
+  if (slot.pid == pid && slot.id == id && slot.sequence != 0) return;
+  set_aside(slot);
+  // A writer may count by index or by thread. The higher count is safe, as a step back is no loss.
+  const auto earlier = set_aside_.find({pid, id});
+  if (earlier != set_aside_.end() && earlier->second.sequence > slot.sequence)
+    slot = earlier->second;
+  slot.pid = pid;
+  slot.id = id;
 }
 
 // Rows of a u16 size, an index and tagged items.
@@ -233,15 +268,16 @@ bool NettraceEvents::read_threads(std::string_view block) {
     ByteReader in(rows.bytes(rows.u16()));
     const std::uint64_t index = in.varint();
     Pid pid = header_.pid;
+    auto id = static_cast<Tid>(index);
     while (!in.done()) {
       const std::uint8_t tag = in.u8();
       if (tag < kName || tag > kKeyAndValue) break;  // a later version's, of unknown length
       if (tag == kProcessId) pid = in.varint32();
-      if (tag == kThreadId) in.varint();
+      if (tag == kThreadId) id = in.varint32();
       if (tag == kName || tag == kKeyAndValue) in.counted_text();
       if (tag == kKeyAndValue) in.counted_text();
     }
-    if (in.ok()) thread(index).pid = pid;
+    if (in.ok()) define_thread(index, pid, id);
     whole &= in.ok();
   }
   return whole && rows.ok();

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "parsers/dotnet/bytes.h"
@@ -43,14 +45,18 @@ class NettraceEvents {
  private:
   struct Row;
 
+  // How an event names its process, if it does.
+  enum class Naming : std::uint8_t { kNone, kCommandLine, kProcessName };
   struct EventType {
     bool defined = false;
-    bool process_info = false;
+    Naming naming = Naming::kNone;
     Decoder decoder = nullptr;
   };
-  // Version 6 refers to a thread by an index, and earlier ones by its id.
+  // Version 6 refers to a thread by an index, and earlier ones by its id. An index can stand for
+  // another thread in each block, so events are passed on with the id.
   struct Thread {
     Pid pid = kNoPid;
+    Tid id = 0;
     std::uint32_t sequence = 0;
     std::uint64_t timestamp = 0;  // of its latest event
   };
@@ -64,7 +70,9 @@ class NettraceEvents {
   bool take(const Row& row);
   Thread& thread(std::uint64_t key);
   void expect_sequence(std::uint64_t key, std::uint32_t sequence, std::uint64_t timestamp);
-  void name_process(Pid pid, std::string_view payload);
+  void define_thread(std::uint64_t index, Pid pid, Tid id);
+  void set_aside(const Thread& thread);
+  void name_process(Pid pid, Naming naming, std::string_view payload);
   void release_until(std::uint64_t timestamp);
 
   NettraceHeader header_;
@@ -73,6 +81,7 @@ class NettraceEvents {
   EventQueue queue_;
   std::vector<EventType> types_;  // by metadata id
   std::unordered_map<std::uint64_t, Thread> threads_;
+  std::map<std::pair<Pid, Tid>, Thread> set_aside_;  // threads that have lost their index
   Thread* cached_thread_ = nullptr;
   std::uint64_t cached_key_ = 0;
   std::optional<std::uint64_t> latest_;  // the highest timestamp so far

@@ -9,6 +9,7 @@
 #include "parsers/dotnet/bytes.h"
 #include "parsers/dotnet/nettrace_events.h"
 #include "parsers/dotnet/trace.h"
+#include "parsers/io/decoders.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -221,15 +222,18 @@ void NettraceReader::read() {
     if (bytes.size() < length) break;
     if (!whole) {
       reading_.report(
-          Problem::kDamaged,
+          Problem::kUnreadPause,
           fmt::format("the block at byte {} is damaged; events of it were left out", offset()));
     }
     input_.consume(length);
     if (block->kind != BlockKind::kEnd) continue;
     if (!input_.peek(1).empty()) {
-      reading_.report(
-          Problem::kDamaged,
-          fmt::format("the trace ends at byte {}; what follows was not read", offset()));
+      const std::uint64_t end = offset();
+      // More than padding or a stray line end is a second trace, or the rest of a damaged one.
+      constexpr std::size_t kLineEnd = 2;
+      const bool more = skip_zero_padding(input_) && input_.peek(kLineEnd + 1).size() > kLineEnd;
+      reading_.report(more ? Problem::kUnreadPause : Problem::kDamaged,
+                      fmt::format("the trace ends at byte {}; what follows was not read", end));
     }
     return;
   }

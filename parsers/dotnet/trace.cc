@@ -81,7 +81,9 @@ Process& Trace::process_for(Pid pid, const Event& event) {
 void Trace::handle(const Event& event, std::optional<Count> line) {
   if (event.time < now_) {
     if (is<Alive>(event)) return;
-    reading_.report(Problem::kClock, "events that are out of time order were left out", line);
+    const bool bounds_a_pause = is<SuspendBegin, RestartEnd>(event);
+    reading_.report(bounds_a_pause ? Problem::kUnreadPause : Problem::kClock,
+                    "events that are out of time order were left out", line);
     if (const auto process = processes_.find(event.pid); process != processes_.end()) {
       process->second->handle({now_, event.pid, event.tid, Lost{.since = event.time}}, line);
     }

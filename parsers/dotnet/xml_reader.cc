@@ -17,6 +17,13 @@ std::uint32_t id_of(const XmlTag& tag, std::string_view attribute) {
       std::min<std::int64_t>(tag.integer(attribute).value_or(kNoPid), kNoPid));
 }
 
+// Whether `tag` is, or may have been, the event that begins or ends a pause.
+bool may_bound_a_pause(const XmlTag& tag) {
+  const std::optional<std::string_view> name = tag.text("EventName");
+  return tag.element == "Event" &&
+         (!name || name == "GC/SuspendEEStart" || name == "GC/RestartEEStop");
+}
+
 class XmlReader {
  public:
   XmlReader(Reading& reading, Trace& trace) : reading_(reading), trace_(trace) {}
@@ -29,11 +36,12 @@ class XmlReader {
   void release_history();
   Name process_name(const XmlTag& tag);
   void report_damage(const XmlTag& tag) {
-    reading_.report(Problem::kDamaged,
+    reading_.report(may_bound_a_pause(tag) ? Problem::kUnreadPause : Problem::kDamaged,
                     "an event lacks a value or has an absurd one; it was left out", tag.line);
   }
   void report_bad_xml(const XmlTag& tag) {
-    reading_.report(Problem::kDamaged,
+    const bool lost_its_name = tag.element == "Event" && !tag.text("EventName");
+    reading_.report(lost_its_name ? Problem::kUnreadPause : Problem::kDamaged,
                     "an event is not well-formed XML; all that was readable in it was used",
                     tag.line);
   }

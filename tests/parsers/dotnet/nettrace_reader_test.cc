@@ -75,7 +75,8 @@ TEST_P(Nettrace, ALossNeverJoinsTwoPausesIntoOne) {
   trace_.events({later.begin() + 3, later.end()}).events(blocking_gc(10, 950'000, 5, 5));
   const Recorded got = read_built_trace(trace_.lose(5, 7).sequence_point(999'000).finish());
 
-  EXPECT_THAT(got.diagnostics.at(0).message, HasSubstr("dropped 87 events"));
+  EXPECT_THAT(got.diagnostics.back().message, HasSubstr("dropped 87 events"));
+  EXPECT_TRUE(got.has(Problem::kUnreadPause));
   const test::RecordedRun& only = got.runs.at(0);
   EXPECT_EQ(only.run.dropped_messages, 87);
   ASSERT_EQ(only.pauses.size(), 1U);
@@ -112,7 +113,7 @@ TEST_P(Nettrace, AbsurdOrShortPayloadsAreDamage) {
                  {30, 5, kGcStart, test::gc_start_payload(1, 3)},
                  {40, 5, kAllocationTick, test::allocation_payload(5'000'000'000)}});
   const Recorded got = read_built_trace(trace_.events(blocking_gc(2, 1000, 5, 5)).finish());
-  EXPECT_TRUE(got.has(Problem::kDamaged));
+  EXPECT_TRUE(got.has(Problem::kUnreadPause));
   ASSERT_EQ(got.runs.at(0).cycles.size(), 1U);
   EXPECT_EQ(got.runs[0].cycles[0].allocated, 5'000'000'000);
 }
@@ -141,6 +142,15 @@ TEST(Nettrace6, HoldsSeveralProcesses) {
   EXPECT_EQ(got.runs[1].run.pid, 200);
   EXPECT_EQ(got.runs[1].run.dropped_messages, 3);
   EXPECT_EQ(got.runs[1].pauses.at(0).duration, 900us);
+}
+
+TEST_P(Nettrace, APauseWhoseEndIsMissingIsReportedUnlessTheTraceEndsInIt) {
+  auto unended = blocking_gc(1, 1000, 5, 5);
+  unended.pop_back();
+  trace_.events(unended);
+  EXPECT_FALSE(read_built_trace(trace_.unfinished()).has(Problem::kUnreadPause));
+  trace_.events(blocking_gc(2, 5000, 5, 5));
+  EXPECT_TRUE(read_built_trace(trace_.finish()).has(Problem::kUnreadPause));
 }
 
 TEST(NettraceFile, ConvertsTicksThatAreNoWholeNanoseconds) {
