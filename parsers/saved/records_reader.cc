@@ -23,9 +23,15 @@ class RecordsReader {
   void read(const Line& line) {
     if (trim_end(line.text).empty()) return;
     line_ = line.number;
-    if (object_.parse(line.text) && read_record()) return;
+    Name tag;
+    if (object_.parse(line.text)) {
+      object_("record", tag);
+      if (read_record(tag)) return;
+    }
     phases_.clear();
-    reading_.report(line.terminated ? Problem::kDamaged : Problem::kCutOff,
+    const Problem damage =
+        tag.empty() || tag == "pause" ? Problem::kUnreadPause : Problem::kDamaged;
+    reading_.report(line.terminated ? damage : Problem::kCutOff,
                     "left out a line that is not a whole saved record", line.number);
   }
 
@@ -40,9 +46,7 @@ class RecordsReader {
   };
   using Key = std::pair<std::string_view, Count>;
 
-  bool read_record() {
-    Name tag;
-    object_("record", tag);
+  bool read_record(Name tag) {
     if (tag == "header") {
       Count schema = 0;
       object_("schema", schema);
