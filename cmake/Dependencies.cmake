@@ -9,10 +9,11 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 # utfcpp is only headers. They are looked for directly, as its CMake target differs by version.
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 
-# Debian ships no CMake package for these two.
+# Debian ships no CMake package for these.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 # Debian's re2.pc asks for -std=c++11, which would override this project's standard.
 get_target_property(re2_options PkgConfig::RE2 INTERFACE_COMPILE_OPTIONS)
@@ -27,4 +28,5 @@ target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE
 target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gcconv_dependencies INTERFACE
                       Boost::program_options EXPAT::EXPAT fmt::fmt LibArchive::LibArchive
-                      PkgConfig::ISAL PkgConfig::RE2 simdjson::simdjson Threads::Threads)
+                      PkgConfig::ISAL PkgConfig::RE2 PkgConfig::ZSTD simdjson::simdjson
+                      Threads::Threads)

@@ -27,14 +27,26 @@ class Archive final : public ByteSource {
 
   std::size_t read(std::span<char> into) override;
 
+  // Whether damage has ended the reading. Some damage costs only the current member.
+  bool failed() const { return failed_; }
+
  private:
+  void read_past_member();
+  void read_past_end();
+  void consume_buffered();
+  void check_zip_directory();
   void report_failure();
 
   BufferedInput& input_;
   OnDamage on_damage_;
+  Kind kind_;
   ::archive* handle_;
   std::exception_ptr input_error_;  // must not be thrown through the library
+  std::string tail_;                // the last bytes of the input so far
+  std::size_t entries_ = 0;         // so far, with folders and links
   bool input_ended_ = false;
+  bool in_stored_member_ = false;  // of a zip
+  bool gave_data_ = false;         // some bytes, or the name of a member
   bool failed_ = false;
 };
 

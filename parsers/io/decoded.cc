@@ -15,13 +15,27 @@ struct Magic {
   std::unique_ptr<ByteSource> (*decoder)(BufferedInput&, const OnDamage&);
 };
 
+// Such a file may well hold a log, so it must not be passed over as one without GC data.
+std::unique_ptr<ByteSource> refuse_packing(BufferedInput& /*input*/, const OnDamage& on_damage) {
+  on_damage(Problem::kCannotUnpack, "cannot unpack 7z, RAR, lzip or .Z files; unpack it first");
+  return std::make_unique<MemorySource>("");
+}
+
 constexpr Magic kMagics[] = {
-    {"\x1f\x8b", decode_gzip},        {"\x28\xb5\x2f\xfd", decompress},  // zstd
-    {"\x50\x2a\x4d\x18", decompress},  // zstd, behind the frame that pzstd puts first
-    {"\xfd\x37zXZ\0"sv, decompress},  {"BZh", decompress},
+    {"\x1f\x8b", decode_gzip},
+    {"\x28\xb5\x2f\xfd", decode_zstd},
+    {"\x50\x2a\x4d\x18", decode_zstd},  // the frame that pzstd puts first
+    {"\xfd\x37zXZ\0"sv, decompress},
+    {"BZh", decompress},
     {"\x04\x22\x4d\x18", decompress},  // lz4
-    {"\xff\xfe\0\0"sv, decode_utf32}, {"\0\0\xfe\xff"sv, decode_utf32},
-    {"\xff\xfe", decode_utf16},       {"\xfe\xff", decode_utf16},
+    {"7z\xbc\xaf\x27\x1c", refuse_packing},
+    {"Rar!\x1a\x07", refuse_packing},
+    {"LZIP\x01", refuse_packing},
+    {"\x1f\x9d", refuse_packing},
+    {"\xff\xfe\0\0"sv, decode_utf32},
+    {"\0\0\xfe\xff"sv, decode_utf32},
+    {"\xff\xfe", decode_utf16},
+    {"\xfe\xff", decode_utf16},
 };
 
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";

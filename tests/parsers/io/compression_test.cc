@@ -42,7 +42,13 @@ TEST_P(Compression, ACutFileGivesItsStartAndOneWarning) {
   const Unpacked got = unpack(std::string_view(bytes).substr(0, bytes.size() * 3 / 4));
   EXPECT_GT(got.bytes.size(), text.size() / 4);
   EXPECT_TRUE(text.starts_with(got.bytes));
-  EXPECT_THAT(got.damage.problems, ElementsAre(Problem::kCutOff));
+  EXPECT_THAT(got.damage.problems, ElementsAre(Problem::kPackedCutOff));
+}
+
+TEST_P(Compression, AFileThatIsCutBeforeAnyDataCannotBeUnpacked) {
+  const Unpacked got = unpack(packed(numbered_lines(1000)).substr(0, 16));
+  EXPECT_EQ(got.bytes, "");
+  EXPECT_THAT(got.damage.problems, ElementsAre(Problem::kCannotUnpack));
 }
 
 // With small blocks, since only whole ones can be unpacked.
@@ -70,7 +76,7 @@ TEST_F(Gzip, ChecksTheChecksum) {
   bytes[bytes.size() - 8] ^= 1;  // the file ends in a CRC and a size, of four bytes each
   const Unpacked got = unpack(bytes);
   EXPECT_EQ(got.bytes, "hello\n");
-  EXPECT_THAT(got.damage.problems, ElementsAre(Problem::kDamaged));
+  EXPECT_THAT(got.damage.problems, ElementsAre(Problem::kCannotUnpack));
   EXPECT_THAT(got.damage.message, HasSubstr("checksum"));
 }
 
@@ -80,6 +86,28 @@ TEST_F(Gzip, AllowsZerosAfterTheDataButNothingElse) {
   const Unpacked got = unpack(bytes + "more");
   EXPECT_EQ(got.bytes, "hello\n");
   EXPECT_THAT(got.damage.message, HasSubstr("is not gzip"));
+}
+
+TEST_F(Gzip, AHeaderMayBeSplitAnywhere) {
+  using namespace std::string_literals;
+  // An extra field, a name and a comment, as RFC 1952 lays them out.
+  const std::string header = "\x1f\x8b\x08\x1c\0\0\0\0\0\x03"s + "\x2c\x01" +
+                             std::string(300, 'x') + "gc.log\0a comment\0"s;
+  const std::string member = header + out("echo hello | gzip").substr(10);
+  write("two.gz", member + member);
+  ASSERT_EQ(out("zcat two.gz"), "hello\nhello\n");
+  // Enough members that those after the first look at the input are split too.
+  std::string bytes;
+  std::string text;
+  for (int i = 0; i < 4; ++i) {
+    bytes += member;
+    text += "hello\n";
+  }
+  for (std::size_t block = 1; block < 2 * member.size(); ++block) {
+    const Unpacked got = unpack(bytes, block);
+    ASSERT_EQ(got.bytes, text) << block;
+    ASSERT_THAT(got.damage.problems, IsEmpty()) << block;
+  }
 }
 
 using Layers = Shell;
@@ -134,7 +162,7 @@ TEST_F(Archives, KeepTheMembersBeforeACut) {
   EXPECT_EQ(found[0].second, "one\n");
   EXPECT_GT(found[1].second.size(), 50'000U);
   EXPECT_TRUE(numbered_lines(50'000).starts_with(found[1].second));
-  EXPECT_THAT(damage_.problems, testing::Contains(Problem::kCutOff));
+  EXPECT_THAT(damage_.problems, testing::Contains(Problem::kPackedCutOff));
 }
 
 TEST_F(Archives, AreNotSeenInTextThatHasTheWordUstar) {
