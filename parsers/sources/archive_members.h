@@ -15,7 +15,8 @@ using AdmitsMember = std::function<bool(std::string_view archive, std::string_vi
 // In both, `content` is that of `archive`, and a member can be opened only during the call that it
 // is handed to.
 
-// For an archive that can be read again. Members can be opened in any order, one at a time.
+// For an archive that can be read again. Members can be opened in any order, one at a time. Up to
+// 128 MiB of them are kept in memory if that order keeps going back.
 void with_all_members(const InputFile& archive, Decoded& content, const Opener& opener,
                       const AdmitsMember& admits,
                       const std::function<void(std::vector<InputFile>)>& take);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "parsers/io/decoded.h"
@@ -25,13 +27,19 @@ class Opener {
     return decode(file, [](Problem /*problem*/, const std::string& /*message*/) {});
   }
 
-  OnDamage damage_in(Name file) const {
-    return [&diagnostics = diagnostics_, file](Problem problem, std::string message) {
-      diagnostics.report(problem, {.file = file}, std::move(message));
-    };
-  }
+  // Reports what it is given as damage in `file`. It must not outlive this object.
+  OnDamage damage_in(Name file) const;
+
+  // Whether `file`, or a member of it, was reported as cut off or as impossible to unpack.
+  bool unpacking_failed(Name file) const;
+  // For a file that could not be read. If it was not unpacked whole, nothing can be said of what it
+  // holds: this then makes sure that it is reported as Problem::kCannotUnpack, and returns true.
+  bool blame_unpacking(Name file) const;
 
  private:
+  using Paths = std::set<std::string_view>;  // views of Names
+  static bool has_file_or_member(const Paths& paths, Name file);
+
   std::unique_ptr<Decoded> decode(const InputFile& file, const OnDamage& on_damage) const {
     std::unique_ptr<ByteSource> bytes =
         file.open_member
@@ -43,6 +51,9 @@ class Opener {
   Diagnostics& diagnostics_;
   Waiter& waiter_;
   bool follow_;
+  // Notes on what was reported. They change nothing about how files are opened.
+  mutable Paths cut_off_;
+  mutable Paths not_unpacked_;
 };
 
 }  // namespace gcconv
