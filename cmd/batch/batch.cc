@@ -226,7 +226,8 @@ class Batch {
     Console& console = context_.console;
     outcome_.failed |= inputs_.failed;
     const Count skipped = skipped_ + inputs_.passed_over;
-    if (!inputs_.folders.empty() && files_read_ == 0 && !any_ended_early_) {
+    if (!inputs_.folders.empty() && files_read_ == 0 && !any_ended_early_ &&
+        !outcome_.cannot_unpack) {
       outcome_.failed = true;
       console.error(fmt::format("{}: no GC data in {}", fmt::join(inputs_.folders, ", "),
                                 count_text(skipped, "file")));

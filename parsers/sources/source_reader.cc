@@ -60,12 +60,14 @@ void SourceReader::guarded(const InputFile& file, const std::function<void()>& r
   try {
     read();
   } catch (const NotGcData& error) {
+    if (opener_.blame_unpacking(file.path)) return;
     if (archive_ != nullptr) {
       return archive_->skipped.push_back({.where = {.file = file.path}, .message = error.what()});
     }
     diagnostics_.report(file.named ? Problem::kFailure : Problem::kSkipped, {.file = file.path},
                         error.what());
   } catch (const InputError& error) {
+    if (opener_.blame_unpacking(file.path)) return;
     diagnostics_.report(Problem::kFailure, {.file = file.path}, error.what());
   }
 }
@@ -90,7 +92,7 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
   if (content.is_archive()) return read_archive(file, content);
   Reading reading(file.path, destination_, diagnostics_);
   if (content.head().empty() && !settings_.follow) {
-    if (!file.named) throw NotGcData("the file is empty");
+    if (!file.named || opener_.unpacking_failed(file.path)) throw NotGcData("the file is empty");
     reading.report(Problem::kNotice, "the input is empty");
   } else if (const FileFormat* reader = find_file_format(content.head(), settings_.text.only)) {
     if (archive_ != nullptr) {
