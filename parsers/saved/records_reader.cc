@@ -95,6 +95,8 @@ class RecordsReader {
   template <typename Record>
   bool deliver() {
     Record record;
+    // What is unknown is not saved.
+    if constexpr (std::same_as<Record, Cycle>) record.kind = CycleKind::kUnknown;
     if (!read_fields(record, record.start)) return false;
     if constexpr (requires { record.phases; }) record.phases = std::exchange(phases_, {});
     if (object_.is_of_unknown_kind()) return true;
