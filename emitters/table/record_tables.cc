@@ -58,6 +58,7 @@ constexpr RecordTable kTables[] = {
     table_of<Stall>("stalls", kWantsNoDetail),
     table_of<Statistic>("statistics", kWantsNoDetail),
     table_of<Sample>("samples", {.phases = false, .spaces = false}),
+    table_of<Totals>("totals", kWantsNoDetail),
 };
 
 }  // namespace

@@ -73,6 +73,16 @@ std::vector<Fact> missing_facts(const Analyses& analyses) {
   const Summary& summary = summary_of(analyses);
   const Run& run = summary.run;
   MissingFacts missing(run);
+  if (run.format->is_fragment()) {
+    missing.add(run.format->omits, Lack::kPauses);
+    if (summary.has_totals && !summary.cycle_count(CycleKind::kFull)) {
+      missing.add("the count of full collections", Lack::kPauses);
+    }
+    if (!run.covers.safepoints) missing.add("safepoints", Lack::kSafepoints);
+    if (!run.first.wall) missing.add("dates", Lack::kDates);
+    if (summary.pause_total() && !summary.duration) missing.add("throughput", Lack::kTimestamps);
+    return missing.facts;
+  }
   if (!run.covers.cycles) missing.add("cycles", Lack::kPauses);
   if (!run.covers.pauses) missing.add("pauses", Lack::kPauses);
   if (!summary.duration) missing.add("throughput and rates", Lack::kTimestamps);
@@ -89,6 +99,7 @@ std::vector<BreakdownRow> breakdown_by_kind(const Summary& summary) {
   for (std::size_t i = 0; i < summary.by_kind.size(); ++i) {
     const CycleGroup& group = summary.by_kind[i];
     const std::string_view name = kWords<CycleKind>[i];
+    if (summary.uncounted[i]) continue;
     if (group.cycles > 0 || group.pauses.count > 0)
       rows.push_back({name.empty() ? "(unknown)" : name, group});
   }

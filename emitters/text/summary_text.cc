@@ -128,6 +128,24 @@ void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle
   }
 }
 
+// A fragment leaves nearly every rule undecided for want of a log, which is said once.
+void write_undecided_by_reason(Buffer& out, const std::vector<Undecided>& undecided,
+                               const TextStyle& style) {
+  std::vector<Fact> groups;
+  for (const Undecided& rule : undecided) {
+    const auto same = std::ranges::find(groups, rule.reason, &Fact::text);
+    if (same == groups.end()) {
+      groups.push_back({std::string(rule.rule), rule.reason});
+    } else {
+      same->label += fmt::format(", {}", rule.rule);
+    }
+  }
+  for (const Fact& group : groups) {
+    write_wrapped(out << (style.markdown ? "- " : ""),
+                  fmt::format("{}: {}", group.label, group.text), 0, style, Tone::kQuiet);
+  }
+}
+
 }  // namespace
 
 void write_summary_page(Buffer& out, const MetricRow& metrics, const TextStyle& style) {
@@ -153,8 +171,14 @@ void write_summary_page(Buffer& out, const Analyses& analyses, const TextStyle& 
   if (const std::vector<Fact> missing = missing_facts(analyses); !missing.empty()) {
     write_heading(out, "This input cannot tell", style);
     for (const Fact& fact : missing) {
-      out << (style.markdown ? "- " : "")
-          << style.paint(fmt::format("{}: {}", fact.label, fact.text)) << '\n';
+      const std::string text = fmt::format("{}: {}", fact.label, fact.text);
+      out << (style.markdown ? "- " : "");
+      // A fragment's remedy has all the flags of a log, which take several lines.
+      if (summary.run.format->is_fragment()) {
+        write_wrapped(out, text, 0, style);
+      } else {
+        out << style.paint(text) << '\n';
+      }
     }
   }
   write_top_findings(out, diagnose(analyses), style);
@@ -176,6 +200,7 @@ void write_diagnosis(Buffer& out, const Run& run, const Diagnosis& diagnosis,
   }
   if (diagnosis.undecided.empty()) return;
   write_heading(out, "Not decided", style);
+  if (run.format->is_fragment()) return write_undecided_by_reason(out, diagnosis.undecided, style);
   for (const Undecided& rule : diagnosis.undecided) {
     out << (style.markdown ? "- " : "")
         << style.paint(fmt::format("{}: {}", rule.rule, rule.reason), Tone::kQuiet) << '\n';

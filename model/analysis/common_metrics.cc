@@ -17,8 +17,7 @@ Value per_second(std::optional<Bytes> bytes, const Summary& s) {
 
 template <CycleKind Kind>
 Value cycles_of(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  return known_if(s.run.covers.cycles, s.of(Kind).cycles);
+  return value_of(summary_of(a).cycle_count(Kind));
 }
 
 template <std::optional<Nanos> Percentiles::* Rank>
@@ -86,11 +85,7 @@ constexpr Metric kIdentityMetrics[] = {
 constexpr Metric kCycleMetrics[] = {
     {.name = "cycles",
      .meaning = "Completed collections",
-     .read =
-         [](const Analyses& a) {
-           const Summary& s = summary_of(a);
-           return known_if(s.run.covers.cycles, s.cycles);
-         },
+     .read = [](const Analyses& a) { return value_of(summary_of(a).cycle_count()); },
      .worse = Worse::kHigher},
     {.name = "cycles_young",
      .meaning = "Those of the young generation",
@@ -113,7 +108,8 @@ constexpr Metric kCycleMetrics[] = {
      .read =
          [](const Analyses& a) {
            const Summary& s = summary_of(a);
-           return known_if(s.run.covers.cycles, s.cycles_unfinished);
+           const bool shows_all = !s.run.format->is_fragment() || s.cycles_unfinished > 0;
+           return known_if(s.run.covers.cycles && shows_all, s.cycles_unfinished);
          }},
 };
 

@@ -2,22 +2,37 @@
 
 namespace gcconv {
 
+void Pool::Measured::add(const Summary& run) {
+  if (!run.duration) return;
+  duration.add(run.duration);
+  paused.add(run.paused_within());
+}
+
+void Pool::add_cycles(const Summary& run) {
+  Summary& s = pooled_;
+  s.cycles += run.cycles;
+  s.cycles_unfinished += run.cycles_unfinished;
+  for (std::size_t i = 0; i < s.by_kind.size(); ++i) {
+    s.by_kind[i].cycles += run.by_kind[i].cycles;
+    s.uncounted[i] |= run.uncounted[i];
+  }
+}
+
 void Pool::add(Summary& run) {
   Summary& s = pooled_;
   duration_.add(run.duration);
-  s.cycles += run.cycles;
-  s.cycles_unfinished += run.cycles_unfinished;
-  for (std::size_t i = 0; i < s.by_kind.size(); ++i) s.by_kind[i].cycles += run.by_kind[i].cycles;
-  if (!run.run.covers.pauses) {
+  add_cycles(run);
+  if (run.run.covers.pauses) {
+    s.run.covers.pauses = true;
+    s.pauses.add(run.pauses);
+    s.pause_log.absorb(run.pause_log);
+    from_pauses_.add(run);
+  } else if (run.has_totals && run.pause_total()) {
+    ++runs_with_total_only_;
+    s.stated_pause_total.add(run.pause_total());
+    from_totals_.add(run);
+  } else {
     ++runs_without_pauses_;
-    return;
-  }
-  s.run.covers.pauses = true;
-  s.pauses.add(run.pauses);
-  s.pause_log.absorb(run.pause_log);
-  if (run.duration) {
-    measured_duration_.add(run.duration);
-    measured_pauses_.add(run.paused_within());
   }
 }
 
@@ -28,7 +43,8 @@ const Analyses& Pool::finish() {
 }
 
 std::optional<double> Pool::throughput_pct() const {
-  return running_pct(measured_pauses_.value_or_zero(), measured_duration_.value());
+  const Measured& measured = pooled_.run.covers.pauses ? from_pauses_ : from_totals_;
+  return running_pct(measured.paused.value_or_zero(), measured.duration.value());
 }
 
 }  // namespace gcconv

@@ -5,6 +5,17 @@
 
 namespace gcconv {
 
+std::optional<Count> Summary::cycle_count() const {
+  const bool counts_every_kind = has_totals && std::ranges::count(uncounted, true) == 0;
+  return run.covers.cycles || counts_every_kind ? std::optional(cycles) : std::nullopt;
+}
+
+std::optional<Count> Summary::cycle_count(CycleKind kind) const {
+  const bool counted =
+      (run.covers.cycles || has_totals) && !uncounted[static_cast<std::size_t>(kind)];
+  return counted ? std::optional(of(kind).cycles) : std::nullopt;
+}
+
 std::optional<Nanos> Summary::pause_total() const {
   return run.covers.pauses ? pauses.total.value_or_zero() : stated_pause_total.value();
 }
@@ -77,9 +88,49 @@ void Summarizer::on_marker(const Marker& marker) {
   if (marker.kind == MarkerKind::kGap) gaps_.add(marker.duration);
 }
 
+void Summarizer::on_totals(const Totals& totals) {
+  Summary& s = summary_;
+  s.has_totals = true;
+  add_count(CycleKind::kYoung, totals.young_cycles);
+  add_count(CycleKind::kMixed, totals.mixed_cycles);
+  add_count(CycleKind::kOld, totals.old_cycles);
+  add_count(CycleKind::kFull, totals.full_cycles);
+  s.stated_pause_total.add(totals.pause_time);
+  totals_lack_pause_time_ |= !totals.pause_time;
+  totals_duration_.add(totals.duration);
+  keep_max(s.heap_before_max, totals.heap.before);
+  keep_max(s.heap_after_max, totals.heap.after);
+  keep_max(s.heap_committed_max, totals.heap.committed);
+  if (totals.heap.after) s.heap_after_last = totals.heap.after;
+}
+
+// One interval without a count makes the run's count unknown.
+void Summarizer::add_count(CycleKind kind, std::optional<Count> count) {
+  constexpr Count kMostPlausible = Count{1} << 32;  // and so the sums cannot overflow
+  const auto index = static_cast<std::size_t>(kind);
+  if (!count || *count < 0 || *count > kMostPlausible) {
+    summary_.uncounted[index] = true;
+    return;
+  }
+  summary_.by_kind[index].cycles += *count;
+  summary_.cycles += *count;
+}
+
+// A fragment that lists cycles may pass mixed ones off as young, and leave concurrent ones out.
+void Summarizer::mark_uncounted_kinds() {
+  Summary& s = summary_;
+  if (!s.run.format->is_fragment() || s.has_totals) return;
+  if (!s.run.covers.cycles) return s.uncounted.fill(true);
+  for (const CycleKind kind : {CycleKind::kMixed, CycleKind::kOld}) {
+    s.uncounted[static_cast<std::size_t>(kind)] = s.of(kind).cycles == 0;
+  }
+}
+
 void Summarizer::finish(const Run& run) {
   Summary& s = summary_;
   s.run = run;
+  mark_uncounted_kinds();
+  if (totals_lack_pause_time_) s.stated_pause_total = {};
   s.allocated.add(run.allocated_after_last_cycle);
   // Without the lines that close cycles, it is not known which figures belong together.
   if (!run.covers.cycles) s.allocated = s.promoted = {};
@@ -87,6 +138,8 @@ void Summarizer::finish(const Run& run) {
       gaps && run.first.elapsed && run.last.elapsed) {
     s.duration = std::max(*run.last.elapsed - *run.first.elapsed - *gaps, Nanos{});
   }
+  // A time window cannot split an interval, so rates are over the intervals that it kept.
+  if (const std::optional<Nanos> counted = totals_duration_.value()) s.duration = counted;
   for (std::size_t i = 0; i < kMmuWindows.size(); ++i) {
     if (!run.covers.pauses || !(s.duration >= kMmuWindows[i])) continue;
     s.busiest[i] = s.pause_log.busiest(kMmuWindows[i], *run.first.elapsed, run.paused_at_start,

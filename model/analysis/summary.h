@@ -30,6 +30,8 @@ struct Summary {
   ByName<CycleGroup> by_cause;
   Count cycles = 0;
   Count cycles_unfinished = 0;
+  bool has_totals = false;  // the counts come from Totals, and not from single cycles
+  std::array<bool, kWords<CycleKind>.size()> uncounted{};  // kinds that a fragment does not count
 
   Tally pauses;
   PauseLog pause_log;
@@ -37,7 +39,7 @@ struct Summary {
   std::array<std::optional<PauseLog::Window>, kMmuWindows.size()>
       busiest;         // for windows that fit the run
   Tally cycle_pauses;  // the pause time of each completed cycle
-  // From the cycles' own figures, for an input that has those but no pauses.
+  // From the figures of cycles or totals, for an input that has those but no pauses.
   Total<Nanos> stated_pause_total;
   std::optional<Nanos> stated_pause_max;
 
@@ -56,6 +58,9 @@ struct Summary {
   Total<Nanos> gc_cpu;
 
   const CycleGroup& of(CycleKind kind) const { return by_kind[static_cast<std::size_t>(kind)]; }
+  // Completed cycles, where the input counts them.
+  std::optional<Count> cycle_count() const;
+  std::optional<Count> cycle_count(CycleKind kind) const;
   std::optional<Nanos> pause_total() const;
   std::optional<Nanos> pause_max() const;
   // The total, less and plus what straddles the edges of a time window.
@@ -69,6 +74,7 @@ class Summarizer final : public RunSink {
   void on_safepoint(const Safepoint& safepoint) override;
   void on_stall(const Stall& stall) override;
   void on_marker(const Marker& marker) override;
+  void on_totals(const Totals& totals) override;
   void finish(const Run& run) override;
 
   Summary& summary() { return summary_; }
@@ -76,9 +82,13 @@ class Summarizer final : public RunSink {
 
  private:
   void add_heap(const Cycle& cycle);
+  void add_count(CycleKind kind, std::optional<Count> count);
+  void mark_uncounted_kinds();
 
   Summary summary_;
   Total<Nanos> gaps_;
+  Total<Nanos> totals_duration_;
+  bool totals_lack_pause_time_ = false;
 };
 
 inline const Summary& summary_of(const Analyses& analyses) {

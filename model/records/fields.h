@@ -137,6 +137,17 @@ void visit_fields(auto& v, Is<Cycle> auto& cycle) {
   visit_position(v, cycle.where);
 }
 
+void visit_fields(auto& v, Is<Totals> auto& totals) {
+  v("duration_ms", totals.duration);
+  v("cycles_young", totals.young_cycles);
+  v("cycles_mixed", totals.mixed_cycles);
+  v("cycles_old", totals.old_cycles);
+  v("cycles_full", totals.full_cycles);
+  v("pause_ms", totals.pause_time);
+  visit_occupancy(v, kHeapNames, totals.heap);
+  visit_position(v, totals.where);
+}
+
 void visit_fields(auto& v, Is<OwnedPhase> auto& owned) {
   v("gc_id", owned.gc_id);
   v("name", owned.phase.name);

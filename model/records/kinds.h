@@ -13,7 +13,7 @@ enum class CycleKind : std::uint8_t {
   kMixed,
   kOld,      // concurrent, over the old generation or the whole heap
   kFull,     // stop-the-world, over the whole heap
-  kUnknown,  // a kind that only a later release knows, in records that it saved
+  kUnknown,  // the input does not tell, or only a later release knows the kind
 };
 template <>
 inline constexpr auto kWords<CycleKind> = words("young", "mixed", "old", "full", "");

@@ -158,6 +158,20 @@ struct Cycle {
   Position where;
 };
 
+// What the collections of an interval add up to, from an input that does not list them one by one.
+// A run has either these, or pauses and cycles.
+struct Totals {
+  Stamp start;
+  std::optional<Nanos> duration;
+  std::optional<Count> young_cycles;
+  std::optional<Count> mixed_cycles;
+  std::optional<Count> old_cycles;
+  std::optional<Count> full_cycles;
+  std::optional<Nanos> pause_time;
+  Occupancy heap;  // around the last collection; `committed` is at the end of the interval
+  Position where;
+};
+
 // Any stop of all threads, for GC or not. A GC safepoint encloses its pauses.
 struct Safepoint {
   Stamp start;

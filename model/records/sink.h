@@ -27,6 +27,7 @@ class RunSink {
   virtual void on_statistic(const Statistic& /*statistic*/) {}
   virtual void on_marker(const Marker& /*marker*/) {}
   virtual void on_iteration(const Iteration& /*iteration*/) {}
+  virtual void on_totals(const Totals& /*totals*/) {}
 
   // Called once and last, also when the input ends in an error.
   virtual void finish(const Run& /*run*/) {}
@@ -50,6 +51,7 @@ inline constexpr std::tuple kRecordKindsOf{
     RecordKind("sample", &Sink::on_sample), RecordKind("safepoint", &Sink::on_safepoint),
     RecordKind("stall", &Sink::on_stall),   RecordKind("statistic", &Sink::on_statistic),
     RecordKind("marker", &Sink::on_marker), RecordKind("iteration", &Sink::on_iteration),
+    RecordKind("totals", &Sink::on_totals),
 };
 inline constexpr auto kRecordKinds = kRecordKindsOf<RunSink>;
 
@@ -74,6 +76,7 @@ class UniformSink : public RunSink {
   void on_statistic(const Statistic& statistic) override { derived().on_record(statistic); }
   void on_marker(const Marker& marker) override { derived().on_record(marker); }
   void on_iteration(const Iteration& iteration) override { derived().on_record(iteration); }
+  void on_totals(const Totals& totals) override { derived().on_record(totals); }
 
  private:
   friend Derived;

@@ -34,6 +34,11 @@ class Term {
 // A kind of file that a runtime writes.
 struct FormatInfo {
   std::string_view name;
+  // Set for a fragment: output that is no GC log or recording, and tells only a little of what they
+  // do. It lists what is left out, such as "pauses and causes".
+  std::string_view omits;
+
+  constexpr bool is_fragment() const { return !omits.empty(); }
 };
 using Format = Term<FormatInfo>;
 

@@ -12,6 +12,20 @@
 #include "model/runtimes/registry.h"
 
 namespace gcconv {
+namespace {
+
+// Findings stand. All rules that would need a log give the same reason, so that it can be said
+// once.
+Judgement limited_to_fragment(Judgement judgement, const Rule& rule, const Run& run) {
+  if (std::holds_alternative<Finding>(judgement)) return judgement;
+  const std::string_view log = how_to_record(Lack::kPauses, run);
+  const auto* undecided = std::get_if<Undecided>(&judgement);
+  const bool asks_for_log = undecided != nullptr && undecided->reason.ends_with(log);
+  if (rule.can_clear_a_fragment && !asks_for_log) return judgement;
+  return Undecided{fmt::format("this input shows too little; add {}", log)};
+}
+
+}  // namespace
 
 void add_rule_analyses(Analyses& analyses, const Run& run) {
   add_metric_analyses(analyses, run);
@@ -25,6 +39,7 @@ Diagnosis diagnose(const Analyses& analyses) {
   Diagnosis diagnosis;
   for (const Rule& rule : run.runtime->rules()) {
     Judgement judgement = rule.judge(analyses);
+    if (run.format->is_fragment()) judgement = limited_to_fragment(std::move(judgement), rule, run);
     if (auto* finding = std::get_if<Finding>(&judgement)) {
       finding->rule = rule.name;
       if (finding->worst.where.file.empty()) {

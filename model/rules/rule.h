@@ -41,6 +41,9 @@ using Judgement = std::variant<NoFinding, Finding, Undecided>;
 struct Rule {
   std::string_view name;
   Judgement (*judge)(const Analyses&);
+  // Most rules take the absence of their evidence as good news, which in a fragment it is not. A
+  // rule that sets this checks for itself that the input has what it needs.
+  bool can_clear_a_fragment = false;
 };
 
 struct Diagnosis {

@@ -35,6 +35,9 @@ Judgement judge_gc_overhead(const Analyses& a) {
   if (minute) {
     finding.worst = {.start = s.run.first.shifted(minute->start - *s.run.first.elapsed),
                      .duration = kMmuWindows.back()};
+  } else if (s.has_totals) {
+    finding.worst = {.start = s.run.first, .duration = s.duration};
+    finding.count = 1;
   }
   return finding;
 }

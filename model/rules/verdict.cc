@@ -69,6 +69,10 @@ std::string verdict_on(LongestStops& stops, Nanos spike) {
         span_text(stalled), count_text(stops.stalls.count, "stall"),
         span_text(stops.stalls.longest));
   }
+  if (stops.without_pauses && stops.without_pauses->format->is_fragment()) {
+    return fmt::format("This input cannot tell, as it is no GC log and lists no pauses; add {}.",
+                       how_to_record(Lack::kPauses, *stops.without_pauses));
+  }
   if (stops.without_pauses) {
     return fmt::format("This log cannot tell, as it shows no pauses; add {}.",
                        how_to_record(Lack::kPauses, *stops.without_pauses));

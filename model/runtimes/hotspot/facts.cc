@@ -82,9 +82,17 @@ void add_cms(FactList& list) {
                             "ended {cms_time_since_cycle_end_s} before it"});
 }
 
+// A GC Heap History has no pauses, so this is all that it says of how long collections took.
+void add_longest_cycle(FactList& list, const Analyses& a) {
+  if (const std::optional<Nanos> longest = a.get<CollectorCounts>().longest_cycle) {
+    list.facts.push_back({"Longest cycle", span_text(*longest)});
+  }
+}
+
 }  // namespace
 
 void add_collector_facts(FactList& list, const Analyses& analyses) {
+  if (summary_of(analyses).run.format->is_fragment()) return add_longest_cycle(list, analyses);
   const Collector collector = summary_of(analyses).run.collector;
   if (collector == kG1) add_g1(list, analyses);
   if (collector == kZgc) add_zgc(list, analyses);

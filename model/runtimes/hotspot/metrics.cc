@@ -16,7 +16,9 @@ const CollectorCounts& counts_of(const Analyses& a) { return a.get<CollectorCoun
 Value count_under(Collector collector, const Analyses& a, Count count, bool covered = true) {
   const Run& run = summary_of(a).run;
   if (count > 0) return count;
-  if (run.collector == collector) return known_if(covered && run.covers.cycles, count);
+  if (run.collector == collector) {
+    return known_if(covered && run.covers.cycles && !run.format->is_fragment(), count);
+  }
   return known_if(run.collector.known() || run.runtime != &kProfile, 0);
 }
 
@@ -36,7 +38,7 @@ Value time_since(std::optional<Nanos> then, const Analyses& a) {
 // The warm-up cycles are a JVM's first, so a log that starts later cannot count them.
 Value zgc_warmed_by(Count needed, const Analyses& a) {
   const Run& run = summary_of(a).run;
-  if (run.collector != kZgc) return {};
+  if (run.collector != kZgc || run.format->is_fragment()) return {};
   const CollectorCounts& counts = counts_of(a);
   const bool from_start =
       counts.first_gc_id ? counts.first_gc_id == 0
@@ -47,7 +49,7 @@ Value zgc_warmed_by(Count needed, const Analyses& a) {
 
 Value zgc_time_since_last(const Analyses& a) {
   const Run& run = summary_of(a).run;
-  if (run.collector != kZgc) return {};
+  if (run.collector != kZgc || run.format->is_fragment()) return {};
   if (counts_of(a).last_old_end) return time_since(counts_of(a).last_old_end, a);
   return is_known(zgc_warmed_by(1, a)) ? seconds_of(run.last.elapsed) : Value();
 }
@@ -200,6 +202,7 @@ void CollectorCounts::on_pause(const Pause& pause) {
 
 void CollectorCounts::on_cycle(const Cycle& cycle) {
   if (cycle.gc_id && (!first_gc_id || cycle.gc_id < first_gc_id)) first_gc_id = cycle.gc_id;
+  keep_max(longest_cycle, cycle.duration);
   if (!cycle.complete || cycle.kind != CycleKind::kOld) return;
   last_old_start = cycle.duration ? cycle.start.elapsed : std::nullopt;
   last_old_end = cycle.start.shifted(cycle.duration.value_or(Nanos{})).elapsed;

@@ -24,6 +24,7 @@ struct CollectorCounts final : RunSink {
   ByName<Count> shenandoah_degenerated;  // by the point of failure
   ByName<Count> shenandoah_full;
   // Of the last completed concurrent cycle over the old generation or the whole heap.
+  std::optional<Nanos> longest_cycle;
   std::optional<Nanos> last_old_start;
   std::optional<Nanos> last_old_end;
 };

@@ -12,7 +12,8 @@
 namespace gcconv::hotspot {
 namespace {
 
-constexpr Format kFormats[] = {kUnifiedLog, kJdk8Log, kJfr, kJfrJson};
+constexpr Format kFormats[] = {kUnifiedLog,         kJdk8Log, kJfr, kJfrJson, kJstat, kHeapHistory,
+                               kSafepointStatistics};
 constexpr Collector kCollectors[] = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah, kEpsilon};
 constexpr Space kSpaces[] = {kYoungSpace, kEden, kSurvivor, kOldSpace, kHumongous, kMetaspace};
 constexpr Space kChartedSpaces[] = {kOldSpace, kHumongous, kMetaspace};
@@ -77,12 +78,27 @@ std::string_view jfr_event_for(Lack lack) {
   }
 }
 
+// No option makes a fragment tell more, so the remedy is a real log.
+std::string_view fragment_remedy_for(Lack lack, const Run& run) {
+  if (lack == Lack::kTimestamps && run.format == kJstat) return "jstat's option -t";
+  if (run.runtime_version.empty()) {
+    return "a GC log, with -Xlog:gc*,safepoint:file=gc.log:time,uptime,tags (JDK 9 and later) or "
+           "-Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps "
+           "-XX:+PrintGCApplicationStoppedTime (JDK 8)";
+  }
+  return java_version(run) >= 9 ? "a GC log, with -Xlog:gc*,safepoint:file=gc.log:time,uptime,tags"
+                                : "a GC log, with -Xloggc:gc.log -XX:+PrintGCDetails "
+                                  "-XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime";
+}
+
 std::string_view option_for(Lack lack, const Run& run) {
+  if (run.format->is_fragment()) return fragment_remedy_for(lack, run);
   if (is_recording(run.format)) return jfr_event_for(lack);
   return run.format == kJdk8Log ? jdk8_option_for(lack) : unified_option_for(lack, run.collector);
 }
 
 std::unique_ptr<RunSink> with_derived_samples(const Run& run, std::unique_ptr<RunSink> next) {
+  if (run.format->is_fragment()) return next;
   return std::make_unique<DerivedSamples>(run, std::move(next));
 }
 

@@ -168,10 +168,13 @@ Judgement high_system_time(const Analyses& a) {
 }
 
 constexpr Rule kStopRules[] = {
-    {"slow-safepoint", slow_safepoint},     {"allocation-stall", allocation_stall},
-    {"other-safepoints", other_safepoints}, {"cpu-starvation", cpu_starvation},
-    {"high-system-time", high_system_time}, {"long-pause", long_pause},
-    {"gc-overhead", gc_overhead},
+    {.name = "slow-safepoint", .judge = slow_safepoint, .can_clear_a_fragment = true},
+    {"allocation-stall", allocation_stall},
+    {"other-safepoints", other_safepoints},
+    {"cpu-starvation", cpu_starvation},
+    {"high-system-time", high_system_time},
+    {"long-pause", long_pause},
+    {.name = "gc-overhead", .judge = gc_overhead, .can_clear_a_fragment = true},
 };
 
 }  // namespace

@@ -12,6 +12,12 @@ inline constexpr FormatInfo kUnifiedLog{"hotspot-unified"};
 inline constexpr FormatInfo kJdk8Log{"hotspot-jdk8"};
 inline constexpr FormatInfo kJfr{"jfr"};
 inline constexpr FormatInfo kJfrJson{"jfr-json"};
+inline constexpr FormatInfo kJstat{.name = "jstat",
+                                   .omits = "single pauses and cycles, heap after GC, allocation"};
+inline constexpr FormatInfo kHeapHistory{
+    .name = "hs-err", .omits = "pauses, causes, all but the last few collections"};
+inline constexpr FormatInfo kSafepointStatistics{.name = "safepoint-statistics",
+                                                 .omits = "pauses, cycles, the heap"};
 
 inline bool is_recording(Format format) { return format == kJfr || format == kJfrJson; }
 

@@ -154,6 +154,8 @@ Judgement full_gc(const Analyses& a) {
   const bool avoids_full =
       run.collector == kG1 || run.collector == kCms || run.collector == kShenandoah;
   if (!avoids_full || e.unexplained_full.count == 0) return {};
+  // The program may have asked for them.
+  if (run.format->is_fragment()) return lacking("causes", Lack::kCauses, run);
   const Name cause = e.unexplained_full.worst.cause;
   if (e.unexplained_full.worst.cause_class == CauseClass::kTimer) {
     return finding_on(
