@@ -14,7 +14,7 @@ set(GCCONV_COLD_FILES
 set(GCCONV_WARM_FILES
     "^emitters/(html/|trace/|table/saved_records)"
     "^model/runtimes/.*rules\\.cc$"
-    "^parsers/(saved/|jfr/json_|dotnet/xml_|text/exports/)")
+    "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/)")
 # All else is hot: it runs for each line or event.
 
 # Sets `result` to "cold", "warm" or "hot".

@@ -2,6 +2,7 @@
 // several senders in one stream, rotated sets and --follow.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +18,8 @@ struct Origin {
   std::optional<Count> pid;
   LineTime time;                   // of the current line, from its envelope
   RecordMemory* memory = nullptr;  // the stream's; the parser adds its pauses and safepoints
+  // Whether the stream holds a GC log. A fragment then has nothing to add, and is not read.
+  std::function<bool()> has_log = [] { return false; };
 
   // The envelope's clock serves for what the runtime did not log.
   LineTime complete(LineTime own) const {
@@ -47,6 +50,9 @@ class LineParser {
 
   // Whether it has opened a run.
   virtual bool active() const = 0;
+  // Whether its format is a fragment, whose runs wait to see if the stream also holds a log.
+  // Such a parser keeps no view of a line, and is not told to release any.
+  virtual bool reads_fragments() const { return false; }
   // The lines given so far are about to become invalid.
   virtual void release_lines() {}
   // The lines that follow come from the next file of a rotated set.

@@ -14,6 +14,9 @@ LineStream::LineStream(Reading& reading, Format only) : reading_(reading), only_
       parsers_.push_back(known.make_parser(reading, origin_));
   }
   claimant_ = parsers_.at(0).get();
+  offered_ = parsers_;
+  logs_ = {parsers_.begin(), std::ranges::find_if(parsers_, &LineParser::reads_fragments)};
+  origin_.has_log = [this] { return has_log(); };
 }
 
 LineStream::~LineStream() = default;
@@ -21,7 +24,8 @@ LineStream::~LineStream() = default;
 bool LineStream::read(const Line& line) {
   // Before the first record, a doubled header would start a second run.
   const bool was_sure = doubled_.sure();
-  if (active() && !line.text.empty() && doubled_.is_copy(line.text, memory_.added() == 0)) {
+  const bool had_log = has_log();
+  if (had_log && !line.text.empty() && doubled_.is_copy(line.text, memory_.added() == 0)) {
     if (doubled_.sure() && !was_sure) {
       reading_.report(Problem::kRepeated,
                       "the log has its lines twice, as from two outputs; each counts once",
@@ -33,9 +37,8 @@ bool LineStream::read(const Line& line) {
     read_in_doubt(line);
     return true;
   }
-  const bool was_active = active();
   const bool is_gc_output = offer(line);
-  if (!was_active && active()) doubled_.is_copy(line.text, false);
+  if (!had_log && has_log()) doubled_.is_copy(line.text, false);
   return is_gc_output || start_doubt_if_held_back(line);
 }
 
@@ -57,7 +60,8 @@ bool LineStream::read_glued(const Line& line) {
 }
 
 bool LineStream::offer_to_others(const Line& line) {
-  for (const std::unique_ptr<LineParser>& parser : parsers_) {
+  if (offered_.size() > logs_.size() && has_log()) pass_over_fragments();
+  for (const std::unique_ptr<LineParser>& parser : offered_) {
     if (memory_.has_held_back_line()) break;
     if (parser.get() == claimant_ || !parser->read(line)) continue;
     claimant_ = parser.get();
@@ -68,7 +72,7 @@ bool LineStream::offer_to_others(const Line& line) {
 
 bool LineStream::offer_glued(const Line& line) {
   claimant_->note_other_output(line);
-  for (const std::unique_ptr<LineParser>& parser : parsers_) {
+  for (const std::unique_ptr<LineParser>& parser : offered_) {
     if (memory_.has_held_back_line()) break;
     if (!parser->read_glued(line)) continue;
     claimant_ = parser.get();
@@ -127,10 +131,12 @@ void LineStream::end_doubt(LastLine last) {
 }
 
 bool LineStream::active() const {
-  return claimant_->active() || std::ranges::any_of(parsers_, &LineParser::active);
+  return claimant_->active() || std::ranges::any_of(offered_, &LineParser::active);
 }
 
-void LineStream::release_lines() { std::ranges::for_each(parsers_, &LineParser::release_lines); }
+bool LineStream::has_log() const { return std::ranges::any_of(logs_, &LineParser::active); }
+
+void LineStream::release_lines() { std::ranges::for_each(logs_, &LineParser::release_lines); }
 
 void LineStream::end_file() { end_doubt(LastLine::kOrdinary); }
 
@@ -143,7 +149,10 @@ void LineStream::idle() {
 
 void LineStream::finish() {
   end_doubt(LastLine::kOrdinary);
-  std::ranges::for_each(parsers_, &LineParser::finish);
+  // Fragments go first, while it can still be seen whether there was a log.
+  std::ranges::for_each(std::span(parsers_).subspan(logs_.size()), &LineParser::finish);
+  std::ranges::for_each(logs_, &LineParser::finish);
+  offered_ = parsers_;
   memory_.clear();
 }
 

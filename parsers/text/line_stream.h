@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ class LineStream {
     origin_.pid = pid;
   }
   void set_time(const LineTime& time) { origin_.time = time; }
+
+  // From now until finish(), lines are offered to the parsers of logs only.
+  void pass_over_fragments() { offered_ = logs_; }
 
   // These are as in LineParser, for any of the formats.
   bool read(const Line& line);
@@ -61,6 +65,7 @@ class LineStream {
   };
   enum class LastLine : std::uint8_t { kOrdinary, kEndsNewRecord, kStartsOtherRun };
 
+  bool has_log() const;
   bool offer(const Line& line) { return claimant_->read(line) || offer_to_others(line); }
   bool offer_to_others(const Line& line);
   bool offer_glued(const Line& line);
@@ -76,6 +81,8 @@ class LineStream {
   std::optional<Doubt> doubt_;
   Origin origin_{.memory = &memory_};
   std::vector<std::unique_ptr<LineParser>> parsers_;
+  std::span<const std::unique_ptr<LineParser>> logs_;     // those before the fragments' parsers
+  std::span<const std::unique_ptr<LineParser>> offered_;  // all, until a log turns up
   // The parser that read last. It is asked first, since some lines are the same in two formats.
   LineParser* claimant_;
 };

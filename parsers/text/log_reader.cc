@@ -210,7 +210,8 @@ void LogReader::require_gc_data() const {
     if (reading_.runs() == 0) throw NotGcData(complaint);
     if (exports_->has_found_text()) throw InputError(complaint);
   }
-  if (reading_.runs() > 0) return;
+  // A fragment is active before it opens its run.
+  if (reading_.runs() > 0 || senders_.any_active()) return;
   if (!foreign_.empty()) throw NotGcData(std::string(foreign_));
   if (settings_.only.known())
     throw NotGcData(fmt::format("no {} lines; leave out --input-format", settings_.only->name));

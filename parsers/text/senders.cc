@@ -25,6 +25,7 @@ void Senders::keep_if_active(LineStream& stream) {
   if (&stream != spare_.get() || !stream.active()) return;
   by_key_[key_] = &stream;
   names_.insert(name_);
+  plain_.pass_over_fragments();  // or each line in an envelope would be offered to them first
   labelled_.push_back(std::move(spare_));
   if (labelled_.size() > Reading::kMaxOpenRuns) {
     throw InputError(fmt::format("more than {} pods or processes in one log; the rest was not read",

@@ -22,6 +22,8 @@ class Senders {
   LineStream& stream_for(const Enveloped& found);
   void keep_if_active(LineStream& stream);
 
+  bool any_active() const { return plain_.active() || !labelled_.empty(); }
+
   // In the order they began.
   void for_each(void (LineStream::*call)());
   void finish();

@@ -28,16 +28,18 @@ struct Target {
   const char* name;
   const char* format;
   const char* seed;
+  std::int64_t PipelineResult::* found = &PipelineResult::pauses;
 };
 
 class FuzzReplay : public testing::TestWithParam<Target> {};
 
 // A target that refused everything would pass every other check.
-TEST_P(FuzzReplay, FindsPausesInItsSeedAndFewerInAPiece) {
+TEST_P(FuzzReplay, FindsRecordsInItsSeedAndFewerInAPiece) {
   const std::string seed = testdata(GetParam().seed);
-  const Count pauses = run_pipeline(seed, GetParam().format).pauses;
-  EXPECT_GT(pauses, 0);
-  EXPECT_LT(run_pipeline(seed.substr(0, seed.size() / 20), GetParam().format).pauses, pauses);
+  const Count found = run_pipeline(seed, GetParam().format).*GetParam().found;
+  EXPECT_GT(found, 0);
+  EXPECT_LT(run_pipeline(seed.substr(0, seed.size() / 20), GetParam().format).*GetParam().found,
+            found);
 }
 
 TEST_P(FuzzReplay, KeepsTheContractOnKnownInputsAndPiecesOfThem) {
@@ -59,10 +61,16 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Target{"envelope", "", "field/compose-ansi-two-services.log"},
                     Target{"etl", "etl", "dotnet/synthetic-pmc.etl"},
                     Target{"etl_xml", "etl-xml", "dotnet/net10-bench-no-overhead.etl.xml"},
+                    Target{"hs_err", "hs-err", "fragments/hs-err-jdk8-parallel.log",
+                           &PipelineResult::other_records},
                     Target{"jdk8", "hotspot-jdk8", "jdk8/cms-failure.log"},
                     Target{"jfr", "jfr", "jfr/jdk21-g1-killed.jfr"},
                     Target{"jfr_json", "jfr-json", "jfr/jdk25-g1-trace.jfr.json"},
+                    Target{"jstat", "jstat", "fragments/jstat-jdk17-g1.txt",
+                           &PipelineResult::other_records},
                     Target{"nettrace", "nettrace", "dotnet/net6-ws-background.nettrace"},
+                    Target{"safepoint_statistics", "safepoint-statistics",
+                           "fragments/safepoints-jdk8.log", &PipelineResult::other_records},
                     Target{"saved", "gcconv", "saved/schema1-records.jsonl"},
                     Target{"unified", "hotspot-unified", "jfr/jdk25-zgc-details.log"}),
     [](const testing::TestParamInfo<Target>& test) { return test.param.name; });

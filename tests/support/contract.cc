@@ -91,6 +91,7 @@ class ContractCheck::Sink final : public RunSink {
   }
 
   void on_cycle(const Cycle& cycle) override {
+    ++check_.other_records_;
     const std::optional<Nanos> earliest_before = earliest_;
     check_span(cycle.start, cycle.duration.value_or(Nanos{}));
     check_sizes(cycle.heap);
@@ -113,6 +114,7 @@ class ContractCheck::Sink final : public RunSink {
   }
 
   void on_safepoint(const Safepoint& safepoint) override {
+    ++check_.other_records_;
     check_span(safepoint.start, safepoint.duration);
     const Nanos reaching = safepoint.time_to_safepoint.value_or(Nanos{});
     require(
@@ -124,6 +126,14 @@ class ContractCheck::Sink final : public RunSink {
           "a safepoint came after a later pause");
     }
     next_->on_safepoint(safepoint);
+  }
+
+  void on_totals(const Totals& totals) override {
+    ++check_.other_records_;
+    check_span(totals.start, totals.duration.value_or(Nanos{}));
+    check_sizes(totals.heap);
+    require(plausible(totals.pause_time.value_or(Nanos{})), "impossible pause time");
+    next_->on_totals(totals);
   }
 
   void on_stall(const Stall& stall) override {

@@ -40,6 +40,8 @@ class ContractCheck final : public Destination {
   // How much was checked, so that a test can tell that it did not pass on nothing.
   Count runs() const { return runs_; }
   Count pauses() const { return pauses_; }
+  // Cycles, safepoints and totals, which is what fragments have in place of pauses.
+  Count other_records() const { return other_records_; }
 
  private:
   class Sink;
@@ -50,6 +52,7 @@ class ContractCheck final : public Destination {
   Count runs_ = 0;
   Count finished_runs_ = 0;
   Count pauses_ = 0;
+  Count other_records_ = 0;
 };
 
 using Reader = std::function<void(BufferedInput&, Reading&)>;

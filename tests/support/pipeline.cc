@@ -97,7 +97,7 @@ PipelineResult run_pipeline(std::string_view bytes, std::string_view format_name
   std::string breach = after_reader.breach();
   if (breach.empty()) breach = after_selection.breach();
   if (breach.empty() && format.known()) breach = breach_by_reader_alone(bytes, format);
-  return {breach, after_reader.pauses()};
+  return {breach, after_reader.pauses(), after_reader.other_records()};
 }
 
 void fuzz_pipeline(const std::uint8_t* data, std::size_t size, std::string_view format_name) {

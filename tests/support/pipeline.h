@@ -9,8 +9,9 @@
 namespace gcconv::test {
 
 struct PipelineResult {
-  std::string breach;       // of the sink contract, or the empty text
-  std::int64_t pauses = 0;  // that the reader gave
+  std::string breach;              // of the sink contract, or the empty text
+  std::int64_t pauses = 0;         // that the reader gave
+  std::int64_t other_records = 0;  // its cycles, safepoints and totals
 };
 
 // The output is thrown away. The format is named as for --input-format, and detected if the name

@@ -45,7 +45,7 @@ class Shell : public testing::Test {
 
 // Every file or rotated set under testdata/ that holds a run, as a path under `data`.
 std::vector<std::string> recordings_in(std::string_view folder);
-inline constexpr std::array kRecordingFolders{"unified", "jdk8",      "jfr",    "dotnet",
-                                              "field",   "scenarios", "service"};
+inline constexpr std::array kRecordingFolders{"unified", "jdk8",      "jfr",     "dotnet",
+                                              "field",   "scenarios", "service", "fragments"};
 
 }  // namespace gcconv::test

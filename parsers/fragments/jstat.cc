@@ -1,0 +1,161 @@
+// Turns jstat's counters, which only ever grow, into the totals of the intervals between rows.
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "model/records/quantities.h"
+#include "model/runtimes/hotspot/terms.h"
+#include "parsers/fragments/fragment_parsers.h"
+#include "parsers/fragments/held_runs.h"
+#include "parsers/fragments/jstat_table.h"
+
+namespace gcconv::fragments {
+namespace {
+
+constexpr JstatRow kRowAtJvmStart{.young = 0, .full = 0, .concurrent = 0, .gc_time = Nanos{}};
+
+template <typename T>
+std::optional<T> growth(const std::optional<T>& from, const std::optional<T>& to) {
+  return from && to ? std::optional(*to - *from) : std::nullopt;
+}
+
+template <typename T>
+bool fell(const std::optional<T>& from, const std::optional<T>& to) {
+  return from && to && *to < *from;
+}
+
+bool is_of_another_jvm(const JstatRow& previous, const JstatRow& row) {
+  return fell(previous.uptime, row.uptime) || fell(previous.young, row.young) ||
+         fell(previous.full, row.full) || fell(previous.concurrent, row.concurrent) ||
+         fell(previous.gc_time, row.gc_time) ||
+         previous.uptime.has_value() != row.uptime.has_value();
+}
+
+// The columns mean what their titles say only under some collectors.
+Totals totals_between(const JstatRow& from, const JstatRow& to, Collector collector) {
+  Totals totals{.heap = {.committed = to.committed}};
+  // Shenandoah counts each phase as a full collection, and adds its concurrent time to GCT.
+  if (collector == hotspot::kShenandoah) return totals;
+  totals.pause_time = growth(from.gc_time, to.gc_time);
+  // ZGC counts pauses, of which a cycle has three or more.
+  if (collector == hotspot::kZgc) return totals;
+  totals.young_cycles = growth(from.young, to.young);
+  // Before there was a CGC column, CMS counted the two pauses of each concurrent cycle in FGC.
+  if (collector != hotspot::kCms || to.concurrent) totals.full_cycles = growth(from.full, to.full);
+  if (to.has_no_concurrent_cycles) totals.mixed_cycles = totals.old_cycles = 0;
+  return totals;
+}
+
+class JstatParser final : public FragmentParser {
+ public:
+  JstatParser(Reading& reading, const Origin& origin)
+      : FragmentParser(reading, origin, hotspot::kJstat) {}
+
+  bool read(const Line& line) override { return read_header(line) || (table_ && read_row(line)); }
+  bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
+
+  // The header ties the rows that follow to this sender.
+  bool active() const override { return table_.has_value(); }
+  void idle() override { runs().release(); }
+  void finish() override {
+    end_run();
+    runs().finish();
+    table_.reset();
+  }
+
+ private:
+  struct Sampled {
+    JstatRow row;
+    Stamp time;
+    Position where;
+  };
+
+  bool read_header(const Line& line) {
+    std::optional<JstatTable> table = JstatTable::from_header(line.text);
+    if (!table || origin().has_log()) return false;
+    table_ = std::move(table);
+    return true;
+  }
+
+  bool read_row(const Line& line) {
+    const std::optional<JstatRow> row = table_->scan_row(line.text);
+    if (!(row || table_->resembles_row(line.text)) || origin().has_log()) return false;
+    if (row) {
+      add(*row, line);
+    } else if (runs().has_run()) {
+      ++runs().run().unrecognized_lines;
+      runs().report(line.terminated ? Problem::kUnrecognized : Problem::kCutOff,
+                    "left out a row of jstat that does not fit its header",
+                    runs().position_of(line));
+    }
+    return true;
+  }
+
+  void add(const JstatRow& row, const Line& line) {
+    if (previous_ && is_of_another_jvm(previous_->row, row)) end_run();
+    if (!previous_) runs().start_run();
+    if (row.collector.known()) runs().run().collector = row.collector;
+    const Sampled sampled{row, runs().clock().stamp(origin().complete({.uptime = row.uptime})),
+                          runs().position_of(line)};
+    if (previous_) {
+      if (!std::exchange(has_interval_, true)) note_earlier_collections(*previous_);
+      add_interval(*previous_, sampled);
+    }
+    previous_ = sampled;
+  }
+
+  void add_interval(const Sampled& from, const Sampled& to) {
+    Totals totals = totals_between(from.row, to.row, runs().run().collector);
+    totals.start = from.time;
+    // The clock of an envelope can step back.
+    if (!fell(from.time.elapsed, to.time.elapsed)) {
+      totals.duration = growth(from.time.elapsed, to.time.elapsed);
+    }
+    totals.where = to.where;
+    runs().add(totals);
+  }
+
+  void note_earlier_collections(const Sampled& first) {
+    const Totals earlier = totals_between(kRowAtJvmStart, first.row, runs().run().collector);
+    if (earlier.pause_time.value_or(Nanos{}) == Nanos{}) return;
+    runs().report(
+        Problem::kNotice,
+        fmt::format("figures are from jstat's first row to its last, and leave out the {} "
+                    "of pauses before it; the last row alone gives the JVM's whole life",
+                    span_text(*earlier.pause_time)),
+        first.where);
+  }
+
+  // A row by itself, as from "jstat -gc PID", tells of all the time since the JVM started.
+  void add_whole_life(const Sampled& only) {
+    Sampled start{.row = kRowAtJvmStart};
+    if (only.row.uptime) {
+      start.time = only.time.shifted(-*only.row.uptime);
+      if (start.time.wall && !plausible(*start.time.wall)) start.time.wall.reset();
+    }
+    Sampled end = only;
+    if (!only.row.uptime) end.time = runs().run().last = {};
+    runs().run().first = start.time;
+    add_interval(start, end);
+  }
+
+  void end_run() {
+    if (previous_ && !has_interval_) add_whole_life(*previous_);
+    runs().end_run();
+    previous_.reset();
+    has_interval_ = false;
+  }
+
+  std::optional<JstatTable> table_;
+  std::optional<Sampled> previous_;
+  bool has_interval_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<LineParser> make_jstat_parser(Reading& reading, const Origin& origin) {
+  return std::make_unique<JstatParser>(reading, origin);
+}
+
+}  // namespace gcconv::fragments
