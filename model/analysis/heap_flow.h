@@ -38,6 +38,7 @@ class AllocationMeter {
   // The same, written in place: copying an optional that was just built stalls the processor.
   void take_into(std::optional<Bytes>& allocated) {
     allocated.reset();
+    // NOLINTNEXTLINE(bugprone-optional-value-conversion)
     if (const std::optional<Bytes> bytes = take()) allocated = *bytes;
   }
 

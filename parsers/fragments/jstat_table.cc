@@ -129,8 +129,9 @@ std::optional<JstatRow> JstatTable::scan_row(std::string_view text) const {
   const std::string_view causes = trim_end(in.rest());
   if (!has_causes_ && !causes.empty()) return std::nullopt;
 
-  if (has(Column::kEdenCapacity) && has(Column::kOldCapacity) && committed_kib < kMaxBytes / kKiB) {
-    row.committed = std::llround(committed_kib * kKiB);
+  const double committed = committed_kib * kKiB;
+  if (has(Column::kEdenCapacity) && has(Column::kOldCapacity) && committed < kMaxBytes) {
+    row.committed = std::llround(committed);
   }
   if (has(Column::kFullCount) && !row.full && row.concurrent) {
     row.collector = hotspot::kZgc;
