@@ -52,10 +52,17 @@ class Overview {
     RankedTable table(context_, settings_,
                       shape_table(settings_, columns_, {}, informative_columns()));
     for (const std::vector<Value>& row : rows_) table.add(row);
-    const std::string title =
-        fmt::format("total of {}", count_text(static_cast<Count>(rows_.size()), "run"));
-    table.finish(can_pool_ ? total_row(title) : std::vector<Value>());
-    if (can_pool_ && pool_.runs_without_pauses() > 0) {
+    if (!can_pool_) return table.finish();
+    const Count counted = std::ssize(rows_) - pool_.second_views();
+    const std::string title = fmt::format("total of {}", count_text(counted, "run"));
+    table.finish(total_row(title));
+    if (pool_.second_views() > 0) {
+      context_.output.buffer() << fmt::format(
+          "\nThe total leaves out {} of a process that a longer one, in another format, also "
+          "shows.\n",
+          count_text(pool_.second_views(), "run"));
+    }
+    if (pool_.runs_without_pauses() > 0) {
       context_.output.buffer() << fmt::format(
           "\nThe total's pause figures leave out {} whose input shows no pauses.\n",
           count_text(pool_.runs_without_pauses(), "run"));

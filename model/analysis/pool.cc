@@ -1,43 +1,84 @@
 #include "model/analysis/pool.h"
 
+#include <utility>
+
 namespace gcconv {
 
-void Pool::Measured::add(const Summary& run) {
-  if (!run.duration) return;
-  duration.add(run.duration);
-  paused.add(run.paused_within());
+Pool::Share::Share(Summary& run)
+    : footprint(run.run, run.pause_log),
+      lists_pauses(run.run.covers.pauses),
+      duration(run.duration),
+      paused_within(run.paused_within()),
+      stated_pause_total(run.has_totals ? run.pause_total() : std::nullopt),
+      cycles(run.cycles),
+      cycles_unfinished(run.cycles_unfinished),
+      uncounted(run.uncounted),
+      pauses(run.pauses),
+      pause_log(std::move(run.pause_log)) {
+  for (std::size_t i = 0; i < cycles_by_kind.size(); ++i) cycles_by_kind[i] = run.by_kind[i].cycles;
 }
 
-void Pool::add_cycles(const Summary& run) {
-  Summary& s = pooled_;
-  s.cycles += run.cycles;
-  s.cycles_unfinished += run.cycles_unfinished;
-  for (std::size_t i = 0; i < s.by_kind.size(); ++i) {
-    s.by_kind[i].cycles += run.by_kind[i].cycles;
-    s.uncounted[i] |= run.uncounted[i];
+void Pool::Measured::add(const Share& share) {
+  if (!share.duration) return;
+  duration.add(share.duration);
+  paused.add(share.paused_within);
+}
+
+Pool::Share* Pool::find_other_view(const Share& share) {
+  for (auto& [format, shares] : shares_by_format_) {
+    if (format == share.footprint.format()->name) continue;
+    for (Share& other : shares) {
+      if (other.counts && other.footprint.matches(share.footprint)) return &other;
+    }
   }
+  return nullptr;
 }
 
 void Pool::add(Summary& run) {
-  Summary& s = pooled_;
-  duration_.add(run.duration);
-  add_cycles(run);
-  if (run.run.covers.pauses) {
-    s.run.covers.pauses = true;
-    s.pauses.add(run.pauses);
-    s.pause_log.absorb(run.pause_log);
-    from_pauses_.add(run);
-  } else if (run.has_totals && run.pause_total()) {
+  Share& share = shares_by_format_[run.run.format->name].emplace_back(run);
+  const auto worth = [](const Share& view) { return std::pair(view.lists_pauses, view.duration); };
+  // One log can span several recordings.
+  while (Share* other = share.counts ? find_other_view(share) : nullptr) {
+    (worth(share) > worth(*other) ? *other : share).counts = false;
+    ++second_views_;
+  }
+}
+
+void Pool::add_cycles(const Share& share) {
+  pooled_.cycles += share.cycles;
+  pooled_.cycles_unfinished += share.cycles_unfinished;
+  for (std::size_t i = 0; i < pooled_.by_kind.size(); ++i) {
+    pooled_.by_kind[i].cycles += share.cycles_by_kind[i];
+    pooled_.uncounted[i] |= share.uncounted[i];
+  }
+}
+
+void Pool::add_pauses(Share& share) {
+  if (share.lists_pauses) {
+    pooled_.run.covers.pauses = true;
+    pooled_.pauses.add(share.pauses);
+    pooled_.pause_log.absorb(share.pause_log);
+    from_pauses_.add(share);
+  } else if (share.stated_pause_total) {
     ++runs_with_total_only_;
-    s.stated_pause_total.add(run.pause_total());
-    from_totals_.add(run);
+    pooled_.stated_pause_total.add(share.stated_pause_total);
+    from_totals_.add(share);
   } else {
     ++runs_without_pauses_;
   }
 }
 
 const Analyses& Pool::finish() {
-  pooled_.duration = duration_.value();
+  Total<Nanos> duration;
+  for (auto& [format, shares] : shares_by_format_) {
+    for (Share& share : shares) {
+      if (!share.counts) continue;
+      duration.add(share.duration);
+      add_cycles(share);
+      add_pauses(share);
+    }
+  }
+  pooled_.duration = duration.value();
   pooled_.percentiles = pooled_.pause_log.percentiles();
   return analyses_;
 }

@@ -1,14 +1,19 @@
 // The total of several runs.
 #pragma once
 
+#include <array>
+#include <deque>
+#include <map>
 #include <optional>
 #include <string_view>
 
+#include "model/analysis/footprint.h"
 #include "model/analysis/summary.h"
 
 namespace gcconv {
 
-// Pools runs into one summary with the duration, the cycles and the pauses of all together.
+// Pools runs into one summary with the duration, the cycles and the pauses of all together. Of two
+// formats' runs of one process, only the longer counts.
 class Pool {
  public:
   // Whether the pooled summary tells this metric.
@@ -19,6 +24,10 @@ class Pool {
 
   // Takes the pauses out of `run`.
   void add(Summary& run);
+  // Runs that are left out, as another one tells of the same process.
+  Count second_views() const { return second_views_; }
+
+  // Call it once. The functions below are for after that.
   const Analyses& finish();
 
   // Pause figures come from the other runs only. Runs that give just their total pause time are
@@ -30,19 +39,39 @@ class Pool {
   std::optional<double> throughput_pct() const;
 
  private:
+  // What a run adds to the total.
+  struct Share {
+    explicit Share(Summary& run);
+
+    Footprint footprint;
+    bool counts = true;
+    bool lists_pauses;
+    std::optional<Nanos> duration;
+    std::optional<Nanos> paused_within;
+    std::optional<Nanos> stated_pause_total;
+    Count cycles;
+    Count cycles_unfinished;
+    std::array<Count, kWords<CycleKind>.size()> cycles_by_kind{};
+    std::array<bool, kWords<CycleKind>.size()> uncounted;
+    Tally pauses;
+    PauseLog pause_log;
+  };
   // Of runs that tell both.
   struct Measured {
     Total<Nanos> duration;
     Total<Nanos> paused;
 
-    void add(const Summary& run);
+    void add(const Share& share);
   };
 
-  void add_cycles(const Summary& run);
+  Share* find_other_view(const Share& share);
+  void add_cycles(const Share& share);
+  void add_pauses(Share& share);
 
+  std::map<std::string_view, std::deque<Share>> shares_by_format_;
+  Count second_views_ = 0;
   Analyses analyses_;
   Summary& pooled_ = analyses_.add<Summarizer>().summary();
-  Total<Nanos> duration_;
   Measured from_pauses_;
   Measured from_totals_;
   Count runs_with_total_only_ = 0;

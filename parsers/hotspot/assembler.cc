@@ -122,7 +122,7 @@ bool Assembler::is_repeat(const PauseTitle& title, std::optional<GcId> id, const
     const auto name_length = static_cast<std::int64_t>(title.name.view().size());
     const Fingerprint figures = fingerprint_of(
         {duration.count(), heap.before.value_or(0), heap.after.value_or(0), name_length});
-    if (!run_.is_repeat(start, id, figures, latest_pause_)) return false;
+    if (!run_.is_repeat(start, id, figures, latest_pause_, false)) return false;
   }
   if (draft_->pause.gc_id == id) reset(*draft_);
   return true;
@@ -306,8 +306,9 @@ void Assembler::close(Generation lane) {
 }
 
 void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
+  // Many short safepoints can fall in one millisecond.
   if (run_.is_repeat(end, std::nullopt, fingerprint_of({safepoint.duration.count()}),
-                     latest_safepoint_))
+                     latest_safepoint_, true))
     return;
   settle();
   run_.info.covers.safepoints = true;

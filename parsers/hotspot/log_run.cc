@@ -65,7 +65,7 @@ void LogRun::missing_pause(GcId id) {
 }
 
 bool LogRun::is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures,
-                       Nanos& latest) {
+                       Nanos& latest, bool can_be_equal) {
   // Only a time that is on the line itself is the same when the line comes again. With neither that
   // nor an id, two equal records may well both be real.
   const bool has_own_time = time.elapsed && (info.elapsed_is_uptime || time.wall);
@@ -74,7 +74,7 @@ bool LogRun::is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint fi
                        : info.elapsed_is_uptime ? *time.elapsed
                                                 : time.wall->time_since_epoch();
   const Fingerprint record = fingerprint_of({moment.count(), id.value_or(0), first_pid_}) ^ figures;
-  if (moment <= latest && memory_.had_lately(record)) {
+  if (moment <= latest && (!can_be_equal || memory_.saw_repeat) && memory_.had_lately(record)) {
     report_repeat();
     return true;
   }

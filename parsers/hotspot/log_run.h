@@ -36,8 +36,10 @@ struct LogRun {
   void missing_pause(GcId id);
 
   // Remembers a pause or safepoint by its time and `figures`, and returns whether it came just
-  // before. Warns if so. `latest` is the time of the previous one of its kind.
-  bool is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures, Nanos& latest);
+  // before. Warns if so. `latest` is the time of the previous one of its kind. If real
+  // records `can_be_equal`, one is a repeat only in a log that has had others.
+  bool is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures, Nanos& latest,
+                 bool can_be_equal);
   void report_repeat();
 
   void sample(SampleName kind, double value, const Stamp& at, std::optional<GcId> id,

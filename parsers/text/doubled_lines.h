@@ -26,7 +26,10 @@ class DoubledLines {
       return false;
     }
     *first = 0;
-    sure_ |= ++copies_in_a_row_ == kCopiesToBeSure;
+    // Lines that take turns can be equal by chance, so only a copy that comes at once is evidence.
+    const bool came_at_once =
+        first == &unpaired_[(next_ + unpaired_.size() - 1) % unpaired_.size()];
+    sure_ |= came_at_once && ++copies_in_a_row_ == kCopiesToBeSure;
     return sure_ || harmless;
   }
 

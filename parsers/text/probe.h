@@ -10,7 +10,7 @@ namespace gcconv {
 
 class Probe final : private Destination {
  public:
-  explicit Probe(Format only) : stream_(reading_, only) {}
+  explicit Probe(Format only) : stream_(reading_, only) { stream_.pass_over_fragments(); }
 
   void set_pid(std::optional<Count> pid) { stream_.set_sender({}, pid); }
 
@@ -30,6 +30,7 @@ class Probe final : private Destination {
     read_text(text);
     if (!stream_.active()) return false;
     stream_.finish();
+    stream_.pass_over_fragments();
     return true;
   }
 

@@ -1,34 +1,12 @@
 // Logs as people really have them give the same figures as the clean file.
-#include "tests/support/shell.h"
+#include "tests/support/clean_logs.h"
 
 namespace gcconv::test {
 namespace {
 
 using namespace testing;
 
-class Inputs : public Shell {
- protected:
-  Inputs() {
-    out("cp data/scenarios/healthy.log clean.log; cp data/jdk8/cms-failure.log clean8.log");
-  }
-
-  // What must not depend on how a log was packed or wrapped.
-  static std::string figures_of(const std::string& inputs) {
-    return "gcconv summary --strict --format csv --no-header --columns "
-           "collector,cycles,cycles_unfinished,pauses,pause_total_ms,"
-           "heap_before_max_bytes,allocated_bytes,gc_cpu_ms " +
-           inputs;
-  }
-  void expect_like_clean(const std::string& filter) const {
-    for (const std::string log : {"clean.log", "clean8.log"}) {
-      const std::string expected = out(figures_of(log));
-      EXPECT_EQ(out("(" + filter + ") < " + log + " > changed; " + figures_of("changed")), expected)
-          << filter << " of " << log;
-      EXPECT_EQ(out("cat changed | " + figures_of("")), expected)
-          << filter << " of " << log << ", piped";
-    }
-  }
-};
+class Inputs : public CleanLogs {};
 
 TEST_F(Inputs, Compression) {
   for (const char* filter :

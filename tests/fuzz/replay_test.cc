@@ -61,6 +61,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Target{"envelope", "", "field/compose-ansi-two-services.log"},
                     Target{"etl", "etl", "dotnet/synthetic-pmc.etl"},
                     Target{"etl_xml", "etl-xml", "dotnet/net10-bench-no-overhead.etl.xml"},
+                    Target{"export", "hotspot-unified", "exports/events.json"},
                     Target{"hs_err", "hs-err", "fragments/hs-err-jdk8-parallel.log",
                            &PipelineResult::other_records},
                     Target{"jdk8", "hotspot-jdk8", "jdk8/cms-failure.log"},

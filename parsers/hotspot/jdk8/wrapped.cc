@@ -1,5 +1,6 @@
 #include "parsers/hotspot/jdk8/wrapped.h"
 
+#include "model/records/calendar.h"
 #include "parsers/hotspot/jdk8/prefix.h"
 #include "parsers/hotspot/jdk8/vocabulary.h"
 #include "parsers/hotspot/log_line.h"
@@ -25,12 +26,23 @@ bool ends_in_figure(std::string_view text) {
                              : text[blank - 1] == ',' && !word.ends_with(':');
 }
 
+// As opposed to a line in an envelope, or a program's line that quotes the JVM.
+bool starts_as_record(std::string_view line, bool in_record) {
+  Cursor in(line);
+  in.blanks();
+  if (in_record && !scan_date_time(in.rest()))
+    return is_digit(in.peek()) || is_lower(in.peek()) || contains(":,[(", in.rest().substr(0, 1));
+  Prefix prefix;
+  return in.at("[GC") || in.at("[Full") || in.at("[Times:") || in.at("[Eden:") || in.at("[CMS-") ||
+         in.at("Total time for which") || scan_prefix(in, true, prefix);
+}
+
 }  // namespace
 
 bool breaks_off(std::string_view line, bool in_record) {
   line = trim_end(line);
   if (line.empty() || line.back() == ']' || line.ends_with(" seconds") ||
-      line.size() > kLongestPiece)
+      line.size() > kLongestPiece || !starts_as_record(line, in_record))
     return false;
   const std::string_view bracket = left_open(line, '[', ']');
   if (bracket == "[Full" || bracket == "[GC" || bracket.starts_with("[Times:") ||

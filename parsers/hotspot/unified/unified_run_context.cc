@@ -47,7 +47,11 @@ bool is_timed_pause(std::string_view text) {
   Cursor in(trim_end(text));
   if (in.peek(1) == ':') in.advance(std::min<std::size_t>(3, in.left()));  // ZGC's generation
   Timed timed;
-  return starts_with_pause_name(in.rest()) && scan_timed(in.rest(), timed);
+  if (!starts_with_pause_name(in.rest()) || !scan_timed(in.rest(), timed)) return false;
+  // The JVM's names are all in capitals, unlike a program's "Pause Young accounts job took 950ms".
+  const std::string_view name = timed.title.substr(0, timed.title.find('('));
+  return std::ranges::adjacent_find(name, [](char a, char b) { return a == ' ' && is_lower(b); }) ==
+         name.end();
 }
 
 bool is_drop_notice(std::string_view text) {

@@ -111,7 +111,10 @@ const Field* FieldRoles::find_text(std::span<const Field> own, bool guess) {
   }
   if (!named_.text.empty()) return nullptr;
   for (const Field& field : own) {
-    if (!contains(field.value, " ") || !probe_.recognises(field.value)) continue;
+    // A log may open with the runtime's flags, but so does a setting in many a configuration file.
+    if (!contains(field.value, " ") || field.value.starts_with('-') ||
+        !probe_.recognises(field.value))
+      continue;
     found_text_ = true;
     meaning_of(field.name) = {Role::kText};
     return &field;

@@ -164,7 +164,7 @@ TEST(Jdk8Forms, RecordAfterACutOneIsKept) {
 3.000: [GC 3.000: [ParNew: 9K->1K(9K), 0.0100000 secs] 20K
 4.000: [GC 9K->1K(30K), 0.0040000 secs]
 )");
-  EXPECT_TRUE(recorded.has(Problem::kCutOff));
+  EXPECT_TRUE(recorded.has(Problem::kUnreadPause));
   const RecordedRun& run = recorded.runs.at(0);
   ASSERT_EQ(run.pauses.size(), 2);
   EXPECT_EQ(run.pauses[0].duration, 2ms);

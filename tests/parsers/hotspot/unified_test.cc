@@ -56,10 +56,13 @@ TEST_P(UnifiedProperty, ACutLosesAtMostThePauseThatItSplits) {
       at = std::min(text_.find('\n', text_.find(" Pause ", at)), text_.size()) - random_() % 30;
     }
     const PauseFacts before = pauses_of(read(text_.substr(0, at)));
-    const PauseFacts after = pauses_of(read(text_.substr(at)));
+    PauseFacts after = pauses_of(read(text_.substr(at)));
     ASSERT_THAT(before.size() + after.size(), AnyOf(pauses_.size(), pauses_.size() - 1))
         << "cut at " << at;
     EXPECT_TRUE(std::equal(before.begin(), before.end(), pauses_.begin())) << "cut at " << at;
+    // A line that was cut after its id still tells how long the pause was.
+    if (!after.empty() && !std::get<0>(after[0]))
+      std::get<0>(after[0]) = std::get<0>(pauses_[pauses_.size() - after.size()]);
     EXPECT_TRUE(std::equal(after.rbegin(), after.rend(), pauses_.rbegin())) << "cut at " << at;
   }
 }

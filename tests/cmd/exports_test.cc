@@ -1,0 +1,114 @@
+// What log stores export gives the figures of the log that went into them.
+#include "tests/support/clean_logs.h"
+
+namespace gcconv::test {
+namespace {
+
+using namespace testing;
+
+class Exports : public CleanLogs {
+ protected:
+  // A jq program over the array of all lines, each as {text, ms, date}, with one line a
+  // millisecond.
+  static std::string shaped(const std::string& program, const std::string& flags = "") {
+    return "jq -Rn " + flags +
+           " '[inputs] | to_entries | map({text: .value, ms: (1773457860000 + .key), date: "
+           R"((1773457860 + (.key / 1000 | floor) | todate | .[:-1] + "." ) })"
+           R"( | .date += (.ms | tostring | .[-3:]) + "Z") | )" +
+           program + "'";
+  }
+
+  // `both` gets the lines of the two clean logs in turns. `entry` is a jq program over {text, who}.
+  void mix(const std::string& entry) const {
+    out(R"(paste -d '\n' <(sed 's/^/a/' clean.log) <(sed 's/^/b/' clean8.log) | grep . | )"
+        R"(jq -Rrc '{who: ("web-" + .[:1]), text: .[1:]} | )" +
+        entry + "' > both");
+  }
+  void expect_two_senders(const std::string& entry, const std::string& options = "") const {
+    mix(entry);
+    EXPECT_EQ(out(figures_of("both " + options)), out(figures_of("clean.log clean8.log"))) << entry;
+  }
+};
+
+TEST_F(Exports, JsonDocuments) {
+  for (
+      const char* program : {
+          // CloudWatch: get-log-events, and Insights
+          "{events: map({timestamp: .ms, message: .text, ingestionTime: (.ms + 900)})}",
+          R"({results: reverse | map([{field: "@timestamp", value: .date}, {field: "@message", value: .text}]), status: "Complete"})",
+          // Elastic
+          R"({took: 3, hits: {hits: reverse | map({_id: (.ms | tostring), _source: {"@timestamp": .date, message: .text}})}})",
+          // Loki
+          R"({data: {result: [{stream: {pod: "web-1"}, values: reverse | map([(.ms | tostring) + "000000", .text])}]}})",
+          // No store that is known
+          "map({wann: .date, zeile: .text})",
+      }) {
+    expect_like_clean(shaped(program));
+    expect_like("clean.log", shaped(program, "-c"));
+  }
+}
+
+TEST_F(Exports, JsonLines) {
+  for (
+      const char* program : {
+          R"(reverse[] | {preview: false, result: {_raw: .text, _time: .date, host: "h1"}})",
+          R"(.[] | {labels: {app: "web"}, line: .text, timestamp: .date})",
+          R"(.[] | {date: (.ms / 1000), log: .text, kubernetes: {pod_name: "web-1"}})",
+          // A shipper's entry as the text of the store's
+          R"(.[] | {timestamp: .ms, message: ({log: .text, stream: "stdout"} | tojson)})",
+          // Fluent Bit's parts of a line
+          R"(.[] | {log: .text[:25], _p: "P", stream: "stdout"}, {log: .text[25:], _p: "F", stream: "stdout"})",
+          // The journal's form for text with a control character
+          R"(.[] | {_PID: "7", MESSAGE: ("\u001b[0m" + .text | explode)})",
+      }) {
+    expect_like_clean(shaped(program, "-c"));
+  }
+}
+
+TEST_F(Exports, Csv) {
+  for (const char* program : {
+           R"(["_raw", "_time", "host"], (reverse[] | [.text, .date, "h1"]) | @csv)",
+           R"(["timestamp", "message"], (.[] | [.ms, .text]) | @csv)",
+           R"jq("Time;Line", (.[] | "\(.date);\([.text] | @csv)"))jq",
+       }) {
+    expect_like_clean(shaped(program, "-r"));
+  }
+}
+
+TEST_F(Exports, PlainLinesNewestFirst) { expect_like_clean("tac"); }
+
+TEST_F(Exports, SendersAreKeptApart) {
+  for (const char* entry : {
+           "{log: .text, kubernetes: {pod_name: .who}}",
+           "{log: .text, shard: .who}",
+           R"({MESSAGE: .text, _PID: "900", _COMM: "dockerd", CONTAINER_NAME: .who})",
+           R"jq("2026-03-14T03:11:58Z {pod=\"\(.who)\"} \(.text)")jq",
+           R"jq("2026-03-14T03:11:58.123000+00:00 ecs/\(.who)/8f3a \(.text)")jq",
+           R"jq("Mar 14 03:11:58 host1 \(.who): \(.text)")jq",
+           R"jq("Mar 14 03:11:58 host1 \(.who)[900]: \(.text)")jq",
+           R"jq("<14>1 2026-03-14T03:11:58.123Z \(.who) java - - - \(.text)")jq",
+       }) {
+    expect_two_senders(entry);
+  }
+}
+
+TEST_F(Exports, FieldOverridesWhatIsFound) {
+  expect_two_senders("{first: .text[:60], second: .text, x: .who}",
+                     "--field second --field sender=x");
+  EXPECT_THAT(runs("both --field second --field sender=x").column("label"),
+              ElementsAre("web-a", "web-b"));
+  expect_error("gcconv summary both --field third", "no entry has the field 'third'; there are");
+}
+
+TEST_F(Exports, AnEntryThatIsNotWholeBlocksAGate) {
+  out("jq -Rc '{message: .}' clean.log | sed '/GC(3) Pause.*ms/s/ms\"}$//' > broken");
+  expect_error("gcconv check --fail-if 'pause_max_ms>1000' broken", "not whole JSON");
+}
+
+TEST_F(Exports, JsonThatOnlyHasJvmFlagsIsNoLog) {
+  write("pod.json", R"({"env": [{"name": "JAVA_OPTS", "value": "-XX:+UseG1GC -Xmx2g"}]})");
+  expect_error("gcconv summary pod.json", "no GC data");
+}
+
+}  // namespace
+}  // namespace gcconv::test
