@@ -81,6 +81,10 @@ void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, con
   const bool young_in_remark = title.cause == "CMS Final Remark" && draft_->role == Role::kMarked;
   // The outer pause's closing text says all that its start did.
   const bool starts_twice = id && open.gc_id == id && open.name == title.name;
+  if (!starts_twice) {
+    if (outer_) run_.missing_pause(*outer_);
+    outer_ = full_in_young && draft_->begun ? open.gc_id : std::nullopt;
+  }
   if (full_in_young || young_in_remark || starts_twice) draft_->begun = false;
   if (draft_->begun || draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
 
@@ -95,6 +99,7 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
                           Nanos duration, const Occupancy& heap, Generation lane) {
   run_.suggest(title.collector);
   run_.info.covers.pauses = true;
+  if (id == outer_) outer_.reset();
   PauseDraft& stop = draft(id);
   describe(stop, title);
   stop.lane = lane;
@@ -223,7 +228,7 @@ void Assembler::emit_whole(PauseDraft& stop, bool complete) {
   }
   cycle.promoted.reset();
   if (const std::optional<Bytes> promoted = promotion_of(cycle); promoted && complete)
-    cycle.promoted = *promoted;
+    cycle.promoted = promoted;
   cycle.where = pause.where;
   if (run_.info.collector == kG1 && cycle.kind == CycleKind::kYoung && cycle.type.empty()) {
     cycle.type = "Normal";
@@ -320,6 +325,7 @@ void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
 
 void Assembler::interrupt() {
   settle();
+  outer_.reset();
   abandon_draft(Loss::kAtEndOrGap);
   run_.allocation.interrupt();
 }

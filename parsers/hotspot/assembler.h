@@ -104,7 +104,8 @@ class Assembler {
   PauseDraft* draft_ = stops_.data();
   PauseDraft* held_ = draft_ + 1;
   bool holding_ = false;
-  Cycle whole_;  // reused for each cycle that is one pause
+  std::optional<GcId> outer_;  // a young pause that is to end after the full one inside it
+  Cycle whole_;                // reused for each cycle that is one pause
   std::array<OpenCycle, 2> lanes_;
   std::array<bool, 2> lane_used_{};
   Nanos latest_pause_ = Nanos::min();

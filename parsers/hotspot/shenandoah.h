@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "parsers/hotspot/assembler.h"
+#include "parsers/hotspot/shenandoah_stages.h"
 
 namespace gcconv::hotspot {
 
@@ -36,6 +37,7 @@ class ShenandoahCycles {
   Assembler& assembler_;
   Generation lane_ = Generation::kOld;
   bool in_cycle_ = false;  // lane_ holds the cycle that is running, not old marking
+  ShenandoahStages stages_;
   Name trigger_;
   Name old_trigger_;
 };

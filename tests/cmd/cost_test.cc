@@ -10,8 +10,8 @@ class Cost : public Shell {
  protected:
   // Writes a pause for each second, until nobody reads them.
   static std::string endless_log() {
-    return R"({ awk 'BEGIN { for (;;) printf "[%d.000s][info][gc] GC(%d) Pause Young )"
-           R"((Allocation Failure) 9M->1M(40M) 2.000ms\n", i + 1, i++ }' || true; })";
+    return R"({ awk 'BEGIN { for (i = 0;; i++) printf "[%d000ms][info][gc] GC(%d) Pause Young )"
+           R"((Allocation Failure) 9M->1M(40M) 2.000ms\n", 1773457860 + i, i }' || true; })";
   }
   static constexpr const char* kIds =
       "timeout 60 gcconv convert --to csv --no-header --columns gc_id ";
@@ -19,7 +19,7 @@ class Cost : public Shell {
 
 TEST_F(Cost, LimitAndUntilEndTheReading) {
   EXPECT_EQ(out(endless_log() + " | " + kIds + "--limit 3"), "0\n1\n2\n");
-  EXPECT_EQ(out(endless_log() + " | " + kIds + "--until +1500ms"), "0\n1\n");
+  EXPECT_EQ(out(endless_log() + " | " + kIds + "--until 1773457861.5"), "0\n1\n");
 }
 
 TEST_F(Cost, LimitAndUntilEndFollowing) {

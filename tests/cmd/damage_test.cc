@@ -40,7 +40,10 @@ TEST_F(Damage, PauseLinesWithoutAnId) {
 TEST_F(Damage, RepeatsCountOnce) {
   for (const char* log : {"clean.log", "clean8.log", "data/jfr/jdk17-zgc-stalls.log"}) {
     expect_counted_once(log, "sed p");
-    expect_counted_once(log, "cat > whole; head -n 200 whole; tail -n +80 whole");
+    expect_counted_once(
+        log,
+        "cat > whole; sed \"$(grep -nE 'Pause.*ms$|Times' whole | sed -n '12s/:.*//p')q\" whole; "
+        "tail -n +40 whole");
   }
 }
 
@@ -99,7 +102,7 @@ TEST_F(Damage, CutEndsAndGapsStillPassAGate) {
   write_around("[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 9M->1M(40M) 3.000ms\n");
   EXPECT_EQ(sh(check + "gc.log").status, 0);
   EXPECT_EQ(sh(check + "gc.log --until +4s").status, 0);
-  expect_error(check + "gc.log --since +3s --until +5s", "gap");
+  expect_error(check + "gc.log --since +3s --until +5s", "window lies wholly");
 }
 
 }  // namespace

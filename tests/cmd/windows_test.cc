@@ -24,6 +24,8 @@ class Windows : public Shell {
 
 TEST_F(Windows, UntilFallsAfterSince) {
   EXPECT_EQ(ids_in("--since 22:00 --until 02:00"), "3 4 5 6\n");
+  expect_error("gcconv summary night.log --since 06:00 --until 22:00", "on more than one day");
+  out("sed -i 1,3d night.log");
   EXPECT_EQ(ids_in("--since 06:00 --until 22:00"), "11 12\n");
 }
 

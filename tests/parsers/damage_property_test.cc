@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "parsers/text/cursor.h"
 #include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
 
@@ -32,11 +33,14 @@ Outcome read_lines(const Lines& lines) {
   return outcome;
 }
 
+int id_in(const std::string& line) {
+  const std::size_t at = line.find("GC(");
+  return at == std::string::npos || !is_digit(line[at + 3]) ? -1 : std::stoi(line.substr(at + 3));
+}
+
 struct Recording {
   const char* name;
-  const char* pause_word;  // on each line that a pause is read from
-  // Whether ids, or a second line for each pause, can show that one line has gone.
-  bool shows_a_lost_line = true;
+  const char* pause_word = "Pause ";  // on each line that a pause is read from
 };
 
 class DamageProperty : public testing::TestWithParam<Recording> {
@@ -80,13 +84,31 @@ TEST_P(DamageProperty, TheWholeRecordingHasNoWarning) {
   EXPECT_GT(whole_.pauses.size(), 16);
 }
 
-TEST_P(DamageProperty, DeletedLines) {
-  if (!GetParam().shows_a_lost_line) GTEST_SKIP() << "nothing in this log shows a lost line";
+class DeletionProperty : public DamageProperty {};
+
+TEST_P(DeletionProperty, DeletedLine) {
   for (int trial = 0; trial < kTrials; ++trial) {
     Lines changed = lines_;
     const std::ptrdiff_t at = pick_line();
-    const std::ptrdiff_t count = trial % 2 == 0 ? 1 : pick_count(4);
-    changed.erase(changed.begin() + at, changed.begin() + at + count);
+    changed.erase(changed.begin() + at);
+    expect_right_or_warned(changed, at, 1);
+  }
+}
+
+// From a line up to the first line of the collection after the next two.
+TEST_P(DeletionProperty, DeletedStretch) {
+  for (int trial = 0; trial < kTrials; ++trial) {
+    Lines changed = lines_;
+    const auto first = changed.begin() + pick_line();
+    int newest = 0;
+    for (auto line = changed.begin(); line <= first; ++line)
+      newest = std::max(newest, id_in(*line));
+    const auto end = std::find_if(
+        first, changed.end(), [&](const std::string& line) { return id_in(line) > newest + 2; });
+    if (end == changed.end()) continue;
+    const std::ptrdiff_t at = first - changed.begin();
+    const std::ptrdiff_t count = end - first;
+    changed.erase(first, end);
     expect_right_or_warned(changed, at, count);
   }
 }
@@ -112,22 +134,25 @@ TEST_P(DamageProperty, JoinedLines) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Recordings, DamageProperty,
-    testing::Values(Recording{"jfr/jdk21-g1-churn.log", "Pause "},
-                    Recording{"jfr/jdk25-parallel-chunks.log", "Pause "},
-                    Recording{"jfr/jdk25-serial-pressure.log", "Pause "},
-                    Recording{"jfr/jdk11-cms-failure.log", "Pause "},
-                    Recording{"jfr/jdk17-zgc-stalls.log", "Pause "},
-                    Recording{"jfr/jdk25-zgc-details.log", "Pause "},
-                    Recording{"jfr/jdk25-shenandoah-generational.log", "Pause "},
-                    Recording{"unified/jdk21-g1-churn.plain.log", "Pause "},
-                    Recording{"unified/jdk21-g1-churn.none.log", "Pause "},
-                    Recording{"unified/jdk11-cms-churn.plain.log", "Pause "},
-                    Recording{"unified/jdk25-shenandoah-churn.plain.log", "Pause "},
-                    Recording{"jdk8/cms-failure.log", " secs]", false},
-                    Recording{"jdk8/g1-details.log", " secs]", false},
-                    Recording{"jdk8/g1-plain.log", " secs]", false}));
+constexpr Recording kWithIds[] = {{"jfr/jdk21-g1-churn.log"},
+                                  {"jfr/jdk25-parallel-chunks.log"},
+                                  {"jfr/jdk25-serial-pressure.log"},
+                                  {"jfr/jdk11-cms-failure.log"},
+                                  {"jfr/jdk17-zgc-stalls.log"},
+                                  {"jfr/jdk25-zgc-details.log"},
+                                  {"jfr/jdk25-shenandoah-generational.log"},
+                                  {"unified/jdk21-g1-churn.plain.log"},
+                                  {"unified/jdk21-g1-churn.none.log"},
+                                  {"unified/jdk11-cms-churn.plain.log"},
+                                  {"unified/jdk25-shenandoah-churn.plain.log"}};
+// Nothing in these shows that a pause's only line was deleted.
+constexpr Recording kWithoutIds[] = {{"jdk8/cms-failure.log", " secs]"},
+                                     {"jdk8/g1-details.log", " secs]"},
+                                     {"jdk8/g1-plain.log", " secs]"}};
+
+INSTANTIATE_TEST_SUITE_P(WithIds, DeletionProperty, testing::ValuesIn(kWithIds));
+INSTANTIATE_TEST_SUITE_P(WithIds, DamageProperty, testing::ValuesIn(kWithIds));
+INSTANTIATE_TEST_SUITE_P(WithoutIds, DamageProperty, testing::ValuesIn(kWithoutIds));
 
 }  // namespace
 }  // namespace gcconv::test

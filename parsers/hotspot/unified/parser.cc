@@ -107,6 +107,8 @@ bool UnifiedParser::read_from_inside(const Line& line) {
 bool UnifiedParser::is_gc_output(const Message& message) const {
   const std::string_view tags = trim_end(message.tags());
   if (tags == "gc" || tags.starts_with("gc,") || tags == "safepoint") return true;
+  // A JDK 8 log's list of flags can be wrapped just before one that a unified log opens with.
+  if (message.text.starts_with("-X") && !active() && origin_.has_log()) return false;
   if (UnifiedRun::recognises(message.text)) return true;
   if (!tags.empty()) return false;
   // Without tags, decorators that tell a time or a level are taken as this JVM's.

@@ -112,7 +112,8 @@ bool UnifiedRun::read_with_id(const Message& message) {
       if (in.skip("Humongous regions: ")) return g1_.regions(kHumongous, in, message);
       break;
     case 'M':
-      if (in.skip("Metaspace: ")) return metaspace(in, message);
+      // It comes just before a pause's line, and may have been joined to that.
+      if (in.skip("Metaspace: ")) return !message.text.ends_with("ms") && metaspace(in, message);
       break;
     case 'O':
       if (in.skip("Old regions: ")) return g1_.regions(kOldSpace, in, message);
@@ -203,6 +204,7 @@ bool UnifiedRun::concurrent(const Message& message) {
   Timed timed;
   if (run_.info.collector == kShenandoah ||
       (!run_.info.collector.known() && ShenandoahCycles::owns_phase(text))) {
+    if (contains(text, "GC(")) return false;  // two lines that were joined
     if (!scan_timed(text, timed)) return !contains(text, "->");
     shenandoah_.end_phase(timed.title, message.id, message.stamp(run_).shifted(-timed.duration),
                           timed.duration, timed.heap);
@@ -215,12 +217,21 @@ bool UnifiedRun::concurrent(const Message& message) {
   }
 
   OpenCycle* owner = assembler_.find(Generation::kOld, message.id);
+  // CMS's initial mark is the first line of its id.
+  if (owner == nullptr && run_.info.collector == kCms && run_.info.covers.pauses && message.id &&
+      text == "Concurrent Mark") {
+    run_.missing_pause(*message.id);
+  }
   if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));
   if (owner == nullptr) return true;
   owner->aborted |= in.at("Mark Abort");
   const bool sweeps = in.at("Sweep");
   const bool resets = in.at("Reset") && !in.at("Reset Relocation");
   if (sweeps || resets) run_.suggest(kCms);
+  if (text == "Concurrent Sweep" && owner->begun && !owner->aborted &&
+      owner->reached != Role::kMarked && message.id) {
+    run_.missing_pause(*message.id);
+  }
   if (!run_.wants.phases && !sweeps && !resets) return true;
 
   // JDK 11 puts uptimes after the name: "Concurrent Mark (6.371s, 6.404s) 32.435ms".

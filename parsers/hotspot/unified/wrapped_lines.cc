@@ -1,5 +1,7 @@
 #include "parsers/hotspot/unified/wrapped_lines.h"
 
+#include <algorithm>
+
 #include "parsers/hotspot/log_line.h"
 
 namespace gcconv::hotspot {
@@ -14,7 +16,10 @@ bool ends_in_duration(std::string_view text) {
 }
 
 bool is_whole_record(std::string_view line) {
-  if (contains(line, "Safepoint \"")) return contains(line, "Total: ") && line.ends_with(" ns");
+  if (contains(line, "Safepoint \"")) {
+    Cursor in(line);
+    return in.skip_past("Total: ") && contains(in.rest(), " ns");
+  }
   if (contains(line, "Total time for which"))
     return contains(line, "took: ") && line.ends_with(" seconds");
   if (contains(line, "User=")) return contains(line, "Real=") && line.ends_with('s');
@@ -22,6 +27,10 @@ bool is_whole_record(std::string_view line) {
     return contains(line, ")->") &&
            (line.ends_with("%)") ? contains(line, "Garbage") : line.ends_with('s'));
   return ends_in_duration(line);
+}
+
+bool has_open_parenthesis(std::string_view line) {
+  return std::ranges::count(line, '(') > std::ranges::count(line, ')');
 }
 
 }  // namespace
@@ -41,12 +50,15 @@ std::string_view WrappedLines::add(std::string_view line) {
     return {};
   }
   ++parts_;
+  // The line that starts a pause has no figures, but a pause's figures may still follow.
+  const bool is_in_cause = contains(text_, "Pause ") && has_open_parenthesis(text_);
   // The words of a pause's name start with capitals.
   const bool is_mid_word =
       is_lower(in.peek()) && is_letter(text_.back()) && contains(text_, "Pause ");
   if (!is_mid_word && !is_broken_figure(text_, in.rest()) && !text_.ends_with(' ')) text_ += ' ';
   text_ += in.rest();
-  return is_whole_record(text_) ? text_ : std::string_view();
+  const bool ends_cause = is_in_cause && text_.ends_with(')') && !has_open_parenthesis(text_);
+  return ends_cause || is_whole_record(text_) ? text_ : std::string_view();
 }
 
 }  // namespace gcconv::hotspot

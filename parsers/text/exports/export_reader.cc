@@ -40,7 +40,7 @@ bool ExportReader::read_json_line(const Line& line, bool guess) {
   line_ = line.number;
   guess_ = guess;
   const Count before = entries_;
-  if (json_.read_value(line.text)) return entries_ > before;
+  if (json_.read_value(line.text)) return entries_ > before || !settings_.fields.text.empty();
   if (!has_found_text()) return false;
   // An entry is held to be cut only at the very end of the input.
   reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
