@@ -73,6 +73,7 @@ void Assembler::abandon_draft(Loss loss) {
 }
 
 void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start) {
+  if (id && id == outer_) return;  // the first part of its closing line, which was wrapped
   settle();
   run_.suggest(title.collector);
   const Pause& open = draft_->pause;

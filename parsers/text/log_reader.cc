@@ -68,9 +68,17 @@ void LogReader::read_in_its_layout(BufferedInput& input) {
     read_line(line);
     senders_.plain().release_lines();
   };
-  if (is_json_document(start)) return exports().read_json_documents(input, read_alone);
-  if (const std::optional<char> delimiter = CsvRows::find_delimiter(start))
-    return exports().read_csv(input, *delimiter, read_alone);
+  // A title, a code fence or a spreadsheet's "sep=;" may stand above an export.
+  constexpr Count kMostTitleLines = 6;
+  Cursor below(start);
+  for (Count above = 0; above <= kMostTitleLines; ++above) {
+    if (is_json_document(below.rest()))
+      return exports().read_json_documents(input, start.size() - below.left(), read_alone);
+    if (const std::optional<char> delimiter = CsvRows::find_delimiter(below.rest()))
+      return exports().read_csv(input, *delimiter, above, read_alone);
+    std::string_view line;
+    if (!below.until('\n', line) || line.find_first_of("[{") != std::string_view::npos) break;
+  }
   starts_newest_first(start) ? read_newest_first(input) : read_oldest_first(input);
 }
 

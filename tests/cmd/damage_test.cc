@@ -24,11 +24,21 @@ class Damage : public CleanLogs {
 };
 
 TEST_F(Damage, Pastes) {
-  for (const char* filter : {"fold -s -w 100", "sed 's/^ *//'", R"(sed 's/>/\&gt;/g')",
-                             R"(sed -E 's/([0-9])ms$/\1 ms/')"}) {
+  for (const char* filter :
+       {"sed 's/^ *//'", R"(sed 's/>/\&gt;/g')", R"(sed -E 's/([0-9])ms$/\1 ms/')"}) {
     expect_like_clean(filter);
   }
   expect_like("data/jdk8/g1-details.log", "sed 's/^ *//'");
+}
+
+TEST_F(Damage, WrappedLines) {
+  expect_like("clean.log", "fold -s -w 100");
+  for (const std::string log :
+       {"clean8.log", "data/jdk8/g1-plain.log", "data/jfr/jdk11-cms-failure.log"}) {
+    const std::string pauses =
+        " | gcconv convert --to csv --table pauses --columns start_s,duration_ms";
+    EXPECT_EQ(out("fold -s -w 80 " + log + pauses), out("cat " + log + pauses)) << log;
+  }
 }
 
 TEST_F(Damage, PauseLinesWithoutAnId) {

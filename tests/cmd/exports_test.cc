@@ -75,6 +75,13 @@ TEST_F(Exports, Csv) {
   }
 }
 
+TEST_F(Exports, ATitleOrAFenceMayStandAbove) {
+  const std::string csv = shaped(R"(["time", "line"], (.[] | [.date, .text]) | @csv)", "-r");
+  expect_like("clean.log", "echo 'sep=,'; " + csv);
+  expect_like("clean.log", "echo 'GC lines of web-1'; echo; " + csv + "; echo '  '");
+  expect_like("clean.log", "echo '```json'; " + shaped("{rows: .}") + "; echo '```'");
+}
+
 TEST_F(Exports, PlainLinesNewestFirst) { expect_like_clean("tac"); }
 
 TEST_F(Exports, SendersAreKeptApart) {

@@ -46,14 +46,12 @@ bool breaks_off(std::string_view line, bool in_record) {
     return false;
   const std::string_view bracket = left_open(line, '[', ']');
   if (bracket == "[Full" || bracket == "[GC" || bracket.starts_with("[Times:") ||
-      bracket.starts_with("[Eden:") || bracket.starts_with("[CMS-concurrent-") ||
-      contains(line, "Total time for which")) {
+      bracket.starts_with("[Eden:") || bracket.starts_with("[G1Ergonomics") ||
+      bracket.starts_with("[CMS-concurrent-") || contains(line, "Total time for which")) {
     return true;
   }
   if (!in_record && !contains(line, "[GC ") && !contains(line, "[Full GC")) return false;
-  const bool awaits_figure =
-      line.ends_with(':') && line.size() > 1 && is_letter(line[line.size() - 2]);
-  return awaits_figure || ends_in_figure(line) || !left_open(line, '(', ')').empty();
+  return line.ends_with(':') || ends_in_figure(line) || !left_open(line, '(', ')').empty();
 }
 
 bool join_if_continued(std::string& broken, std::string_view next) {
@@ -63,7 +61,9 @@ bool join_if_continued(std::string& broken, std::string_view next) {
   if (Cursor stamp = in; in.done() || in.at("[") || scan_prefix(stamp, true, prefix)) return false;
   // The JVM's own printouts follow a bare "[GC".
   if (trim_end(broken).ends_with("[GC") && !is_lower(in.peek()) && !in.at("(")) return false;
-  if (trim_end(broken).ends_with(':') && !is_digit(in.peek()) && !is_lower(in.peek())) return false;
+  if (trim_end(broken).ends_with(':') && !is_digit(in.peek()) && !is_lower(in.peek()) &&
+      !in.at("#"))
+    return false;
   if (!broken.ends_with(' ') && !is_broken_figure(broken, in.rest())) broken += ' ';
   broken += in.rest();
   return true;

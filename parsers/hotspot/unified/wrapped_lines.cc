@@ -33,6 +33,16 @@ bool has_open_parenthesis(std::string_view line) {
   return std::ranges::count(line, '(') > std::ranges::count(line, ')');
 }
 
+// "Pause Initial" and "Mark", or "Concurrent" and "Abortable Preclean"
+bool continues_name(std::string_view start, std::string_view rest) {
+  const auto is_last_word = [&](std::string_view word) { return start.ends_with(word); };
+  return contains(start, "GC(") && is_upper(rest.front()) &&
+         std::ranges::any_of(words(" Pause", " Initial", " Init", " Final", " Concurrent"),
+                             is_last_word) &&
+         std::ranges::all_of(rest,
+                             [](char c) { return is_letter(c) || contains(" ().1", {&c, 1}); });
+}
+
 }  // namespace
 
 std::string_view WrappedLines::add(std::string_view line) {
@@ -52,13 +62,14 @@ std::string_view WrappedLines::add(std::string_view line) {
   ++parts_;
   // The line that starts a pause has no figures, but a pause's figures may still follow.
   const bool is_in_cause = contains(text_, "Pause ") && has_open_parenthesis(text_);
+  const bool ends_name = continues_name(trim_end(text_), in.rest());
   // The words of a pause's name start with capitals.
   const bool is_mid_word =
       is_lower(in.peek()) && is_letter(text_.back()) && contains(text_, "Pause ");
   if (!is_mid_word && !is_broken_figure(text_, in.rest()) && !text_.ends_with(' ')) text_ += ' ';
   text_ += in.rest();
   const bool ends_cause = is_in_cause && text_.ends_with(')') && !has_open_parenthesis(text_);
-  return ends_cause || is_whole_record(text_) ? text_ : std::string_view();
+  return ends_cause || ends_name || is_whole_record(text_) ? text_ : std::string_view();
 }
 
 }  // namespace gcconv::hotspot

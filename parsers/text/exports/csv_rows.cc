@@ -34,7 +34,7 @@ bool rows_fit_header(std::string_view start, char delimiter) {
   while (checked < kRowsToCheck && in.until('\n', line)) {
     line = line.substr(0, line.find('\r'));
     any_quoted |= line.starts_with('"');
-    if ((line.empty() && !rows.is_inside_row()) || !rows.add_line(line)) continue;
+    if ((CsvRows::is_filler(line) && !rows.is_inside_row()) || !rows.add_line(line)) continue;
     if (rows.cells().size() != columns) return false;
     ++checked;
   }
@@ -50,6 +50,10 @@ std::optional<char> CsvRows::find_delimiter(std::string_view start) {
     if (rows_fit_header(start, delimiter)) return delimiter;
   }
   return std::nullopt;
+}
+
+bool CsvRows::is_filler(std::string_view line) {
+  return trim_end(line).empty() || line.starts_with("```");
 }
 
 bool CsvRows::add_line(std::string_view text) {

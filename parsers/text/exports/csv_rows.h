@@ -15,6 +15,9 @@ class CsvRows {
   // For a file that starts with a header and rows that fit it. Otherwise empty.
   static std::optional<char> find_delimiter(std::string_view start);
 
+  // A blank line, or the code fence of a ticket.
+  static bool is_filler(std::string_view line);
+
   // Takes the next line, and returns whether it ends a row. A quoted cell can span lines.
   bool add_line(std::string_view text);
   bool is_inside_row() const { return in_quotes_; }

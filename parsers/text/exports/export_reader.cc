@@ -62,13 +62,14 @@ bool ExportReader::read_tabbed_line(const Line& line) {
   return take(row_.all(), 0);
 }
 
-void ExportReader::read_json_documents(BufferedInput& input, const Other& other) {
+void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
+                                       const Other& other) {
   const std::string_view text = input.peek(kMaxReorderedSize + 1);
   const bool too_large = std::ssize(text) > kMaxReorderedSize;
   line_ = 0;
   guess_ = counts_entries_ = true;
   state_ = State::kHoldingAll;
-  std::string_view rest = json_.read_values(text);
+  std::string_view rest = json_.read_values(text.substr(offset));
   if (starts_like_json(rest) && json_.read_value(close_cut_json(rest)) && has_found_text() &&
       !too_large) {
     reading_.report(Problem::kCutOff, "the JSON is cut off; all that was whole is reported");
@@ -83,7 +84,7 @@ void ExportReader::read_json_documents(BufferedInput& input, const Other& other)
                     "Export JSON Lines instead",
                     kMaxReorderedSize / kMiB));
   }
-  if (has_found_text() && !rest.empty()) {
+  if (has_found_text() && rest.find_first_of("{[") != std::string_view::npos) {
     reading_.report(Problem::kUnreadPause, "the JSON is damaged, and the rest was not read");
   } else if (!has_found_text()) {
     // It may be a program's own output, with a plain log after it.
@@ -91,15 +92,17 @@ void ExportReader::read_json_documents(BufferedInput& input, const Other& other)
   }
 }
 
-void ExportReader::read_csv(BufferedInput& input, char delimiter, const Other& other) {
+void ExportReader::read_csv(BufferedInput& input, char delimiter, Count title_lines,
+                            const Other& other) {
   CsvRows rows(delimiter);
   std::vector<std::string> names;
   std::optional<bool> rows_have_times;
   guess_ = true;
   for_each_line(input, [&](const Line& line) {
+    if (line.number <= title_lines) return other(line);
     const bool starts_row = !rows.is_inside_row();
     if (starts_row) line_ = line.number;
-    if ((starts_row && line.text.empty()) || !rows.add_line(line.text)) return;
+    if ((starts_row && CsvRows::is_filler(line.text)) || !rows.add_line(line.text)) return;
     const std::vector<std::string>& cells = rows.cells();
     // Exports that were joined each have the header.
     if (names.empty() || cells == names) {

@@ -24,10 +24,11 @@ class ExportReader {
   bool read_json_line(const Line& line, bool guess);
   bool read_tabbed_line(const Line& line);
 
-  // These read a whole file. Text in it that is no entry goes to `other`.
+  // These read a whole file. Text in it that is no entry goes to `other`. The export itself
+  // starts at `offset`, or below `title_lines`.
   using Other = std::function<void(const Line&)>;
-  void read_json_documents(BufferedInput& input, const Other& other);
-  void read_csv(BufferedInput& input, char delimiter, const Other& other);
+  void read_json_documents(BufferedInput& input, std::size_t offset, const Other& other);
+  void read_csv(BufferedInput& input, char delimiter, Count title_lines, const Other& other);
 
   // Delivers the entries that were held back to judge the export by, unless they are newest first.
   void idle();

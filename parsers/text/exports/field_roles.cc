@@ -12,6 +12,7 @@
 #include "parsers/sources/source.h"
 #include "parsers/text/cursor.h"
 #include "parsers/text/envelope.h"
+#include "parsers/text/paste.h"
 
 namespace gcconv {
 namespace {
@@ -111,10 +112,11 @@ const Field* FieldRoles::find_text(std::span<const Field> own, bool guess) {
   }
   if (!named_.text.empty()) return nullptr;
   for (const Field& field : own) {
+    std::string store;
+    const std::string_view value =
+        looks_pasted(field.value) ? undo_paste(field.value, store) : field.value;
     // A log may open with the runtime's flags, but so does a setting in many a configuration file.
-    if (!contains(field.value, " ") || field.value.starts_with('-') ||
-        !probe_.recognises(field.value))
-      continue;
+    if (!contains(value, " ") || value.starts_with('-') || !probe_.recognises(value)) continue;
     found_text_ = true;
     meaning_of(field.name) = {Role::kText};
     return &field;
