@@ -5,7 +5,7 @@
 set(GCCONV_COLD_FILES
     "^cmd/"
     "^emitters/(html/report|text/.*|table/table_writer)\\.cc$"
-    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|footprint|iterations|pool|time_bound)\\.cc$"
+    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|pool|time_bound)\\.cc$"
     "^model/records/(diagnostics|quantities|usage_error)\\.cc$"
     "^model/(rules|runtimes)/[^/]*$"
     "^model/runtimes/.*/(facts|profile)\\.cc$"

@@ -89,4 +89,7 @@ class Analyses : public UniformSink<Analyses> {
   decltype(takers_for(kRecordKinds)) takers_;
 };
 
+// Compiled once, with the hot code. Otherwise it would be where it is first used, unoptimised.
+extern template class UniformSink<Analyses>;
+
 }  // namespace gcconv

@@ -17,15 +17,22 @@ std::span<const Nanos> between(const std::vector<Nanos>& sorted, Nanos from, Nan
 }  // namespace
 
 Footprint::Footprint(const Run& run, const PauseLog& pauses)
-    : format_(run.format),
+    : pauses_(pauses),
+      format_(run.format),
       collector_(run.collector),
       pid_(run.pid),
       first_(run.first.elapsed),
       last_(run.last.elapsed),
       clock_is_uptime_(run.elapsed_is_uptime) {
   if (run.first.wall && first_) origin_ = *run.first.wall - *first_;
-  for (const PauseLog::Entry& pause : pauses.entries()) pause_starts_.push_back(pause.start);
-  std::sort(pause_starts_.begin(), pause_starts_.end());
+}
+
+const std::vector<Nanos>& Footprint::pause_starts() {
+  if (pause_starts_.empty()) {
+    for (const PauseLog::Entry& pause : pauses_.entries()) pause_starts_.push_back(pause.start);
+    std::sort(pause_starts_.begin(), pause_starts_.end());
+  }
+  return pause_starts_;
 }
 
 std::optional<Nanos> Footprint::shift_from(const Footprint& other) const {
@@ -33,7 +40,7 @@ std::optional<Nanos> Footprint::shift_from(const Footprint& other) const {
   return clock_is_uptime_ && other.clock_is_uptime_ ? std::optional(Nanos{}) : std::nullopt;
 }
 
-bool Footprint::matches(const Footprint& other) const {
+bool Footprint::matches(Footprint& other) {
   const bool differs =
       (pid_ && other.pid_ && pid_ != other.pid_) ||
       (collector_.known() && other.collector_.known() && collector_ != other.collector_);
@@ -43,8 +50,8 @@ bool Footprint::matches(const Footprint& other) const {
   const Nanos to = std::min(*last_, *other.last_ + *shift) + kTolerance;
   if (from >= to) return false;
 
-  const std::span<const Nanos> own = between(pause_starts_, from, to);
-  const std::span<const Nanos> others = between(other.pause_starts_, from - *shift, to - *shift);
+  const std::span<const Nanos> own = between(pause_starts(), from, to);
+  const std::span<const Nanos> others = between(other.pause_starts(), from - *shift, to - *shift);
   if (own.empty() || others.empty()) {
     // With no pauses to go by, they must have started at one moment.
     return origin_ && other.origin_ && clock_is_uptime_ && other.clock_is_uptime_ &&
@@ -53,7 +60,7 @@ bool Footprint::matches(const Footprint& other) const {
   // One may split a pause that the other has whole, so the shorter list is sought in the longer.
   const bool own_is_shorter = own.size() < others.size();
   const std::span<const Nanos> sought = own_is_shorter ? own : others;
-  const std::vector<Nanos>& among = own_is_shorter ? other.pause_starts_ : pause_starts_;
+  const std::vector<Nanos>& among = own_is_shorter ? other.pause_starts() : pause_starts();
   const Nanos to_among = own_is_shorter ? -*shift : *shift;
   const auto found = std::ranges::count_if(sought, [&](Nanos start) {
     return !between(among, start + to_among - kTolerance, start + to_among + kTolerance).empty();

@@ -5,8 +5,7 @@
 namespace gcconv {
 
 Pool::Share::Share(Summary& run)
-    : footprint(run.run, run.pause_log),
-      lists_pauses(run.run.covers.pauses),
+    : lists_pauses(run.run.covers.pauses),
       duration(run.duration),
       paused_within(run.paused_within()),
       stated_pause_total(run.has_totals ? run.pause_total() : std::nullopt),
@@ -14,7 +13,8 @@ Pool::Share::Share(Summary& run)
       cycles_unfinished(run.cycles_unfinished),
       uncounted(run.uncounted),
       pauses(run.pauses),
-      pause_log(std::move(run.pause_log)) {
+      pause_log(std::move(run.pause_log)),
+      footprint(run.run, pause_log) {
   for (std::size_t i = 0; i < cycles_by_kind.size(); ++i) cycles_by_kind[i] = run.by_kind[i].cycles;
 }
 
@@ -24,7 +24,7 @@ void Pool::Measured::add(const Share& share) {
   paused.add(share.paused_within);
 }
 
-Pool::Share* Pool::find_other_view(const Share& share) {
+Pool::Share* Pool::find_other_view(Share& share) {
   for (auto& [format, shares] : shares_by_format_) {
     if (format == share.footprint.format()->name) continue;
     for (Share& other : shares) {

@@ -43,7 +43,6 @@ class Pool {
   struct Share {
     explicit Share(Summary& run);
 
-    Footprint footprint;
     bool counts = true;
     bool lists_pauses;
     std::optional<Nanos> duration;
@@ -55,6 +54,7 @@ class Pool {
     std::array<bool, kWords<CycleKind>.size()> uncounted;
     Tally pauses;
     PauseLog pause_log;
+    Footprint footprint;
   };
   // Of runs that tell both.
   struct Measured {
@@ -64,7 +64,7 @@ class Pool {
     void add(const Share& share);
   };
 
-  Share* find_other_view(const Share& share);
+  Share* find_other_view(Share& share);
   void add_cycles(const Share& share);
   void add_pauses(Share& share);
 

@@ -23,10 +23,17 @@ struct Stamp {
   std::chrono::minutes zone{};  // the offset from UTC that the input wrote `wall` in
 
   Stamp shifted(Nanos by) const {
-    Stamp moved{.zone = zone};
-    if (elapsed) moved.elapsed = *elapsed + by;
-    if (wall) moved.wall = *wall + by;
+    Stamp moved;
+    moved.set(*this, by);
     return moved;
+  }
+  // Quicker than assigning: copying a stamp whose parts were just written stalls the processor.
+  void set(const Stamp& from, Nanos later_by = {}) {
+    elapsed.reset();
+    if (from.elapsed) elapsed = *from.elapsed + later_by;
+    wall.reset();
+    if (from.wall) wall = *from.wall + later_by;
+    zone = from.zone;
   }
 };
 

@@ -123,4 +123,7 @@ class ForwardingSink : public UniformSink<ForwardingSink> {
   std::unique_ptr<RunSink> next_;
 };
 
+// Compiled once, with the hot code. Otherwise it would be where it is first used, unoptimised.
+extern template class UniformSink<ForwardingSink>;
+
 }  // namespace gcconv

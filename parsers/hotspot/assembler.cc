@@ -82,16 +82,14 @@ void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, con
   const bool young_in_remark = title.cause == "CMS Final Remark" && draft_->role == Role::kMarked;
   // The outer pause's closing text says all that its start did.
   const bool starts_twice = id && open.gc_id == id && open.name == title.name;
-  if (!starts_twice) {
-    if (outer_) run_.missing_pause(*outer_);
-    outer_ = full_in_young && draft_->begun ? open.gc_id : std::nullopt;
-  }
+  if (outer_ && !starts_twice) run_.missing_pause(*std::exchange(outer_, std::nullopt));
+  if (full_in_young && draft_->begun) outer_ = open.gc_id;
   if (full_in_young || young_in_remark || starts_twice) draft_->begun = false;
   if (draft_->begun || draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
 
   describe(*draft_, title);
   draft_->pause.gc_id = id;
-  draft_->pause.start = start;
+  draft_->pause.start.set(start);
   draft_->pause.where = run_.position();
   draft_->begun = true;
 }
@@ -104,7 +102,7 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
   PauseDraft& stop = draft(id);
   describe(stop, title);
   stop.lane = lane;
-  stop.pause.start = start;
+  stop.pause.start.set(start);
   stop.pause.duration = duration;
   stop.pause.heap = heap;
   stop.pause.where = run_.position();
@@ -118,8 +116,8 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
   reset(*draft_);
 }
 
-bool Assembler::is_repeat(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
-                          Nanos duration, const Occupancy& heap) {
+bool Assembler::is_repeat(const PauseTitle& title, const std::optional<GcId>& id,
+                          const Stamp& start, Nanos duration, const Occupancy& heap) {
   // Two outputs can have different clocks.
   const Pause& last = held_->pause;
   if (holding_ && id && last.gc_id == id && last.duration == duration && last.name == title.name) {
@@ -229,7 +227,7 @@ void Assembler::emit_whole(PauseDraft& stop, bool complete) {
   }
   cycle.promoted.reset();
   if (const std::optional<Bytes> promoted = promotion_of(cycle); promoted && complete)
-    cycle.promoted = promoted;
+    cycle.promoted.emplace(*promoted);
   cycle.where = pause.where;
   if (run_.info.collector == kG1 && cycle.kind == CycleKind::kYoung && cycle.type.empty()) {
     cycle.type = "Normal";
@@ -311,14 +309,14 @@ void Assembler::close(Generation lane) {
   emit(cycle);
 }
 
-void Assembler::safepoint(Safepoint safepoint, const Stamp& end) {
+void Assembler::safepoint(Safepoint& safepoint, const Stamp& end) {
   // Many short safepoints can fall in one millisecond.
   if (run_.is_repeat(end, std::nullopt, fingerprint_of({safepoint.duration.count()}),
                      latest_safepoint_, true))
     return;
   settle();
   run_.info.covers.safepoints = true;
-  safepoint.start = end.shifted(-safepoint.duration);
+  safepoint.start.set(end, -safepoint.duration);
   safepoint.where = run_.position();
   run_.clock.cover(safepoint.start, safepoint.duration);
   run_.sink->on_safepoint(safepoint);

@@ -55,7 +55,7 @@ class Assembler {
                  Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);
   // Whether this very pause has been read already. Warns if so. Ask once for each pause, before
   // anything is done with it.
-  bool is_repeat(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
+  bool is_repeat(const PauseTitle& title, const std::optional<GcId>& id, const Stamp& start,
                  Nanos duration, const Occupancy& heap);
   // The pause that ended last, while it can still take details.
   PauseDraft* held() { return holding_ ? held_ : nullptr; }
@@ -71,7 +71,7 @@ class Assembler {
   OpenCycle* join(Generation lane, std::optional<GcId> id, const Stamp& seen);
   void close(Generation lane);
 
-  void safepoint(Safepoint safepoint, const Stamp& end);
+  void safepoint(Safepoint& safepoint, const Stamp& end);
 
   // Records are missing here: what is open will never end.
   void interrupt();

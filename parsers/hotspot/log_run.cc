@@ -64,25 +64,6 @@ void LogRun::missing_pause(GcId id) {
       line_number);
 }
 
-bool LogRun::is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures,
-                       Nanos& latest, bool can_be_equal) {
-  // Only a time that is on the line itself is the same when the line comes again. With neither that
-  // nor an id, two equal records may well both be real.
-  const bool has_own_time = time.elapsed && (info.elapsed_is_uptime || time.wall);
-  if (!has_own_time && (!id || time.elapsed)) return false;
-  const Nanos moment = !has_own_time            ? Nanos(*id)
-                       : info.elapsed_is_uptime ? *time.elapsed
-                                                : time.wall->time_since_epoch();
-  const Fingerprint record = fingerprint_of({moment.count(), id.value_or(0), first_pid_}) ^ figures;
-  if (moment <= latest && (!can_be_equal || memory_.saw_repeat) && memory_.had_lately(record)) {
-    report_repeat();
-    return true;
-  }
-  latest = std::max(latest, moment);
-  memory_.add(record);
-  return false;
-}
-
 void LogRun::report_repeat() {
   memory_.saw_repeat = true;
   reading.report(Problem::kRepeated,

@@ -1,6 +1,7 @@
 // One JVM's lifetime in a log: its identity, its clock and its sink.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string_view>
 
@@ -38,8 +39,8 @@ struct LogRun {
   // Remembers a pause or safepoint by its time and `figures`, and returns whether it came just
   // before. Warns if so. `latest` is the time of the previous one of its kind. If real
   // records `can_be_equal`, one is a repeat only in a log that has had others.
-  bool is_repeat(const Stamp& time, std::optional<GcId> id, Fingerprint figures, Nanos& latest,
-                 bool can_be_equal);
+  bool is_repeat(const Stamp& time, const std::optional<GcId>& id, Fingerprint figures,
+                 Nanos& latest, bool can_be_equal);
   void report_repeat();
 
   void sample(SampleName kind, double value, const Stamp& at, std::optional<GcId> id,
@@ -75,5 +76,24 @@ struct LogRun {
   Count first_pid_;  // as far as was known from the start
   std::optional<Diagnostic> unrecognized_;
 };
+
+inline bool LogRun::is_repeat(const Stamp& time, const std::optional<GcId>& id, Fingerprint figures,
+                              Nanos& latest, bool can_be_equal) {
+  // Only a time that is on the line itself is the same when the line comes again. With neither that
+  // nor an id, two equal records may well both be real.
+  const bool has_own_time = time.elapsed && (info.elapsed_is_uptime || time.wall);
+  if (!has_own_time && (!id || time.elapsed)) return false;
+  const Nanos moment = !has_own_time            ? Nanos(*id)
+                       : info.elapsed_is_uptime ? *time.elapsed
+                                                : time.wall->time_since_epoch();
+  const Fingerprint record = fingerprint_of({moment.count(), id.value_or(0), first_pid_}) ^ figures;
+  if (moment <= latest && (!can_be_equal || memory_.saw_repeat) && memory_.had_lately(record)) {
+    report_repeat();
+    return true;
+  }
+  latest = std::max(latest, moment);
+  memory_.add(record);
+  return false;
+}
 
 }  // namespace gcconv::hotspot

@@ -26,6 +26,20 @@ constexpr std::string_view trim_end(std::string_view text) {
   return text;
 }
 
+// As text.rfind(' '), but eight bytes at a time.
+inline std::size_t find_last_blank(std::string_view text) {
+  constexpr std::uint64_t kLowBits = 0x7f7f7f7f7f7f7f7f;
+  std::uint64_t word = 0;
+  for (; std::endian::native == std::endian::little && text.size() >= sizeof word;
+       text.remove_suffix(sizeof word)) {
+    std::memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+    word ^= 0x2020202020202020;
+    const std::uint64_t blanks = ~(((word & kLowBits) + kLowBits) | word | kLowBits);
+    if (blanks != 0) return text.size() - 1 - std::countl_zero(blanks) / 8;
+  }
+  return text.rfind(' ');
+}
+
 // A number as it was written: "12.50" is 12, 50 and 2. A comma may stand for the point.
 struct Decimal {
   static constexpr std::array<std::int64_t, 10> kPowersOfTen{
@@ -141,12 +155,7 @@ class Cursor {
   bool decimal(Decimal& number) {
     number = {};
     if (!integer(number.whole)) return false;
-    if (!at_fraction()) return true;
-    for (++at_; at_ != end_ && is_digit(*at_); ++at_) {
-      if (number.places == 9) continue;
-      number.fraction = number.fraction * 10 + (*at_ - '0');
-      ++number.places;
-    }
+    fraction(number);
     return true;
   }
 
@@ -155,7 +164,13 @@ class Cursor {
   bool span(Nanos& value) {
     Cursor c = *this;
     Decimal number;
-    if (!c.decimal(number) || !number.to_span<Unit>(value)) return false;
+    if (!c.integer(number.whole)) return false;
+    if (c.thousandths(number)) {
+      if (!number.to_span<Unit>(value)) return false;  // with a constant scale, and so quicker
+    } else {
+      c.fraction(number);
+      if (!number.to_span<Unit>(value)) return false;
+    }
     *this = c;
     return true;
   }
@@ -175,14 +190,13 @@ class Cursor {
   // "33M", "9216K", "12.5G" or "0.0B".
   bool size(Bytes& bytes) {
     Cursor c = *this;
-    Decimal number;
-    if (!c.decimal(number)) return false;
-    const int shift = shift_for(c.peek());
-    if (shift < 0 || number.whole >= kMaxBytes >> shift) return false;
-    bytes = number.whole << shift;
-    if (number.fraction != 0) {
-      bytes = static_cast<Bytes>(number.value() * static_cast<double>(Bytes{1} << shift));
-    }
+    std::int64_t whole = 0;
+    if (!c.integer(whole)) return false;
+    const char unit = c.peek();
+    if (unit != 'K' && unit != 'M') return uncommon_size(bytes);
+    const int shift = shift_for(unit);
+    if (whole >= kMaxBytes >> shift) return false;
+    bytes = whole << shift;
     at_ = c.at_ + 1;
     return true;
   }
@@ -194,6 +208,62 @@ class Cursor {
   }
 
  private:
+  // Takes the point and the decimals, if there are any.
+  void fraction(Decimal& number) {
+    if (!at_fraction() || ten_millionths(number)) return;
+    const char* const first = at_ + 1;
+    const char* const last_kept = end_ - first > 9 ? first + 9 : end_;
+    const char* p = first;
+    std::int64_t digits = 0;
+    for (; p != last_kept && is_digit(*p); ++p) digits = digits * 10 + (*p - '0');
+    number.fraction = digits;
+    number.places = static_cast<int>(p - first);
+    while (p != end_ && is_digit(*p)) ++p;
+    at_ = p;
+  }
+
+  // The same for exactly three decimals, as unified logs have.
+  bool thousandths(Decimal& number) {
+    if (left() < 4 || *at_ != '.' || !is_digit(at_[1]) || !is_digit(at_[2]) || !is_digit(at_[3]) ||
+        is_digit(peek(4))) {
+      return false;
+    }
+    number.fraction = (at_[1] - '0') * 100 + (at_[2] - '0') * 10 + (at_[3] - '0');
+    number.places = 3;
+    at_ += 4;
+    return true;
+  }
+
+  // The same for seven decimals and a blank, as JDK 8 has. All seven are read at once, by adding
+  // neighbouring digits, then pairs, then fours.
+  bool ten_millionths(Decimal& number) {
+    if (std::endian::native != std::endian::little || peek(8) != ' ') return false;
+    std::uint64_t word = 0;
+    std::memcpy(&word, at_, sizeof word);
+    word = (word ^ 0x3030303030303030) & ~std::uint64_t{0xff};  // the point becomes a zero
+    if (((word | (word + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) != 0) return false;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    number.fraction = static_cast<std::int64_t>((word * 10000 + (word >> 32)) & 0xffffffff);
+    number.places = 7;
+    at_ += sizeof word;
+    return true;
+  }
+
+  bool uncommon_size(Bytes& bytes) {
+    Cursor c = *this;
+    Decimal number;
+    if (!c.decimal(number)) return false;
+    const int shift = shift_for(c.peek());
+    if (shift < 0 || number.whole >= kMaxBytes >> shift) return false;
+    bytes = number.whole << shift;
+    if (number.fraction != 0) {
+      bytes = static_cast<Bytes>(number.value() * static_cast<double>(Bytes{1} << shift));
+    }
+    at_ = c.at_ + 1;
+    return true;
+  }
+
   bool at_fraction() const {
     return left() >= 2 && (*at_ == '.' || *at_ == ',') && is_digit(at_[1]);
   }

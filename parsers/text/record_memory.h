@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -29,6 +30,7 @@ class RecordMemory {
 
   void add(Fingerprint record) {
     latest_ = record;
+    lately_[added_ % lately_.size()] = short_form(record);
     if (records_.size() < kMaxRecords) {
       records_.push_back(record);
     } else {
@@ -42,11 +44,7 @@ class RecordMemory {
   }
   // The same among the latest few, which is quick enough to ask whenever the clock stands still.
   bool had_lately(Fingerprint record) const {
-    constexpr std::size_t kLately = 32;
-    for (std::size_t back = 1; back <= std::min(kLately, records_.size()); ++back) {
-      if (records_[(next_ >= back ? next_ : next_ + records_.size()) - back] == record) return true;
-    }
-    return false;
+    return std::count(lately_.begin(), lately_.end(), short_form(record)) != 0 && has(record);
   }
   // A new run begins.
   void clear() {
@@ -70,6 +68,11 @@ class RecordMemory {
   bool saw_repeat = false;  // a parser was given one record twice
 
  private:
+  static std::uint32_t short_form(Fingerprint record) {
+    return static_cast<std::uint32_t>(record >> 32);
+  }
+
+  std::array<std::uint32_t, 32> lately_{};
   std::vector<Fingerprint> records_;  // a ring, once it is full
   std::size_t next_ = 0;
   Count added_ = 0;

@@ -13,15 +13,6 @@ constexpr Nanos kJitter = 250ms;
 constexpr Nanos kLargeFall = 10s;
 constexpr Nanos kLongestStartUp = 3s;
 
-// Copying a whole optional just after its parts were written stalls the processor, and this runs
-// for nearly every line.
-void copy_parts(const Stamp& from, Stamp& to) {
-  to.elapsed = *from.elapsed;
-  to.wall.reset();
-  if (from.wall) to.wall = *from.wall;
-  to.zone = from.zone;
-}
-
 }  // namespace
 
 void RunClock::begin(const LineTime& time) {
@@ -93,7 +84,7 @@ Stamp RunClock::stamp(const LineTime& time) {
 
 void RunClock::include(const Stamp& stamp) {
   if (!run_.first.elapsed || *stamp.elapsed < *run_.first.elapsed) run_.first = stamp;
-  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) copy_parts(stamp, run_.last);
+  if (!run_.last.elapsed || *stamp.elapsed >= *run_.last.elapsed) run_.last.set(stamp);
 }
 
 void RunClock::cover(const Stamp& start, Nanos duration) {

@@ -39,14 +39,14 @@ inline bool scan_timed(std::string_view text, Timed& timed) {
   if (!text.ends_with("ms")) return false;
   // Some editors put a blank before the unit.
   text.remove_suffix(text.ends_with(" ms") ? 3 : 2);
-  std::size_t blank = text.rfind(' ');
+  std::size_t blank = find_last_blank(text);
   if (blank == std::string_view::npos) return false;
   Cursor duration(text.substr(blank + 1));
   if (!duration.millis(timed.duration) || !duration.done()) return false;
 
   timed.title = text.substr(0, blank);
   if (timed.title.ends_with("M)")) {
-    blank = timed.title.rfind(' ');
+    blank = find_last_blank(timed.title);
     Cursor sizes(timed.title.substr(blank + 1));
     if (scan_change(sizes, timed.heap) && sizes.done()) timed.title = timed.title.substr(0, blank);
   }

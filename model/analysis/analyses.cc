@@ -1,0 +1,7 @@
+#include "model/analysis/analyses.h"
+
+namespace gcconv {
+
+template class UniformSink<Analyses>;
+
+}  // namespace gcconv

@@ -1,0 +1,7 @@
+#include "model/records/sink.h"
+
+namespace gcconv {
+
+template class UniformSink<ForwardingSink>;
+
+}  // namespace gcconv
