@@ -59,14 +59,13 @@ std::optional<DateTime> scan_loose_date(std::string text) {
 // "14/Mar/2026:03:12:00 +0100" as an access log has it, perhaps with its brackets, in RFC 3339.
 std::string from_access_log(std::string_view text) {
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  constexpr std::string_view kMonths = "Jan/Feb/Mar/Apr/May/Jun/Jul/Aug/Sep/Oct/Nov/Dec/";
   constexpr std::size_t kDateLength = sizeof "14/Mar/2026:" - 1;
   if (text.size() <= kDateLength || text[2] != '/' || text[kDateLength - 1] != ':') return {};
-  const std::size_t month = kMonths.find(text.substr(3, 4));
-  if (month == std::string_view::npos) return {};
+  const std::optional<int> month = month_named(text.substr(3, 3));
+  if (!month || text[6] != '/') return {};
   std::string clock(text.substr(kDateLength));
   std::erase(clock, ' ');
-  return fmt::format("{}-{:02}-{}T{}", text.substr(7, 4), month / 4 + 1, text.substr(0, 2), clock);
+  return fmt::format("{}-{:02}-{}T{}", text.substr(7, 4), *month, text.substr(0, 2), clock);
 }
 
 Nanos local_time(const Stamp& stamp) { return stamp.wall->time_since_epoch() + stamp.zone; }

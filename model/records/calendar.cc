@@ -100,6 +100,13 @@ std::optional<DateTime> scan_date_time(std::string_view text) {
   return result;
 }
 
+std::optional<int> month_named(std::string_view text) {
+  constexpr std::string_view kMonths = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  const std::size_t at = text.size() == 3 ? kMonths.find(text) : std::string_view::npos;
+  if (at == std::string_view::npos || at % 3 != 0) return std::nullopt;
+  return static_cast<int>(at / 3 + 1);
+}
+
 std::optional<WallTime> scan_epoch_time(std::string_view text) {
   constexpr std::size_t kDigitsOfSeconds = 10;
   constexpr std::size_t kDigitsOfNanos = 19;

@@ -24,6 +24,9 @@ std::optional<DateTime> scan_date_time(std::string_view text);
 // with a fraction. The number of digits tells which, for times from 2001 to 2096.
 std::optional<WallTime> scan_epoch_time(std::string_view text);
 
+// 1 for "Jan". Empty for any other text than a month's three letters.
+std::optional<int> month_named(std::string_view text);
+
 inline constexpr std::size_t kMaxTimeLength = 30;
 
 // Writes RFC 3339 in UTC, with 3, 6 or 9 decimals as needed. Returns the end of the text.

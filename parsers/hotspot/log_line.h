@@ -1,6 +1,7 @@
 // The scanners that both log parsers use.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "model/records/records.h"
@@ -43,6 +44,20 @@ inline bool scan_stopped_time(Cursor& in, Safepoint& safepoint) {
 inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
   return in.blanks() && in.until(':', age) && age.size() <= 2 && in.blanks() && in.integer(bytes) &&
          in.at(" bytes");
+}
+
+// Apart from the first word. The JVM's names for pauses have none, unlike a program's sentences.
+inline bool has_word_in_small_letters(std::string_view text) {
+  const auto starts_one = [](char a, char b) { return a == ' ' && is_lower(b); };
+  return std::ranges::adjacent_find(text, starts_one) != text.end();
+}
+
+// Whether a duration at the end has the JVM's three decimals, which a program's own "12ms" lacks.
+inline bool ends_in_duration(std::string_view text) {
+  if (!text.ends_with("ms")) return false;
+  text = trim_end(text.substr(0, text.size() - 2));
+  return text.size() > 4 && is_digit(text.back()) &&
+         contains(".,", text.substr(text.size() - 4, 1));
 }
 
 // Whether a line was broken inside a figure such as "280097K->13121K(306688K)" or "0.0318359",

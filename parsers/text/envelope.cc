@@ -83,10 +83,10 @@ bool open_host_and_program(Cursor in, Enveloped& found) {
 
 // "Mar 14 03:11:58" or "Mar  4 03:11:58.123456", as the time since New Year in a leap year.
 bool scan_syslog_date(Cursor& in, Nanos& since_new_year) {
-  constexpr std::string_view kMonths = "JanFebMarAprMayJunJulAugSepOctNovDec";
   constexpr std::array kDaysBefore{0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335};
-  const std::size_t month = in.peek(3) == ' ' ? kMonths.find(in.rest().substr(0, 3)) : 1;
-  if (month == std::string_view::npos || month % 3 != 0) return false;
+  const std::optional<int> month =
+      in.peek(3) == ' ' ? month_named(in.rest().substr(0, 3)) : std::nullopt;
+  if (!month) return false;
   in.advance(3);
   Count day = 0;
   Count hour = 0;
@@ -98,7 +98,7 @@ bool scan_syslog_date(Cursor& in, Nanos& since_new_year) {
     return false;
   }
   since_new_year =
-      std::chrono::days(kDaysBefore[month / 3] + day - 1) + hour * 1h + minute * 1min + seconds;
+      std::chrono::days(kDaysBefore[*month - 1] + day - 1) + hour * 1h + minute * 1min + seconds;
   return true;
 }
 

@@ -33,6 +33,15 @@ bool is_json_document(std::string_view start) {
   return close_cut_json(line) != line && !next_is_whole;
 }
 
+// JSON Lines that were cut at their start can begin with what looks like a line of the log.
+std::size_t length_of_cut_entry(std::string_view start) {
+  const std::string_view first = start.substr(0, start.find('\n'));
+  const bool is_cut = first.starts_with('[') && !starts_like_json(first) && contains(first, "\"") &&
+                      start.substr(first.size()).starts_with("\n{\"") &&
+                      (first.ends_with('}') || first.ends_with("}\r"));
+  return is_cut ? first.size() : 0;
+}
+
 bool starts_with_doubled_line(std::string_view text) {
   const std::string_view first = text.substr(0, text.find('\n') + 1);
   return first.size() > 2 && text.substr(first.size()).starts_with(first);
@@ -63,6 +72,7 @@ void LogReader::read(BufferedInput& input) {
 
 void LogReader::read_in_its_layout(BufferedInput& input) {
   input.peek(settings_.prompt ? 1 : kStartSize);
+  input.consume(length_of_cut_entry(input.buffered()));
   const std::string_view start = input.buffered().substr(0, kStartSize);
   const auto read_alone = [&](const Line& line) {
     read_line(line);
@@ -151,11 +161,12 @@ void LogReader::read_other(const Line& line) {
   const std::optional<Enveloped> found = envelopes_.open(line.text);
   if (found && !(found->doubtful && plain.active())) return read_enveloped(*found, line);
   // The end of an entry that was cut is not to be read as if it were a line.
-  if (is_export && line.text.ends_with('}')) {
+  const bool ends_entry = line.text.ends_with('}') && contains(line.text, "\"");
+  if (ends_entry && line.number == 1) return;
+  if (ends_entry && is_export) {
     return reading_.report(Problem::kUnreadPause, "left out a log entry that is not whole JSON",
                            line.number);
   }
-  if (line.number == 1 && line.text.ends_with("\"}")) return;
   if (!plain.read_glued(line) && reading_.runs() == 0) note_foreign(line.text);
 }
 

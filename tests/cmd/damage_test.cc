@@ -41,6 +41,14 @@ TEST_F(Damage, WrappedLines) {
   }
 }
 
+TEST_F(Damage, OtherTextIsNotTakenForTheRestOfAWrappedLine) {
+  for (const char* filter : {"sed 's/^/> /'", "grep -n .", "cat -n", "sed '0~3s/^/progress 50%/'",
+                             "sed '/Pause.*)$/a request took 12.345ms'"}) {
+    expect_like("clean.log", filter);
+    expect_like("data/unified/jdk21-g1-churn.plain.log", filter);
+  }
+}
+
 TEST_F(Damage, PauseLinesWithoutAnId) {
   const Json run = runs("<(grep -o 'Pause.*ms$' clean.log)").at(0);
   EXPECT_EQ(run["pauses"].text + "\n", out("grep -c 'Pause.*ms$' clean.log"));
@@ -95,7 +103,10 @@ TEST_F(Damage, ALogAndARecordingOfOneProcessCountOnceInTheTotal) {
 }
 
 TEST_F(Damage, ASingleMissingIdIsNoticed) {
-  EXPECT_THAT(sh("grep -v 'GC(4)' clean.log | gcconv summary").err, HasSubstr("GC(4) is missing"));
+  for (const std::string log : {"clean.log", "data/unified/jdk25-shenandoah-churn.plain.log"}) {
+    EXPECT_THAT(sh("grep -v 'GC(4)' " + log + " | gcconv summary").err,
+                HasSubstr("GC(4) is missing"));
+  }
 }
 
 TEST_F(Damage, AnUnreadPauseNeverLetsAGatePass) {

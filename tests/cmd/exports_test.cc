@@ -66,11 +66,15 @@ TEST_F(Exports, JsonLines) {
 }
 
 TEST_F(Exports, Csv) {
-  for (const char* program : {
-           R"(["_raw", "_time", "host"], (reverse[] | [.text, .date, "h1"]) | @csv)",
-           R"(["timestamp", "message"], (.[] | [.ms, .text]) | @csv)",
-           R"jq("Time;Line", (.[] | "\(.date);\([.text] | @csv)"))jq",
-       }) {
+  for (
+      const char* program : {
+          R"(["_raw", "_time", "host"], (reverse[] | [.text, .date, "h1"]) | @csv)",
+          R"jq(["TimeGenerated [UTC]", "Line (raw)"], (.[] | [.date, .text]) | @csv)jq",
+          // Kibana: newest first, but lines of one millisecond in the order they were written
+          R"jq(["@timestamp", "message"], (group_by(.date[:-2]) | reverse[][] | ["Mar 14, 2026 @ \(.date[11:-2])0", .text]) | @csv)jq",
+          R"(["timestamp", "message"], (.[] | [.ms, .text]) | @csv)",
+          R"jq("Time;Line", (.[] | "\(.date);\([.text] | @csv)"))jq",
+      }) {
     expect_like_clean(shaped(program, "-r"));
   }
 }
@@ -112,9 +116,26 @@ TEST_F(Exports, AnEntryThatIsNotWholeBlocksAGate) {
   expect_error("gcconv check --fail-if 'pause_max_ms>1000' broken", "not whole JSON");
 }
 
-TEST_F(Exports, JsonThatOnlyHasJvmFlagsIsNoLog) {
-  write("pod.json", R"({"env": [{"name": "JAVA_OPTS", "value": "-XX:+UseG1GC -Xmx2g"}]})");
-  expect_error("gcconv summary pod.json", "no GC data");
+TEST_F(Exports, TheProgramsOwnJsonMayBeAmongTheLines) {
+  expect_like_clean(R"(sed '0~9a {"level":"info","message":"ok"}' | )"
+                    R"(jq -Rc '{log: (. + "\n"), stream: "stdout"}')");
+}
+
+TEST_F(Exports, AFirstEntryThatIsCutIsPassedOver) {
+  expect_like_clean(R"(echo '[0.088s][info][gc] Using G1\n", "pod": {"name": "a"}}'; )"
+                    R"(jq -Rc '{log: ., pod: {name: "a"}}')");
+}
+
+TEST_F(Exports, SettingsThatSpeakOfGcAreNoLog) {
+  for (
+      const char* settings : {
+          R"({"env": [{"name": "JAVA_OPTS", "value": "-XX:+PrintGC -Xmx2g"}]})",
+          R"({"note": "Pause Young > 200ms"})",
+          R"({"about": "Lines like [0.5s][info][gc] GC(0) Pause Young (Normal) 11M->3M(64M) 30.490ms"})",
+      }) {
+    write("settings.json", settings);
+    expect_error("gcconv summary settings.json", "no GC data");
+  }
 }
 
 }  // namespace

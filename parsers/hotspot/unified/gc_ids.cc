@@ -15,10 +15,8 @@ bool GcIds::can_tell_a_skip() const {
 
 void GcIds::skip_to(GcId id, const Stamp& before, const Stamp& now) {
   if (!is_far_ahead(id)) {
-    // `grep Pause` leaves out a marking cycle that has no pause. Shenandoah takes an id to uncommit
-    // memory, and may not log that.
-    const bool may_be_unlogged =
-        (latest_started_marking_ && !logs_marking_) || run_.info.collector == kShenandoah;
+    // `grep Pause` leaves out a marking cycle that has no pause.
+    const bool may_be_unlogged = latest_started_marking_ && !logs_marking_;
     constexpr std::size_t kMostRemembered = 64;
     if (!may_be_unlogged && skipped_.size() < kMostRemembered)
       skipped_.push_back({id - 1, run_.position()});

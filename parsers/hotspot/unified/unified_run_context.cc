@@ -48,10 +48,8 @@ bool is_timed_pause(std::string_view text) {
   if (in.peek(1) == ':') in.advance(std::min<std::size_t>(3, in.left()));  // ZGC's generation
   Timed timed;
   if (!starts_with_pause_name(in.rest()) || !scan_timed(in.rest(), timed)) return false;
-  // The JVM's names are all in capitals, unlike a program's "Pause Young accounts job took 950ms".
-  const std::string_view name = timed.title.substr(0, timed.title.find('('));
-  return std::ranges::adjacent_find(name, [](char a, char b) { return a == ' ' && is_lower(b); }) ==
-         name.end();
+  return ends_in_duration(in.rest()) &&
+         !has_word_in_small_letters(timed.title.substr(0, timed.title.find('(')));
 }
 
 bool is_drop_notice(std::string_view text) {
@@ -78,7 +76,7 @@ UnifiedRun::Step UnifiedRun::step_without_id(const Message& message) const {
   if (run_.announced && announced_in(message.text)) {
     const LineTime time = message.time();
     const Stamp& last = run_.info.last;
-    const bool is_copy = message.line.number == announced_at_ + 1 && time.known() &&
+    const bool is_copy = message.line.number <= announced_at_ + 2 && time.known() &&
                          (time.wall ? time.wall == last.wall : time.uptime == last.elapsed);
     return is_copy ? Step::kOnward : Step::kNewProcess;
   }

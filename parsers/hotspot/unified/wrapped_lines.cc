@@ -7,14 +7,6 @@
 namespace gcconv::hotspot {
 namespace {
 
-// The JVM writes three decimals, which a program's own "12ms" lacks.
-bool ends_in_duration(std::string_view text) {
-  if (!text.ends_with("ms")) return false;
-  text = trim_end(text.substr(0, text.size() - 2));
-  return text.size() > 4 && is_digit(text.back()) &&
-         contains(".,", text.substr(text.size() - 4, 1));
-}
-
 bool is_whole_record(std::string_view line) {
   if (contains(line, "Safepoint \"")) {
     Cursor in(line);
@@ -31,6 +23,20 @@ bool is_whole_record(std::string_view line) {
 
 bool has_open_parenthesis(std::string_view line) {
   return std::ranges::count(line, '(') > std::ranges::count(line, ')');
+}
+
+// The program's own text may stand in front of each of the JVM's lines, or between them.
+bool may_continue(std::string_view start, std::string_view rest) {
+  if (std::ranges::count(start, '[') > std::ranges::count(start, ']')) return true;
+  if (contains(rest, "][") || contains(rest, "] GC(") ||
+      (contains(rest, "GC(") && contains(start, "GC(")))
+    return false;
+  if (!contains(start, "Pause ") || has_open_parenthesis(start)) return true;
+  // Outside its parentheses, a pause's line has no word in small letters.
+  std::string_view before = rest.substr(0, rest.find('('));
+  if (before.ends_with("ms")) before.remove_suffix(2);
+  if (!before.empty() && is_lower(before.front()) && !is_letter(start.back())) return false;
+  return !has_word_in_small_letters(before);
 }
 
 // "Pause Initial" and "Mark", or "Concurrent" and "Abortable Preclean"
@@ -55,7 +61,7 @@ std::string_view WrappedLines::add(std::string_view line) {
     return {};
   }
   if (parts_ == 0 || parts_ == kMostParts || in.done() || text_.size() + in.left() > kLongestLine ||
-      is_whole_record(trim_end(text_))) {
+      is_whole_record(trim_end(text_)) || !may_continue(text_, in.rest())) {
     parts_ = 0;
     return {};
   }

@@ -10,9 +10,14 @@
 namespace gcconv {
 namespace {
 
-// "_raw", "@timestamp", "kubernetes.pod.name" or "Log Stream"
+// "_raw", "@timestamp", "kubernetes.pod.name" or "Time (UTC)"
 bool is_column_name(std::string_view text) {
   constexpr std::size_t kLongest = 100;
+  const std::size_t blank = text.rfind(' ');
+  if (blank != std::string_view::npos && (text.ends_with(')') || text.ends_with(']')) &&
+      contains("([", text.substr(blank + 1, 1))) {
+    text = text.substr(0, blank);
+  }
   return text.size() <= kLongest && (text.empty() || !is_digit(text.front())) &&
          std::ranges::all_of(text, [](char c) {
            return is_letter(c) || is_digit(c) || contains("_@.-/:{} ", {&c, 1});

@@ -7,6 +7,7 @@
 
 #include "parsers/text/exports/export_order.h"
 #include "parsers/text/line_order.h"
+#include "parsers/text/probe.h"
 
 namespace gcconv {
 namespace {
@@ -27,6 +28,20 @@ bool has_time(const std::vector<std::string>& cells) {
                              [](const std::string& cell) { return time_in_field(cell).known(); });
 }
 
+// As a dashboard's or an alert's description may: one line of GC output, and no times.
+bool only_quotes_a_log(const std::vector<ExportEntry>& entries, Format only) {
+  Probe probe(only);
+  int lines = 0;
+  for (const ExportEntry& entry : entries) {
+    if (entry.time.known()) return false;
+    for_each_line_in(entry.text, [&](std::string_view line) {
+      lines += lines < 2 && probe.recognises(line) ? 1 : 0;
+    });
+    if (lines > 1) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 ExportReader::ExportReader(Reading& reading, const TextSettings& settings, Deliver deliver)
@@ -40,7 +55,8 @@ bool ExportReader::read_json_line(const Line& line, bool guess) {
   line_ = line.number;
   guess_ = guess;
   const Count before = entries_;
-  if (json_.read_value(line.text)) return entries_ > before || !settings_.fields.text.empty();
+  if (json_.read_value(line.text))
+    return entries_ > before || has_found_text() || !settings_.fields.text.empty();
   if (!has_found_text()) return false;
   // An entry is held to be cut only at the very end of the input.
   reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
@@ -188,6 +204,9 @@ void ExportReader::idle() {
 }
 
 void ExportReader::end_file() {
+  if (state_ != State::kStreaming && roles_.has_guessed_text() &&
+      only_quotes_a_log(held_, settings_.only))
+    held_.clear();
   release_held(is_newest_first(held_));
   state_ = State::kSampling;
 }

@@ -61,11 +61,25 @@ void add_found_sender(ExportEntry& entry, const std::string& value) {
   entry.label = value;
 }
 
+// "Mar 4, 2026 @ 03:11:58.123", as Kibana writes a date, with the day in figures. Otherwise empty.
+std::string with_month_in_figures(std::string_view text) {
+  const std::optional<int> month = month_named(text.substr(0, 3));
+  if (!month) return {};
+  Cursor in(text.substr(3));
+  Count day = 0;
+  Count year = 0;
+  if (!(in.skip(" ") && in.integer(day) && in.skip(", ") && in.integer(year) && in.skip(" ")))
+    return {};
+  in.skip("@ ");
+  return fmt::format("{}-{:02}-{:02} {}", year, *month, day, in.rest());
+}
+
 }  // namespace
 
 LineTime time_in_field(std::string_view value) {
   LineTime time;
-  Cursor in(value);
+  const std::string respelt = with_month_in_figures(value);
+  Cursor in(respelt.empty() ? value : respelt);
   if (scan_time(in, time)) return in.done() || in.at(" ") ? time : LineTime();
   return {.wall = scan_epoch_time(value)};
 }
@@ -118,6 +132,7 @@ const Field* FieldRoles::find_text(std::span<const Field> own, bool guess) {
     // A log may open with the runtime's flags, but so does a setting in many a configuration file.
     if (!contains(value, " ") || value.starts_with('-') || !probe_.recognises(value)) continue;
     found_text_ = true;
+    guessed_text_ = meaning_of(field.name).role != Role::kUsualText;
     meaning_of(field.name) = {Role::kText};
     return &field;
   }

@@ -44,6 +44,8 @@ class FieldRoles {
             bool keep_unexplained);
 
   bool has_found_text() const { return found_text_; }
+  // Whether only its content, and not its name, showed which field that is.
+  bool has_guessed_text() const { return guessed_text_; }
   // From now on the field `name` names the sender too. name_sender() applies that to an entry that
   // was filled before.
   void add_sender_field(const std::string& name);
@@ -78,6 +80,7 @@ class FieldRoles {
   std::unordered_map<std::string, Meaning> meanings_;
   Meaning unlisted_;  // for names past the limit of that map
   bool found_text_ = false;
+  bool guessed_text_ = false;
   bool found_time_ = false;
 };
 
