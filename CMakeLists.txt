@@ -32,7 +32,7 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
 list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$")
 gcconv_add_code(${sources})
-target_sources(gcconv_warm PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
+target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 
 # Of a template that several units instantiate, the linker keeps the first copy. So the hot code
 # must come first.
