@@ -65,7 +65,11 @@ bool Footprint::matches(Footprint& other) {
   const auto found = std::ranges::count_if(sought, [&](Nanos start) {
     return !between(among, start + to_among - kTolerance, start + to_among + kTolerance).empty();
   });
-  return found * 5 >= std::ssize(sought) * 4;
+  // A few pauses of any run coincide with some of a run that pauses all the time.
+  constexpr std::ptrdiff_t kFewestWithoutDates = 4;
+  return found * 5 >= std::ssize(sought) * 4 &&
+         found * 2 >= std::max(std::ssize(own), std::ssize(others)) &&
+         (found >= kFewestWithoutDates || (origin_ && other.origin_));
 }
 
 }  // namespace gcconv

@@ -102,6 +102,12 @@ TEST_F(Damage, ALogAndARecordingOfOneProcessCountOnceInTheTotal) {
   EXPECT_THAT(total_pauses("undated.log data/jfr/jdk21-g1-debug.jfr"), StartsWith("2 "));
 }
 
+TEST_F(Damage, ARunThatAlwaysPausesIsNoViewOfEveryOther) {
+  out(R"(seq -f '%.3f: [GC 9K->1K(30K), 0.0001000 secs]' 0.002 0.002 6 > busy.log)");
+  EXPECT_THAT(out("gcconv summary busy.log data/unified/jdk21-g1-churn.plain.log"),
+              HasSubstr("total of 2 runs"));
+}
+
 TEST_F(Damage, ASingleMissingIdIsNoticed) {
   for (const std::string log : {"clean.log", "data/unified/jdk25-shenandoah-churn.plain.log"}) {
     EXPECT_THAT(sh("grep -v 'GC(4)' " + log + " | gcconv summary").err,
