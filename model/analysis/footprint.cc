@@ -65,11 +65,13 @@ bool Footprint::matches(Footprint& other) {
   const auto found = std::ranges::count_if(sought, [&](Nanos start) {
     return !between(among, start + to_among - kTolerance, start + to_among + kTolerance).empty();
   });
-  // A few pauses of any run coincide with some of a run that pauses all the time.
+  const std::ptrdiff_t most = std::max(std::ssize(own), std::ssize(others));
+  if (found * 5 < std::ssize(sought) * 4 || found * 2 < most) return false;
+  // All runs start at an uptime of zero, where few or crowded pauses coincide by chance.
   constexpr std::ptrdiff_t kFewestWithoutDates = 4;
-  return found * 5 >= std::ssize(sought) * 4 &&
-         found * 2 >= std::max(std::ssize(own), std::ssize(others)) &&
-         (found >= kFewestWithoutDates || (origin_ && other.origin_));
+  constexpr Nanos kLeastSpacing = 8 * kTolerance;
+  return (origin_ && other.origin_) ||
+         (found >= kFewestWithoutDates && (to - from) / most >= kLeastSpacing);
 }
 
 }  // namespace gcconv
