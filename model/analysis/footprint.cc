@@ -68,10 +68,9 @@ bool Footprint::matches(Footprint& other) {
   const std::ptrdiff_t most = std::max(std::ssize(own), std::ssize(others));
   if (found * 5 < std::ssize(sought) * 4 || found * 2 < most) return false;
   // All runs start at an uptime of zero, where few or crowded pauses coincide by chance.
-  constexpr std::ptrdiff_t kFewestWithoutDates = 4;
-  constexpr Nanos kLeastSpacing = 8 * kTolerance;
-  return (origin_ && other.origin_) ||
-         (found >= kFewestWithoutDates && (to - from) / most >= kLeastSpacing);
+  const Nanos spacing = (to - from) / most;
+  return (origin_ && other.origin_) || (found >= 4 && spacing >= 8 * kTolerance) ||
+         (found >= 20 && spacing >= 3 * kTolerance);
 }
 
 }  // namespace gcconv
