@@ -1,5 +1,5 @@
 # How source files are joined into units of compilation, and how far each is optimised. Together these
-# halve the time of a first build.
+# nearly halve the time of a first build.
 
 # Code that runs only once for each file, run or command. It is hardly optimised.
 set(GCCONV_COLD_FILES
