@@ -21,10 +21,10 @@ include(cmake/Dependencies.cmake)
 include(cmake/Options.cmake)
 include(cmake/Units.cmake)
 
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS emitters/html/*.html emitters/html/*.css emitters/html/*.js)
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS emitters/html/page/*)
 add_custom_command(
   OUTPUT assets.cc
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/emitters/html -DOUTPUT=assets.cc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/emitters/html/page -DOUTPUT=assets.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS ${assets} cmake/Embed.cmake)
 

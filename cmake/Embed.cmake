@@ -1,28 +1,34 @@
-# Run with -P: writes OUTPUT, a source file that defines the texts of emitters/html/assets.h from
-# the files in FOLDER.
+# Run with -P: writes OUTPUT, a source file that defines the page of emitters/html/assets.h from the
+# files in FOLDER.
 
-function(define name text)
-  string(HEX "${text}" digits)
-  string(REGEX REPLACE "(..)" "'\\\\x\\1'," characters "${digits}")
-  file(APPEND ${OUTPUT} "constexpr char ${name}Bytes[] = {${characters}};\n"
-                        "const std::string_view ${name}(${name}Bytes, sizeof ${name}Bytes);\n")
-endfunction()
+# The page's modules stay modules. An import map gives each one's text as a data URL. Such a URL has
+# no folder, so "./dom.js" is imported as "dom.js".
+file(GLOB modules RELATIVE ${FOLDER} ${FOLDER}/*.js)
+set(separator "")
+foreach(name ${modules})
+  file(READ ${FOLDER}/${name} text)
+  string(REPLACE " from \"./" " from \"" text "${text}")
+  string(REPLACE "%" "%25" text "${text}")
+  string(REPLACE "#" "%23" text "${text}")
+  string(REPLACE "<" "%3C" text "${text}")
+  string(REPLACE "\n" "%0A" text "${text}")
+  string(REPLACE "\\" "%5C" text "${text}")
+  string(REPLACE "\"" "\\\"" text "${text}")
+  string(APPEND imports "${separator}\n\"${name}\": \"data:text/javascript;charset=utf-8,${text}\"")
+  set(separator ",")
+endforeach()
 
-function(join result)
-  foreach(name ${ARGN})
-    file(READ ${FOLDER}/${name} text)
-    string(APPEND all "${text}\n")
-  endforeach()
-  set(${result} "${all}" PARENT_SCOPE)
-endfunction()
+file(READ ${FOLDER}/index.html page)
+string(REPLACE "{{imports}}" "${imports}" page "${page}")
+foreach(name uplot/uPlot.min.css report.css uplot/LICENSE uplot/uPlot.iife.min.js)
+  file(READ ${FOLDER}/${name} text)
+  string(REPLACE "{{${name}}}" "${text}" page "${page}")
+endforeach()
 
-join(page page.html)
-join(style uplot/uPlot.min.css report.css)
-join(licence uplot/LICENSE)
-join(script uplot/uPlot.iife.min.js units.js dom.js charts.js report.js)
-
-file(WRITE ${OUTPUT} "#include \"emitters/html/assets.h\"\nnamespace gcconv::assets {\n")
-define(kPage "${page}")
-define(kStyle "${style}")
-define(kScript "/* uPlot\n${licence}*/\n${script}")
-file(APPEND ${OUTPUT} "}\n")
+string(HEX "${page}" digits)
+string(REGEX REPLACE "(..)" "\\\\x\\1" characters "${digits}")
+file(WRITE ${OUTPUT}
+     "#include \"emitters/html/assets.h\"\n"
+     "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+     "constexpr char kBytes[] = \"${characters}\";\n"
+     "const std::string_view gcconv::assets::kPage(kBytes, sizeof kBytes - 1);\n")

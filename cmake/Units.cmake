@@ -4,8 +4,9 @@
 # Code that runs only once for each file, run or command. It is hardly optimised.
 set(GCCONV_COLD_FILES
     "^cmd/"
-    "^emitters/(html/report|text/.*|table/table_writer)\\.cc$"
-    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|live_trend|pool|time_bound)\\.cc$"
+    "^emitters/html/(report|compared_runs|run_facts_json|run_answers_json)\\.cc$"
+    "^emitters/(text/.*|table/table_writer)\\.cc$"
+    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|leak_outlook|live_trend|pool|time_bound)\\.cc$"
     "^model/records/(diagnostics|quantities|usage_error)\\.cc$"
     "^model/allocations/allocation_notes\\.cc$"
     "^model/requests/(latency_verdict|request_join)\\.cc$"
@@ -18,7 +19,7 @@ set(GCCONV_COLD_FILES
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
     "^model/allocations/(ranking|site_growth)\\.cc$"
-    "^model/analysis/intervals\\.cc$"
+    "^model/analysis/(intervals|shared_stops)\\.cc$"
     "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
     "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/)")
 # All else is hot: it runs for each line or event.
@@ -28,10 +29,11 @@ function(gcconv_heat_of file result)
   set(${result} hot PARENT_SCOPE)
   foreach(heat warm cold)
     string(TOUPPER GCCONV_${heat}_FILES patterns)
-    list(JOIN ${patterns} "|" any)
-    if(file MATCHES ${any})
-      set(${result} ${heat} PARENT_SCOPE)
-    endif()
+    foreach(pattern ${${patterns}})
+      if(file MATCHES ${pattern})
+        set(${result} ${heat} PARENT_SCOPE)
+      endif()
+    endforeach()
   endforeach()
 endfunction()
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "cmd/system.h"
+#include "model/records/quantities.h"
+#include "model/runtimes/profile.h"
 #include "parsers/io/decoded.h"
 #include "parsers/io/file_source.h"
 #include "parsers/requests/request_reader.h"
@@ -38,6 +40,19 @@ void read_request_file(Name file, const requests::RequestSettings& fields, Diagn
   if (content.is_archive())
     throw InputError("it is an archive or a workbook; unpack it, or save it as CSV");
   requests::read_requests(content.input(), file, fields, diagnostics, log);
+}
+
+void report_unmatched(const Context& context, const RequestLog& log, const JoinedRequests& joined) {
+  if (joined.runs_overlap) {
+    return context.console.warn(
+        "some runs ran at the same time, and each is given all requests of its time; for a sure "
+        "answer, give one server's GC log and its own requests");
+  }
+  Count left_out = std::ssize(log.requests);
+  for (const Latency& latency : joined.runs) left_out -= latency.requests;
+  if (left_out <= 0) return;
+  context.console.warn(fmt::format("left out {} of the {} as outside the time of the GC data",
+                                   left_out, count_text(std::ssize(log.requests), "request")));
 }
 
 }  // namespace
@@ -85,6 +100,26 @@ RequestLog RequestInputs::read(const Context& context, const Inputs& gc_inputs) 
     }
   }
   return log;
+}
+
+JoinedRequests RequestInputs::join_to(const Context& context, const RequestLog& log,
+                                      std::vector<RunStops>& runs, bool has_window,
+                                      Outcome& outcome) const {
+  for (RunStops& stops : runs) {
+    stops.lost_records |= outcome.unread.has_value();
+    if (stops.is_dated()) continue;
+    outcome.failed = true;
+    context.console.report(
+        {.where = {.file = stops.run.id.source},
+         .message = fmt::format("run {} has no dates to set beside the requests; add {}",
+                                stops.run.id.number, how_to_record(Lack::kDates, stops.run))},
+        true);
+  }
+  JoinSettings settings = join;
+  settings.has_window = has_window;
+  JoinedRequests joined = join_requests(log, runs, settings);
+  if (!has_window && !joined.runs.empty()) report_unmatched(context, log, joined);
+  return joined;
 }
 
 }  // namespace gcconv

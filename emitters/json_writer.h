@@ -37,6 +37,9 @@ class JsonWriter {
   void row(std::initializer_list<Value> cells) {
     each(cells, [&](const Value& cell) { value(cell); });
   }
+  void texts(const auto& items) {
+    each(items, [&](std::string_view text) { value(text); });
+  }
 
  private:
   void separate() {

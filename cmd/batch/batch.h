@@ -37,6 +37,15 @@ struct Outcome {
   bool cannot_unpack = false;        // some file; the others were read
   std::optional<Diagnostic> unread;  // the first sign that pauses may be missing from the answer
 
+  // Takes in the outcome of reading more inputs.
+  void add(const Outcome& other) {
+    runs += other.runs;
+    failed |= other.failed;
+    is_gate |= other.is_gate;
+    cannot_unpack |= other.cannot_unpack;
+    if (!unread) unread = other.unread;
+  }
+
   // A condition that holds on what was read holds whatever else was lost.
   Exit status() const {
     if (failed) return Exit::kError;

@@ -17,10 +17,7 @@ namespace {
 
 struct CompareSettings {
   void add_options(Options& options) {
-    options.push_back(
-        {"base", "INPUT", "The runs before the change", into(base), {}, Option::Takes::kSeveral});
-    options.push_back(
-        {"new", "INPUT", "The runs after it", into(candidate), {}, Option::Takes::kSeveral});
+    sides.add_options(options);
     options.push_back(
         {.name = "fail-if",
          .value = "EXPR",
@@ -34,8 +31,7 @@ struct CompareSettings {
     inputs.add_options(options);
   }
 
-  std::vector<std::string> base;
-  std::vector<std::string> candidate;
+  SideSettings sides;
   std::vector<Condition> conditions;
   TableSettings table;
   InputSettings inputs;
@@ -55,13 +51,6 @@ constexpr Column kChangeColumns[] = {text_column("metric"),
 
 // Between identical runs on a busy machine, only this metric stays steady enough to gate on.
 constexpr std::string_view kDefaultCondition = "allocated_bytes>+10%";
-
-// What people see, besides the metrics of their conditions.
-constexpr auto kHeadlines =
-    words("allocated_bytes", "allocation_rate_bytes_per_s", "promoted_bytes", "cycles",
-          "cycles_full", "evacuation_failures", "pauses", "pause_total_ms", "pause_p50_ms",
-          "pause_p99_ms", "pause_max_ms", "throughput_pct", "allocation_stalls",
-          "heap_after_max_bytes", "live_bytes", "gc_cpu_ms", "duration_s");
 
 struct ComparedMetric {
   Change change;
@@ -96,11 +85,7 @@ Side read_side(const Context& context, Inputs inputs, Outcome& both) {
   each.wants.allocations = true;
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);
-  both.failed |= outcome.failed;
-  both.is_gate = true;
-  both.cannot_unpack |= outcome.cannot_unpack;
-  if (!both.unread) both.unread = outcome.unread;
-  both.runs += outcome.runs;
+  both.add(outcome);
   return side;
 }
 
@@ -175,7 +160,7 @@ void write_for_people(const CompareSettings& settings, const Context& context,
   shown.reserve(rows.size());
   std::vector<std::string_view> failed;
   std::vector<std::string_view> passed;
-  for (const std::string_view name : kHeadlines) {
+  for (const std::string_view name : kHeadlineMetrics) {
     shown.push_back(&*std::ranges::find(rows, name, &ComparedMetric::name));
   }
   for (const ComparedMetric& row : rows) {
@@ -218,17 +203,12 @@ void write_for_people(const CompareSettings& settings, const Context& context,
 }
 
 Exit run_compare(const CompareSettings& settings, const Context& context) {
-  if (settings.base.empty() || settings.candidate.empty()) {
-    throw UsageError("compare needs --base INPUT... and --new INPUT...");
-  }
-  if (settings.inputs.files_from) {
-    throw UsageError("--files-from does not say which side its files are on");
-  }
+  settings.sides.require_both("compare", settings.inputs);
   const std::vector<Condition>& conditions = settings.conditions;
   TableShape shape = shape_table(
       settings.table, {std::begin(kChangeColumns), std::end(kChangeColumns)}, {"changes"});
-  Inputs base_inputs = find_inputs(context, settings.inputs, settings.base);
-  Inputs new_inputs = find_inputs(context, settings.inputs, settings.candidate);
+  Inputs base_inputs = find_inputs(context, settings.inputs, settings.sides.base);
+  Inputs new_inputs = find_inputs(context, settings.inputs, settings.sides.candidate);
 
   Outcome outcome;
   const auto [base, base_sites] = read_side(context, std::move(base_inputs), outcome);

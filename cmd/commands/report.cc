@@ -1,49 +1,140 @@
 #include "emitters/html/report.h"
 
+#include <fmt/format.h>
+
+#include <map>
+#include <memory>
+#include <utility>
+
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
+#include "cmd/request_inputs.h"
 
 namespace gcconv {
 namespace {
 
 struct ReportSettings {
-  void add_options(Options& options) { inputs.add_options(options); }
+  void add_options(Options& options) {
+    sides.add_options(options);
+    requests.add_options(options);
+    inputs.add_options(options);
+  }
 
+  SideSettings sides;
+  RequestInputs requests;
   InputSettings inputs;
 };
+
+using KindsOfSources = std::map<std::string_view, Source::Kind>;
+
+// A member of an archive is named "ARCHIVE/MEMBER", and a saved run keeps its original name.
+RunInput input_of(const Run& run, const KindsOfSources& sources) {
+  for (std::string_view path = run.id.source.view();; path = path.substr(0, path.rfind('/'))) {
+    if (const auto source = sources.find(path); source != sources.end())
+      return {Name::intern(path), source->second == Source::Kind::kRotatedSet};
+    if (path.find('/') == std::string_view::npos) break;
+  }
+  return {sources.size() == 1 ? Name::intern(sources.begin()->first) : run.id.source};
+}
+
+// `stops` may be null. Otherwise it gets every stop of each run.
+Outcome read_into(HtmlReport& report, const Context& context, Inputs inputs, ReportSide side,
+                  std::vector<RunStops>* stops) {
+  const auto add_analyses = [&](Analyses& analyses, const Run& run) {
+    add_report_analyses(analyses, run);
+    if (stops != nullptr) analyses.add<StopCollector>();
+  };
+  KindsOfSources sources;
+  for (const Source& source : inputs.sources) sources.emplace(source.name.view(), source.kind);
+  const auto digest = [&](Analyses& analyses, const Run& run) {
+    return [&, reported = std::make_shared<ReportedRun>(std::move(analyses), input_of(run, sources),
+                                                        side)] {
+      if (stops != nullptr)
+        stops->push_back(std::move(reported->analyses.modify<StopCollector>().found()));
+      report.add(reported);
+    };
+  };
+  EachRun each{kWantsForReport, add_analyses, digest};
+  if (side != ReportSide::kNeither)
+    each.take_saved = [&](const MetricRow& metrics) { report.add_saved(metrics, side); };
+  return each.read(context, std::move(inputs));
+}
+
+Outcome report_on_change(const ReportSettings& settings, const Context& context) {
+  settings.sides.require_both("a report on before and after", settings.inputs);
+  refuse(!settings.requests.paths.empty(), "from", "--base and --new");
+  if (!context.operands.empty()) {
+    throw UsageError(fmt::format("{} is on neither side; put it after --base or --new",
+                                 context.operands.front()));
+  }
+  std::pair<ReportSide, Inputs> sides[] = {
+      {ReportSide::kBase, find_inputs(context, settings.inputs, settings.sides.base)},
+      {ReportSide::kNew, find_inputs(context, settings.inputs, settings.sides.candidate)}};
+  HtmlReport report;
+  Outcome both;
+  for (auto& [side, inputs] : sides) {
+    const Outcome outcome = read_into(report, context, std::move(inputs), side, nullptr);
+    if (outcome.runs == 0) {
+      context.console.error(fmt::format("--{} holds no run", word_for(side)));
+      return {.failed = true};
+    }
+    both.add(outcome);
+  }
+  report.write(context.output.buffer());
+  return both;
+}
+
+Outcome report_on_requests(const ReportSettings& settings, const Context& context) {
+  Inputs inputs = find_inputs(context, settings.inputs);
+  const bool has_window = inputs.selection.has_window();
+  const RequestLog log = settings.requests.read(context, inputs);
+  HtmlReport report;
+  std::vector<RunStops> stops;
+  Outcome outcome = read_into(report, context, std::move(inputs), ReportSide::kNeither, &stops);
+  const JoinedRequests joined = settings.requests.join_to(context, log, stops, has_window, outcome);
+  report.add_requests(log, joined.runs);
+  report.write(context.output.buffer());
+  return outcome;
+}
+
+Outcome report_on_runs(const ReportSettings& settings, const Context& context) {
+  HtmlReport report;
+  const Outcome outcome = read_into(report, context, find_inputs(context, settings.inputs),
+                                    ReportSide::kNeither, nullptr);
+  report.write(context.output.buffer());
+  return outcome;
+}
 
 Exit run_report(const ReportSettings& settings, const Context& context) {
   if (context.output.is_terminal()) {
     throw UsageError("report writes HTML; name a file for it with -o");
   }
-  Inputs inputs = find_inputs(context, settings.inputs);
-  HtmlReport report(context.output.buffer());
-  const auto digest = [&](Analyses& analyses, const Run& /*run*/) {
-    return [&report, kept = std::make_shared<Analyses>(std::move(analyses))] {
-      report.add(std::move(*kept));
-    };
-  };
-  const EachRun each{
-      .wants = {.allocations = true}, .add_analyses = add_report_analyses, .digest = digest};
-  const Outcome outcome = each.read(context, std::move(inputs));
-  report.finish();
-  return conclude(context, outcome);
+  const auto report_on = settings.sides.is_given()          ? report_on_change
+                         : !settings.requests.paths.empty() ? report_on_requests
+                                                            : report_on_runs;
+  return conclude(context, report_on(settings, context));
 }
 
 }  // namespace
 
 Command report_command() {
-  return {.name = "report",
-          .purpose = "Write a page with charts, for a ticket",
-          .operands = "-o FILE.html [INPUT...]",
-          .description =
-              "The page is one file that works offline and sends nothing anywhere. It has the "
-              "figures of `summary`, the findings of `diagnose`, and charts. Several runs get a "
-              "table to choose from.",
-          .examples = {{"gcconv report gc.log -o report.html", "One log"},
-                       {"gcconv report logs/ --since -1h -o fleet.html",
-                        "The last hour of each log in a folder"}},
-          .invoke = invocation_of<ReportSettings, run_report>};
+  return {
+      .name = "report",
+      .purpose = "Write a page to investigate in, and hand on",
+      .operands = "-o FILE.html [INPUT...]",
+      .description =
+          "The page is one file that works offline and sends nothing anywhere. It has the "
+          "findings of `diagnose`, the answers of `size` and `allocations`, and charts of every "
+          "stop. Its figures follow the zoom, and its address keeps it. Several runs get a "
+          "table, and a map of when each stopped.",
+      .examples = {{"gcconv report gc.log -o report.html", "One log"},
+                   {"gcconv report logs/ --since -1h -o fleet.html",
+                    "The last hour of each log in a folder"},
+                   {"gcconv report gc.log --from results.jtl -o report.html",
+                    "With the requests over the stops"},
+                   {"gcconv report --base old/ --new new/ -o change.html",
+                    "Before and after a change"}},
+      .invoke = invocation_of<ReportSettings, run_report>};
 }
 
 }  // namespace gcconv

@@ -117,49 +117,23 @@ Outcome read_stops(const Context& context, Inputs inputs, std::vector<RunStops>&
     };
   };
   inputs.selection.overlapping = true;
-  Outcome outcome = EachRun{kWantsNoDetail, add_collector, digest}.read(context, std::move(inputs));
-  for (RunStops& stops : runs) {
-    stops.lost_records |= outcome.unread.has_value();
-    if (stops.is_dated()) continue;
-    outcome.failed = true;
-    context.console.report(
-        {.where = {.file = stops.run.id.source},
-         .message = fmt::format("run {} has no dates to set beside the requests; add {}",
-                                stops.run.id.number, how_to_record(Lack::kDates, stops.run))},
-        true);
-  }
-  return outcome;
-}
-
-void report_unmatched(const Context& context, const RequestLog& log, const JoinedRequests& joined) {
-  if (joined.runs_overlap) {
-    return context.console.warn(
-        "some runs ran at the same time, and each is given all requests of its time; for a sure "
-        "answer, give one server's GC log and its own requests");
-  }
-  Count left_out = std::ssize(log.requests);
-  for (const Latency& latency : joined.runs) left_out -= latency.requests;
-  if (left_out <= 0) return;
-  context.console.warn(fmt::format("left out {} of the {} as outside the time of the GC data",
-                                   left_out, count_text(std::ssize(log.requests), "request")));
+  return EachRun{kWantsNoDetail, add_collector, digest}.read(context, std::move(inputs));
 }
 
 Exit run_requests(const RequestsSettings& settings, const Context& context) {
   if (settings.requests.paths.empty()) throw UsageError("requests needs --from REQUEST_LOG");
   const TableShape shape = shape_latencies(settings.table);
   Inputs inputs = find_inputs(context, settings.inputs);
-  JoinSettings join = settings.requests.join;
-  join.has_window = inputs.selection.has_window();
+  const bool has_window = inputs.selection.has_window();
   const RequestLog log = settings.requests.read(context, inputs);
 
   std::vector<RunStops> runs;
-  const Outcome outcome = read_stops(context, std::move(inputs), runs);
-  const JoinedRequests joined = join_requests(log, runs, join);
+  Outcome outcome = read_stops(context, std::move(inputs), runs);
+  const JoinedRequests joined = settings.requests.join_to(context, log, runs, has_window, outcome);
   if (joined.runs.empty()) {
     if (!outcome.failed) context.console.error("the GC data holds no run");
     return Exit::kError;
   }
-  if (!join.has_window) report_unmatched(context, log, joined);
   if (settings.table.wants_table()) {
     write_latency_rows({context, settings.table, shape}, joined.runs);
   } else {

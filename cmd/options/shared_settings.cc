@@ -161,4 +161,17 @@ void InputSettings::add_options(Options& options) {
       });
 }
 
+void SideSettings::add_options(Options& options) {
+  options.push_back(
+      {"base", "INPUT", "The runs before the change", into(base), {}, Option::Takes::kSeveral});
+  options.push_back(
+      {"new", "INPUT", "The runs after it", into(candidate), {}, Option::Takes::kSeveral});
+}
+
+void SideSettings::require_both(std::string_view command, const InputSettings& inputs) const {
+  if (base.empty() || candidate.empty())
+    throw UsageError(fmt::format("{} needs --base INPUT... and --new INPUT...", command));
+  if (inputs.files_from) throw UsageError("--files-from does not say which side its files are on");
+}
+
 }  // namespace gcconv

@@ -93,6 +93,17 @@ struct InputSettings {
   bool follow = false;
 };
 
+// The inputs from before a change, and those from after it.
+struct SideSettings {
+  void add_options(Options& options);
+  bool is_given() const { return !base.empty() || !candidate.empty(); }
+  // Throws UsageError.
+  void require_both(std::string_view command, const InputSettings& inputs) const;
+
+  std::vector<std::string> base;
+  std::vector<std::string> candidate;
+};
+
 // For a command that has no options of its own.
 struct TableOfInputs {
   void add_options(Options& options) {

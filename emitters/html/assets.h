@@ -1,12 +1,11 @@
-// The files beside this one, which cmake/Embed.cmake compiles into the program.
+// The files in page/, which cmake/Embed.cmake compiles into the program.
 #pragma once
 
 #include <string_view>
 
 namespace gcconv::assets {
 
-extern const std::string_view kPage;    // page.html
-extern const std::string_view kStyle;   // uPlot's style sheet, and report.css
-extern const std::string_view kScript;  // uPlot with its licence, and the page's own scripts
+// index.html with its styles and scripts filled in. The mark {{report}} is left.
+extern const std::string_view kPage;
 
 }  // namespace gcconv::assets

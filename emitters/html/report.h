@@ -1,32 +1,43 @@
-// One HTML file that works offline. report.js draws it from the JSON that is written here.
+// One HTML file that works offline. The scripts in page/ draw it from the JSON that is written
+// here.
 #pragma once
 
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "emitters/buffer.h"
-#include "model/analysis/analyses.h"
+#include "emitters/html/compared_runs.h"
+#include "emitters/html/reported_run.h"
 
 namespace gcconv {
 
 // Adds the analyses that a report needs for `run`.
 void add_report_analyses(Analyses& analyses, const Run& run);
+inline constexpr Wants kWantsForReport{.allocations = true};
 
 class HtmlReport {
  public:
-  explicit HtmlReport(Buffer& out);
+  // Past this number, only the worst runs have a page. Every run has a row in the table of runs.
+  static constexpr std::size_t kMostPages = 100;
 
-  void add(Analyses run);
-  void finish();
+  void add(std::shared_ptr<ReportedRun> reported);
+  void add_saved(const MetricRow& metrics, ReportSide side) { compared_.add(metrics, side); }
+  // After the last run. `latencies` must outlive write().
+  void add_requests(const RequestLog& log, std::span<const Latency> latencies);
+
+  void write(Buffer& out);
 
  private:
-  void write_held();
+  void add_row(const ReportedRun& reported);
+  void fit_records();
+  void write_pages(JsonWriter& json, Buffer& out);
+  void write_shared_stops(JsonWriter& json) const;
 
-  Buffer& out_;
-  // The more runs there are, the fewer points each may have, so the first ones wait for that
-  // number.
-  std::vector<Analyses> held_;
   std::size_t runs_ = 0;
-  bool empty_ = true;
+  Buffer rows_;                                      // of the table of runs, as JSON
+  std::vector<std::shared_ptr<ReportedRun>> pages_;  // in the order of the runs
+  ComparedRuns compared_;
 };
 
 }  // namespace gcconv

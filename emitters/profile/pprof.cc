@@ -1,13 +1,10 @@
-#include <isa-l/igzip_lib.h>
-
-#include <limits>
 #include <protozero/pbf_writer.hpp>
 #include <ranges>
-#include <stdexcept>
 #include <string>
 #include <unordered_map>
 
 #include "emitters/escape.h"
+#include "emitters/gzip_writer.h"
 #include "emitters/profile/profile_formats.h"
 
 namespace gcconv {
@@ -92,23 +89,6 @@ class PprofWriter {
   std::unordered_map<std::string_view, std::int64_t> texts_;
   std::unordered_map<Symbol, std::uint64_t, ByIdentity> locations_;
 };
-
-void write_gzipped(Buffer& out, std::string& bytes) {
-  const std::size_t room = bytes.size() + bytes.size() / 100 + kKiB;
-  char* const start = out.room(room);
-  const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
-  stream->gzip_flag = IGZIP_GZIP;
-  stream->end_of_stream = 1;
-  stream->next_in = reinterpret_cast<std::uint8_t*>(bytes.data());
-  stream->avail_in = static_cast<std::uint32_t>(bytes.size());
-  stream->next_out = reinterpret_cast<std::uint8_t*>(start);
-  stream->avail_out = static_cast<std::uint32_t>(room);
-  if (room > std::numeric_limits<std::uint32_t>::max() ||
-      isal_deflate_stateless(stream.get()) != COMP_OK)
-    throw std::runtime_error("cannot compress the profile");
-  out.end_at(start + stream->total_out);
-}
 
 }  // namespace
 

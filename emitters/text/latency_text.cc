@@ -35,14 +35,6 @@ void write_ranks(Buffer& out, const Latency& latency, const TextStyle& style) {
   if (latency.slow_requests > 0) write_wrapped(out << '\n', counts, 0, style);
 }
 
-std::string what_stopped(const DatedStop& stop) {
-  std::string text(stop.name.empty() ? "Safepoint" : stop.name.view());
-  if (!stop.cause.empty()) text += fmt::format(" ({})", stop.cause.view());
-  if (stop.paused > Nanos{} && 2 * stop.paused < stop.span.length())
-    text += fmt::format(", {} of GC", span_text(stop.paused));
-  return text;
-}
-
 void write_worst_stops(Buffer& out, const Latency& latency, const TextStyle& style) {
   TextTable table;
   table.add_column(latency.is_estimate ? "Up to" : "Requests", TextTable::Align::kRight);
@@ -61,6 +53,14 @@ void write_worst_stops(Buffer& out, const Latency& latency, const TextStyle& sty
 }
 
 }  // namespace
+
+std::string what_stopped(const DatedStop& stop) {
+  std::string text(stop.name.empty() ? "Safepoint" : stop.name.view());
+  if (!stop.cause.empty()) text += fmt::format(" ({})", stop.cause.view());
+  if (stop.paused > Nanos{} && 2 * stop.paused < stop.span.length())
+    text += fmt::format(", {} of GC", span_text(stop.paused));
+  return text;
+}
 
 void write_latency(Buffer& out, const Latency& latency, bool titled, const TextStyle& style) {
   if (titled) write_title(out, human_run_name(latency.of->run), "", style);

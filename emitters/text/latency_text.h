@@ -6,6 +6,9 @@
 
 namespace gcconv {
 
+// "Pause Full (Allocation Failure)"
+std::string what_stopped(const DatedStop& stop);
+
 // With `titled`, the run's name comes first.
 void write_latency(Buffer& out, const Latency& latency, bool titled, const TextStyle& style);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "emitters/text/human.h"
 #include "model/runtimes/registry.h"
 
 namespace gcconv {
@@ -18,13 +19,14 @@ const RuntimeProfile& runtime_of(const MetricRow& metrics) {
 
 }  // namespace
 
-std::string describe_run(const MetricRow& metrics) {
+std::string describe_run(const MetricRow& metrics, std::chrono::minutes zone) {
   const std::string version =
       fmt::format("{} {{runtime_version}}", runtime_of(metrics).version_title);
+  std::string span = "{duration_s}";
+  if (const auto* start = std::get_if<WallTime>(&metrics["start_time"]))
+    span += " from " + human_moment({.wall = *start, .zone = zone});
   FactList list(metrics);
-  list.add("",
-           {"{collector}", version, "pid {pid}",
-            is_known(metrics["start_time"]) ? "{duration_s} from {start_time}" : "{duration_s}"});
+  list.add("", {"{collector}", version, "pid {pid}", span});
   return list.facts.empty() ? "" : list.facts.front().text;
 }
 

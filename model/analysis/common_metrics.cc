@@ -44,8 +44,9 @@ Value stopped_share(const Analyses& a) {
   if (!run.covers.safepoints && (run.runtime->stops_for_more_than_gc || !s.paused_within()))
     return {};
   // Safepoints enclose the pauses, where the input has them.
-  const std::optional<Nanos> stopped =
-      std::max(s.safepoints.total.value_or_zero(), s.paused_within());
+  std::optional<Nanos> stopped = s.paused_within();
+  if (const std::optional<Nanos> total = s.safepoints.total.value_or_zero())
+    keep_max(stopped, run.safepoint_overhang.within(*total));
   const std::optional<double> running = running_pct(stopped, s.duration);
   return running ? Value(100 - *running) : Value();
 }

@@ -65,7 +65,11 @@ void IntervalSplitter::on_pause(const Pause& pause) {
 
 void IntervalSplitter::on_safepoint(const Safepoint& safepoint) {
   has_safepoints_ = true;
-  on_record(safepoint);
+  Interval& interval = interval_for(safepoint.start);
+  interval.analyses.on_safepoint(safepoint);
+  if (const std::optional<Nanos> start = place_of(safepoint.start))
+    interval.in_safepoint_until =
+        std::max(interval.in_safepoint_until, *start + safepoint.duration);
 }
 
 void IntervalSplitter::on_marker(const Marker& marker) {
@@ -129,11 +133,17 @@ void IntervalSplitter::hand_over(Count index, const Run& run, bool is_last) {
         std::chrono::abs(*run.last.elapsed - *part.last.elapsed) < 1s)
       part.last = run.last;
 
-    // A pause that straddles an edge takes its share of the time on each side.
-    if (is_first) paused_until_ = span.from + run.paused_at_start;
-    part.paused_at_start = std::clamp(paused_until_, span.from, span.to) - span.from;
-    part.paused_past_end = std::max(interval.paused_until, span.to) - span.to;
-    paused_until_ = std::max(paused_until_, interval.paused_until);
+    // A stop that straddles an edge takes its share of the time on each side.
+    const auto overhang = [&](Overhang of_run, Nanos& earlier_until, Nanos own_until) {
+      if (is_first) earlier_until = span.from + of_run.at_start;
+      const Overhang found{std::clamp(earlier_until, span.from, span.to) - span.from,
+                           std::max(own_until, span.to) - span.to};
+      earlier_until = std::max(earlier_until, own_until);
+      return found;
+    };
+    part.pause_overhang = overhang(run.pause_overhang, paused_until_, interval.paused_until);
+    part.safepoint_overhang =
+        overhang(run.safepoint_overhang, in_safepoint_until_, interval.in_safepoint_until);
     if (add_gaps(interval.analyses, span) && !has_records) part.covers = {.cycles = false};
   }
   interval.analyses.finish(part);

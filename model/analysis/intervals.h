@@ -55,6 +55,7 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   struct Interval {
     Analyses analyses;
     Nanos paused_until = Nanos::min();
+    Nanos in_safepoint_until = Nanos::min();
     Count unrecognized_lines = 0;
     Count dropped_messages = 0;
   };
@@ -82,7 +83,9 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   std::optional<Count> next_;                           // to be handed over, once one was
   bool gave_up_ = false;
   std::deque<Span> gaps_;
-  Nanos paused_until_ = Nanos::min();  // by the pauses of the intervals that were handed over
+  // By the stops of the intervals that were handed over.
+  Nanos paused_until_ = Nanos::min();
+  Nanos in_safepoint_until_ = Nanos::min();
   bool has_safepoints_ = false;
   Count unrecognized_lines_ = 0;  // that were given to some interval
   Count dropped_messages_ = 0;

@@ -51,14 +51,13 @@ std::optional<PauseLog::Window> PauseLog::busiest(Nanos length) {
   return busiest;
 }
 
-std::optional<PauseLog::Window> PauseLog::busiest(Nanos length, Nanos start, Nanos paused_at_start,
-                                                  Nanos paused_past_end) {
-  if (paused_at_start == Nanos{} && paused_past_end == Nanos{}) return busiest(length);
+std::optional<PauseLog::Window> PauseLog::busiest(Nanos length, Nanos start, Overhang overhang) {
+  if (overhang.at_start == Nanos{} && overhang.past_end == Nanos{}) return busiest(length);
   if (!timed_) return std::nullopt;
   PauseLog clipped;
-  clipped.add({.elapsed = start}, paused_at_start);
+  clipped.add({.elapsed = start}, overhang.at_start);
   for (const Entry& entry : entries_) clipped.add({.elapsed = entry.start}, entry.duration);
-  clipped.entries_.back().duration -= std::min(paused_past_end, clipped.entries_.back().duration);
+  clipped.entries_.back().duration -= std::min(overhang.past_end, clipped.entries_.back().duration);
   return clipped.busiest(length);
 }
 

@@ -58,8 +58,7 @@ class PauseLog {
   std::optional<Window> busiest(Nanos length);
 
   // The same in a time window from `start`, whose edges fall inside pauses (see Run).
-  std::optional<Window> busiest(Nanos length, Nanos start, Nanos paused_at_start,
-                                Nanos paused_past_end);
+  std::optional<Window> busiest(Nanos length, Nanos start, Overhang overhang);
 
   // By nearest rank. Call it after the last add(), as it reorders the entries.
   Percentiles percentiles();

@@ -47,20 +47,9 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
     if (keeps(record.start)) send(next(), record);
   }
 
-  // A stop that straddles an edge of the window still takes its share of the window's time.
-  void on_pause(const Pause& pause) override {
-    const bool kept = keeps(pause.start, pause.duration);
-    if (kept) next().on_pause(pause);
-    if (!*selected_ || !selection_.has_window()) return;
-    const Stamp end = pause.start.shifted(pause.duration);
-    const Nanos past_end = std::clamp(after_window(end), Nanos{}, pause.duration);
-    if (kept) paused_past_end_ = past_end;
-    if (!kept && before_window(pause.start) > Nanos{}) {
-      paused_at_start_ = std::max(-before_window(end) - past_end, Nanos{});
-    }
-  }
+  void on_pause(const Pause& pause) override { pass_on_stop(pause, pause_overhang_); }
   void on_safepoint(const Safepoint& safepoint) override {
-    if (keeps(safepoint.start, safepoint.duration)) next().on_safepoint(safepoint);
+    pass_on_stop(safepoint, safepoint_overhang_);
   }
   void on_stall(const Stall& stall) override {
     if (keeps(stall.start, stall.duration)) next().on_stall(stall);
@@ -99,10 +88,12 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
     }
     RunSink& sink = next();
     clipped_ = clip(run);
-    clipped_.paused_at_start =
-        before_window(run.first) > Nanos{} ? paused_at_start_ : run.paused_at_start;
-    clipped_.paused_past_end =
-        after_window(run.last) > Nanos{} ? paused_past_end_ : run.paused_past_end;
+    const auto at_cut_edges = [&](Overhang found, Overhang earlier) {
+      return Overhang{before_window(run.first) > Nanos{} ? found.at_start : earlier.at_start,
+                      after_window(run.last) > Nanos{} ? found.past_end : earlier.past_end};
+    };
+    clipped_.pause_overhang = at_cut_edges(pause_overhang_, run.pause_overhang);
+    clipped_.safepoint_overhang = at_cut_edges(safepoint_overhang_, run.safepoint_overhang);
     for (Setting& setting : settings_) {
       setting.start = clipped_.first;
       sink.on_setting(setting);
@@ -111,6 +102,18 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   }
 
  private:
+  // A stop that straddles an edge of the window still takes its share of the window's time.
+  void pass_on_stop(const auto& stop, Overhang& overhang) {
+    const bool kept = keeps(stop.start, stop.duration);
+    if (kept) send(next(), stop);
+    if (!*selected_ || !selection_.has_window()) return;
+    const Stamp end = stop.start.shifted(stop.duration);
+    const Nanos past_end = std::clamp(after_window(end), Nanos{}, stop.duration);
+    if (kept) overhang.past_end = past_end;
+    if (!kept && before_window(stop.start) > Nanos{})
+      overhang.at_start = std::max(-before_window(end) - past_end, Nanos{});
+  }
+
   bool selected() {
     if (!selected_) selected_ = decide();
     return *selected_;
@@ -171,7 +174,10 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
     }
     if (before_window(run.first) > Nanos{}) {
       const Stamp near = first_kept_.value_or(run.first);
-      run.first = near.shifted(before_window(near));
+      const Stamp edge = near.shifted(before_window(near));
+      if (edge.elapsed && run.first.elapsed)
+        run.cut_from_start = *edge.elapsed - *run.first.elapsed;
+      run.first = edge;
     }
     if (after_window(run.last) > Nanos{}) {
       const Stamp near = last_kept_.value_or(run.first);
@@ -204,8 +210,8 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
   std::optional<TimeBound> until_;
   std::optional<Stamp> first_kept_;
   std::optional<Stamp> last_kept_;
-  Nanos paused_at_start_{};
-  Nanos paused_past_end_{};
+  Overhang pause_overhang_;
+  Overhang safepoint_overhang_;
   std::vector<Setting> settings_;
   Run clipped_;
   std::unique_ptr<RunSink> next_;

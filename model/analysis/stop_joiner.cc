@@ -36,6 +36,7 @@ void StopJoiner::on_safepoint(const Safepoint& safepoint) {
     if (inside == 0 || pause.duration >= stop.longest_pause->duration) stop.longest_pause = &pause;
   }
   while (waiting_ > inside) emit_oldest_alone();
+  stop.pauses = inside;
   emit(stop);
   waiting_ = 0;
 }
@@ -45,7 +46,7 @@ void StopJoiner::finish(const Run& /*run*/) {
 }
 
 void StopJoiner::emit_oldest_alone() {
-  emit({.longest_pause = &waiting(0), .paused = waiting(0).duration});
+  emit({.longest_pause = &waiting(0), .pauses = 1, .paused = waiting(0).duration});
   oldest_ = (oldest_ + 1) % pauses_.size();
   --waiting_;
 }

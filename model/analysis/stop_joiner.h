@@ -15,7 +15,8 @@ namespace gcconv {
 struct Stop {
   const Safepoint* safepoint = nullptr;
   const Pause* longest_pause = nullptr;
-  Nanos paused{};  // by all its pauses
+  std::size_t pauses = 0;  // the oldest that no earlier stop had
+  Nanos paused{};          // by all of those
 
   const Stamp& start() const {
     return safepoint != nullptr ? safepoint->start : longest_pause->start;

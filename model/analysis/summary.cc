@@ -27,8 +27,7 @@ std::optional<Nanos> Summary::pause_max() const {
 std::optional<Nanos> Summary::paused_within() const {
   const std::optional<Nanos> total = pause_total();
   if (!total || run.format->is_partial()) return std::nullopt;
-  return std::clamp(*total, run.paused_past_end, kMaxElapsed) - run.paused_past_end +
-         run.paused_at_start;
+  return run.pause_overhang.within(*total);
 }
 
 void Summarizer::on_pause(const Pause& pause) {
@@ -145,8 +144,7 @@ void Summarizer::finish(const Run& run) {
   if (const std::optional<Nanos> counted = totals_duration_.value()) s.duration = counted;
   for (std::size_t i = 0; i < kMmuWindows.size(); ++i) {
     if (!run.covers.pauses || run.format->is_partial() || !(s.duration >= kMmuWindows[i])) continue;
-    s.busiest[i] = s.pause_log.busiest(kMmuWindows[i], *run.first.elapsed, run.paused_at_start,
-                                       run.paused_past_end);
+    s.busiest[i] = s.pause_log.busiest(kMmuWindows[i], *run.first.elapsed, run.pause_overhang);
   }
   s.percentiles = s.pause_log.percentiles();
 }

@@ -1,6 +1,7 @@
 // Points over a run's time, in bounded memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -9,7 +10,7 @@
 namespace gcconv {
 
 // Keeps one point for each equal stretch of time, and doubles the stretches when there are too
-// many. A Point has a `time`. `Merge` folds a later point into the one that is kept.
+// many. A Point has a `time`. `Merge` folds another point into the one that is kept.
 template <typename Point, typename Merge>
 class TimeSeries {
  public:
@@ -17,7 +18,16 @@ class TimeSeries {
 
   void add(const Point& point) {
     if (points_.empty()) origin_ = point.time;
-    place(point, points_.size());
+    // Nearly always the end. A point that comes late goes to the stretch of its own time.
+    auto next = points_.end();
+    if (!points_.empty() && stretch_of(point) < stretch_of(points_.back())) {
+      next = std::ranges::upper_bound(points_, stretch_of(point), {},
+                                      [this](const Point& kept) { return stretch_of(kept); });
+    }
+    if (next != points_.begin() && stretch_of(next[-1]) == stretch_of(point)) {
+      return Merge{}(next[-1], point);
+    }
+    points_.insert(next, point);
     limit_to(max_points_);
   }
 
@@ -29,24 +39,16 @@ class TimeSeries {
   const std::vector<Point>& points() const { return points_; }
 
  private:
-  // Puts `point` after the first `kept` points, or merges it with the last. Returns their number.
-  std::size_t place(const Point& point, std::size_t kept) {
-    if (kept > 0 && stretch_of(point) <= stretch_of(points_[kept - 1])) {
-      // One that comes late must not put the points out of order.
-      const Nanos time = points_[kept - 1].time;
-      Merge{}(points_[kept - 1], point);
-      if (point.time < time) points_[kept - 1].time = time;
-      return kept;
-    }
-    if (kept == points_.size()) points_.emplace_back();
-    points_[kept] = point;
-    return kept + 1;
-  }
-
   void widen() {
     ++shift_;
     std::size_t kept = 0;
-    for (const Point& point : points_) kept = place(point, kept);
+    for (const Point& point : points_) {
+      if (kept > 0 && stretch_of(point) == stretch_of(points_[kept - 1])) {
+        Merge{}(points_[kept - 1], point);
+      } else {
+        points_[kept++] = point;
+      }
+    }
     points_.resize(kept);
   }
 

@@ -255,8 +255,10 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v.seconds("end_s", run.last.elapsed);
   v("end_zone_minutes", run.last.zone);
   v("uptime", run.elapsed_is_uptime);
-  v("paused_at_start_ms", run.paused_at_start);
-  v("paused_past_end_ms", run.paused_past_end);
+  v("paused_at_start_ms", run.pause_overhang.at_start);
+  v("paused_past_end_ms", run.pause_overhang.past_end);
+  v("safepoint_at_start_ms", run.safepoint_overhang.at_start);
+  v("safepoint_past_end_ms", run.safepoint_overhang.past_end);
   v("format", run.format);
   v("runtime", run.runtime);
   v("runtime_version", run.runtime_version);

@@ -2,6 +2,7 @@
 // A value that the input did not give is an empty optional or an empty Name.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <optional>
@@ -291,6 +292,17 @@ struct RunId {
 struct RuntimeProfile;
 extern const RuntimeProfile kUnknownRuntime;
 
+// Where the edges of a time window fall inside stops.
+struct Overhang {
+  Nanos at_start{};  // the part inside the window of a stop that began earlier
+  Nanos past_end{};  // the part of its last stop that lies past its end
+
+  // The time inside the window, from the `total` of the stops that began in it.
+  Nanos within(Nanos total) const {
+    return std::clamp(total, past_end, kMaxElapsed) - past_end + at_start;
+  }
+};
+
 // One process lifetime.
 struct Run {
   RunId id;
@@ -308,10 +320,10 @@ struct Run {
   Stamp first_line;  // of a log: later than `first` if that line ends a pause
   bool elapsed_is_uptime = false;
 
-  // Of a time window: the part inside it of a pause that began earlier, and the part past its end
-  // of its last pause.
-  Nanos paused_at_start{};
-  Nanos paused_past_end{};
+  // Of a time window.
+  Overhang pause_overhang;
+  Overhang safepoint_overhang;
+  Nanos cut_from_start{};       // by the window, so `first` is this much later than the run's own
   std::optional<Nanos> around;  // the time of --around, on the clock of Stamp::elapsed
 
   std::optional<Bytes> heap_max;           // the configured limit

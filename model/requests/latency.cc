@@ -117,16 +117,16 @@ class Join {
     return part;
   }
 
+  Nanos stopped_in(WallSpan request) const {
+    return log_.is_precise() ? stopped_.within(request)
+                             : stopped_.at_most(request, log_.resolution);
+  }
+
  private:
   void for_each_slow(const auto& take) const {
     requests_.for_each([&](WallSpan request) {
       if (request.length() >= slow_) take(request);
     });
-  }
-
-  Nanos stopped_in(WallSpan request) const {
-    return log_.is_precise() ? stopped_.within(request)
-                             : stopped_.at_most(request, log_.resolution);
   }
 
   // Giving each request its best place finds stops that it never met. This takes out the share
@@ -255,6 +255,7 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
                         ClockOffset clock, Nanos slow) {
   const RunRequests requests(log, run, scope, clock.offset);
   Latency latency{.of = &run,
+                  .scope = scope,
                   .clock = clock,
                   .slow = slow,
                   .is_estimate = !log.is_precise(),
@@ -274,6 +275,36 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
   if (log.is_precise()) latency.ranks_without_stops = join.ranks_without_stops(durations);
   latency.stops = join.stops_part(latency.slow_requests);
   return latency;
+}
+
+std::vector<PlacedRequest> longest_requests(const RequestLog& log, const Latency& latency,
+                                            std::size_t limit) {
+  if (latency.requests == 0) return {};
+  const RunStops& run = *latency.of;
+  const RunRequests requests(log, run, latency.scope, latency.clock.offset);
+  std::vector<WallSpan> longest;
+  const auto thin = [&] {
+    if (longest.size() <= limit) return;
+    std::ranges::nth_element(longest, longest.begin() + static_cast<std::ptrdiff_t>(limit),
+                             std::greater<>(), &WallSpan::length);
+    longest.resize(limit);
+  };
+  requests.for_each([&](WallSpan request) {
+    longest.push_back(request);
+    if (longest.size() > 2 * limit) thin();
+  });
+  thin();
+  std::ranges::sort(longest, {}, &WallSpan::start);
+
+  const Join join(log, run, requests, latency.slow);
+  std::vector<PlacedRequest> placed;
+  placed.reserve(longest.size());
+  for (const WallSpan request : longest) {
+    const bool is_explained = request.length() >= latency.slow &&
+                              Explained().add(join.stopped_in(request), request.length());
+    placed.push_back({run.elapsed_at(request.start), request.length(), is_explained});
+  }
+  return placed;
 }
 
 }  // namespace gcconv

@@ -44,8 +44,15 @@ struct StopsPart {
   double due_inside = 0;
 };
 
+// Which requests a run takes, on the GC log's clock.
+struct RequestScope {
+  WallSpan ends;
+  WallTime latest_start = WallTime::max();
+};
+
 struct Latency {
   const RunStops* of = nullptr;
+  RequestScope scope;
   ClockOffset clock;
   Nanos slow{};  // the threshold
   bool is_estimate = false;
@@ -57,13 +64,17 @@ struct Latency {
   std::optional<StopsPart> stops;  // empty without requests, or if the input does not show stops
 };
 
-// Which requests a run takes, on the GC log's clock.
-struct RequestScope {
-  WallSpan ends;
-  WallTime latest_start = WallTime::max();
-};
-
 Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope scope,
                         ClockOffset clock, Nanos slow);
+
+struct PlacedRequest {
+  Nanos start{};  // on the clock of Stamp::elapsed
+  Nanos duration{};
+  bool is_explained = false;  // at its best place, if the log is not precise
+};
+
+// Up to `limit` of the requests that `latency` was measured on, in the order of their starts.
+std::vector<PlacedRequest> longest_requests(const RequestLog& log, const Latency& latency,
+                                            std::size_t limit);
 
 }  // namespace gcconv

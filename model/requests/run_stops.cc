@@ -18,7 +18,10 @@ void merge_overlapping(std::vector<DatedStop>& stops) {
     DatedStop& last = stops[kept - 1];
     const WallSpan both{last.span.start, std::max(last.span.end, next.span.end)};
     const Nanos paused = std::min(last.paused + next.paused, both.length());
-    if (next.span.length() > last.span.length()) last = next;
+    if (next.span.length() > last.span.length()) {
+      last.name = next.name;
+      last.cause = next.cause;
+    }
     last.span = both;
     last.paused = paused;
   }
@@ -27,12 +30,20 @@ void merge_overlapping(std::vector<DatedStop>& stops) {
 
 }  // namespace
 
+Nanos RunStops::elapsed_at(WallTime time) const {
+  const auto next = std::ranges::upper_bound(stops, time, {},
+                                             [](const DatedStop& stop) { return stop.span.end; });
+  return next != stops.end() ? next->elapsed + (time - next->span.start)
+                             : *run.last.elapsed + (time - *run.last.wall);
+}
+
 void StopCollector::on_stop(const Stop& stop) {
   const Safepoint* safepoint = stop.safepoint;
   const Pause* pause = stop.longest_pause;
   const std::optional<WallTime>& start = stop.start().wall;
   if (!start) return;
   found_.stops.push_back({.span = {*start, *start + stop.duration()},
+                          .elapsed = *stop.start().elapsed,
                           .paused = stop.paused,
                           .name = pause != nullptr ? pause->name : safepoint->name,
                           .cause = pause != nullptr ? pause->cause : Name()});
@@ -47,6 +58,13 @@ void StopCollector::on_marker(const Marker& marker) {
 void StopCollector::finish(const Run& run) {
   found_.run = run;
   found_.lost_records |= run.dropped_messages > 0;
+  if (run.pause_overhang.at_start > Nanos{} && run.first.wall) {
+    found_.stops.push_back(
+        {.span = {*run.first.wall, *run.first.wall + run.pause_overhang.at_start},
+         .elapsed = *run.first.elapsed,
+         .paused = run.pause_overhang.at_start,
+         .name = "The end of an earlier pause"});
+  }
   merge_overlapping(found_.stops);
 }
 

@@ -17,7 +17,8 @@ struct WallSpan {
 
 struct DatedStop {
   WallSpan span;
-  Nanos paused{};  // the part that was GC; the rest went on the safepoint
+  Nanos elapsed{};  // its start on the run's other clock
+  Nanos paused{};   // the part that was GC; the rest went on the safepoint
   Name name;
   Name cause;
 };
@@ -32,6 +33,9 @@ struct RunStops {
   bool is_dated() const { return run.first.wall && run.last.wall; }
   bool shows_stops() const { return run.covers.pauses || run.covers.safepoints; }
   WallSpan span() const { return {*run.first.wall, *run.last.wall}; }
+  // On the clock of Stamp::elapsed. It goes by the next stop, as the wall clock can be set in a
+  // run.
+  Nanos elapsed_at(WallTime time) const;
 };
 
 class StopCollector final : public RunSink, public StopSink {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/analysis/leak_outlook.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {
@@ -20,49 +21,36 @@ std::string moment_text(Nanos elapsed, const Run& run) {
   return text.substr(0, text.find('.'));
 }
 
-// How grave a leak is depends on how soon it fills the heap. A rise says little of a time that is
-// many times as far off as it was seen for.
+// How grave a leak is depends on how soon it fills the heap.
 void add_outlook(const LiveTrend& live, const Summary& s, Finding& finding) {
-  constexpr double kFarthestProjection = 20;  // times the span that was seen
-  constexpr double kLeastSlopeError = 0.25;   // as measured on runs with a known leak
-  constexpr double kUsableHeap = 0.85;        // collectors thrash before the heap is quite full
-  const std::optional<Bytes> limit = s.run.heap_max ? s.run.heap_max : s.run.heap_max_estimate;
-  const std::optional<Bytes> room_for =
-      limit || !s.run.runtime->committed_nears_limit ? limit : s.heap_committed_max;
-  if (!room_for) {
+  const std::optional<LeakOutlook> outlook = project_leak(live, s);
+  if (!outlook) {
     finding.message +=
         " The input does not give the heap's limit, so it cannot tell when the heap is full.";
     return;
   }
   const std::string heap =
-      fmt::format("the {} {}", size_text(*room_for), limit ? "heap" : "of heap committed so far");
-  const auto seconds_to = [&](double share, double rate) {
-    return std::max(share * static_cast<double>(*room_for) - static_cast<double>(live.last.bytes),
-                    0.0) /
-           rate;
-  };
-  const double rate = *live.bytes_per_second;
-  const double seen = to_seconds(live.last.time - live.first.time);
-  const double left = seconds_to(1, rate);
-  if (left > kFarthestProjection * seen) {
+      fmt::format("the {} {}", size_text(outlook->room),
+                  outlook->room_is_limit ? "heap" : "of heap committed so far");
+  if (outlook->is_too_far_off()) {
     // So short and slight a rise is common in a program that is still warming up.
-    if (seen < 600 && left > 50 * seen) finding.severity = Severity::kNote;
+    if (outlook->seen < 600 && outlook->left > 50 * outlook->seen)
+      finding.severity = Severity::kNote;
     finding.message += fmt::format(
         " It would take {:.0f} times as long to fill {}, which is too far off to predict.",
-        left / seen, heap);
+        outlook->left / outlook->seen, heap);
     return;
   }
-  const double error = std::clamp(2 * live.bytes_per_second_error / rate, kLeastSlopeError, 0.75);
   const auto moment_in = [&](double seconds) {
     return moment_text(
         live.last.time + Nanos(std::llround(std::min(seconds, to_seconds(kMaxElapsed)) * 1e9)),
         s.run);
   };
-  finding.message += fmt::format(
-      " At that rate {} is full {} after the input ends, at about {} (from {} to {}).", heap,
-      seconds_text(left), moment_in(left), moment_in(seconds_to(kUsableHeap, rate * (1 + error))),
-      moment_in(seconds_to(1, rate * (1 - error))));
-  if (limit && left < 3600) finding.severity = Severity::kCritical;
+  finding.message +=
+      fmt::format(" At that rate {} is full {} after the input ends, at about {} (from {} to {}).",
+                  heap, seconds_text(outlook->left), moment_in(outlook->left),
+                  moment_in(outlook->least_left), moment_in(outlook->most_left));
+  if (outlook->room_is_limit && outlook->left < 3600) finding.severity = Severity::kCritical;
 }
 
 }  // namespace

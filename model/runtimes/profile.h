@@ -125,10 +125,20 @@ struct RuntimeProfile {
   std::span<const SampleChart> sample_charts;
   // Whether a phase is only a heading over others, so that its time would count twice.
   bool (*is_heading_phase)(const Phase& phase) = nullptr;
+  // What a pause mainly does, for one whose phases leave most of its time out. Empty if unknown.
+  Name (*main_work_of)(const Pause& pause) = nullptr;
+  // Its own word for a cycle, or a pause of one, of this kind and name. Empty for the common word.
+  Name (*word_for_cycle)(CycleKind kind, Name name) = nullptr;
 };
 
 inline std::string_view how_to_record(Lack lack, const Run& run) {
   return run.runtime->how_to_record(lack, run);
+}
+
+// "young", or the runtime's own word, such as "gen0".
+inline std::string_view word_for_cycle(CycleKind kind, Name name, const RuntimeProfile& runtime) {
+  const Name own = runtime.word_for_cycle != nullptr ? runtime.word_for_cycle(kind, name) : Name();
+  return own.empty() ? word_for(kind) : own.view();
 }
 
 // "; add -Xlog:safepoint", or nothing where there is no way to get it.

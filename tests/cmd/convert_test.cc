@@ -47,13 +47,16 @@ TEST_P(EachRecording, HasTheSamePausesInCsvJsonTraceAndSummary) {
 TEST_P(EachRecording, GivesTheSameAnswersFromSavedRecords) {
   const std::string inputs = all_of_folder();
   out("gcconv convert --to jsonl --table all -o saved.jsonl" + inputs);
+  // The commands that a report gives name the file that it was made from.
+  const std::string without_path = R"( | sed -E 's/"input":"[^"]*","isRotatedSet":[a-z]*//g')";
   for (const std::string command :
        {"summary --format json", "summary", "top --format json --limit 40",
         "diagnose --format json", "report", "convert --to csv", "convert --to csv --table phases",
         "convert --to csv --table samples", "convert --to jsonl --table all"}) {
     const std::string program = "gcconv " + command;
-    const std::string original = out(program + inputs + " | tee original | cksum");
-    EXPECT_EQ(out(program + " --strict saved.jsonl | tee again | cksum"), original)
+    const std::string original = out(program + inputs + without_path + " | tee original | cksum");
+    EXPECT_EQ(out(program + " --strict saved.jsonl" + without_path + " | tee again | cksum"),
+              original)
         << command << '\n'
         << sh("diff original again | head -c 2000").out;
   }

@@ -22,6 +22,19 @@ class Windows : public Shell {
   }
 };
 
+// The safepoint goes from 2 s to 4 s after the log's start.
+TEST_F(Windows, ASafepointThatStraddlesAnEdgeCountsOnBothSides) {
+  out(R"(printf '%s\n' '[1.000s][gc] Using Serial' \
+    '[5.000s][safepoint] Safepoint "ThreadDump", Time since last: 1 ns, Reaching safepoint: 1999000000 ns, At safepoint: 1000000 ns, Total: 2000000000 ns' \
+    '[9.000s][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(40M) 0.000ms' > slow.log)");
+  const std::string stopped =
+      "gcconv summary slow.log --format csv --no-header --columns stopped_pct ";
+  EXPECT_EQ(out(stopped + "--since +1s --until +3s"), "50.0\n");
+  EXPECT_EQ(out(stopped + "--since +3s --until +7s"), "25.0\n");
+  EXPECT_EQ(out(stopped + "--since +2.5s --until +3.5s"), "100.0\n");
+  EXPECT_THAT(out(stopped + "--every 4s"), MatchesRegex("33.3+[0-9]*\n25.0\n0.0\n"));
+}
+
 TEST_F(Windows, UntilFallsAfterSince) {
   EXPECT_EQ(ids_in("--since 22:00 --until 02:00"), "3 4 5 6\n");
   expect_error("gcconv summary night.log --since 06:00 --until 22:00", "on more than one day");

@@ -59,8 +59,8 @@ TEST(Selecting, ClipsTheRunAndTellsWhatStraddlesItsEdges) {
   const gcconv::Run run = select_from_run(window("+11.5s", "+30.25s")).runs.at(0).run;
   EXPECT_EQ(run.first.elapsed, 11500ms);
   EXPECT_EQ(run.last.elapsed, 30250ms);
-  EXPECT_EQ(run.paused_at_start, 500ms);
-  EXPECT_EQ(run.paused_past_end, 1750ms);
+  EXPECT_EQ(run.pause_overhang.at_start, 500ms);
+  EXPECT_EQ(run.pause_overhang.past_end, 1750ms);
 }
 
 TEST(Selecting, KeepsThePartOfAGapThatIsInTheWindow) {

@@ -42,9 +42,10 @@ class EverySink final : public UniformSink<EverySink> {
     if (run.runtime->size_heap != nullptr)
       write_sizing(out_, run, run.runtime->size_heap(analyses_, {}), {});
     write_allocations(run);
-    HtmlReport report(out_);
-    report.add(std::move(analyses_));
-    report.finish();
+    HtmlReport report;
+    report.add(
+        std::make_shared<ReportedRun>(std::move(analyses_), RunInput{}, ReportSide::kNeither));
+    report.write(out_);
     out_.clear();
   }
 

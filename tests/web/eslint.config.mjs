@@ -4,7 +4,6 @@ import globals from 'globals';
 
 export default [
   js.configs.recommended,
-  { files: ['**/*.mjs'], languageOptions: { globals: { ...globals.node, document: 'readonly' } } },
-  // The report's scripts share their names, which tsc checks across the files.
-  { files: ['**/*.js'], languageOptions: { sourceType: 'script' }, rules: { 'no-undef': 'off' } },
+  { files: ['**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['**/*.js'], languageOptions: { globals: { ...globals.browser, uPlot: 'readonly' } } },
 ];

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const here = path.dirname(fileURLToPath(import.meta.url));
-const testdata = path.join(here, '../../testdata');
+export const testdata = path.join(here, '../../testdata');
 export const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'gcconv-web-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 

@@ -1,5 +1,7 @@
 #include "model/runtimes/dotnet/profile.h"
 
+#include <fmt/format.h>
+
 #include "model/analysis/facts.h"
 #include "model/analysis/summary.h"
 #include "model/runtimes/dotnet/metrics.h"
@@ -11,7 +13,7 @@ namespace {
 constexpr Format kFormats[] = {kNettrace, kEtl, kEtlXml};
 constexpr Collector kCollectors[] = {kWorkstationGc, kServerGc};
 constexpr Space kAllSpaces[] = {kYoungSpace, kOldSpace, kGen0, kGen1, kGen2, kLoh, kPoh};
-constexpr Space kChartedSpaces[] = {kGen1, kGen2, kLoh, kPoh};
+constexpr Space kChartedSpaces[] = {kGen0, kGen1, kGen2, kLoh, kPoh};
 constexpr CycleFigure kCycleFigures[] = {
     kGeneration,     kBackground,       kPinnedObjects, kMemoryLoad,  kGen0FreeAfter,
     kGen2FreeBefore, kGenerationReason, kCompacted,     kHeaps,       kHeapImbalance,
@@ -53,9 +55,16 @@ std::string_view how_to_get_allocations(AllocationLack lack, const Run& run) {
 
 void add_facts(FactList& list, const Analyses& analyses) {
   const auto& counts = analyses.get<GenerationCounts>();
+  // The metrics gen2_*_cycles go by how a collection was announced, and these by how it ran.
+  const Count misannounced =
+      counts.generations[2].background - summary_of(analyses).of(CycleKind::kOld).cycles;
+  const std::string blocking =
+      misannounced > 0
+          ? fmt::format("{{cycles_full}} blocking gen2 ({} announced as background)", misannounced)
+          : "{cycles_full} blocking gen2";
   list.add("Collections",
-           {"{gen0_cycles} gen0", "{gen1_cycles} gen1", "{gen2_background_cycles} background gen2",
-            "{gen2_blocking_cycles} blocking gen2", "{compacting_cycles} in all compacted"});
+           {"{gen0_cycles} gen0", "{gen1_cycles} gen1", "{cycles_old} background gen2", blocking,
+            "{compacting_cycles} in all compacted"});
   list.add_counts("Why gen1", counts.generations[1].reasons);
   list.add_counts("Why gen2", counts.generations[2].reasons);
   list.add("Last sizes",
@@ -84,6 +93,12 @@ void add_missing_facts(MissingFacts& missing, const Analyses& analyses) {
   if (!summary.gc_cpu.value()) missing.add("CPU time", Lack::kCpuTimes);
 }
 
+Name word_for_collection(CycleKind kind, Name name) {
+  if (kind == CycleKind::kOld) return "background gen2";
+  if (kind == CycleKind::kFull) return "blocking gen2";
+  return name == "Gen0" ? Name("gen0") : name == "Gen1" ? Name("gen1") : Name();
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
@@ -107,6 +122,7 @@ constinit const RuntimeProfile kProfile{
     .add_facts = add_facts,
     .add_missing_facts = add_missing_facts,
     .charted_spaces = kChartedSpaces,
+    .word_for_cycle = word_for_collection,
 };
 
 }  // namespace gcconv::dotnet

@@ -59,6 +59,10 @@ constinit const RuntimeProfile kProfile{
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,
     .sample_charts = kCharts,
+    .word_for_cycle =
+        [](CycleKind kind, Name /*name*/) {
+          return kind == CycleKind::kOld ? Name("concurrent") : Name();
+        },
 };
 
 }  // namespace gcconv::go

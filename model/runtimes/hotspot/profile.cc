@@ -52,6 +52,14 @@ bool names_a_generation(const Phase& phase) {
   return phase.name.view().starts_with("Young Generation") || phase.name == "Old Generation";
 }
 
+// JFR times only the small parts of a young pause.
+Name main_work_of(const Pause& pause) {
+  const std::string_view name = pause.name.view();
+  const bool copies = name.starts_with("Pause Young") || name.starts_with("Pause Mixed") ||
+                      (name.starts_with("Pause Initial Mark") && pause.kind == CycleKind::kYoung);
+  return copies ? Name("Evacuation (the rest of young pauses)") : Name();
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
@@ -83,6 +91,7 @@ constinit const RuntimeProfile kProfile{
     .charted_spaces = kChartedSpaces,
     .sample_charts = kSampleCharts,
     .is_heading_phase = names_a_generation,
+    .main_work_of = main_work_of,
 };
 
 std::optional<int> java_version(const Run& run) {

@@ -322,11 +322,11 @@ Advice fewer_collections(const Analyses& a) {
 Judgement gc_overhead(const Analyses& a) {
   if (Judgement plain = judge_gc_overhead(a); !std::holds_alternative<Finding>(plain)) return plain;
   const Summary& s = summary_of(a);
-  if (s.run.paused_at_start > s.pause_total().value_or(Nanos{})) {
+  if (s.run.pause_overhang.at_start > s.pause_total().value_or(Nanos{})) {
     return advised(judge_gc_overhead(a),
                    {fmt::format("Most of that is {} of one pause that began before the time "
                                 "window. Start the window earlier to see its cause.",
-                                span_text(s.run.paused_at_start))});
+                                span_text(s.run.pause_overhang.at_start))});
   }
   const std::optional<PauseLog::Window>& minute = s.busiest.back();
   const Blame blame = a.get<BlamedPauses>().of_most_time(

@@ -1,0 +1,101 @@
+// The first page of a report on before and after, as `compare` judges it.
+import { chartCard } from "./chart.js";
+import { badge, card, element, note, pair, paragraph, withAttributes } from "./dom.js";
+import { runTable } from "./run_table.js";
+import { table, wrappable } from "./tables.js";
+import { countText, metricText, millisText, sizeText } from "./units.js";
+
+/** @type {Record<string, string>} */
+const TITLES = {
+  allocated_bytes: "Allocated", allocation_rate_bytes_per_s: "Allocation rate", promoted_bytes: "Promoted",
+  cycles: "Collections", cycles_full: "Full collections", evacuation_failures: "Evacuation failures",
+  pauses: "Pauses", pause_total_ms: "Pause time", pause_p50_ms: "Median pause", pause_p99_ms: "p99 pause",
+  pause_max_ms: "Longest pause", throughput_pct: "Throughput", allocation_stalls: "Allocation stalls",
+  heap_after_max_bytes: "Most heap after GC", live_bytes: "Live set", gc_cpu_ms: "GC CPU time",
+  go_gc_cpu_pct: "GC's share of CPU", duration_s: "Duration",
+};
+/** @type {Record<string, string>} */
+const TONES = { worse: "critical", better: "good" };
+const RANKS = ["p50", "p90", "p99", "p99.9", "max"];
+
+/** @param {number | null} percent */
+function changeText(percent) {
+  return percent === null ? "-" : `${percent >= 0 ? "+" : ""}${percent.toFixed(1)}%`;
+}
+
+/** @param {Comparison} comparison */
+function verdict({ changes, base, warnings }) {
+  const listed = (/** @type {string} */ trend) => changes
+    .filter((change) => change.trend === trend)
+    .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
+    .map(({ metric, percent }) => `${TITLES[metric] ?? metric}${percent === null ? "" : ` ${changeText(percent)}`}`);
+  const lines = ["worse", "better"].filter((trend) => listed(trend).length > 0).map((trend) =>
+    element("div", "finding", badge(TONES[trend], trend), paragraph(listed(trend).join(", "), "message")));
+  return element("section", "card findings",
+    element("h2", "unseen", "Verdict"),
+    ...(lines.length > 0 ? lines : [paragraph("Nothing is clearly better or worse.", "message")]),
+    note(base.runs > 1 ? "A change within the base's own spread is inconclusive." : "One base run has no spread, so noise cannot be told from change."),
+    ...warnings.map((warning) => element("div", "finding", badge("warning"), paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`))));
+}
+
+/** @param {Comparison} comparison */
+function changesTable({ changes }) {
+  const median = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
+    withAttributes(element("span", "", metricText(metric, spread?.[1])), { "data-metric": metric });
+  const range = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
+    element("span", "quiet", spread && spread[0] < spread[2] ? `${metricText(metric, spread[0])} to ${metricText(metric, spread[2])}` : "");
+  const hasSpread = changes.some((change) => [change.base, change.new].some((spread) => spread && spread[0] < spread[2]));
+  return table("Changes", ["Metric", "Verdict", "Change", "Base", "New", ...(hasSpread ? ["Spread of base", "Spread of new"] : [])], changes.map((change) => [
+    TITLES[change.metric] ?? change.metric,
+    badge(TONES[change.trend] ?? "quiet", change.trend),
+    changeText(change.percent),
+    median(change.metric, change.base),
+    median(change.metric, change.new),
+    ...(hasSpread ? [range(change.metric, change.base), range(change.metric, change.new)] : []),
+  ]), [0, 1]);
+}
+
+/** @param {Comparison} comparison */
+function pausesChart(comparison) {
+  /** @type {(side: "base" | "new", colour: string, dash: number[]) => Series[]} */
+  const curves = (side, colour, dash) => comparison[side].pauseRanks.map((ranks) => ({
+    label: side, colour, dash, draw: "line",
+    points: ranks.flatMap((y, x) => (y === null ? [] : { x, y })),
+    describe: ({ x, y }) => `${side}, ${RANKS[x]}: ${millisText(y)}`,
+  }));
+  const series = [...curves("base", "blue", [5, 3]), ...curves("new", "red", [])];
+  if (series.every(({ points }) => points.length < 2)) return null;
+  return chartCard("Pause lengths", () => ({
+    x: { range: [0, RANKS.length - 1], ticks: RANKS.map((_rank, i) => i), text: (x) => RANKS[x] },
+    y: { text: millisText },
+    series,
+    height: 260,
+    note: "A line for each run.",
+  }));
+}
+
+/** @param {Comparison} comparison */
+function findingsTable({ findings, base, new: candidate }) {
+  if (findings.length === 0) return null;
+  const share = (/** @type {number} */ count, /** @type {ComparedSide} */ { diagnosed }) => (diagnosed > 0 ? `${count} of ${diagnosed}` : "unknown");
+  return table("Findings", ["Finding", "Base", "New"], findings.map(([rule, before, after]) => [rule, share(before, base), share(after, candidate)]));
+}
+
+/**
+ * @param {GcReport} report
+ * @param {Comparison} comparison
+ * @returns {Promise<Part>}
+ */
+export async function comparisonPage(report, comparison) {
+  const chart = pausesChart(comparison);
+  const sites = comparison.grownSites.map(([site, before, after]) => [wrappable(site), sizeText(before), sizeText(after)]);
+  const node = element("div", "",
+    element("h1", "", "Before and after"),
+    element("p", "about", `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`),
+    verdict(comparison),
+    card("Figures", "", changesTable(comparison)),
+    pair(chart?.node ?? null, card("Findings", "How many runs have each.", findingsTable(comparison))),
+    card("Sites that allocate more", "", sites.length > 0 ? table("Sites", ["Site", "Base", "New"], sites) : null),
+    report.runs > 0 ? await runTable(report) : null);
+  return { node, update: () => chart?.update() };
+}

@@ -1,0 +1,147 @@
+// The metrics of a zoom, as `summary --since --until` gives them. What the page lacks the records
+// for stays unknown.
+import { KINDS, startingIn } from "./records.js";
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => number} numberOf
+ * @returns {number | null} null if no item has the number
+ */
+function knownSum(items, numberOf) {
+  const numbers = items.map(numberOf).filter((number) => !Number.isNaN(number));
+  return numbers.length > 0 ? numbers.reduce((a, b) => a + b) : null;
+}
+
+/** @param {{ duration: number }[]} spans */
+function totalOf(spans) {
+  return spans.reduce((sum, { duration }) => sum + duration, 0);
+}
+
+/**
+ * How much of `zoom` these take up. They do not overlap each other.
+ * @param {{ start: number, duration: number }[]} spans
+ * @param {Span} zoom
+ */
+function timeWithin(spans, { from, to }) {
+  return spans.reduce((sum, { start, duration }) => sum + (Math.max(Math.min(start + duration, to) - Math.max(start, from), 0) || 0), 0);
+}
+
+/**
+ * @param {number} stopped
+ * @param {number} duration
+ */
+function runningPercent(stopped, duration) {
+  return duration > 0 ? (100 * Math.max(duration - stopped, 0)) / duration : null;
+}
+
+/**
+ * @param {Pause[]} pauses
+ * @returns {Metrics}
+ */
+function pauseMetrics(pauses) {
+  const sorted = Float64Array.from(pauses, ({ duration }) => duration).sort();
+  const perMille = (/** @type {number} */ share) => (sorted.length > 0 ? sorted[Math.ceil((sorted.length * share) / 1000) - 1] / 1e6 : null);
+  return {
+    pauses: pauses.length,
+    pause_total_ms: totalOf(pauses) / 1e6,
+    pause_p50_ms: perMille(500),
+    pause_p99_ms: perMille(990),
+    pause_max_ms: perMille(1000) ?? 0,
+  };
+}
+
+/**
+ * @param {Cycle[]} cycles
+ * @param {number | null} allocatedAtEnd
+ * @param {number} duration
+ * @returns {Metrics}
+ */
+function cycleMetrics(cycles, allocatedAtEnd, duration) {
+  const completed = cycles.filter(({ complete }) => complete);
+  const byCycles = knownSum(cycles, (cycle) => cycle.allocated);
+  const allocated = allocatedAtEnd === null ? byCycles : allocatedAtEnd + (byCycles ?? 0);
+  const mostAfter = completed.reduce((most, { after }) => (after > most ? after : most), -1);
+  return {
+    cycles: completed.length,
+    cycles_full: completed.filter(({ kind }) => kind === KINDS.full).length,
+    allocated_bytes: allocated,
+    allocation_rate_bytes_per_s: allocated !== null && duration > 0 ? allocated / (duration / 1e9) : null,
+    heap_after_max_bytes: mostAfter < 0 ? null : mostAfter,
+  };
+}
+
+/**
+ * Whether the page has every pause of the run, and so can work out figures from them.
+ * @param {Run} run
+ */
+export function hasAllPauses(run) {
+  return run.covers.pauses && !run.records.thinned.pauses;
+}
+
+/** @param {Run} run */
+export function hasAllCycles(run) {
+  return run.covers.cycles && !run.records.cyclesInOutline;
+}
+
+/**
+ * @param {View} view
+ * @returns {Metrics}
+ */
+export function metricsInView({ run, records, zoom }) {
+  if (!zoom || !run.clock) return run.metrics;
+  const { thinned, gaps, pausedAtStart, inSafepointAtStart, allocatedAtEnd } = run.records;
+  const inRun = { from: Math.max(zoom.from, run.clock.from), to: Math.min(zoom.to, run.clock.to) };
+  const duration = inRun.to - inRun.from - timeWithin(gaps.map(([start, length]) => ({ start, duration: length })), inRun);
+  /** @type {Metrics} */
+  const metrics = { duration_s: duration / 1e9, heap_max_bytes: run.metrics.heap_max_bytes };
+
+  if (hasAllPauses(run)) {
+    const paused = timeWithin([{ start: run.clock.from, duration: pausedAtStart }], inRun) + timeWithin(records.pauses, zoom);
+    Object.assign(metrics, pauseMetrics(startingIn(records.pauses, zoom)), { throughput_pct: runningPercent(paused, duration) });
+    if (!thinned.safepoints) {
+      const safepoints = records.stops.flatMap(({ safepoint }) => safepoint ?? []);
+      const inSafepoints = timeWithin([{ start: run.clock.from, duration: inSafepointAtStart }], inRun) + timeWithin(safepoints, zoom);
+      const running = runningPercent(Math.max(inSafepoints, paused), duration);
+      metrics.stopped_pct = running === null ? null : 100 - running;
+      metrics.safepoint_total_ms = totalOf(startingIn(safepoints, zoom)) / 1e6;
+    }
+  }
+  if (hasAllCycles(run)) {
+    Object.assign(metrics, cycleMetrics(startingIn(records.cycles, zoom), zoom.to >= run.clock.to ? allocatedAtEnd : null, duration));
+  }
+  if (!thinned.stalls) {
+    const stalls = startingIn(records.stops, zoom).filter(({ sort, longest }) => sort === "stall" && longest?.name === "Allocation Stall");
+    metrics.allocation_stalls = stalls.length;
+    metrics.allocation_stall_total_ms = totalOf(stalls) / 1e6;
+  }
+  // What the input cannot tell of the whole run, it cannot tell of a part.
+  return Object.fromEntries(Object.entries(metrics).filter(([name]) => run.metrics[name] !== null));
+}
+
+/**
+ * Cycles and pause time in a zoom, by a name that both have.
+ * @param {View} view
+ * @param {(record: Pause | Cycle) => string} nameOf
+ * @returns {TallyRow[]}
+ */
+export function talliesInView({ records, zoom }, nameOf) {
+  /** @type {Map<string, TallyRow>} */
+  const rows = new Map();
+  const rowOf = (/** @type {Pause | Cycle} */ record) => {
+    const name = nameOf(record);
+    const row = rows.get(name) ?? [name, 0, 0, null, null];
+    rows.set(name, row);
+    return row;
+  };
+  for (const cycle of startingIn(records.cycles, zoom)) {
+    if (cycle.complete) ++rowOf(cycle)[1];
+  }
+  for (const pause of startingIn(records.pauses, zoom)) {
+    const row = rowOf(pause);
+    ++row[2];
+    row[3] = (row[3] ?? 0) + pause.duration / 1e6;
+    row[4] = Math.max(row[4] ?? 0, pause.duration / 1e6);
+  }
+  return [...rows.values()];
+}

@@ -1,0 +1,48 @@
+// What `diagnose` finds. The leading cause comes first and in full, and each has its effects under it.
+import { addressOfEvent } from "./address.js";
+import { momentText } from "./clock.js";
+import { badge, command, element, link, paragraph } from "./dom.js";
+
+/**
+ * @param {Run} run
+ * @param {Finding} finding
+ */
+function placeOf(run, { rule, start, duration, position }) {
+  const moment = run.clock && start !== null ? link(addressOfEvent(run, start, duration), momentText(run.clock, start)) : null;
+  return element("p", "note", rule, moment && ", at ", moment, position && `, in ${position.replace(/.*[/\\]/, "")}`);
+}
+
+/** @param {Finding} finding */
+function adviceOf({ advice, flags }) {
+  return [paragraph(advice), flags.length > 0 ? element("p", "", "Try ", command(flags)) : null];
+}
+
+/**
+ * @param {Run} run
+ * @param {Finding} cause
+ * @param {boolean} leads
+ */
+function causeWithEffects(run, cause, leads) {
+  const effects = run.findings.filter(({ causedBy }) => causedBy === cause.rule);
+  const [headline, detail] = cause.message.split(/(?<=\.) (?=[A-Z])(.*)/s);
+  const advice = leads || !cause.advice ? adviceOf(cause) : [element("details", "", element("summary", "", "What to do"), ...adviceOf(cause))];
+  return element("div", `finding ${leads ? `leads is-${cause.severity}` : ""}`,
+    badge(cause.severity),
+    element("div", "",
+      paragraph(headline, "message"),
+      detail ? paragraph(detail) : null,
+      ...advice,
+      placeOf(run, cause),
+      effects.length > 0 ? element("p", "explains", "It explains:") : null,
+      effects.length > 0 ? element("ul", "", ...effects.map((effect) => element("li", "", paragraph(effect.message), placeOf(run, effect)))) : null));
+}
+
+/** @param {Run} run */
+export function findings(run) {
+  const causes = run.findings.filter(({ causedBy }) => !causedBy);
+  const open = run.undecided.length;
+  const none = `No fault found in what this input shows.${open > 0 ? ` It cannot decide ${open} of the checks, which are listed at the end.` : ""}`;
+  return element("section", "card findings",
+    element("h2", "unseen", "Findings"),
+    ...(causes.length > 0 ? causes.map((cause, i) => causeWithEffects(run, cause, i === 0)) : [paragraph(none, "message")]));
+}

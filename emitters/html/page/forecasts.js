@@ -1,0 +1,52 @@
+// Where a leak is heading, and what the work would do in other heaps.
+import { chartCard } from "./chart.js";
+import { momentText } from "./clock.js";
+import { badge, card, command, element, note } from "./dom.js";
+import { table } from "./tables.js";
+import { heapPoints } from "./time_charts.js";
+import { millisText, secondsText, sizeText } from "./units.js";
+
+/**
+ * @param {Run} run
+ * @param {Records} records
+ */
+export function leakChart({ leak, live, clock }, { cycles }) {
+  if (!leak || !live || !clock) return null;
+  const [first, last] = live.map(([x, y]) => ({ x, y }));
+  const [soonest, likely, latest] = leak.secondsLeft.map((seconds) => last.x + seconds * 1e9);
+  const end = Math.max(latest, clock.to) + (latest - clock.from) * 0.02;
+  const describe = (/** @type {Point} */ { x, y }) => `${sizeText(y)}\n${momentText(clock, x)}`;
+  const [least, left, most] = leak.secondsLeft.map(secondsText);
+  return chartCard("Where the leak is heading", () => ({
+    x: { range: [clock.from, end], text: String, clock },
+    y: { text: sizeText, binary: true },
+    bands: [{ from: soonest, to: latest, colour: "stopped" }],
+    series: [
+      { label: "after GC", colour: "sky", draw: "circle", points: heapPoints(cycles, "after") },
+      { label: leak.roomIsLimit ? "limit" : "most committed", colour: "grey", draw: "line", points: [clock.from, end].map((x) => ({ x, y: leak.room })) },
+      { label: "live set", colour: "red", draw: "line", width: 2.5, points: [first, last], describe },
+      { label: "if it goes on", colour: "red", draw: "line", dash: [6, 4], points: [last, { x: likely, y: leak.room }], describe },
+    ],
+    note: `At this rate the heap is full ${left} after the last measure of the live set. The shading, from ${least} to ${most}, allows for error in the rate, and for a collector that gives up early.`,
+  }));
+}
+
+/** @param {Run} run */
+export function heapSizes({ sizing }) {
+  if (!sizing) return null;
+  const best = sizing.heaps.find(({ recommended }) => recommended);
+  const hasPauses = sizing.heaps.some(({ paused }) => paused !== null);
+  /** @type {Record<string, string>} */
+  const tones = { "too-small": "critical", tight: "warning", fits: "good" };
+  const rows = sizing.heaps.map(({ heap, outlook, cycles: [low, likely, high], paused, recommended }) => [
+    element(recommended ? "strong" : "span", "", sizeText(heap)),
+    element("span", "", badge(tones[outlook], outlook.replace("-", " ")), recommended ? element("strong", "", " recommended") : null),
+    String(likely ?? "-"),
+    likely === null ? "-" : `${low} to ${high}`,
+    ...(hasPauses ? [paused === null ? "-" : millisText(paused)] : []),
+  ]);
+  return card("Heap sizes", best ? "What the same work would do in other heaps, by a model of the collector." : "",
+    best ? element("p", "lead", "Use ", command(best.flags), best.container ? ` in a container of ${sizeText(best.container)}` : null) : null,
+    best ? element("div", "sizes", table("Heap sizes", ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])], rows, [1])) : null,
+    ...sizing.notes.map(note));
+}

@@ -1,0 +1,85 @@
+// The headline figures of the time in view.
+import { commandFor } from "./commands.js";
+import { element, fill, note, withAttributes } from "./dom.js";
+import { hasAllCycles, hasAllPauses, metricsInView } from "./figures.js";
+import { stopsInView } from "./records.js";
+import { metricText, percentText, spanText } from "./units.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/**
+ * @param {View} view
+ * @returns {[label: string, value: Child, ...detail: Child[]][]} a tile is left out if its value is null
+ */
+function tileContents(view) {
+  const { run } = view;
+  const metrics = metricsInView(view);
+  const figure = (/** @type {string} */ name) =>
+    typeof metrics[name] === "number" ? withAttributes(element("span", "", metricText(name, metrics[name])), { "data-metric": name }) : null;
+  /** Words around a figure, if that is known. @type {(before: string, name: string, after?: string) => Child} */
+  const phrase = (before, name, after = "") => figure(name) && element("p", "", before, figure(name), after);
+
+  const { throughput_pct: throughput, pause_max_ms: longestPause, stopped_pct: stopped } = metrics;
+  const longestStop = stopsInView(view).reduce((most, { sort, duration }) => (sort !== "stall" && duration > most ? duration : most), 0);
+  const hasLongerStop = longestStop > 1.2e6 * (longestPause ?? 0);
+  const pausedOnly = typeof stopped !== "number" && typeof throughput === "number";
+  return [
+    ["GC's share of CPU", figure("go_gc_cpu_pct")],
+    ["Stopped, in all", figure("stopped_pct"), phrase("", run.covers.safepoints ? "safepoint_total_ms" : "pause_total_ms"), phrase("throughput ", "throughput_pct")],
+    ["Paused for GC", pausedOnly ? percentText(100 - throughput) : null, phrase("throughput ", "throughput_pct"), element("p", "", "other stops unknown")],
+    ["Longest stop", hasLongerStop ? spanText(longestStop) : null, phrase("longest pause ", "pause_max_ms")],
+    ["Longest pause", hasLongerStop ? null : figure("pause_max_ms"), phrase("p99 ", "pause_p99_ms"), phrase("median ", "pause_p50_ms")],
+    ["Pauses", figure("pauses"), phrase("", "pause_total_ms", " in all"), hasLongerStop ? phrase("p99 ", "pause_p99_ms") : null],
+    ["Allocation stalls", run.covers.stalls ? figure("allocation_stalls") : null, phrase("", "allocation_stall_total_ms", " in all")],
+    ["Collections", figure("cycles"), phrase("", "cycles_full", ` ${run.fullWord}`)],
+    ["Allocation", figure("allocation_rate_bytes_per_s"), phrase("", "allocated_bytes", " in all")],
+    ["Most heap after GC", figure("heap_after_max_bytes"), phrase("limit ", "heap_max_bytes")],
+    [metrics.live_is_upper_bound ? "Live set, at most" : "Live set", figure("live_bytes"),
+      metrics.live_growth_bytes_per_s === 0 ? element("p", "", "level") : phrase("trend ", "live_growth_bytes_per_s")],
+  ];
+}
+
+/**
+ * What the page left out to stay small.
+ * @param {Run} run
+ */
+function thinningText({ records: { thinned, cyclesInOutline } }) {
+  const nouns = { pauses: "pauses", safepoints: "other safepoints", stalls: "stalls" };
+  const sentences = Object.entries(thinned).map(([list, [kept, all, longestDropped]]) =>
+    `Of ${all.toLocaleString("en")} ${nouns[/** @type {StopList} */ (list)]} this page holds the ${kept.toLocaleString("en")} longest: ` +
+    `every stop over ${spanText(longestDropped)} is here.`);
+  if (cyclesInOutline) sentences.push("The heap is drawn in outline.");
+  return sentences.join(" ");
+}
+
+/**
+ * @param {View} view
+ * @returns {Child[]}
+ */
+function notesOn({ run, zoom }) {
+  const thinning = thinningText(run);
+  const partial = run.logsOnly ? note(`The runtime logs only ${run.logsOnly}, so counts and totals are lower bounds.`) : null;
+  if (!zoom) return [partial, note(thinning && `${thinning} The figures are those of all. Zoom in to get the command for a page with every record of that time.`)];
+  const command = (/** @type {string} */ words, /** @type {HTMLElement} */ code) => element("p", "note", words, code);
+  const hasAll = !thinning && hasAllPauses(run) && hasAllCycles(run);
+  return [
+    partial,
+    thinning ? command(`${thinning} For a page with every record of this time: `, commandFor("report", run, zoom, "-o window.html")) : null,
+    command(hasAll ? "The same figures, and more: " : "For the figures that this page cannot work out: ", commandFor("summary", run, zoom)),
+  ];
+}
+
+/**
+ * @param {() => View} viewNow
+ * @returns {Part}
+ */
+export function tiles(viewNow) {
+  const node = element("div", "figures");
+  const update = () => {
+    const view = viewNow();
+    const made = tileContents(view).filter(([, value]) => value !== null).map(([label, value, ...detail]) =>
+      element("div", "card tile", element("p", "", label), element("p", "value", value), ...detail));
+    fill(node, element("div", "tiles", ...made), ...notesOn(view));
+  };
+  return { node, update };
+}

@@ -1,0 +1,114 @@
+#include <ranges>
+
+#include "emitters/html/flame_graph.h"
+#include "emitters/html/run_json.h"
+#include "emitters/text/latency_text.h"
+#include "model/allocations/allocation_notes.h"
+#include "model/analysis/leak_outlook.h"
+#include "model/analysis/live_set.h"
+#include "model/analysis/sizing.h"
+#include "model/requests/latency_verdict.h"
+
+namespace gcconv {
+namespace {
+
+void write_live_set(JsonWriter& json, const ReportedRun& reported) {
+  const std::optional<LiveTrend>& live = reported.analyses.get<LiveSet>().trend();
+  if (!live || !live->bytes_per_second) return;
+  json.key("live").each(std::array{live->first, live->last}, [&](const TimedBytes& end) {
+    json.row({(end.time - reported.origin()).count(), end.bytes});
+  });
+  if (live->course != LiveCourse::kLeak) return;
+  const std::optional<LeakOutlook> outlook = project_leak(*live, reported.summary);
+  if (!outlook || outlook->is_too_far_off()) return;
+  json.key("leak").object([&] {
+    json.key("room").value(outlook->room);
+    json.key("roomIsLimit").value(outlook->room_is_limit);
+    json.key("secondsLeft").row({outlook->least_left, outlook->left, outlook->most_left});
+  });
+}
+
+void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
+  const auto size_heap = reported.run.runtime->size_heap;
+  if (size_heap == nullptr) return;
+  const Sizing sizing = size_heap(reported.analyses, {});
+  json.key("sizing").object([&] {
+    json.key("notes").texts(sizing.notes);
+    json.key("heaps").each(sizing.heaps, [&](const HeapForecast& row) {
+      json.object([&] {
+        json.key("heap").value(row.heap);
+        json.key("outlook").value(value_of(row.outlook));
+        json.key("cycles").row(
+            {value_of(row.cycles_low), value_of(row.cycles), value_of(row.cycles_high)});
+        json.key("paused").value(value_of(row.pause_total));
+        json.key("recommended").value(row.recommended);
+        json.key("flags").texts(row.flags);
+        json.key("container").value(value_of(row.container_limit));
+      });
+    });
+  });
+}
+
+void write_allocations(JsonWriter& json, const ReportedRun& reported) {
+  constexpr std::size_t kListed = 8;
+  const auto& profile = reported.analyses.get<AllocationProfile>();
+  if (profile.samples.empty() && profile.survivors.empty()) return;
+  const Run& run = reported.run;
+  const auto write_ranking = [&](std::string_view name, const AllocationRows& rows) {
+    json.key(name).array([&] {
+      if (std::ranges::none_of(rows, &AllocationRow::is_named)) return;
+      for (const AllocationRow& row : rows | std::views::take(kListed)) {
+        json.row({row.name.known() ? row.name.view() : Stack::kUnknownFrame, row.caller.view(),
+                  row.share_pct, value_of(row.bytes)});
+      }
+    });
+  };
+  const AllocationRows sites = rank_allocated(profile, GroupBy::kSite, *run.runtime);
+  json.key("allocations").object([&] {
+    json.key("samples").value(profile.sampled.samples);
+    json.key("notes").texts(notes_on_ranking(profile, sites, {}, run));
+    write_ranking("sites", sites);
+    write_ranking("types", rank_allocated(profile, GroupBy::kType, *run.runtime));
+    write_ranking("survivors", rank_survivors(profile.survivors, GroupBy::kSite, *run.runtime));
+    write_flame_graph(json.key("flame"), profile);
+  });
+}
+
+void write_requests(JsonWriter& json, const ReportedRun& reported) {
+  if (reported.latency == nullptr) return;
+  const Latency& latency = *reported.latency;
+  const auto write_ranks = [&](std::string_view title, const std::optional<LatencyRanks>& ranks) {
+    if (!ranks) return;
+    json.row({title, value_of(ranks->p50), value_of(ranks->p90), value_of(ranks->p99),
+              value_of(ranks->p999), value_of(ranks->max)});
+  };
+  json.key("requests").object([&] {
+    json.key("verdict").value(latency_verdict(latency));
+    json.key("notes").texts(latency_notes(latency));
+    json.key("count").value(latency.requests);
+    json.key("slow").value(latency.slow.count());
+    json.key("isEstimate").value(latency.is_estimate);
+    json.key("ranks").array([&] {
+      write_ranks("As logged", latency.ranks);
+      write_ranks("Without stops", latency.ranks_without_stops);
+    });
+    json.key("worstStops").array([&] {
+      if (!latency.stops || !latency.stops->beats_chance) return;
+      for (const auto& [stop, requests] : latency.stops->worst) {
+        json.row({(stop.elapsed - reported.origin()).count(), stop.span.length().count(),
+                  what_stopped(stop), requests});
+      }
+    });
+  });
+}
+
+}  // namespace
+
+void write_run_answers(JsonWriter& json, const ReportedRun& reported) {
+  write_live_set(json, reported);
+  write_heap_sizes(json, reported);
+  write_allocations(json, reported);
+  write_requests(json, reported);
+}
+
+}  // namespace gcconv

@@ -1,0 +1,71 @@
+// The report of every recording in testdata/ draws each stop once, and its figures are those of `summary`.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { drawnStops, figures, goTo, hash, settled, summaryTexts, withReport } from './browser.mjs';
+import { gcconv, testdata } from './program.mjs';
+
+// SHARD is "1/2" for the first half, so that two can run at once.
+const [shard, shards] = (process.env.SHARD ?? '1/1').split('/').map(Number);
+const notRecordings = /^(fuzz\/|saved\/.*summary|requests\/(?!.*\.log))|record\/|\.(md|tsv|jfc)$|(faults|expected)\.json$|print-events|empty\.log|not-gc|profiler\.jfr/;
+const recordings = fs.readdirSync(testdata, { recursive: true })
+  .filter((name) => fs.statSync(path.join(testdata, name)).isFile() && !notRecordings.test(name))
+  .sort()
+  .filter((_name, i) => i % shards === shard - 1);
+assert.ok(recordings.length > 200 / shards);
+
+function listedStops(input, number) {
+  const { stops } = JSON.parse(gcconv('top', input, '--limit', '1000000', '--format', 'json', '--columns', 'run,duration_ms'));
+  return stops.filter(({ run }) => run === number).map((stop) => Math.round(stop.duration_ms * 1e6));
+}
+
+const ascending = (numbers) => [...numbers].sort((a, b) => a - b);
+
+async function assertDrawn(durations, when) {
+  const drawn = await drawnStops();
+  assert.deepEqual(ascending(drawn.map(({ duration }) => duration)), ascending(durations), when);
+  assert.deepEqual(drawn.filter(({ visible }) => !visible), [], when);
+  return drawn;
+}
+
+async function assertFigures(args, number, when) {
+  const shown = Object.fromEntries(await figures('.tiles'));
+  const rows = summaryTexts(args, ['run', ...Object.keys(shown)]);
+  assert.deepEqual({ run: String(number), ...shown }, rows.find(({ run }) => run === String(number)), when);
+}
+
+// Events made in the page are much quicker than the browser's own, which report.test.mjs uses.
+const drag = (chart, from, to) => chart.evaluate((box, ...shares) => {
+  const { left, width } = box.drawn.plot.over.getBoundingClientRect();
+  ['pointerdown', 'pointerup'].forEach((type, i) => box.dispatchEvent(new PointerEvent(type, { pointerId: 1, clientX: left + width * shares[i] })));
+}, from, to);
+
+async function checkRun(page, input, number) {
+  const durations = listedStops(input, number);
+  const all = await assertDrawn(durations, 'on load');
+  await assertFigures([input], number, 'on load');
+  const charts = await page.$$('.chart[aria-label*="zoom"]');
+  for (const [i, chart] of charts.entries()) {
+    await drag(chart, 0.05 + 0.11 * (i % 5), 0.97 - 0.09 * (i % 4));
+    await settled();
+    const { from, to } = Object.fromEntries(new URLSearchParams((await hash()).slice(1)));
+    if (!from) continue; // the run lasts a millisecond
+    const inView = all.filter(({ start, duration }) => start < Math.round(to * 1e9) && start + duration >= Math.round(from * 1e9));
+    await assertDrawn(inView.map(({ duration }) => duration), `from ${from} to ${to}`);
+    if (i < 2) await assertFigures([input, '--since', `+${from}s`, '--until', `+${to}s`], number, `from ${from} to ${to}`);
+    await chart.evaluate((box) => box.dispatchEvent(new MouseEvent('dblclick')));
+    await settled();
+    await assertDrawn(durations, `after a reset on chart ${i}`);
+  }
+}
+
+for (const input of recordings) {
+  test(input, () => withReport([input], async (page) => {
+    const numbers = JSON.parse(gcconv('summary', input, '--format', 'json', '--columns', 'run')).runs.map(({ run }) => run);
+    for (const [index, number] of numbers.entries()) {
+      if (numbers.length > 1) await goTo(`run=${index + 1}`);
+      await checkRun(page, input, number);
+    }
+  }, { width: 700, height: 500 }));
+}
