@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(gcconv VERSION 0.1.0 LANGUAGES CXX
+project(gcconv VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Metrics and converters for garbage-collection data")
 
 option(GCCONV_TESTS "Build the tests" ON)
 option(GCCONV_WERROR "Treat compiler warnings as errors" OFF)
 option(GCCONV_UNITY "Join files into a few units, which builds and runs faster" ON)
 option(GCCONV_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+set(GCCONV_LIBRARIES "" CACHE PATH "Link statically, with the libraries that scripts/release built there")
 set(GCCONV_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -17,7 +18,14 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(cmake/Dependencies.cmake)
+add_library(gcconv_dependencies INTERFACE)
+target_include_directories(gcconv_dependencies INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
+if(GCCONV_LIBRARIES)
+  include(cmake/release/Dependencies.cmake)
+else()
+  include(cmake/Dependencies.cmake)
+endif()
 include(cmake/Options.cmake)
 include(cmake/Units.cmake)
 
@@ -30,7 +38,11 @@ add_custom_command(
 
 # Which folder may include which is checked by scripts/check-includes.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
-list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_posix\\.cc$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_windows\\.cc$")
+endif()
 gcconv_add_code(${sources})
 target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 
@@ -44,7 +56,9 @@ add_dependencies(gcconv_all gcconv_hot gcconv_warm gcconv_cold)
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_all)
 
-include(cmake/Package.cmake)
+if(NOT GCCONV_LIBRARIES)
+  include(cmake/Package.cmake)
+endif()
 
 if(GCCONV_TESTS)
   enable_testing()

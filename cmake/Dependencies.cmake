@@ -23,10 +23,7 @@ if(re2_options)
   set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_COMPILE_OPTIONS "${re2_options}")
 endif()
 
-add_library(gcconv_dependencies INTERFACE)
-target_include_directories(gcconv_dependencies INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
-target_compile_definitions(gcconv_dependencies INTERFACE GCCONV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gcconv_dependencies INTERFACE
                       Boost::program_options EXPAT::EXPAT fmt::fmt LibArchive::LibArchive
                       PkgConfig::ISAL PkgConfig::RE2 PkgConfig::ZSTD simdjson::simdjson

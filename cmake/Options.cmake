@@ -13,6 +13,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   # Clang reports libstdc++ 12's own use of a deprecated function in std::stable_sort.
   add_compile_options(-Wno-deprecated-declarations)
+  # Boost 1.74 uses std::unary_function, which libc++ no longer has.
+  add_compile_definitions(BOOST_NO_CXX98_FUNCTION_BASE=)
+endif()
+if(WIN32)
+  # A unit has more sections than a plain object file can number.
+  add_compile_options(-Wa,-mbig-obj)
 endif()
 if(GCCONV_WERROR)
   add_compile_options(-Werror)

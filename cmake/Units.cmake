@@ -63,7 +63,10 @@ function(gcconv_join_into_units target heat)
   foreach(source ${ARGN})
     file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR} ${source})
     gcconv_unit_of(${file} ${heat} unit)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    # windows.h defines many common words as macros, so files that include it stay by themselves.
+    if(NOT file MATCHES "_windows\\.cc$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    endif()
   endforeach()
 endfunction()
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 #include "cmd/system.h"
@@ -12,17 +11,11 @@
 #include "model/records/quantities.h"
 
 namespace gcconv {
-namespace {
-
-// There is nowhere to report a failure to write here.
-void put(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
-
-}  // namespace
 
 void Console::error(std::string_view message) {
   const std::scoped_lock lock(mutex_);
   wipe();
-  put(fmt::format("gcconv: {}\n", terminal_text(message)));
+  write_to_standard_error(fmt::format("gcconv: {}\n", terminal_text(message)));
 }
 
 void Console::warn(std::string_view message) {
@@ -39,7 +32,7 @@ void Console::report(const Diagnostic& diagnostic, bool is_error) {
 
 void Console::begin_progress(Count files, Bytes bytes) {
   const std::scoped_lock lock(mutex_);
-  showing_progress_ = !quiet_ && is_terminal(StandardStream::kError);
+  showing_progress_ = !quiet_ && takes_escapes(StandardStream::kError);
   next_draw_ = Clock::now() + std::chrono::seconds(1);
   files_ = files;
   bytes_ = bytes;
@@ -55,8 +48,9 @@ void Console::advance(Count files, Bytes bytes) {
   next_draw_ = Clock::now() + std::chrono::milliseconds(100);
   line_drawn_ = true;
   // Some files are read twice, to put them in order.
-  put(fmt::format("\rgcconv: {} of {}, {} of {}\x1b[K", files_done_, count_text(files_, "file"),
-                  size_text(std::min(bytes_done_, bytes_)), size_text(bytes_)));
+  write_to_standard_error(fmt::format("\rgcconv: {} of {}, {} of {}\x1b[K", files_done_,
+                                      count_text(files_, "file"),
+                                      size_text(std::min(bytes_done_, bytes_)), size_text(bytes_)));
 }
 
 void Console::clear_progress(bool for_good) {
@@ -66,7 +60,7 @@ void Console::clear_progress(bool for_good) {
 }
 
 void Console::wipe() {
-  if (std::exchange(line_drawn_, false)) put("\r\x1b[K");
+  if (std::exchange(line_drawn_, false)) write_to_standard_error("\r\x1b[K");
 }
 
 }  // namespace gcconv

@@ -91,8 +91,8 @@ class IntervalJob final : public Job {
     constexpr std::size_t kMostWaiting = 64;
     if (!interval.first.elapsed) {
       note(Problem::kNotice, interval,
-           fmt::format("has no timestamps, so it is one interval; add {}",
-                       how_to_record(Lack::kTimestamps, interval)));
+           fmt::format("has no timestamps, so it is one interval{}",
+                       remedy_for(Lack::kTimestamps, interval)));
     }
     ready_.emplace_back(metrics, interval);
     if (ready_.size() >= kMostWaiting) request_drain_();

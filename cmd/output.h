@@ -7,6 +7,7 @@
 
 #include "cmd/console.h"
 #include "cmd/exit.h"
+#include "cmd/output_file.h"
 #include "emitters/buffer.h"
 
 namespace gcconv {
@@ -50,23 +51,15 @@ class Output {
 
  private:
   void write_through(std::string_view bytes);
-  [[noreturn]] void fail();
+  void give_up_on(std::error_condition error);
 
   std::optional<std::string> path_;
   Console& console_;
   Buffer buffer_{[this] { flush(); }};
-  int descriptor_ = -1;
-  std::string target_;  // what the temporary file is renamed to
+  OutputFile file_;
   Bytes written_ = 0;
   bool terminal_ = false;
   Exit status_if_closed_ = Exit::kDone;
 };
-
-// Makes a closed pipe an error code, and lets other signals remove the temporary file first.
-void install_signal_handlers();
-
-// From now on, the first interrupt only makes stop_requested() true.
-void stop_gently_on_interrupt();
-bool stop_requested();
 
 }  // namespace gcconv

@@ -31,9 +31,7 @@ const Command& find_command(const std::string& name) {
 bool colour_wanted(ColourWhen when, bool to_terminal) {
   if (when != ColourWhen::kAuto) return when == ColourWhen::kAlways;
   const char* no_colour = std::getenv("NO_COLOR");
-  const char* terminal = std::getenv("TERM");
-  return to_terminal && (no_colour == nullptr || *no_colour == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return to_terminal && (no_colour == nullptr || *no_colour == '\0');
 }
 
 // For an option that is another command's.
@@ -82,7 +80,9 @@ Exit run(std::vector<std::string> words, Console& console, std::string& help_lin
   console.set_quiet(settings.quiet);
   Output output(settings.path, console);
   return invocation->run(
-      {console, output, std::move(operands), colour_wanted(settings.colour, output.is_terminal())});
+      {console, output, std::move(operands),
+       colour_wanted(settings.colour,
+                     output.is_terminal() && takes_escapes(StandardStream::kOutput))});
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ int run_program(int count, char** words) {
   Console console;
   std::string help_line = "gcconv --help";
   try {
-    return static_cast<int>(run({words + 1, words + count}, console, help_line));
+    return static_cast<int>(run(program_arguments(count, words), console, help_line));
   } catch (const UsageError& error) {
     console.error(std::string(error.what()) + " (see `" + help_line + "`)");
   } catch (const std::bad_alloc&) {

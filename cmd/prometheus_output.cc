@@ -46,8 +46,8 @@ void report_on_backfill(const Context& context, const prometheus::Backfill& back
             ? fmt::format(
                   "is longer than the limit of {} days; choose a part with --since and --until",
                   prometheus::Backfill::kLongestRun / 24h)
-            : fmt::format("has no dates, which a time series needs; add {}",
-                          how_to_record(Lack::kDates, run));
+            : fmt::format("has no dates, which a time series needs{}",
+                          remedy_for(Lack::kDates, run));
     context.console.report(
         {.where = {.file = run.id.source}, .message = fmt::format("run {} {}", run.id.number, why)},
         true);

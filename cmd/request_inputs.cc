@@ -111,8 +111,8 @@ JoinedRequests RequestInputs::join_to(const Context& context, const RequestLog& 
     outcome.failed = true;
     context.console.report(
         {.where = {.file = stops.run.id.source},
-         .message = fmt::format("run {} has no dates to set beside the requests; add {}",
-                                stops.run.id.number, how_to_record(Lack::kDates, stops.run))},
+         .message = fmt::format("run {} has no dates to set beside the requests{}",
+                                stops.run.id.number, remedy_for(Lack::kDates, stops.run))},
         true);
   }
   JoinSettings settings = join;

@@ -4,6 +4,8 @@
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "model/records/units.h"
 
@@ -12,6 +14,17 @@ namespace gcconv {
 enum class StandardStream : std::uint8_t { kInput, kOutput, kError };
 
 bool is_terminal(StandardStream stream);
+// Whether it is a terminal that takes the escape sequences for colour and for clearing a line.
+bool takes_escapes(StandardStream stream);
+// There is nowhere to report a failure of this.
+void write_to_standard_error(std::string_view text);
+
+// In UTF-8, without the program's name. They are those of main(), where those can hold any text.
+std::vector<std::string> program_arguments(int count, char** words);
+
+// The paths that an operand stands for, with "/" between folders. Where shells leave wildcards to
+// the program, they are expanded here. One that matches nothing is left as it is.
+std::vector<std::string> paths_named_by(const std::string& operand);
 
 // The same for every name of one file.
 struct FileId {
@@ -35,7 +48,7 @@ struct FileStatus {
 FileStatus status_of(const std::string& path);
 FileStatus status_of(StandardStream stream);
 
-// As the shell matches, except that * also matches a slash.
+// As the system matches names, except that * also matches a slash.
 bool matches_glob(const std::string& glob, const std::string& text);
 
 }  // namespace gcconv

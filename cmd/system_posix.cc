@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
+#include <cstdlib>
 
 #include "cmd/system.h"
 
@@ -28,6 +30,21 @@ FileStatus file_status(int result, const struct stat& status) {
 }  // namespace
 
 bool is_terminal(StandardStream stream) { return isatty(descriptor_of(stream)) == 1; }
+
+bool takes_escapes(StandardStream stream) {
+  const char* terminal = std::getenv("TERM");
+  return is_terminal(stream) && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+void write_to_standard_error(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+std::vector<std::string> program_arguments(int count, char** words) {
+  return {words + 1, words + count};
+}
+
+std::vector<std::string> paths_named_by(const std::string& operand) { return {operand}; }
 
 FileStatus status_of(const std::string& path) {
   struct stat status{};

@@ -48,6 +48,10 @@ class Reading {
   void report_at(Problem problem, const Position& where, std::string message) {
     diagnostics_.report(problem, where, std::move(message));
   }
+  void report_cut_off(std::string_view what, std::optional<Count> line) {
+    report(Problem::kCutOff, std::string(what) + " is cut off; all that was whole is reported",
+           line);
+  }
 
  private:
   Name source_;

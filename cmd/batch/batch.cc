@@ -71,9 +71,10 @@ class Batch {
 
   Outcome run(std::size_t threads) {
     lookahead_ = kLookahead * threads;
+    has_workers_ = threads > 1;
     context_.console.begin_progress(inputs_.files, inputs_.bytes);
     {
-      std::vector<std::jthread> workers;
+      std::vector<std::thread> workers;
       try {
         for (std::size_t i = 1; i < threads; ++i)
           workers.emplace_back([this] { work_or_give_up(); });
@@ -83,6 +84,7 @@ class Batch {
                         workers.size() + 1, threads));
       }
       work_or_give_up();
+      for (std::thread& worker : workers) worker.join();
     }
     context_.console.clear_progress(true);
     report_totals();
@@ -151,6 +153,9 @@ class Batch {
       work();
     } catch (const std::bad_alloc&) {
       context_.output.give_up(kOutOfMemory);
+    } catch (const std::exception& error) {
+      if (!has_workers_) throw;
+      context_.output.give_up(error.what());
     }
   }
 
@@ -278,6 +283,7 @@ class Batch {
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  bool has_workers_ = false;
   std::size_t lookahead_ = 0;
   std::size_t next_ = 0;  // to be read
   std::size_t turn_ = 0;  // to be completed
@@ -296,11 +302,12 @@ class Batch {
 
 Outcome run_batch(const Context& context, Inputs inputs, const MakeJob& make_job,
                   bool in_parallel) {
-  Count threads = inputs.threads.value_or(0);
-  if (!in_parallel || inputs.sources.size() < 2) threads = 1;
-  if (threads == 0) threads = std::thread::hardware_concurrency();
-  threads = std::clamp<Count>(std::min(threads, static_cast<Count>(inputs.sources.size())), 1,
-                              kMaxThreads);
+  Count allowed = inputs.threads.value_or(0);
+  if (allowed == 0) allowed = std::thread::hardware_concurrency();
+  const Count threads = std::clamp<Count>(
+      in_parallel ? std::min<Count>(allowed, std::ssize(inputs.sources)) : 1, 1, kMaxThreads);
+  // Reading stops some reads after --until, and that place must not depend on the threads.
+  inputs.settings.has_spare_thread = allowed >= 2 * threads && !inputs.selection.until;
   if (inputs.settings.follow) stop_gently_on_interrupt();
   context.output.open();
   return Batch(context, std::move(inputs), make_job).run(static_cast<std::size_t>(threads));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -98,7 +99,7 @@ class Finder {
     std::error_code error;
     for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
          entry.increment(error)) {
-      paths.push_back(entry->path());
+      paths.push_back(entry->path().generic_string());
     }
     if (error) {
       context_.console.error(fmt::format("{}: {}", folder, error.message()));
@@ -174,18 +175,21 @@ Inputs find_inputs(const Context& context, const InputSettings& settings,
   }
   if (operands.empty()) operands.emplace_back("-");
 
+  std::vector<std::string> paths;
+  for (const std::string& operand : operands)
+    std::ranges::move(paths_named_by(operand), std::back_inserter(paths));
   Finder finder(context, globs, inputs);
-  for (const std::string& operand : operands) finder.add_named(operand);
+  for (const std::string& path : paths) finder.add_named(path);
   inputs.sources = group_into_sources(finder.take_files());
 
-  const bool one_file = operands.size() == 1 && inputs.folders.empty();
+  const bool one_file = paths.size() == 1 && inputs.folders.empty();
   if (inputs.settings.follow && !one_file) throw UsageError("--follow takes one file");
   if (const std::optional<TimeBound>& until = inputs.selection.until;
       inputs.settings.follow && until && until->kind == TimeBound::Kind::kFromEnd)
     throw UsageError("a followed log has no end to count back from, but for --since");
   inputs.settings.text.prompt = inputs.settings.follow;
-  if (one_file && !inputs.settings.follow && operands.front() != "-") {
-    hint_at_siblings(context, operands.front());
+  if (one_file && !inputs.settings.follow && paths.front() != "-") {
+    hint_at_siblings(context, paths.front());
   }
   return inputs;
 }

@@ -64,6 +64,7 @@ void PackedTables::write_column(std::string_view name) {
     if (cell && (!least || *cell < *least)) least = cell;
   }
   Numbers numbers;
+  numbers.reserve(cells_.size());
   std::uint64_t scale = 0;
   for (const Cell& cell : cells_) {
     if (!cell) continue;
@@ -84,7 +85,9 @@ void PackedTables::write_column(std::string_view name) {
   }
   const int width = bytes_in_largest(numbers);
   for (int byte = 0; byte < width; ++byte) {
-    for (const std::uint64_t number : numbers) bytes_ += static_cast<char>(number >> 8 * byte);
+    bytes_.resize(bytes_.size() + numbers.size());
+    char* next = &bytes_[bytes_.size() - numbers.size()];
+    for (const std::uint64_t number : numbers) *next++ = static_cast<char>(number >> 8 * byte);
   }
   json_.row({name, value_of(numbers.size()), value_of(width), value_of(least), value_of(scale),
              as_differences});

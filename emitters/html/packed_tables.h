@@ -33,9 +33,10 @@ class PackedTables {
 
   // `add_columns` is given a function to call with each column's name and its cell for a row.
   void add_table(std::string_view name, const auto& rows, const auto& add_columns) {
+    cells_.resize(rows.size());
     const auto add_column = [&](std::string_view column, auto cell_of) {
-      cells_.clear();
-      for (const auto& row : rows) cells_.push_back(cell_of(row));
+      Cell* next = cells_.data();
+      for (const auto& row : rows) *next++ = cell_of(row);
       write_column(column);
     };
     json_.key(name).object([&] {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "model/analysis/catalog.h"
+#include "model/records/real_number.h"
 
 namespace gcconv {
 namespace {
@@ -49,13 +49,11 @@ std::optional<double> in_unit(Unit unit, double number, std::string_view suffix)
 void parse_limit(std::string_view text, bool of_changes, Condition& condition) {
   const std::string_view name = all_metrics()[condition.metric].name;
   const bool has_sign = text.starts_with('+') || text.starts_with('-');
-  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  const std::string_view suffix = digits.substr(end - digits.data());
-  if (error != std::errc() || !std::isfinite(number)) {
+  std::string_view suffix = text.substr(text.starts_with('+') ? 1 : 0);
+  const std::optional<double> taken = take_real_number(suffix);
+  if (!taken)
     throw UsageError(fmt::format("--fail-if '{}' does not end in a number", condition.text));
-  }
+  const double number = *taken;
 
   if (has_sign && suffix == "%") {
     if (!of_changes) {
@@ -140,12 +138,8 @@ std::optional<bool> Condition::holds_for(const Value& value) const {
 }
 
 std::optional<Bytes> scan_size(std::string_view text) {
-  double number = 0;
-  const auto [end, error] =
-      std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);
-  const std::optional<double> size =
-      error == std::errc() ? in_unit(Unit::kBytes, number, text.substr(end - text.data()))
-                           : std::nullopt;
+  const std::optional<double> number = take_real_number(text);
+  const std::optional<double> size = number ? in_unit(Unit::kBytes, *number, text) : std::nullopt;
   return size >= 0 && size <= static_cast<double>(kMaxBytes)
              ? std::optional(static_cast<Bytes>(*size))
              : std::nullopt;

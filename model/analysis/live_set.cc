@@ -26,7 +26,7 @@ void LiveSet::on_cycle(const Cycle& cycle) {
   if (cycle.kind == CycleKind::kYoung || cycle.kind == CycleKind::kMixed) {
     if (!after) return;
     history_.after_young.add({start, *after});
-    add_marking_floor(marking_.add_young(cycle, allocated_));
+    if (marking_.add_young(cycle, allocated_)) add_marking_floor(marking_.take_floor());
   } else if (cycle.live) {
     history_.exact.add(floor_of(*cycle.live));
   } else if (!after) {

@@ -5,7 +5,7 @@
 
 namespace gcconv {
 
-std::optional<Floor> MarkingFloors::add_young(const Cycle& cycle, double allocated) {
+bool MarkingFloors::add_young(const Cycle& cycle, double allocated) {
   const Bytes after = *cycle.heap.after;
   const bool failed = cycle.failure != Failure::kNone && cycle.failure != Failure::kPinned;
   const bool is_mixed = cycle.kind == CycleKind::kMixed;
@@ -17,13 +17,13 @@ std::optional<Floor> MarkingFloors::add_young(const Cycle& cycle, double allocat
 
   // A failure turns garbage into old regions.
   if (failed) marking_.reset();
-  if (!marking_) return std::nullopt;
+  if (!marking_) return false;
   if (marking_->collections_since++ == 0 || after < marking_->floor.size.bytes) {
     marking_->floor = {{marking_->start, after}, cycle.start, cycle.where};
     marking_->allocated_at_lowest = allocated;
   }
   // One young collection comes before the mixed ones, and one after them ends it.
-  return !is_mixed && marking_->collections_since > 1 ? take_floor() : std::nullopt;
+  return !is_mixed && marking_->collections_since > 1;
 }
 
 std::optional<Floor> MarkingFloors::add_marking(const Cycle& cycle) {

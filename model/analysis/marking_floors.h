@@ -19,9 +19,11 @@ struct Floor {
 
 class MarkingFloors {
  public:
-  // All cycles have a time. `allocated` is the run's total so far. Each result is the floor of the
-  // marking before.
-  std::optional<Floor> add_young(const Cycle& cycle, double allocated);
+  // All cycles have a time. `allocated` is the run's total so far. Returns whether the cycle ends
+  // the freeing after a marking, whose floor is then to be taken.
+  bool add_young(const Cycle& cycle, double allocated);
+  std::optional<Floor> take_floor();
+  // Returns the floor of the marking before.
   std::optional<Floor> add_marking(const Cycle& cycle);
   void add_freed_by_marking(Bytes bytes) { freed_by_marking_ += bytes; }
   // A full collection or a gap cuts the freeing short.
@@ -53,7 +55,6 @@ class MarkingFloors {
   // 0 is the latest.
   const Young& young(std::size_t age) const { return young_[(count_ - 1 - age) % kRemembered]; }
   double growth_per_byte_around(std::size_t age) const;
-  std::optional<Floor> take_floor();
 
   std::array<Young, kRemembered> young_;
   std::size_t count_ = 0;

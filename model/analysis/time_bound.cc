@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "model/records/calendar.h"
+#include "model/records/real_number.h"
 #include "model/runtimes/profile.h"
 
 namespace gcconv {
@@ -28,16 +28,13 @@ constexpr DurationUnit kDurationUnits[] = {{"ms", 1ms}, {"min", 1min}, {"s", 1s}
 std::optional<Nanos> scan_duration(std::string_view text) {
   double total = 0;
   do {
-    double count = 0;
-    const auto [end, error] =
-        std::from_chars(text.data(), text.data() + text.size(), count, std::chars_format::fixed);
-    if (error != std::errc() || !(count >= 0)) return std::nullopt;
-    text.remove_prefix(end - text.data());
+    const std::optional<double> count = take_real_number(text);
+    if (!(count >= 0)) return std::nullopt;
     const auto* unit = std::ranges::find_if(
         kDurationUnits, [&](const DurationUnit& u) { return text.starts_with(u.suffix); });
     if (unit == std::end(kDurationUnits)) return std::nullopt;
     text.remove_prefix(unit->suffix.size());
-    total += count * static_cast<double>(unit->length.count());
+    total += *count * static_cast<double>(unit->length.count());
   } while (!text.empty());
   if (total > static_cast<double>(kMaxElapsed.count())) return std::nullopt;
   return Nanos(std::llround(total));

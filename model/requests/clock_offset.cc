@@ -26,7 +26,7 @@ class SkewCounts {
   // For the skews from `least` to `most`.
   void add(Nanos least, Nanos most, double weight) {
     const Count from = std::max<Count>((least + kLargestSkew + 1ms - 1ns) / 1ms, 0);
-    const Count to = std::min((most + kLargestSkew + 1ms) / 1ms, kSkewSteps);
+    const Count to = std::min<Count>((most + kLargestSkew + 1ms) / 1ms, kSkewSteps);
     if (from >= to) return;
     changes_[from] += weight;
     changes_[to] -= weight;

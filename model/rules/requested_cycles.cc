@@ -4,12 +4,16 @@
 
 namespace gcconv {
 
+Severity severity_of_requests(const Occurrences<Cycle>& seen) {
+  const bool is_slight = seen.count < 10 && total_of(seen) < std::chrono::milliseconds(50);
+  return is_slight ? Severity::kNote : Severity::kWarning;
+}
+
 Judgement judge_explicit_gc(const Analyses& a, std::string_view call, Count least) {
   const Occurrences<Cycle>& seen = a.get<RequestedCycles>().seen;
   if (seen.count < least) return {};
-  const bool is_slight = seen.count < 10 && total_of(seen) < std::chrono::milliseconds(50);
   return finding_on(
-      seen, is_slight ? Severity::kNote : Severity::kWarning,
+      seen, severity_of_requests(seen),
       fmt::format("The program asked for a collection with {} {}.", call, how_often(seen)));
 }
 

@@ -14,6 +14,9 @@ struct RequestedCycles final : RunSink {
   Occurrences<Cycle> seen;
 };
 
+// A few short ones do no harm.
+Severity severity_of_requests(const Occurrences<Cycle>& seen);
+
 // These need RequestedCycles, which the runtime adds. `call` is how a program asks.
 Judgement judge_explicit_gc(const Analyses& a, std::string_view call, Count least = 1);
 // "explicit-gc" if those took most of the time in pauses, and otherwise `others`.

@@ -29,13 +29,7 @@ class Parser final : public LineParser {
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
-  bool read_glued(const Line& line) override {
-    const std::size_t stamp = line.text.find('@');
-    const std::size_t start =
-        stamp == std::string_view::npos ? stamp : line.text.rfind("gc ", stamp);
-    return start != std::string_view::npos && start > 0 &&
-           read({line.text.substr(start), line.number, line.terminated});
-  }
+  bool read_glued(const Line& line) override { return read_from_opening(*this, line, "gc ", "@"); }
   void note_other_output(const Line& line) override {
     if (active() && line.text.starts_with("fatal error: ") &&
         (line.text.ends_with("out of memory") || line.text.ends_with("cannot allocate memory")))

@@ -79,10 +79,7 @@ class Parser final : public LineParser {
   }
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
   bool read_glued(const Line& line) override {
-    const std::size_t title = line.text.find(" GC (");
-    const std::size_t start = title == std::string_view::npos ? title : line.text.rfind('[', title);
-    return start != std::string_view::npos && start > 0 &&
-           read({line.text.substr(start), line.number, line.terminated});
+    return read_from_opening(*this, line, "[", " GC (");
   }
   void note_other_output(const Line& line) override {
     if (run_ && contains(line.text, "Garbage-collected heap size exceeded"))

@@ -73,17 +73,7 @@ void LogRun::report_repeat() {
 }
 
 void LogRun::cut_off(std::string_view what, const Position& where) {
-  reading.report(Problem::kCutOff,
-                 fmt::format("{} is cut off; all that was whole is reported", what),
-                 where.file == reading.file() ? where.line : std::nullopt);
-}
-
-void LogRun::check_clock() {
-  if (!clock.take_fell_back()) return;
-  reading.report(Problem::kClock,
-                 "time runs backwards within one run; durations of pauses hold, but rates and "
-                 "throughput may not",
-                 line_number);
+  reading.report_cut_off(what, where.file == reading.file() ? where.line : std::nullopt);
 }
 
 void LogRun::finish() {

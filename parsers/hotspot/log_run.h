@@ -55,7 +55,7 @@ struct LogRun {
   }
 
   // Warns if the clock fell back.
-  void check_clock();
+  void check_clock() { clock.report_falling_back(reading, line_number); }
 
   // Works out from the lines so far which records the log would hold.
   void update_coverage();

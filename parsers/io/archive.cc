@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "parsers/io/utf8_locale.h"
+#include "parsers/io/archive_header.h"
 
 namespace gcconv {
 
@@ -46,28 +46,23 @@ Archive::~Archive() { archive_read_free(handle_); }
 std::optional<std::string> Archive::next() {
   if (std::exchange(in_stored_member_, false)) read_past_member();
   while (!failed_) {
-    archive_entry* entry = nullptr;
-    int status = ARCHIVE_FATAL;
-    const char* path = nullptr;
-    with_utf8_locale([&] {
-      status = archive_read_next_header(handle_, &entry);
-      if (status == ARCHIVE_OK || status == ARCHIVE_WARN) path = archive_entry_pathname(entry);
-    });
-    if (status == ARCHIVE_EOF) {
+    const ArchiveHeader header = read_archive_header(handle_);
+    if (header.status == ARCHIVE_EOF) {
       read_past_end();
       check_zip_directory();
       return std::nullopt;
     }
-    if (status != ARCHIVE_OK && status != ARCHIVE_WARN) break;
+    if (!header.was_read()) break;
     ++entries_;
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) {
+    if (archive_entry_filetype(header.entry) != AE_IFREG ||
+        archive_entry_hardlink(header.entry) != nullptr) {
       continue;
     }
     gave_data_ |= kind_ == Kind::kMembers;
     // "ZIP 1.0 (uncompressed)"
     const char* format = archive_format_name(handle_);
     in_stored_member_ = format != nullptr && std::string_view(format).ends_with("(uncompressed)");
-    return path != nullptr ? path : "(unreadable name)";
+    return header.path.value_or("(unreadable name)");
   }
   failed_ = true;
   report_failure();

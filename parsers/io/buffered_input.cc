@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
+
+#include "parsers/io/read_ahead.h"
 
 namespace gcconv {
 namespace {
@@ -15,21 +18,61 @@ constexpr std::size_t kMaxGrowth = 8;
 BufferedInput::BufferedInput(ByteSource& source)
     : source_(source),
       capacity_(kBlockSize),
-      data_(std::make_unique_for_overwrite<char[]>(capacity_ + kPadding)) {}
+      data_(std::make_unique_for_overwrite<char[]>(capacity_ + kPadding)),
+      base_(data_.get()) {}
+
+BufferedInput::~BufferedInput() = default;
+
+void BufferedInput::allow(std::unique_ptr<ReadAhead> helper) { helper_ = std::move(helper); }
+
+std::span<const std::uint16_t> BufferedInput::known_newlines(const char* piece) const {
+  return block_ != nullptr ? block_->newlines_of(piece) : std::span<const std::uint16_t>();
+}
+
+// Moves what is buffered to the start of `data_`, with at least `least` bytes free after it.
+void BufferedInput::make_room(std::size_t least, std::size_t wanted) {
+  const std::string_view kept = buffered();
+  if (kept.size() + least > capacity_) {
+    capacity_ =
+        std::clamp(wanted, std::max(capacity_, kept.size()) + kBlockSize, capacity_ * kMaxGrowth);
+    auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + kPadding);
+    kept.copy(larger.get(), kept.size());
+    data_ = std::move(larger);
+  } else if (kept.data() != data_.get()) {
+    std::memmove(data_.get(), kept.data(), kept.size());
+  }
+  base_ = data_.get();
+  begin_ = 0;
+  end_ = kept.size();
+}
+
+bool BufferedInput::take_block(std::size_t wanted) {
+  static_assert(ReadyBlock::kSize <= kBlockSize);
+  const ReadyBlock* next = helper_->take();
+  ended_ = next == nullptr;
+  if (ended_) return false;
+  block_ = next;
+  if (const std::string_view kept = buffered(); kept.size() <= ReadyBlock::kRoomInFront) {
+    char* const front = block_->data() - kept.size();
+    kept.copy(front, kept.size());
+    base_ = front;
+    begin_ = 0;
+    end_ = kept.size();
+  } else {
+    make_room(block_->size, wanted);
+    std::memcpy(data_.get() + end_, block_->data(), block_->size + kPadding);
+  }
+  end_ += block_->size;
+  return true;
+}
 
 bool BufferedInput::fill_towards(std::size_t wanted) {
   if (ended_) return false;
-  const std::size_t size = end_ - begin_;
-  if (size == capacity_) {
-    capacity_ = std::clamp(wanted, capacity_ + kBlockSize, capacity_ * kMaxGrowth);
-    auto larger = std::make_unique_for_overwrite<char[]>(capacity_ + kPadding);
-    std::memcpy(larger.get(), data_.get(), size);
-    data_ = std::move(larger);
-  } else if (begin_ > 0) {
-    std::memmove(data_.get(), data_.get() + begin_, size);
-  }
-  begin_ = 0;
-  end_ = size;
+  // A thread costs more than a small input takes.
+  constexpr std::uint64_t kReadAlone = std::uint64_t{2} << 20;
+  if (helper_ && !helper_reads_ && offset_ >= kReadAlone) helper_reads_ = helper_->start(source_);
+  if (helper_reads_) return take_block(wanted);
+  make_room(1, wanted);
   const std::size_t added = source_.read({data_.get() + end_, capacity_ - end_});
   end_ += added;
   std::memset(data_.get() + end_, 0, kPadding);

@@ -4,11 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "parsers/io/byte_source.h"
 
 namespace gcconv {
+
+class ReadAhead;
+struct ReadyBlock;
 
 // Views that it returns are valid until the next fill, peek or read. It is a ByteSource itself, so
 // that a decoder can take over after the magic number was peeked at.
@@ -18,9 +22,16 @@ class BufferedInput final : public ByteSource {
   static constexpr std::size_t kPadding = 64;
 
   explicit BufferedInput(ByteSource& source);
+  ~BufferedInput() override;
+
+  // Lets `helper` take over the reading, once the input turns out to be large.
+  void allow(std::unique_ptr<ReadAhead> helper);
+  // What find_newlines() would give for the piece of buffered() that starts at `piece`, if the
+  // helper has found that already. Else its data is null.
+  std::span<const std::uint16_t> known_newlines(const char* piece) const;
 
   // What has been read from the source and not yet consumed.
-  std::string_view buffered() const { return {data_.get() + begin_, end_ - begin_}; }
+  std::string_view buffered() const { return {base_ + begin_, end_ - begin_}; }
 
   // Reads from the source once more. False at the end of the input.
   bool fill() { return fill_towards(2 * capacity_); }
@@ -46,14 +57,20 @@ class BufferedInput final : public ByteSource {
 
  private:
   bool fill_towards(std::size_t wanted);
+  void make_room(std::size_t least, std::size_t wanted);
+  bool take_block(std::size_t wanted);
 
   ByteSource& source_;
   std::size_t capacity_;
   std::unique_ptr<char[]> data_;
+  const char* base_;  // `data_`, or within the helper's block
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::uint64_t offset_ = 0;
   bool ended_ = false;
+  std::unique_ptr<ReadAhead> helper_;
+  bool helper_reads_ = false;
+  const ReadyBlock* block_ = nullptr;  // the helper's latest
 };
 
 }  // namespace gcconv

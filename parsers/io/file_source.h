@@ -4,6 +4,7 @@
 #include <string>
 
 #include "parsers/io/byte_source.h"
+#include "parsers/io/open_file.h"
 
 namespace gcconv {
 
@@ -26,23 +27,17 @@ class FileSource final : public ByteSource {
  public:
   // "-" is standard input. With `follow`, a regular file ends only once it was rotated away.
   FileSource(const std::string& path, Waiter& waiter, bool follow = false);
-  FileSource(const FileSource&) = delete;
-  FileSource& operator=(const FileSource&) = delete;
-  ~FileSource() override;
 
   std::size_t read(std::span<char> into) override;
 
  private:
-  std::size_t read_once(std::span<char> into) const;
   bool wait_for_pipe();
   std::size_t read_growth(std::span<char> into);
-  bool rotated_away() const;
 
-  std::string path_;
+  OpenFile file_;
   Waiter& waiter_;
-  int descriptor_ = 0;
-  bool regular_ = false;
-  bool follow_ = false;
+  bool regular_;
+  bool follow_;
 };
 
 }  // namespace gcconv

@@ -40,6 +40,7 @@ class Jvm {
     Failure failure = Failure::kNone;  // for the next global cycle to work in it
   };
 
+  // Tags: jvm.cc.
   bool read_frequent(const Tag& tag, const Line& line);
   bool read_cause(const Tag& tag, const Line& line);
   void read_detail(const Tag& tag);
@@ -48,9 +49,10 @@ class Jvm {
   void read_sizes(const Tag& tag, Occupancy& sizes) const;
   void read_operation(const Tag& tag, const Line& line);
   void read_quanta(const Tag& tag);
-
   Stamp stamp(const Tag& tag);
   void count(SampleKind kind) { run.sample(kind, 1, run.info.last); }
+
+  // Pauses and cycles: open_cycles.cc.
   void begin_stop(const Tag& tag, const Line& line);
   void end_stop(const Tag& tag, const Line& line);
   void share_out(Pause& pause);

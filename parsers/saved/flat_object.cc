@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "model/records/calendar.h"
+#include "model/records/real_number.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/text/cursor.h"
 
@@ -23,6 +24,13 @@ bool scan_number(const FlatObject::Member& member, Number& number) {
   const char* const end = std::to_address(member.text.end());
   const auto [stop, error] = std::from_chars(std::to_address(member.text.begin()), end, number);
   return !member.is_string && error == std::errc() && stop == end;
+}
+
+bool scan_number(const FlatObject::Member& member, double& number) {
+  std::string_view rest = member.text;
+  const std::optional<double> taken = take_real_number(rest);
+  number = taken.value_or(number);
+  return !member.is_string && taken && rest.empty();
 }
 
 // Exact for plain decimals. Tools such as jq may have rewritten a small one with an exponent.

@@ -1,8 +1,25 @@
 #include "parsers/sources/opener.h"
 
+#include <functional>
 #include <utility>
 
+#include "parsers/io/read_ahead.h"
+
 namespace gcconv {
+
+std::unique_ptr<Decoded> Opener::decode(const InputFile& file, const OnDamage& on_damage) const {
+  if (file.open_member) return std::make_unique<Decoded>(file.open_member(), on_damage);
+  const std::string path(file.path.view());
+  if (how_ != FileReading::kAhead || !file.rereadable) {
+    return std::make_unique<Decoded>(
+        std::make_unique<FileSource>(path, waiter_, how_ == FileReading::kFollowing), on_damage);
+  }
+  auto helper = std::make_unique<ReadAhead>(waiter_, on_damage);
+  auto content = std::make_unique<Decoded>(std::make_unique<FileSource>(path, *helper),
+                                           std::bind_front(&ReadAhead::on_damage, helper.get()));
+  content->input().allow(std::move(helper));
+  return content;
+}
 
 OnDamage Opener::damage_in(Name file) const {
   return [this, file](Problem problem, std::string message) {

@@ -1,6 +1,7 @@
 // Opens the files of a source, and undoes their compression and encoding.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
@@ -12,11 +13,17 @@
 
 namespace gcconv {
 
+// How files on disk are read.
+enum class FileReading : std::uint8_t {
+  kPlain,
+  kAhead,      // a large one, on a second thread
+  kFollowing,  // one ends only once it was rotated away
+};
+
 class Opener {
  public:
-  // With `follow`, a file on disk ends only once it was rotated away.
-  Opener(Diagnostics& diagnostics, Waiter& waiter, bool follow)
-      : diagnostics_(diagnostics), waiter_(waiter), follow_(follow) {}
+  Opener(Diagnostics& diagnostics, Waiter& waiter, FileReading how)
+      : diagnostics_(diagnostics), waiter_(waiter), how_(how) {}
 
   // These throw InputError.
   std::unique_ptr<Decoded> open(const InputFile& file) const {
@@ -40,17 +47,11 @@ class Opener {
   using Paths = std::set<std::string_view>;  // views of Names
   static bool has_file_or_member(const Paths& paths, Name file);
 
-  std::unique_ptr<Decoded> decode(const InputFile& file, const OnDamage& on_damage) const {
-    std::unique_ptr<ByteSource> bytes =
-        file.open_member
-            ? file.open_member()
-            : std::make_unique<FileSource>(std::string(file.path.view()), waiter_, follow_);
-    return std::make_unique<Decoded>(std::move(bytes), on_damage);
-  }
+  std::unique_ptr<Decoded> decode(const InputFile& file, const OnDamage& on_damage) const;
 
   Diagnostics& diagnostics_;
   Waiter& waiter_;
-  bool follow_;
+  FileReading how_;
   // Notes on what was reported. They change nothing about how files are opened.
   mutable Paths cut_off_;
   mutable Paths not_unpacked_;

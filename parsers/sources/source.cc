@@ -99,17 +99,17 @@ std::vector<Source> group_into_sources(std::vector<InputFile> files) {
 std::vector<std::string> rotated_siblings(const std::string& path) {
   namespace fs = std::filesystem;
   const fs::path folder = fs::path(path).parent_path();
-  const std::string own_name = fs::path(path).filename();
+  const std::string own_name = fs::path(path).filename().string();
   const RotatedName own = rotated_name(own_name);
   std::vector<std::string> siblings;
   std::error_code error;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
        !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename();
+    const std::string name = entry->path().filename().string();
     if (name == own_name || !name.starts_with(own.base)) continue;
     const RotatedName other = rotated_name(name);
     if (other.base == own.base && (other.numbered || own.numbered)) {
-      siblings.push_back(folder / name);
+      siblings.push_back((folder / name).generic_string());
     }
   }
   return siblings;

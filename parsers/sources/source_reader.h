@@ -18,7 +18,13 @@ class LogReader;
 struct ReadSettings {
   TextSettings text;  // its `only` takes the place of detection for every format
   bool follow = false;
+  bool has_spare_thread = false;
   AdmitsMember admits = [](auto, auto) { return true; };
+
+  FileReading file_reading() const {
+    if (follow) return FileReading::kFollowing;
+    return has_spare_thread ? FileReading::kAhead : FileReading::kPlain;
+  }
 };
 
 // Never throws InputError: what went wrong is in the diagnostics, and the rest is still read.
@@ -32,7 +38,7 @@ class SourceReader final : private Waiter {
         destination_(destination),
         diagnostics_(diagnostics),
         waiter_(waiter),
-        opener_(diagnostics, *this, settings.follow) {}
+        opener_(diagnostics, *this, settings.file_reading()) {}
 
   void read(const Source& source);
 

@@ -72,4 +72,15 @@ bool read_until_foreign(Parser& parser, LineBlock& lines) {
   return false;
 }
 
+// For read_glued(): reads from the last `opening` before the first `mark`, unless the line starts
+// there.
+inline bool read_from_opening(LineParser& parser, const Line& line, std::string_view opening,
+                              std::string_view mark) {
+  const std::size_t found = line.text.find(mark);
+  const std::size_t start =
+      found == std::string_view::npos ? found : line.text.rfind(opening, found);
+  return start != std::string_view::npos && start > 0 &&
+         parser.read({line.text.substr(start), line.number, line.terminated});
+}
+
 }  // namespace gcconv

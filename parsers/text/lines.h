@@ -5,11 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 
 #include "model/records/diagnostics.h"
 #include "parsers/io/buffered_input.h"
-#include "parsers/text/newlines.h"
+#include "parsers/io/newlines.h"
 
 namespace gcconv {
 
@@ -79,8 +80,11 @@ void split_lines(BufferedInput& input, const OnBlock& on_block, const OnLine& on
     for (std::size_t from = searched; from < block.size(); from += kNewlinePieceSize) {
       const std::string_view piece = block.substr(from, kNewlinePieceSize);
       lines.piece_ = piece.data();
-      lines.newline_ = offsets.data();
-      lines.end_of_newlines_ = offsets.data() + find_newlines(piece, offsets.data());
+      std::span<const std::uint16_t> newlines = input.known_newlines(piece.data());
+      if (newlines.data() == nullptr)
+        newlines = {offsets.data(), find_newlines(piece, offsets.data())};
+      lines.newline_ = newlines.data();
+      lines.end_of_newlines_ = newlines.data() + newlines.size();
       on_block(lines);
     }
     const char* const begin = lines.rest_;

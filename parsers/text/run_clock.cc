@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "parsers/reading.h"
+
 namespace gcconv {
 namespace {
 
@@ -104,6 +106,12 @@ bool RunClock::goes_back_at(const LineTime& time) const {
   return elapsed_at(time, elapsed) && elapsed < latest_ - kJitter;
 }
 
-bool RunClock::take_fell_back() { return std::exchange(fell_back_, false); }
+void RunClock::report_falling_back(Reading& reading, std::optional<Count> line) {
+  if (!std::exchange(fell_back_, false)) return;
+  reading.report(Problem::kClock,
+                 "time runs backwards within one run; durations of pauses hold, but rates and "
+                 "throughput may not",
+                 line);
+}
 
 }  // namespace gcconv

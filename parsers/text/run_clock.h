@@ -8,6 +8,8 @@
 
 namespace gcconv {
 
+class Reading;
+
 // Turns the times on lines into Stamps, and keeps the run's first and last.
 class RunClock {
  public:
@@ -26,8 +28,8 @@ class RunClock {
   // explain.
   bool goes_back_at(const LineTime& time) const;
 
-  // Whether the clock fell back since the last call.
-  bool take_fell_back();
+  // Warns if the clock fell back since the last call.
+  void report_falling_back(Reading& reading, std::optional<Count> line = std::nullopt);
 
  private:
   enum class Basis : std::uint8_t { kNone, kUptime, kRelative, kWall };

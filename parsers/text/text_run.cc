@@ -60,10 +60,7 @@ void TextRun::report_missing(const Stamp& since, const Stamp& next, const Line& 
 }
 
 void TextRun::report_unread(const Line& line) {
-  if (!line.terminated) {
-    return reading_.report(Problem::kCutOff, "a line is cut off; all that was whole is reported",
-                           line.number);
-  }
+  if (!line.terminated) return reading_.report_cut_off("a line", line.number);
   ++info.unrecognized_lines;
   allocation.interrupt();
   constexpr std::size_t kShown = 100;
@@ -80,11 +77,7 @@ void TextRun::report_repeat(const Line& line) const {
 }
 
 void TextRun::finish() {
-  if (clock_.take_fell_back()) {
-    reading_.report(Problem::kClock,
-                    "time runs backwards within one run; durations of pauses hold, but rates and "
-                    "throughput may not");
-  }
+  clock_.report_falling_back(reading_);
   sink->finish(info);
 }
 

@@ -94,12 +94,7 @@ bool Parser::read(const Line& line) {
   return is_trace;
 }
 
-bool Parser::read_glued(const Line& line) {
-  const std::size_t stamp = line.text.find(" ms: ");
-  const std::size_t start = stamp == std::string_view::npos ? stamp : line.text.rfind('[', stamp);
-  return start != std::string_view::npos && start > 0 &&
-         read({line.text.substr(start), line.number, line.terminated});
-}
+bool Parser::read_glued(const Line& line) { return read_from_opening(*this, line, "[", " ms: "); }
 
 bool Parser::read_record(const Line& line) {
   Cursor in(line.text);

@@ -73,9 +73,11 @@ export const drawnStops = () => page.evaluate(() => {
     const { x: across, y: up } = plot.scales;
     const middle = (Math.max(x, across.min) + Math.min(end, across.max)) / 2;
     const [left, top] = [plot.valToPos(middle, 'x', true), plot.valToPos(Math.max(y, up.min), 'y', true)];
-    const [red, green, blue, alpha] = image.data.subarray(4 * (Math.floor(top) * image.width + Math.floor(left)));
-    // The grid is pale, and all else is transparent.
-    const painted = alpha > 128 && Math.min(red, green, blue) < 200;
+    // The grid is pale, and all else is transparent. The point lies between four pixels.
+    const painted = [[0, 0], [0, 1], [1, 0], [1, 1]].some(([back, above]) => {
+      const [red, green, blue, alpha] = image.data.subarray(4 * ((Math.round(top) - above) * image.width + Math.round(left) - back));
+      return alpha > 128 && Math.min(red, green, blue) < 200;
+    });
     return { label, start: x, duration: y, visible: painted && middle >= across.min && middle <= across.max && y <= up.max && (y >= up.min || y === 0) };
   }));
 });

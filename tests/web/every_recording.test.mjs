@@ -15,9 +15,9 @@ const recordings = fs.readdirSync(testdata, { recursive: true })
   .filter((_name, i) => i % shards === shard - 1);
 assert.ok(recordings.length > 200 / shards);
 
-function listedStops(input, number) {
-  const { stops } = JSON.parse(gcconv('top', input, '--limit', '1000000', '--format', 'json', '--columns', 'run,duration_ms'));
-  return stops.filter(({ run }) => run === number).map((stop) => Math.round(stop.duration_ms * 1e6));
+function listedStops(input, { source, run }) {
+  const { stops } = JSON.parse(gcconv('top', input, '--limit', '1000000', '--format', 'json', '--columns', 'source,run,duration_ms'));
+  return stops.filter((stop) => stop.source === source && stop.run === run).map((stop) => Math.round(stop.duration_ms * 1e6));
 }
 
 const ascending = (numbers) => [...numbers].sort((a, b) => a - b);
@@ -29,10 +29,11 @@ async function assertDrawn(durations, when) {
   return drawn;
 }
 
-async function assertFigures(args, number, when) {
+async function assertFigures(args, { source, run }, when) {
   const shown = Object.fromEntries(await figures('.tiles'));
-  const rows = summaryTexts(args, ['run', ...Object.keys(shown)]);
-  assert.deepEqual({ run: String(number), ...shown }, rows.find(({ run }) => run === String(number)), when);
+  const sources = JSON.parse(gcconv('summary', ...args, '--format', 'json', '--columns', 'source,run')).runs;
+  const row = sources.findIndex((other) => other.source === source && other.run === run);
+  assert.deepEqual({ run: String(run), ...shown }, summaryTexts(args, ['run', ...Object.keys(shown)])[row], when);
 }
 
 // Events made in the page are much quicker than the browser's own, which report.test.mjs uses.
@@ -41,10 +42,10 @@ const drag = (chart, from, to) => chart.evaluate((box, ...shares) => {
   ['pointerdown', 'pointerup'].forEach((type, i) => box.dispatchEvent(new PointerEvent(type, { pointerId: 1, clientX: left + width * shares[i] })));
 }, from, to);
 
-async function checkRun(page, input, number) {
-  const durations = listedStops(input, number);
+async function checkRun(page, input, run) {
+  const durations = listedStops(input, run);
   const all = await assertDrawn(durations, 'on load');
-  await assertFigures([input], number, 'on load');
+  await assertFigures([input], run, 'on load');
   const charts = await page.$$('.chart[aria-label*="zoom"]');
   for (const [i, chart] of charts.entries()) {
     await drag(chart, 0.05 + 0.11 * (i % 5), 0.97 - 0.09 * (i % 4));
@@ -53,7 +54,7 @@ async function checkRun(page, input, number) {
     if (!from) continue; // the run lasts a millisecond
     const inView = all.filter(({ start, duration }) => start < Math.round(to * 1e9) && start + duration >= Math.round(from * 1e9));
     await assertDrawn(inView.map(({ duration }) => duration), `from ${from} to ${to}`);
-    if (i < 2) await assertFigures([input, '--since', `+${from}s`, '--until', `+${to}s`], number, `from ${from} to ${to}`);
+    if (i < 2) await assertFigures([input, '--since', `+${from}s`, '--until', `+${to}s`], run, `from ${from} to ${to}`);
     await chart.evaluate((box) => box.dispatchEvent(new MouseEvent('dblclick')));
     await settled();
     await assertDrawn(durations, `after a reset on chart ${i}`);
@@ -62,10 +63,10 @@ async function checkRun(page, input, number) {
 
 for (const input of recordings) {
   test(input, () => withReport([input], async (page) => {
-    const numbers = JSON.parse(gcconv('summary', input, '--format', 'json', '--columns', 'run')).runs.map(({ run }) => run);
-    for (const [index, number] of numbers.entries()) {
-      if (numbers.length > 1) await goTo(`run=${index + 1}`);
-      await checkRun(page, input, number);
+    const { runs } = JSON.parse(gcconv('summary', input, '--format', 'json', '--columns', 'source,run'));
+    for (const [index, run] of runs.entries()) {
+      if (runs.length > 1) await goTo(`run=${index + 1}`);
+      await checkRun(page, input, run);
     }
   }, { width: 700, height: 500 }));
 }

@@ -28,6 +28,20 @@ function timeWithin(spans, { from, to }) {
 }
 
 /**
+ * The stopped time in `zoom`: that of the stops that start in it, less what the last has past its
+ * end, and with the rest of one that began earlier.
+ * @param {{ start: number, duration: number }[]} stops in time order
+ * @param {Span} zoom
+ * @param {number} atStart that rest, if the stop began before the report does
+ */
+function stoppedIn(stops, zoom, atStart) {
+  const inside = startingIn(stops, zoom);
+  const earlier = stops.filter(({ start }) => start < zoom.from).slice(-1);
+  const last = inside.slice(-1);
+  return totalOf(inside) - totalOf(last) + timeWithin(last, zoom) + timeWithin(earlier, zoom) + atStart;
+}
+
+/**
  * @param {number} stopped
  * @param {number} duration
  */
@@ -93,15 +107,17 @@ export function metricsInView({ run, records, zoom }) {
   const { thinned, gaps, pausedAtStart, inSafepointAtStart, allocatedAtEnd } = run.records;
   const inRun = { from: Math.max(zoom.from, run.clock.from), to: Math.min(zoom.to, run.clock.to) };
   const duration = inRun.to - inRun.from - timeWithin(gaps.map(([start, length]) => ({ start, duration: length })), inRun);
+  const { from: runStart } = run.clock;
+  const leftOf = (/** @type {number} */ overhang) => timeWithin([{ start: runStart, duration: overhang }], inRun);
   /** @type {Metrics} */
   const metrics = { duration_s: duration / 1e9, heap_max_bytes: run.metrics.heap_max_bytes };
 
   if (hasAllPauses(run)) {
-    const paused = timeWithin([{ start: run.clock.from, duration: pausedAtStart }], inRun) + timeWithin(records.pauses, zoom);
+    const paused = stoppedIn(records.pauses, zoom, leftOf(pausedAtStart));
     Object.assign(metrics, pauseMetrics(startingIn(records.pauses, zoom)), { throughput_pct: runningPercent(paused, duration) });
     if (!thinned.safepoints) {
-      const safepoints = records.stops.flatMap(({ safepoint }) => safepoint ?? []);
-      const inSafepoints = timeWithin([{ start: run.clock.from, duration: inSafepointAtStart }], inRun) + timeWithin(safepoints, zoom);
+      const safepoints = records.safepoints;
+      const inSafepoints = stoppedIn(safepoints, zoom, leftOf(inSafepointAtStart));
       const running = runningPercent(Math.max(inSafepoints, paused), duration);
       metrics.stopped_pct = running === null ? null : 100 - running;
       metrics.safepoint_total_ms = totalOf(startingIn(safepoints, zoom)) / 1e6;

@@ -96,6 +96,7 @@ async function unpackRecords({ records: packed, clock }) {
   const stalls = stopsIn(tables.stalls, packed);
   for (const stall of stalls) stall.sort = "stall";
   const stops = withPauses.concat(stopsIn(tables.safepoints, packed), stalls);
+  const safepoints = stops.flatMap(({ safepoint }) => safepoint ?? []).sort((a, b) => a.start - b.start);
   if (clock && packed.pausedAtStart > 0) {
     const rest = { start: clock.from, duration: packed.pausedAtStart, kind: KINDS.unknown, gcId: NaN, line: NaN };
     stops.push(joined([{ ...rest, name: "The end of an earlier pause", cause: "", word: "" }], undefined, ""));
@@ -105,7 +106,7 @@ async function unpackRecords({ records: packed, clock }) {
   }
   const lineOf = (/** @type {Stop} */ stop) => (stop.longest ?? stop.safepoint)?.line ?? 0;
   stops.sort((a, b) => a.start - b.start || lineOf(a) - lineOf(b));
-  return { stops, pauses, cycles: cyclesIn(tables.cycles, pauses, packed).sort((a, b) => a.end - b.end), tables };
+  return { stops, pauses, safepoints, cycles: cyclesIn(tables.cycles, pauses, packed).sort((a, b) => a.end - b.end), tables };
 }
 
 /** @type {Map<Run, Promise<Records>>} */

@@ -215,6 +215,7 @@ interface Records {
   /** In the order of their starts. */
   stops: Stop[];
   pauses: Pause[];
+  safepoints: Safepoint[];
   cycles: Cycle[];
   tables: Record<string, Table>;
 }

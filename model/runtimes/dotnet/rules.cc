@@ -7,6 +7,7 @@
 #include "model/allocations/allocation_notes.h"
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
+#include "model/rules/requested_cycles.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/dotnet/metrics.h"
 #include "model/runtimes/dotnet/profile.h"
@@ -134,7 +135,7 @@ Judgement explicit_gc(const Analyses& a) {
   if (induced.count == 0) return {};
   const std::string message =
       fmt::format("The program induced a collection {}.", how_often(induced));
-  const Severity severity = induced.count < 10 && total_of(induced) < 50ms ? kNote : kWarning;
+  const Severity severity = severity_of_requests(induced);
   if (a.get<Evidence>().not_forced * 2 <= induced.count) {
     return finding_on(induced, severity, message,
                       {"Find the caller of GC.Collect in the stacks of the GC/Triggered event, and "
@@ -144,8 +145,7 @@ Judgement explicit_gc(const Analyses& a) {
       induced, severity, message + " Most were not forced to block, as after GC.AddMemoryPressure.",
       {"The stacks of the GC/Triggered event show the caller: a wrapper of native memory that "
        "calls GC.AddMemoryPressure, or else a request for a collection with blocking: false. Pool "
-       "such "
-       "wrappers, and dispose of them promptly."});
+       "such wrappers, and dispose of them promptly."});
 }
 
 Judgement blocking_gen2(const Analyses& a) {

@@ -1,4 +1,4 @@
-#include "parsers/text/newlines.h"
+#include "parsers/io/newlines.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
