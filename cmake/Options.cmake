@@ -3,6 +3,8 @@
 # Records are built with designated initialisers that leave the unknown fields out.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
+# On Arm, a fused multiply and add would round otherwise, and change the last digit of estimates.
+add_compile_options(-ffp-contract=off)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Both misfire inside libstdc++ 12's std::optional and std::string (GCC bugs 80635 and 105329).
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)

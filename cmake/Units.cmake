@@ -14,7 +14,7 @@ set(GCCONV_COLD_FILES
     "^model/runtimes/.*/(facts|hints|profile|settings)\\.cc$"
     "^model/runtimes/.*/rules/(.*_rules|heap_room|options)\\.cc$"
     "^model/runtimes/.*/sizing/(sizing|workload)\\.cc$"
-    "^parsers/(formats\\.cc$|requests/log_shape|sources/)")
+    "^parsers/(formats\\.cc$|io/folder|requests/log_shape|sources/)")
 # Code that runs for each record, but only in some commands or on uncommon inputs.
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 #include <set>
 #include <utility>
 
 #include "cmd/batch/chosen_records.h"
 #include "cmd/system.h"
+#include "parsers/io/folder.h"
 #include "parsers/text/lines.h"
 
 namespace gcconv {
@@ -95,17 +95,12 @@ class Finder {
 
   void add_folder(const std::string& folder, const FileStatus& own_status) {
     if (!visited_.insert(own_status.id).second) return;
-    std::vector<std::string> paths;
     std::error_code error;
-    for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-      paths.push_back(entry->path().generic_string());
-    }
+    const std::vector<std::string> paths = paths_in(folder, error);
     if (error) {
       context_.console.error(fmt::format("{}: {}", folder, error.message()));
       inputs_.failed = true;
     }
-    std::ranges::sort(paths);
     for (const std::string& path : paths) {
       const FileStatus status = status_of(path);
       if (status.kind == FileKind::kFolder) {

@@ -15,8 +15,9 @@ namespace {
 
 // Those of the table of runs, in the order that page/run_table.js has them in.
 constexpr auto kRowMetrics =
-    words("collector", "duration_s", "throughput_pct", "pauses", "pause_p99_ms", "pause_max_ms",
-          "cycles_full", "allocation_rate_bytes_per_s", "live_bytes", "live_growth_bytes_per_s");
+    words("collector", "duration_s", "throughput_pct", "stopped_pct", "pauses", "pause_p99_ms",
+          "pause_max_ms", "cycles_full", "allocation_rate_bytes_per_s", "live_bytes",
+          "live_growth_bytes_per_s");
 
 // Greater is worse: by the leading finding, then by the share of time paused, then the longest
 // pause.

@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <utility>
 
+#include "parsers/io/folder.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv {
@@ -97,20 +97,17 @@ std::vector<Source> group_into_sources(std::vector<InputFile> files) {
 }
 
 std::vector<std::string> rotated_siblings(const std::string& path) {
-  namespace fs = std::filesystem;
-  const fs::path folder = fs::path(path).parent_path();
-  const std::string own_name = fs::path(path).filename().string();
+  const std::string folder = path.substr(0, path.rfind('/') + 1);
+  const std::string own_name = path.substr(folder.size());
   const RotatedName own = rotated_name(own_name);
   std::vector<std::string> siblings;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
-       !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+  std::error_code ignored;
+  for (const std::string& found : paths_in(folder.empty() ? "." : folder, ignored)) {
+    const std::string name = found.substr(found.rfind('/') + 1);
     if (name == own_name || !name.starts_with(own.base)) continue;
     const RotatedName other = rotated_name(name);
-    if (other.base == own.base && (other.numbered || own.numbered)) {
-      siblings.push_back((folder / name).generic_string());
-    }
+    if (other.base == own.base && (other.numbered || own.numbered))
+      siblings.push_back(folder + name);
   }
   return siblings;
 }

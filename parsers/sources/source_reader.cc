@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <thread>
 #include <utility>
 
 #include "parsers/formats.h"
+#include "parsers/io/folder.h"
 #include "parsers/sources/rotated_set.h"
 #include "parsers/text/log_reader.h"
 
@@ -41,7 +41,7 @@ class Concatenation final : public ByteSource {
 
 // The file that a JVM writes now, after it rotated `path` away. JDK 8 moves on to a new name.
 std::optional<std::string> successor_of(const std::string& path) {
-  if (std::error_code error; std::filesystem::exists(path, error)) return path;
+  if (path_exists(path)) return path;
   for (const std::string& sibling : rotated_siblings(path)) {
     if (sibling.ends_with(".current")) return sibling;
   }

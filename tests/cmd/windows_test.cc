@@ -32,7 +32,7 @@ TEST_F(Windows, ASafepointThatStraddlesAnEdgeCountsOnBothSides) {
   EXPECT_EQ(out(stopped + "--since +1s --until +3s"), "50.0\n");
   EXPECT_EQ(out(stopped + "--since +3s --until +7s"), "25.0\n");
   EXPECT_EQ(out(stopped + "--since +2.5s --until +3.5s"), "100.0\n");
-  EXPECT_THAT(out(stopped + "--every 4s"), MatchesRegex("33.3+[0-9]*\n25.0\n0.0\n"));
+  EXPECT_THAT(out(stopped + "--every 3s"), MatchesRegex("33.3+[0-9]*\n33.3+[0-9]*\n0.0\n"));
 }
 
 TEST_F(Windows, UntilFallsAfterSince) {

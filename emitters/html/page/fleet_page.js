@@ -103,7 +103,7 @@ function verdictOn({ sharedStops, runs: all }, lanes, clock) {
   const overlap = lanes.some((a) => lanes.some((b) => a !== b && a.life.from <= b.life.from && b.life.from < a.life.to));
   if (!overlap) return [paragraph("These runs came one after another."), note(scope)];
   if (sharedStops.length === 0) {
-    return [paragraph("No long stops fell together more than chance would have it.", "message"), note(`That would point at a host or a load that the runs share. The test sees only stops of 20 ms or more, and is weak where those are frequent or the runs are few.${scope}`)];
+    return [paragraph("No long stops fell together more than chance would have it.", "message"), note(`That would point at a host or a load that the runs share. The test sees only stops of 20 ms or more, and is weak where those are frequent or the runs are few. A host that freezes a program between two stops shows only as a hole in its row.${scope}`)];
   }
   const items = sharedStops.map((shared) => {
     const { from, to } = spanOf(shared, clock);

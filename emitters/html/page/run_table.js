@@ -7,7 +7,7 @@ import { unpackJson } from "./unpack.js";
 
 /** The metrics of a RunRow. */
 const METRICS = [
-  ["collector", "Collector"], ["duration_s", "Duration"], ["throughput_pct", "Throughput"], ["pauses", "Pauses"],
+  ["collector", "Collector"], ["duration_s", "Duration"], ["throughput_pct", "Throughput"], ["stopped_pct", "Stopped"], ["pauses", "Pauses"],
   ["pause_p99_ms", "p99"], ["pause_max_ms", "Max"], ["cycles_full", "Full"],
   ["allocation_rate_bytes_per_s", "Allocation"], ["live_bytes", "Live set"], ["live_growth_bytes_per_s", "Growth"],
 ];
