@@ -64,6 +64,7 @@ class IntervalJob final : public Job {
 
   Wants wants() const override {
     Wants wanted = kWantsForMetrics;
+    wanted.every_sample = true;
     wanted.exact_dates = true;
     return wanted;
   }

@@ -35,7 +35,10 @@ class MetricRow {
 
 // Adds the analyses that the metrics of `run` are read off.
 void add_metric_analyses(Analyses& analyses, const Run& run);
-inline constexpr Wants kWantsForMetrics{
-    .phases = false, .spaces = false, .all_samples = false, .exact_dates = false};
+inline constexpr Wants kWantsForMetrics{.phases = false,
+                                        .spaces = false,
+                                        .all_samples = false,
+                                        .exact_dates = false,
+                                        .every_sample = false};
 
 }  // namespace gcconv

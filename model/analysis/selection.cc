@@ -229,7 +229,7 @@ std::unique_ptr<RunSink> SelectingDestination::open_run(const Run& run) {
         std::make_unique<Sink>(*this, run, index < surveyed_.size() ? &surveyed_[index] : nullptr);
   }
   if (run.replayed || !wants().metrics || run.runtime->with_derived_samples == nullptr) return sink;
-  return run.runtime->with_derived_samples(run, std::move(sink));
+  return run.runtime->with_derived_samples(run, wants(), std::move(sink));
 }
 
 void SelectingDestination::on_saved_summary(std::span<const NamedValue> metrics) {

@@ -58,6 +58,7 @@ class SelectingDestination final : public Destination {
   Wants wants() const override {
     Wants wanted = next_.wants();
     wanted.exact_dates |= selection_.has_window();
+    wanted.every_sample |= selection_.has_window();
     return wanted;
   }
   std::unique_ptr<RunSink> open_run(const Run& run) override;

@@ -99,6 +99,7 @@ struct Wants {
   bool exact_dates = true;   // else a record's date may be worked out from its uptime
   bool allocations = false;  // and so stacks, which cost time and memory
   bool needs_gc = true;      // else a profiler's recording of allocations alone is a run too
+  bool every_sample = true;  // else of those that fold to their last value, the last will do
 };
 
 inline constexpr Wants kWantsNoDetail{false, false, false, false};

@@ -98,7 +98,7 @@ struct RuntimeProfile {
   std::string_view (*how_to_record)(Lack lack, const Run& run) = nullptr;
 
   // Puts a sink before `next` that adds samples worked out from the records. May be null.
-  std::unique_ptr<RunSink> (*with_derived_samples)(const Run& run,
+  std::unique_ptr<RunSink> (*with_derived_samples)(const Run& run, const Wants& wants,
                                                    std::unique_ptr<RunSink> next) = nullptr;
 
   // Its own metrics, and the analyses that they are read off. Both may be null.

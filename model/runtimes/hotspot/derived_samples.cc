@@ -56,26 +56,45 @@ void DerivedSamples::zgc(const Cycle& cycle) {
   previous_.old_end = *cycle.start.elapsed + cycle.duration.value_or(Nanos{});
 }
 
+void DerivedSamples::finish(const Run& run) {
+  if (!every_sample_) emit_last_of_cms_young();
+  ForwardingSink::finish(run);
+}
+
 void DerivedSamples::cms_young(const Cycle& cycle) {
+  // Passing these seven on after each young collection is a twelfth of the work on a CMS log.
+  const auto add = [&](SampleName kind, DecayingAverage& average, double value) {
+    average.add(value);
+    if (every_sample_) emit(kind, *average.value());
+  };
   const std::optional<Nanos> last_start = std::exchange(previous_.young_start, cycle.start.elapsed);
-  if (last_start && cycle.start.elapsed > last_start) {
-    emit("cms_young_period_ms", young_period_.add(to_millis(*cycle.start.elapsed - *last_start)));
-  }
-  if (cycle.duration) {
-    emit("cms_young_duration_ms", young_duration_.add(to_millis(*cycle.duration)));
-  }
-  if (cycle.promoted) {
-    emit("cms_young_promoted_bytes", promoted_.add(static_cast<double>(*cycle.promoted)));
-  }
+  if (last_start && cycle.start.elapsed > last_start)
+    add("cms_young_period_ms", young_period_, to_millis(*cycle.start.elapsed - *last_start));
+  if (cycle.duration) add("cms_young_duration_ms", young_duration_, to_millis(*cycle.duration));
+  if (cycle.promoted)
+    add("cms_young_promoted_bytes", promoted_, static_cast<double>(*cycle.promoted));
 
   // While a sweep runs, the old generation shrinks between pauses and the growth cannot be told.
   const Occupancy& old = cycle.spaces[kOldSpace];
   const std::optional<Bytes> last_old = std::exchange(previous_.old_after_young, old.after);
-  if (last_old && old.before >= last_old) {
-    emit("cms_direct_allocated_bytes",
-         direct_allocated_.add(static_cast<double>(*old.before - *last_old)));
-  }
+  if (last_old && old.before >= last_old)
+    add("cms_direct_allocated_bytes", direct_allocated_,
+        static_cast<double>(*old.before - *last_old));
+  if (every_sample_) emit_cms_rates();
+}
 
+void DerivedSamples::emit_last_of_cms_young() {
+  const auto emit_last = [&](SampleName kind, const DecayingAverage& average) {
+    if (average.value()) emit(kind, *average.value());
+  };
+  emit_last("cms_young_period_ms", young_period_);
+  emit_last("cms_young_duration_ms", young_duration_);
+  emit_last("cms_young_promoted_bytes", promoted_);
+  emit_last("cms_direct_allocated_bytes", direct_allocated_);
+  emit_cms_rates();
+}
+
+void DerivedSamples::emit_cms_rates() {
   if (!young_period_.value() || !promoted_.value()) return;
   const double per_second = 1000 / *young_period_.value();
   emit("cms_promotion_rate_bytes_per_s", *promoted_.value() * per_second);

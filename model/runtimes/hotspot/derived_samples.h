@@ -27,11 +27,12 @@ class DecayingAverage {
 // Passes every record on, and adds samples after each cycle.
 class DerivedSamples final : public ForwardingSink {
  public:
-  DerivedSamples(const Run& run, std::unique_ptr<RunSink> next)
-      : ForwardingSink(std::move(next)), run_(run) {}
+  DerivedSamples(const Run& run, const Wants& wants, std::unique_ptr<RunSink> next)
+      : ForwardingSink(std::move(next)), run_(run), every_sample_(wants.every_sample) {}
 
   void on_cycle(const Cycle& cycle) override;
   void on_marker(const Marker& marker) override;
+  void finish(const Run& run) override;
 
  private:
   static constexpr double kCmsWeight = 0.5;  // CMSExpAvgFactor
@@ -40,11 +41,14 @@ class DerivedSamples final : public ForwardingSink {
   void zgc(const Cycle& cycle);
   void cms(const Cycle& cycle);
   void cms_young(const Cycle& cycle);
+  void emit_last_of_cms_young();
+  void emit_cms_rates();
   void cms_background(const Cycle& cycle);
   void shenandoah(const Cycle& cycle);
   void emit(SampleName kind, double value, Name detail = {});
 
   const Run& run_;
+  bool every_sample_;
   Sample sample_;  // has the time and id of the latest cycle
   // What the next cycle is measured from. Missing records make it all unknown.
   struct Previous {

@@ -42,9 +42,10 @@ constexpr SampleChart kSampleCharts[] = {
     {"How fast the old generation fills", kFillingLines},
 };
 
-std::unique_ptr<RunSink> with_derived_samples(const Run& run, std::unique_ptr<RunSink> next) {
+std::unique_ptr<RunSink> with_derived_samples(const Run& run, const Wants& wants,
+                                              std::unique_ptr<RunSink> next) {
   if (run.format->is_fragment()) return next;
-  return std::make_unique<DerivedSamples>(run, std::move(next));
+  return std::make_unique<DerivedSamples>(run, wants, std::move(next));
 }
 
 // Generational ZGC's first level of phases only names the generation.

@@ -187,12 +187,23 @@ bool Jdk8Parser::piece(Cursor& in) {
       if (Cursor c = in;
           (inside(Bracket::kYoung) || inside(Bracket::kOld)) && c.skip(": ") && sizes(c)) {
         in = c;
+        usual_end_of_record(in);
         return true;
       }
       return false;
     default:
       return is_digit(in.peek()) ? sizes(in) : words(in);
   }
+}
+
+// ", 0.0025720 secs] 24637K->23030K(48960K), 0.0026630 secs]", after a generation's
+// sizes. read_rest() would take the same pieces, but only after trying what else each could be.
+void Jdk8Parser::usual_end_of_record(Cursor& in) {
+  if (!duration(in)) return;
+  Cursor c = in;
+  if (!c.skip(" ") || jdk8::may_be_prefix(c) || !is_digit(c.peek()) || !sizes(c)) return;
+  in = c;
+  duration(in);
 }
 
 bool Jdk8Parser::words(Cursor& in) {

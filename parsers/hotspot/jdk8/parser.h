@@ -60,6 +60,7 @@ class Jdk8Parser final : public LineParser {
   void skip_indent(Cursor& in);
   void end_line();
   bool piece(Cursor& in);
+  void usual_end_of_record(Cursor& in);
   bool words(Cursor& in);
   bool header(Cursor& in);
   bool stopped_time(Cursor& in);

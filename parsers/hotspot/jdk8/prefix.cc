@@ -60,6 +60,27 @@ bool scan_uptime(Cursor& in, bool at_boundary, Nanos& uptime) {
   return true;
 }
 
+bool skip_same_again(Cursor& in, const DateAndUptime& latest) {
+  // Two comparisons of a fixed size, which overlap, are much quicker than one of any size.
+  constexpr std::size_t kHead = DateAndUptime::kLeastLength;
+  constexpr std::size_t kTail = std::tuple_size_v<decltype(latest.text)> - kHead;
+  const char* const text = in.rest().data();
+  const std::size_t tail = latest.length - kTail;
+  const bool is_same = latest.length > 0 && in.left() >= latest.length &&
+                       std::memcmp(text + tail, &latest.text[tail], kTail) == 0 &&
+                       std::memcmp(text, latest.text.data(), kHead) == 0;
+  if (is_same) in.advance(latest.length);
+  return is_same;
+}
+
+void remember(std::string_view text, Nanos uptime, DateAndUptime& latest) {
+  if (text.size() < DateAndUptime::kLeastLength || text.size() > latest.text.size() ||
+      !text.ends_with(": "))
+    return;
+  latest.length = text.copy(latest.text.data(), text.size());
+  latest.uptime = uptime;
+}
+
 // "#0: "
 bool scan_id(Cursor& in, GcId& id) {
   Cursor c = in;
@@ -72,10 +93,17 @@ bool scan_id(Cursor& in, GcId& id) {
 
 // The parts are written in place: copying a Prefix that was just filled stalls the processor.
 bool scan_prefix(Cursor& in, bool at_boundary, Prefix& prefix) {
-  Nanos uptime{};
+  Nanos uptime = prefix.latest_both.uptime;
+  bool dated = true;
+  bool timed = true;
+  if (const std::string_view text = in.rest(); !skip_same_again(in, prefix.latest_both)) {
+    prefix.latest_both.length = 0;
+    dated = scan_date(in, prefix.latest_date);
+    timed = scan_uptime(in, dated || at_boundary, uptime);
+    if (dated && timed)
+      remember(text.substr(0, text.size() - in.left()), uptime, prefix.latest_both);
+  }
   GcId id = 0;
-  const bool dated = scan_date(in, prefix.latest_date);
-  const bool timed = scan_uptime(in, dated || at_boundary, uptime);
   const bool numbered = scan_id(in, id);
   if (!dated && !timed && !numbered) return false;
 

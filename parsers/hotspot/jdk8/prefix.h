@@ -15,6 +15,15 @@ struct Date {
   std::chrono::minutes zone{};
 };
 
+// "2022-08-01T17:16:33.170+0000: 0.169: "
+struct DateAndUptime {
+  static constexpr std::size_t kLeastLength = 32;
+
+  std::array<char, kLeastLength + 16> text{};
+  std::size_t length = 0;
+  Nanos uptime{};
+};
+
 // Each part has a flag of its own, so any may be missing.
 struct Prefix {
   LineTime time;
@@ -24,7 +33,9 @@ struct Prefix {
   // The pieces that have yet to take it. Two threads can stamp before either writes its record.
   int takers = 0;
   bool taken = false;
-  Date latest_date;  // kept because the brackets inside a record mostly repeat it
+  // Kept because the brackets inside a record, and the safepoint after it, mostly repeat them.
+  Date latest_date;
+  DateAndUptime latest_both;  // if it has a length, its date is `latest_date`
 
   void take() {
     taken = true;
