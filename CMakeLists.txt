@@ -44,7 +44,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_windows\\.cc$")
 endif()
 gcconv_add_code(${sources})
-target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
+target_sources(gcconv_warm PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 
 # Of a template that several units instantiate, the linker keeps the first copy. So the hot code
 # must come first.

@@ -4,10 +4,10 @@
 # Code that runs only once for each file, run or command. It is hardly optimised.
 set(GCCONV_COLD_FILES
     "^cmd/"
-    "^emitters/html/(report|compared_runs|run_facts_json|run_answers_json)\\.cc$"
+    "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
     "^emitters/(text/.*|table/table_writer)\\.cc$"
-    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|leak_outlook|live_trend|pool|time_bound)\\.cc$"
-    "^model/records/(diagnostics|quantities|usage_error)\\.cc$"
+    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|leak_outlook|live_trend|pool|shared_stops|time_bound)\\.cc$"
+    "^model/records/(diagnostics|quantities|real_number|usage_error)\\.cc$"
     "^model/allocations/allocation_notes\\.cc$"
     "^model/requests/(latency_verdict|request_join)\\.cc$"
     "^model/(rules|runtimes)/[^/]*$"
@@ -19,7 +19,7 @@ set(GCCONV_COLD_FILES
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
     "^model/allocations/(ranking|site_growth)\\.cc$"
-    "^model/analysis/(intervals|shared_stops)\\.cc$"
+    "^model/analysis/(floor_shapes|intervals)\\.cc$"
     "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
     "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/)")
 # All else is hot: it runs for each line or event.
@@ -41,16 +41,11 @@ endfunction()
 # too, in the compiler and in clang-tidy alike. So the files of a target are joined into a few units.
 # The price is that names private to a file must be unique in its unit.
 function(gcconv_unit_of file heat result)
-  if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+|cmd/commands)/")
-    # The commands are by themselves, so that an edit to one rebuilds quickly.
+  if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+)/")
     set(unit ${CMAKE_MATCH_1})
-  elseif(heat STREQUAL "hot" AND file MATCHES "^(parsers/(dotnet|hotspot|jfr))/")
-    set(unit ${CMAKE_MATCH_1})
-  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/([a-z0-9]+)/" AND NOT CMAKE_MATCH_1 MATCHES "^(io|requests|text)$")
-    # The other runtimes' readers are small, and each has a namespace of its own.
-    set(unit runtimes)
-  elseif(file MATCHES "^(cmd|parsers)/" AND NOT heat STREQUAL "hot")
-    set(unit inputs)
+  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/" AND NOT file MATCHES "^parsers/(io|requests|text)/")
+    # Each format has a namespace of its own. This makes four units in all, and two cores finish together.
+    set(unit formats)
   else()
     set(unit common)
   endif()
@@ -80,7 +75,8 @@ function(gcconv_add_code)
   set(hot_level -O3)
   set(warm_level -O1)
   set(cold_level -Og)
-  foreach(heat hot warm cold)
+  # In this order, as the longest should start first.
+  foreach(heat hot cold warm)
     add_library(gcconv_${heat} OBJECT ${${heat}_sources})
     target_link_libraries(gcconv_${heat} PUBLIC gcconv_dependencies)
     target_compile_options(gcconv_${heat} PRIVATE $<$<CONFIG:Release>:${${heat}_level}>)

@@ -22,8 +22,7 @@ class Analyses : public UniformSink<Analyses> {
     Analysis& analysis = *owned;
     // The joiner goes first, so that its last stops are out before the analysis is finished.
     if constexpr (std::derived_from<Analysis, StopSink>) joiner().add_sink(analysis);
-    std::apply([&](const auto&... kinds) { (subscribe(analysis, kinds), ...); },
-               kRecordKindsOf<Analysis>);
+    with_record_kinds_of<Analysis>([&](auto... kinds) { (subscribe(analysis, kinds), ...); });
     entries_.push_back({&kTypeTag<Analysis>, std::move(owned)});
     return analysis;
   }

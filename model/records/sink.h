@@ -46,18 +46,20 @@ struct RecordKind {
   void (Owner::*take)(const Record&);
 };
 
-// Every kind of record. A new one also needs a method in RunSink above and in UniformSink below,
-// and its fields in fields.h. It is then filtered by time, saved and read back with no more code.
+// Calls `visit` with every kind of record. A new one also needs a method in RunSink above and in
+// UniformSink below, and its fields in fields.h. It is then filtered by time, saved and read back
+// with no more code.
 template <typename Sink>
-inline constexpr std::tuple kRecordKindsOf{
-    RecordKind("pause", &Sink::on_pause),           RecordKind("cycle", &Sink::on_cycle),
-    RecordKind("sample", &Sink::on_sample),         RecordKind("safepoint", &Sink::on_safepoint),
-    RecordKind("stall", &Sink::on_stall),           RecordKind("statistic", &Sink::on_statistic),
-    RecordKind("marker", &Sink::on_marker),         RecordKind("iteration", &Sink::on_iteration),
-    RecordKind("totals", &Sink::on_totals),         RecordKind("setting", &Sink::on_setting),
-    RecordKind("allocation", &Sink::on_allocation),
-};
-inline constexpr auto kRecordKinds = kRecordKindsOf<RunSink>;
+constexpr auto with_record_kinds_of(auto visit) {
+  return visit(RecordKind("pause", &Sink::on_pause), RecordKind("cycle", &Sink::on_cycle),
+               RecordKind("sample", &Sink::on_sample), RecordKind("safepoint", &Sink::on_safepoint),
+               RecordKind("stall", &Sink::on_stall), RecordKind("statistic", &Sink::on_statistic),
+               RecordKind("marker", &Sink::on_marker), RecordKind("iteration", &Sink::on_iteration),
+               RecordKind("totals", &Sink::on_totals), RecordKind("setting", &Sink::on_setting),
+               RecordKind("allocation", &Sink::on_allocation));
+}
+inline constexpr auto kRecordKinds =
+    with_record_kinds_of<RunSink>([](auto... kinds) { return std::tuple(kinds...); });
 
 template <typename Record>
 inline constexpr RecordKind<Record> kKindOf = std::get<RecordKind<Record>>(kRecordKinds);
