@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 #include <set>
 #include <utility>
 
@@ -123,7 +122,11 @@ class Finder {
   std::vector<InputFile> files_;
 };
 
-void read_list(const std::string& path, std::vector<std::string>& operands) {
+void add_paths(const std::string& operand, std::vector<std::string>& paths) {
+  for (const std::string& path : paths_named_by(operand)) paths.push_back(path);
+}
+
+void read_list(const std::string& path, std::vector<std::string>& paths) {
   try {
     Waiter waiter;
     Decoded list(std::make_unique<FileSource>(path, waiter),
@@ -132,7 +135,7 @@ void read_list(const std::string& path, std::vector<std::string>& operands) {
       // As from `find -print0`.
       for (std::string_view rest = line.text; !rest.empty();) {
         const std::string_view name = rest.substr(0, rest.find('\0'));
-        if (!name.empty()) operands.emplace_back(name);
+        if (!name.empty()) add_paths(std::string(name), paths);
         rest.remove_prefix(std::min(name.size() + 1, rest.size()));
       }
     };
@@ -140,7 +143,18 @@ void read_list(const std::string& path, std::vector<std::string>& operands) {
   } catch (const InputError& error) {
     throw UsageError(fmt::format("--files-from {}: {}", path, error.what()));
   }
-  if (operands.empty()) throw UsageError(fmt::format("--files-from {} lists no inputs", path));
+  if (paths.empty()) throw UsageError(fmt::format("--files-from {} lists no inputs", path));
+}
+
+std::vector<std::string> paths_to_read(const InputSettings& settings,
+                                       const std::vector<std::string>& operands) {
+  std::vector<std::string> paths;
+  for (const std::string& operand : operands) add_paths(operand, paths);
+  if (settings.files_from) read_list(*settings.files_from, paths);
+  if (!paths.empty()) return paths;
+  if (is_terminal(StandardStream::kInput))
+    throw UsageError("no input; name a file or a folder, or pipe one in");
+  return {"-"};
 }
 
 void hint_at_siblings(const Context& context, const std::string& path) {
@@ -154,7 +168,7 @@ void hint_at_siblings(const Context& context, const std::string& path) {
 }  // namespace
 
 Inputs find_inputs(const Context& context, const InputSettings& settings,
-                   std::vector<std::string> operands) {
+                   const std::vector<std::string>& operands) {
   const Globs globs{settings.include, settings.exclude};
   Inputs inputs{.settings = {.text = {settings.format, settings.fields}, .follow = settings.follow},
                 .selection = selection_for(settings),
@@ -164,15 +178,7 @@ Inputs find_inputs(const Context& context, const InputSettings& settings,
     return globs.admits_member(archive, member);
   };
 
-  if (settings.files_from) read_list(*settings.files_from, operands);
-  if (operands.empty() && is_terminal(StandardStream::kInput)) {
-    throw UsageError("no input; name a file or a folder, or pipe one in");
-  }
-  if (operands.empty()) operands.emplace_back("-");
-
-  std::vector<std::string> paths;
-  for (const std::string& operand : operands)
-    std::ranges::move(paths_named_by(operand), std::back_inserter(paths));
+  const std::vector<std::string> paths = paths_to_read(settings, operands);
   Finder finder(context, globs, inputs);
   for (const std::string& path : paths) finder.add_named(path);
   inputs.sources = group_into_sources(finder.take_files());

@@ -27,7 +27,7 @@ struct Inputs {
 // Searches folders, and groups rotated sets. With no `operands` and no --files-from, that is
 // standard input. Throws UsageError, also when the output would replace one of the files.
 Inputs find_inputs(const Context& context, const InputSettings& settings,
-                   std::vector<std::string> operands);
+                   const std::vector<std::string>& operands);
 
 inline Inputs find_inputs(const Context& context, const InputSettings& settings) {
   return find_inputs(context, settings, context.operands);

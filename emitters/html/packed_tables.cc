@@ -51,11 +51,12 @@ Numbers differences_of(const Numbers& numbers) {
 
 std::string packed_text(std::string_view bytes) {
   namespace iterators = boost::archive::iterators;
-  using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  using Base64 =
+      iterators::base64_from_binary<iterators::transform_width<std::string_view::iterator, 6, 8>>;
   Buffer gzipped;
   write_gzipped(gzipped, bytes);
   const std::string_view view = gzipped.view();
-  return {Base64(view.data()), Base64(view.data() + view.size())};
+  return {Base64(view.begin()), Base64(view.end())};
 }
 
 void PackedTables::write_column(std::string_view name) {

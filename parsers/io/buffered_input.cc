@@ -25,7 +25,7 @@ BufferedInput::~BufferedInput() = default;
 
 void BufferedInput::allow(std::unique_ptr<ReadAhead> helper) { helper_ = std::move(helper); }
 
-std::span<const std::uint16_t> BufferedInput::known_newlines(const char* piece) const {
+std::span<const std::uint16_t> BufferedInput::known_newlines(std::string_view piece) const {
   return block_ != nullptr ? block_->newlines_of(piece) : std::span<const std::uint16_t>();
 }
 

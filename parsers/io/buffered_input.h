@@ -26,9 +26,9 @@ class BufferedInput final : public ByteSource {
 
   // Lets `helper` take over the reading, once the input turns out to be large.
   void allow(std::unique_ptr<ReadAhead> helper);
-  // What find_newlines() would give for the piece of buffered() that starts at `piece`, if the
-  // helper has found that already. Else its data is null.
-  std::span<const std::uint16_t> known_newlines(const char* piece) const;
+  // What find_newlines() would give for this piece of buffered(), if the helper has found that
+  // already. Else its data is null.
+  std::span<const std::uint16_t> known_newlines(std::string_view piece) const;
 
   // What has been read from the source and not yet consumed.
   std::string_view buffered() const { return {base_ + begin_, end_ - begin_}; }

@@ -7,9 +7,10 @@
 
 namespace gcconv {
 
-std::span<const std::uint16_t> ReadyBlock::newlines_of(const char* piece) const {
-  if (std::less<>()(piece, data()) || !std::less<>()(piece, data() + size)) return {};
-  const auto offset = static_cast<std::size_t>(piece - data());
+std::span<const std::uint16_t> ReadyBlock::newlines_of(std::string_view piece) const {
+  const char* const start = piece.data();
+  if (std::less<>()(start, data()) || !std::less<>()(start, data() + size)) return {};
+  const auto offset = static_cast<std::size_t>(start - data());
   if (offset % kNewlinePieceSize != 0) return {};
   const std::size_t index = offset / kNewlinePieceSize;
   return {&newlines[first_newline[index]], &newlines[first_newline[index + 1]]};

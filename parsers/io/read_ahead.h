@@ -9,6 +9,7 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -26,8 +27,8 @@ struct ReadyBlock {
   static constexpr std::size_t kRoomInFront = 4096;
 
   char* data() const { return memory.get() + kRoomInFront; }
-  // The newlines of the piece that starts at `piece`, if one does. Else its data is null.
-  std::span<const std::uint16_t> newlines_of(const char* piece) const;
+  // The newlines of `piece`, if it starts where one of the block's does. Else its data is null.
+  std::span<const std::uint16_t> newlines_of(std::string_view piece) const;
 
   std::unique_ptr<char[]> memory;
   std::size_t size = 0;

@@ -80,7 +80,7 @@ void split_lines(BufferedInput& input, const OnBlock& on_block, const OnLine& on
     for (std::size_t from = searched; from < block.size(); from += kNewlinePieceSize) {
       const std::string_view piece = block.substr(from, kNewlinePieceSize);
       lines.piece_ = piece.data();
-      std::span<const std::uint16_t> newlines = input.known_newlines(piece.data());
+      std::span<const std::uint16_t> newlines = input.known_newlines(piece);
       if (newlines.data() == nullptr)
         newlines = {offsets.data(), find_newlines(piece, offsets.data())};
       lines.newline_ = newlines.data();

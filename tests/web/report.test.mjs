@@ -152,6 +152,12 @@ test('the keyboard reads points, zooms, moves and goes back', () => withReport([
   assert.equal(await hash(), '');
 }));
 
+test('rules that are undecided for one reason share a row', () => withReport(['fragments/jstat-jdk17-g1.txt'], async () => {
+  const text = await textOf();
+  assert.equal(text.match(/this input shows too little/g).length, 1);
+  assert.match(text, /out-of-memory, memory-leak, /);
+}));
+
 test('a finger zooms, and tips and tables fit a phone', chromiumOnly, async () => {
   await withReport(['scenarios/slow-safepoints.log'], async (page) => {
     const chart = await chartNamed('Pauses and other');
@@ -167,6 +173,7 @@ test('a finger zooms, and tips and tables fit a phone', chromiumOnly, async () =
     assert.match(await hash(), /from=/);
     await page.tap('.reset');
     await page.waitForFunction(() => location.hash === '');
+    assert.ok(await page.$eval('.stop-list .scroll', (box) => box.scrollWidth <= box.clientWidth));
   }, PHONE);
   for (const args of [['scenarios/fleet'], ['allocations/leak.jfr.gz'], REQUESTS, CHANGE]) {
     await withReport(args, async (page) => {

@@ -34,6 +34,16 @@ function statistics({ statistics: rows }) {
 }
 
 /**
+ * The rules that could not decide. Those with one reason share a row.
+ * @param {Run} run
+ * @returns {Fact[]}
+ */
+function undecidedByReason({ undecided }) {
+  const reasons = [...new Set(undecided.map(([, reason]) => reason))];
+  return reasons.map((reason) => [undecided.filter(([, own]) => own === reason).map(([rule]) => rule).join(", "), reason]);
+}
+
+/**
  * @param {Run} run
  * @returns {Promise<Part>}
  */
@@ -75,6 +85,6 @@ export async function runPage(run) {
       pair(card("In figures", "", factList(run.facts)), use(mmuChart(run))),
       pair(card("Phases of pauses", "", tallyTable("Phase", "Times", run.pausePhases)),
         card("Concurrent phases", "", tallyTable("Concurrent phase", "Times", run.concurrentPhases))),
-      card("What this input cannot tell", "", factList([...run.missing, ...run.undecided]))));
+      card("What this input cannot tell", "", factList([...run.missing, ...undecidedByReason(run)]))));
   return { node, update: () => parts.forEach((part) => part.update()) };
 }

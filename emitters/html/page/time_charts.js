@@ -197,7 +197,7 @@ function describeValue(zoom, label, text) {
 export function ratesChart(viewNow, zoom) {
   const { run, records: { cycles } } = viewNow();
   if (run.metrics.allocated_bytes === null || cycles.filter(({ allocated }) => allocated > 0).length < 2) return null;
-  return chartCard("Allocation and promotion", () => {
+  return chartCard(run.metrics.promoted_bytes === null ? "Allocation" : "Allocation and promotion", () => {
     const view = viewNow();
     const { from, to } = zoom.shown();
     /** @type {(flow: "allocated" | "promoted", colour: string, dash: number[]) => Series} */
