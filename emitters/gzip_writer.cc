@@ -14,12 +14,12 @@ void write_gzipped(Buffer& out, std::string_view bytes) {
   const std::size_t room = bytes.size() + bytes.size() / 100 + 1024;
   char* const start = out.room(room);
   // A small work space makes short blocks, so each column of a report gets a code of its own.
-  std::vector<std::uint8_t> work_space(ISAL_DEF_LVL2_SMALL);
+  std::vector<std::uint8_t> work_space(ISAL_DEF_LVL3_SMALL);
   const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->gzip_flag = IGZIP_GZIP;
   stream->end_of_stream = 1;
-  stream->level = 2;
+  stream->level = 3;  // at 1 and 2, the output depends on the address of `stream`
   stream->level_buf = work_space.data();
   stream->level_buf_size = static_cast<std::uint32_t>(work_space.size());
   // ISA-L does not write to its input.

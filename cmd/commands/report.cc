@@ -25,16 +25,41 @@ struct ReportSettings {
   InputSettings inputs;
 };
 
-using KindsOfSources = std::map<std::string_view, Source::Kind>;
+using PathsOfSources = std::map<std::string_view, std::vector<Name>>;
+
+PathsOfSources paths_of(const std::vector<Source>& sources) {
+  PathsOfSources paths;
+  for (const Source& source : sources) {
+    std::vector<Name>& own = paths[source.name.view()];
+    if (source.kind != Source::Kind::kRotatedSet) {
+      own = {source.name};
+      continue;
+    }
+    for (const InputFile& file : source.files) own.push_back(file.path);
+  }
+  return paths;
+}
 
 // A member of an archive is named "ARCHIVE/MEMBER", and a saved run keeps its original name.
-RunInput input_of(const Run& run, const KindsOfSources& sources) {
+std::vector<Name> paths_of(const Run& run, const PathsOfSources& sources) {
   for (std::string_view path = run.id.source.view();; path = path.substr(0, path.rfind('/'))) {
-    if (const auto source = sources.find(path); source != sources.end())
-      return {Name::intern(path), source->second == Source::Kind::kRotatedSet};
+    if (const auto source = sources.find(path); source != sources.end()) return source->second;
     if (path.find('/') == std::string_view::npos) break;
   }
-  return {sources.size() == 1 ? Name::intern(sources.begin()->first) : run.id.source};
+  return sources.size() == 1 ? sources.begin()->second : std::vector{run.id.source};
+}
+
+// Those without which the same files would be read differently.
+std::vector<std::string> options_for_reading(const TextSettings& text) {
+  std::vector<std::string> options;
+  const auto add = [&](std::string_view option, std::string_view value) {
+    if (!value.empty()) options.push_back(fmt::format("{}{}", option, value));
+  };
+  if (text.only.known()) add("--input-format=", text.only->name);
+  add("--field=text=", text.fields.text);
+  add("--field=time=", text.fields.time);
+  for (const std::string& sender : text.fields.sender) add("--field=sender=", sender);
+  return options;
 }
 
 // `stops` may be null. Otherwise it gets every stop of each run.
@@ -44,15 +69,17 @@ Outcome read_into(HtmlReport& report, const Context& context, Inputs inputs, Rep
     add_report_analyses(analyses, run);
     if (stops != nullptr) analyses.add<StopCollector>();
   };
-  KindsOfSources sources;
-  for (const Source& source : inputs.sources) sources.emplace(source.name.view(), source.kind);
+  const PathsOfSources sources = paths_of(inputs.sources);
+  const std::vector<std::string> options = options_for_reading(inputs.settings.text);
+  const bool has_window = inputs.selection.has_window();
   const auto digest = [&](Analyses& analyses, const Run& run) {
-    return [&, reported = std::make_shared<ReportedRun>(std::move(analyses), input_of(run, sources),
-                                                        side)] {
-      if (stops != nullptr)
-        stops->push_back(std::move(reported->analyses.modify<StopCollector>().found()));
-      report.add(reported);
-    };
+    RunInput input{paths_of(run, sources), options, has_window};
+    return
+        [&, reported = std::make_shared<ReportedRun>(std::move(analyses), std::move(input), side)] {
+          if (stops != nullptr)
+            stops->push_back(std::move(reported->analyses.modify<StopCollector>().found()));
+          report.add(reported);
+        };
   };
   EachRun each{kWantsForReport, add_analyses, digest};
   if (side != ReportSide::kNeither)

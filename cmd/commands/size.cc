@@ -58,7 +58,9 @@ constexpr Column kSizeColumns[] = {
     text_column("basis")};
 
 void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
-  const std::string basis = fmt::format("{}", fmt::join(sizing.notes, " "));
+  const std::string basis =
+      fmt::format("{}{}{}", sizing.warning(), sizing.is_live_set_growing ? " " : "",
+                  fmt::join(sizing.notes, " "));
   for (const HeapForecast& row : sizing.heaps) {
     const std::string flags = fmt::format("{}", fmt::join(row.flags, " "));
     table.add(std::array{value_of(run.id.source), value_of(run.id.number), value_of(row.heap),

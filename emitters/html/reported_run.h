@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "emitters/html/page_records.h"
 #include "emitters/html/page_series.h"
@@ -18,8 +21,9 @@ inline constexpr auto kWords<ReportSide> = words("", "base", "new");
 
 // What to give a command, so that it reads a run again.
 struct RunInput {
-  Name path;  // of the file, or the archive that it is in
-  bool is_rotated_set = false;
+  std::vector<Name> paths;  // of its file, the files of its rotated set, or the archive it is in
+  std::vector<std::string> options;
+  bool has_window = false;  // whether the report is on a part of its time
 };
 
 struct ReportedRun {
@@ -32,7 +36,7 @@ struct ReportedRun {
         series(analyses.modify<PageSeries>()),
         summary(analyses.modify<Summarizer>().summary()),
         run(summary.run),
-        input(from),
+        input(std::move(from)),
         side(of_side) {}
 
   // Times on the page count from here, as the offsets of --since do.

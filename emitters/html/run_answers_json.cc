@@ -33,6 +33,7 @@ void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
   if (size_heap == nullptr) return;
   const Sizing sizing = size_heap(reported.analyses, {});
   json.key("sizing").object([&] {
+    json.key("warning").value(sizing.warning());
     json.key("notes").texts(sizing.notes);
     json.key("heaps").each(sizing.heaps, [&](const HeapForecast& row) {
       json.object([&] {

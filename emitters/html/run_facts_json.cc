@@ -15,8 +15,11 @@ void write_names(JsonWriter& json, const ReportedRun& reported) {
   const RuntimeProfile& runtime = *run.runtime;
   json.key("index").value(value_of(reported.index));
   json.key("name").value(human_run_name(run));
-  json.key("input").value(reported.input.path.view());
-  json.key("isRotatedSet").value(reported.input.is_rotated_set);
+  json.key("input").object([&] {
+    json.key("paths").each(reported.input.paths, [&](Name path) { json.value(path.view()); });
+    json.key("options").texts(reported.input.options);
+  });
+  json.key("extent").value(reported.input.has_window ? "window" : "run");
   json.key("side").value(word_for(reported.side));
   json.key("about").value(describe_run(reported.metrics, run.first.zone));
   json.key("runtimeTitle")

@@ -16,11 +16,11 @@ void write_run_records(JsonWriter& json, const ReportedRun& reported, bool round
 void write_run_answers(JsonWriter& json, const ReportedRun& reported);
 
 // The metrics that the page shows by themselves, in its tiles and tables.
-inline constexpr auto kShownMetrics = words(
-    "duration_s", "throughput_pct", "stopped_pct", "safepoint_total_ms", "pauses", "pause_total_ms",
-    "pause_p50_ms", "pause_p90_ms", "pause_p99_ms", "pause_p999_ms", "pause_max_ms", "cycles",
-    "cycles_full", "allocation_stalls", "allocation_stall_total_ms", "allocated_bytes",
-    "allocation_rate_bytes_per_s", "heap_after_max_bytes", "heap_max_bytes", "live_bytes",
-    "live_is_upper_bound", "live_growth_bytes_per_s", "go_gc_cpu_pct");
+inline constexpr auto kShownMetrics =
+    words("duration_s", "throughput_pct", "stopped_pct", "pauses", "pause_total_ms", "pause_p50_ms",
+          "pause_p90_ms", "pause_p99_ms", "pause_p999_ms", "pause_max_ms", "cycles", "cycles_full",
+          "allocation_stalls", "allocation_stall_total_ms", "allocated_bytes",
+          "allocation_rate_bytes_per_s", "heap_after_max_bytes", "heap_max_bytes", "live_bytes",
+          "live_is_upper_bound", "live_growth_bytes_per_s", "go_gc_cpu_pct");
 
 }  // namespace gcconv

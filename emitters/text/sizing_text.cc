@@ -43,13 +43,17 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
   write_title(out, human_run_name(run), "", style);
   if (const auto best = std::ranges::find(sizing.heaps, true, &HeapForecast::recommended);
       best != sizing.heaps.end()) {
+    if (sizing.is_live_set_growing)
+      out << '\n' << style.paint(sizing.warning(), Tone::kWarning) << '\n';
     write_forecasts(out, sizing.heaps, style);
+    const std::string_view use =
+        sizing.is_live_set_growing ? "For a run no longer than this one, use" : "Use";
     const std::string container =
         best->container_limit
             ? fmt::format(", in a container of {}", size_text(*best->container_limit))
             : "";
     out << '\n'
-        << style.paint(fmt::format("Use {}{}.", fmt::join(best->flags, " "), container),
+        << style.paint(fmt::format("{} {}{}.", use, fmt::join(best->flags, " "), container),
                        Tone::kHeading)
         << '\n';
   }

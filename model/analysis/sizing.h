@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/records/units.h"
@@ -31,6 +32,14 @@ struct HeapForecast {
 struct Sizing {
   std::vector<HeapForecast> heaps;  // from the smallest; none if the run cannot be sized
   std::vector<std::string> notes;   // sentences on what it rests on, or on why there are none
+  bool is_live_set_growing = false;
+
+  // To be said before any heap is recommended, or empty.
+  std::string_view warning() const {
+    return is_live_set_growing ? "The live set was still growing, so no heap fits a longer run; "
+                                 "see gcconv diagnose."
+                               : "";
+  }
 };
 
 }  // namespace gcconv

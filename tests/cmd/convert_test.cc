@@ -48,7 +48,7 @@ TEST_P(EachRecording, GivesTheSameAnswersFromSavedRecords) {
   const std::string inputs = all_of_folder();
   out("gcconv convert --to jsonl --table all -o saved.jsonl" + inputs);
   // The commands that a report gives name the file that it was made from.
-  const std::string without_path = R"( | sed -E 's/"input":"[^"]*","isRotatedSet":[a-z]*//g')";
+  const std::string without_path = R"( | sed -E 's/"input":\{[^}]*\}//g')";
   for (const std::string command :
        {"summary --format json", "summary", "top --format json --limit 40",
         "diagnose --format json", "report", "convert --to csv", "convert --to csv --table phases",

@@ -43,7 +43,8 @@ TEST_F(Size, SaysPlainlyWhatItCannotTell) {
   EXPECT_THAT(out("gcconv size data/dotnet/net6-ws-background.nettrace"),
               HasSubstr("not modelled"));
   EXPECT_THAT(out("gcconv size data/scenarios/healthy.log"), HasSubstr("too roomy to tell"));
-  EXPECT_THAT(out("gcconv size data/service/g1-leak.log.gz"), HasSubstr("still growing"));
+  EXPECT_THAT(out("gcconv size data/service/g1-leak.log.gz"),
+              ContainsRegex("still growing.*Outlook.*For a run no longer than this one, use -Xms"));
   const Finished table = sh("gcconv size --format csv --no-header data/service/cms-steady.log.gz");
   EXPECT_EQ(table.out, "");
   EXPECT_THAT(table.err, HasSubstr("not modelled"));

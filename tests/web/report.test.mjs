@@ -206,13 +206,44 @@ test('a tip names the file of a rotated set, and the time to safepoint', async (
     const [, name, line] = (await tipOfLongest(page)).match(/(gc\.log[.\d]*):(\d+)/);
     assert.match(fs.readFileSync(path.join(testdata, 'unified/jdk21-g1-rotated', name), 'utf8').split('\n')[line - 1], /Pause|Safepoint/);
     await goTo('from=0.1&to=0.2');
-    assert.equal(await textOf('.figures code'), 'gcconv summary unified/jdk21-g1-rotated/gc.log* --since +0.1s --until +0.2s');
+    assert.equal(await textOf('.figures code'), 'gcconv summary unified/jdk21-g1-rotated/gc.log{,.0,.1,.2,.3} --since +0.1s --until +0.2s');
   });
   await withReport(['scenarios/slow-safepoints.log'], async (page) => {
     assert.match(await tipOfLongest(page), /^[\d.]+ m?s: Time to safepoint\n/);
     assert.match(await textOf('.tiles'), /Stopped, in all[^]*Longest stop/);
   });
 });
+
+test("a zoom's command names only the files that were read, and how", () => withReport([
+  ...[1, 2].map((number) => `unified/jdk21-g1-rotated/gc.log.${number}`), '--input-format', 'hotspot-unified',
+], async () => {
+  await goTo('from=0.1&to=0.2');
+  assert.match(await textOf('.figures code'), /gc\.log\.\{1,2\} --input-format=hotspot-unified --since/);
+}));
+
+test('the stopped time is the part in view, also in a log of safepoints only', () => withReport([
+  writeLog('safepoints.log', [2, 12, 22].map((end) =>
+    `[${end}.000s][safepoint] Safepoint "ThreadDump", Time since last: 8000000000 ns, Reaching safepoint: 0 ns, At safepoint: 2000000000 ns, Total: 2000000000 ns`)),
+], async () => {
+  await goTo('from=10.5&to=15.5');
+  assert.match(await textOf('.tile'), /Stopped, in all\s+30(\.0)?%\s+1\.50 s/);
+}));
+
+test('nothing is said of a time that the log lacks', () => {
+  const pause = (second) => `[${second}.000s][gc] GC(${second}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(40M) 5.000ms`;
+  const files = [writeLog('holed.log.0', [1, 2, 3].map(pause)), writeLog('holed.log.2', [51, 52, 53].map(pause))];
+  return withReport(files, async (page) => {
+    await goTo('from=20&to=30');
+    assert.match(await textOf('.figures'), /missing from the log/);
+    assert.equal(await page.$('.tile'), null);
+    assert.doesNotMatch(await textOf('.over-time'), /no stop|0 stops/);
+  });
+});
+
+test('a report on a window does not speak for the whole run', () => withReport(['scenarios/healthy.log', '--since', '+2s'], async () => {
+  assert.match(await textOf('.about'), /only that window/);
+  assert.doesNotMatch(await textOf(), /whole run/);
+}));
 
 test("the header, the findings and the charts are in the log's zone", () => withReport([
   writeLog('zone.log', [1, 9].map((second) => `[2026-03-14T03:11:0${second}.500+0530][gc] GC(${second}) Pause Full (System.gc()) 9M->1M(40M) 500.000ms`)),
@@ -240,7 +271,7 @@ test('a leak has its projection, and the heap sizes of `size`', () => withReport
   assert.ok(await chartNamed('Where the leak'));
   assert.ok((await textOf()).includes(`the heap is full ${left} after`));
   const { flags } = JSON.parse(gcconv('size', LEAK, '--format', 'json')).sizes.find(({ recommended }) => recommended);
-  assert.equal(await textOf('.lead code'), flags.join(' '));
+  assert.match(await textOf(), new RegExp(`still growing.*\\s+For a run no longer than this one, use ${flags.join(' ')}`));
 }));
 
 test('the flame graph has the weights of `allocations`, and widens by keyboard', () => withReport(['allocations/leak.jfr.gz'], async (page) => {

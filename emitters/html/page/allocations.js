@@ -20,11 +20,11 @@ function ranking(subject, ranked) {
 }
 
 /** @param {Run} run */
-export function allocations({ allocations: found }) {
+export function allocations({ allocations: found, extent }) {
   if (!found) return null;
   const how = `Going by ${countText(found.samples, "sample")}. Callers are above what they call, and the types are in blue. Choose a box to widen it, and “all” to go back.`;
   const graph = flameGraph(found.flame);
-  return chapter("Allocation in the whole run",
+  return chapter(`Allocation in the whole ${extent}`,
     graph && card("Which code allocates", how, ...found.notes.map((text) => note(`${text[0].toUpperCase()}${text.slice(1)}.`)), graph),
     pair(card("Top sites", "", ranking("Site", found.sites)), card("Top types", "", ranking("Type", found.types))),
     card("What survives", "Where the sampled objects that still lived at the end were allocated. That includes what start-up keeps.", ranking("Site of survivors", found.survivors)));

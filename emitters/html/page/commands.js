@@ -4,8 +4,19 @@ import { command } from "./dom.js";
 
 /** @param {string} word */
 function quotedForShell(word) {
-  const safe = word.length > 1 && word.startsWith("-") ? `./${word}` : word;
-  return /^[\w@+=:,./-]+$/.test(safe) ? safe : `'${safe.replaceAll("'", "'\\''")}'`;
+  return /^[\w@+=:./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * One path, or those of a rotated set as in "logs/gc.log{,.0,.1}".
+ * @param {string[]} paths
+ */
+function pathsForShell(paths) {
+  const safe = paths.map((path) => (path.length > 1 && path.startsWith("-") ? `./${path}` : path));
+  if (safe.length === 1) return quotedForShell(safe[0]);
+  let start = safe[0];
+  while (!safe.every((path) => path.startsWith(start))) start = start.slice(0, -1);
+  return `${quotedForShell(start)}{${safe.map((path) => quotedForShell(path.slice(start.length))).join()}}`;
 }
 
 /**
@@ -14,7 +25,7 @@ function quotedForShell(word) {
  * @param {Span} span
  * @param {...string} more options
  */
-export function commandFor(name, { input, isRotatedSet }, span, ...more) {
+export function commandFor(name, { input }, span, ...more) {
   const window = `--since +${offsetText(span.from)}s --until +${offsetText(span.to)}s`;
-  return command(["gcconv", name, quotedForShell(input) + (isRotatedSet ? "*" : ""), window, ...more]);
+  return command(["gcconv", name, pathsForShell(input.paths), ...input.options.map(quotedForShell), window, ...more]);
 }

@@ -8,7 +8,7 @@ import { countText, metricText, millisText, sizeText } from "./units.js";
 /** @type {Record<string, string>} */
 const TITLES = {
   allocated_bytes: "Allocated", allocation_rate_bytes_per_s: "Allocation rate", promoted_bytes: "Promoted",
-  cycles: "Collections", cycles_full: "Full collections", evacuation_failures: "Evacuation failures",
+  cycles: "Collections", evacuation_failures: "Evacuation failures",
   pauses: "Pauses", pause_total_ms: "Pause time", pause_p50_ms: "Median pause", pause_p99_ms: "p99 pause",
   pause_max_ms: "Longest pause", throughput_pct: "Throughput", allocation_stalls: "Allocation stalls",
   heap_after_max_bytes: "Most heap after GC", live_bytes: "Live set", gc_cpu_ms: "GC CPU time",
@@ -18,17 +18,36 @@ const TITLES = {
 const TONES = { worse: "critical", better: "good" };
 const RANKS = ["p50", "p90", "p99", "p99.9", "max"];
 
+/**
+ * A change with its title, in the runtime's own word for a full collection.
+ * @typedef {Comparison["changes"][number] & { title: string }} TitledChange
+ * @param {GcReport} report
+ * @param {Comparison} comparison
+ * @returns {TitledChange[]}
+ */
+function titledChanges({ pages }, { changes }) {
+  const full = pages[0]?.fullWord ?? "full";
+  /** @type {Record<string, string>} */
+  const titles = { ...TITLES, cycles_full: `${full[0].toUpperCase()}${full.slice(1)} collections` };
+  return changes
+    .filter(({ metric, base, new: after }) => metric !== "evacuation_failures" || base?.[2] || after?.[2])
+    .map((change) => ({ ...change, title: titles[change.metric] ?? change.metric }));
+}
+
 /** @param {number | null} percent */
 function changeText(percent) {
   return percent === null ? "-" : `${percent >= 0 ? "+" : ""}${percent.toFixed(1)}%`;
 }
 
-/** @param {Comparison} comparison */
-function verdict({ changes, base, warnings }) {
+/**
+ * @param {TitledChange[]} changes
+ * @param {Comparison} comparison
+ */
+function verdict(changes, { base, warnings }) {
   const listed = (/** @type {string} */ trend) => changes
     .filter((change) => change.trend === trend)
     .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
-    .map(({ metric, percent }) => `${TITLES[metric] ?? metric}${percent === null ? "" : ` ${changeText(percent)}`}`);
+    .map(({ title, percent }) => `${title}${percent === null ? "" : ` ${changeText(percent)}`}`);
   const lines = ["worse", "better"].filter((trend) => listed(trend).length > 0).map((trend) =>
     element("div", "finding", badge(TONES[trend], trend), paragraph(listed(trend).join(", "), "message")));
   return element("section", "card findings",
@@ -38,15 +57,15 @@ function verdict({ changes, base, warnings }) {
     ...warnings.map((warning) => element("div", "finding", badge("warning"), paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`))));
 }
 
-/** @param {Comparison} comparison */
-function changesTable({ changes }) {
+/** @param {TitledChange[]} changes */
+function changesTable(changes) {
   const median = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
     withAttributes(element("span", "", metricText(metric, spread?.[1])), { "data-metric": metric });
   const range = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
     element("span", "quiet", spread && spread[0] < spread[2] ? `${metricText(metric, spread[0])} to ${metricText(metric, spread[2])}` : "");
   const hasSpread = changes.some((change) => [change.base, change.new].some((spread) => spread && spread[0] < spread[2]));
   return table("Changes", ["Metric", "Verdict", "Change", "Base", "New", ...(hasSpread ? ["Spread of base", "Spread of new"] : [])], changes.map((change) => [
-    TITLES[change.metric] ?? change.metric,
+    change.title,
     badge(TONES[change.trend] ?? "quiet", change.trend),
     changeText(change.percent),
     median(change.metric, change.base),
@@ -87,13 +106,14 @@ function findingsTable({ findings, base, new: candidate }) {
  * @returns {Promise<Part>}
  */
 export async function comparisonPage(report, comparison) {
+  const changes = titledChanges(report, comparison);
   const chart = pausesChart(comparison);
   const sites = comparison.grownSites.map(([site, before, after]) => [wrappable(site), sizeText(before), sizeText(after)]);
   const node = element("div", "",
     element("h1", "", "Before and after"),
     element("p", "about", `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`),
-    verdict(comparison),
-    card("Figures", "", changesTable(comparison)),
+    verdict(changes, comparison),
+    card("Figures", "", changesTable(changes)),
     pair(chart?.node ?? null, card("Findings", "How many runs have each.", findingsTable(comparison))),
     card("Sites that allocate more", "", sites.length > 0 ? table("Sites", ["Site", "Base", "New"], sites) : null),
     report.runs > 0 ? await runTable(report) : null);

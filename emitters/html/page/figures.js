@@ -99,11 +99,21 @@ export function hasAllCycles(run) {
 }
 
 /**
+ * Whether all of the time in view is missing from the log.
+ * @param {View} view
+ */
+export function isMissing({ run, zoom }) {
+  return zoom !== null && run.records.gaps.some(([start, duration]) => start < zoom.from && zoom.to <= start + duration);
+}
+
+/**
  * @param {View} view
  * @returns {Metrics}
  */
-export function metricsInView({ run, records, zoom }) {
+export function metricsInView(view) {
+  const { run, records, zoom } = view;
   if (!zoom || !run.clock) return run.metrics;
+  if (isMissing(view)) return {};
   const { thinned, gaps, pausedAtStart, inSafepointAtStart, allocatedAtEnd } = run.records;
   const inRun = { from: Math.max(zoom.from, run.clock.from), to: Math.min(zoom.to, run.clock.to) };
   const duration = inRun.to - inRun.from - timeWithin(gaps.map(([start, length]) => ({ start, duration: length })), inRun);
@@ -112,16 +122,14 @@ export function metricsInView({ run, records, zoom }) {
   /** @type {Metrics} */
   const metrics = { duration_s: duration / 1e9, heap_max_bytes: run.metrics.heap_max_bytes };
 
+  const paused = stoppedIn(records.pauses, zoom, leftOf(pausedAtStart));
   if (hasAllPauses(run)) {
-    const paused = stoppedIn(records.pauses, zoom, leftOf(pausedAtStart));
     Object.assign(metrics, pauseMetrics(startingIn(records.pauses, zoom)), { throughput_pct: runningPercent(paused, duration) });
-    if (!thinned.safepoints) {
-      const safepoints = records.safepoints;
-      const inSafepoints = stoppedIn(safepoints, zoom, leftOf(inSafepointAtStart));
-      const running = runningPercent(Math.max(inSafepoints, paused), duration);
-      metrics.stopped_pct = running === null ? null : 100 - running;
-      metrics.safepoint_total_ms = totalOf(startingIn(safepoints, zoom)) / 1e6;
-    }
+  }
+  if (!thinned.pauses && !thinned.safepoints) {
+    const inSafepoints = stoppedIn(records.safepoints, zoom, leftOf(inSafepointAtStart));
+    const running = runningPercent(Math.max(inSafepoints, paused), duration);
+    metrics.stopped_pct = running === null ? null : 100 - running;
   }
   if (hasAllCycles(run)) {
     Object.assign(metrics, cycleMetrics(startingIn(records.cycles, zoom), zoom.to >= run.clock.to ? allocatedAtEnd : null, duration));

@@ -46,7 +46,8 @@ export function heapSizes({ sizing }) {
     ...(hasPauses ? [paused === null ? "-" : millisText(paused)] : []),
   ]);
   return card("Heap sizes", best ? "What the same work would do in other heaps, by a model of the collector." : "",
-    best ? element("p", "lead", "Use ", command(best.flags), best.container ? ` in a container of ${sizeText(best.container)}` : null) : null,
+    sizing.warning ? element("p", "lead", badge("warning"), " ", sizing.warning) : null,
+    best ? element("p", sizing.warning ? "" : "lead", sizing.warning ? "For a run no longer than this one, use " : "Use ", command(best.flags), best.container ? ` in a container of ${sizeText(best.container)}` : null) : null,
     best ? element("div", "sizes", table("Heap sizes", ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])], rows, [1])) : null,
     ...sizing.notes.map(note));
 }

@@ -1,7 +1,7 @@
 // The headline figures of the time in view.
 import { commandFor } from "./commands.js";
 import { element, fill, note, withAttributes } from "./dom.js";
-import { hasAllCycles, hasAllPauses, metricsInView } from "./figures.js";
+import { hasAllCycles, isMissing, metricsInView } from "./figures.js";
 import { stopsInView } from "./records.js";
 import { metricText, percentText, spanText } from "./units.js";
 
@@ -19,13 +19,15 @@ function tileContents(view) {
   /** Words around a figure, if that is known. @type {(before: string, name: string, after?: string) => Child} */
   const phrase = (before, name, after = "") => figure(name) && element("p", "", before, figure(name), after);
 
-  const { throughput_pct: throughput, pause_max_ms: longestPause, stopped_pct: stopped } = metrics;
+  const { throughput_pct: throughput, pause_max_ms: longestPause, stopped_pct: stopped, duration_s: seconds } = metrics;
   const longestStop = stopsInView(view).reduce((most, { sort, duration }) => (sort !== "stall" && duration > most ? duration : most), 0);
   const hasLongerStop = longestStop > 1.2e6 * (longestPause ?? 0);
   const pausedOnly = typeof stopped !== "number" && typeof throughput === "number";
+  // Unlike the totals of pauses, this has only the part of each stop that is in view.
+  const stoppedTime = typeof stopped === "number" && seconds ? element("p", "", spanText((stopped / 100) * seconds * 1e9)) : null;
   return [
     ["GC's share of CPU", figure("go_gc_cpu_pct")],
-    ["Stopped, in all", figure("stopped_pct"), phrase("", run.covers.safepoints ? "safepoint_total_ms" : "pause_total_ms"), phrase("throughput ", "throughput_pct")],
+    ["Stopped, in all", figure("stopped_pct"), stoppedTime, phrase("throughput ", "throughput_pct")],
     ["Paused for GC", pausedOnly ? percentText(100 - throughput) : null, phrase("throughput ", "throughput_pct"), element("p", "", "other stops unknown")],
     ["Longest stop", hasLongerStop ? spanText(longestStop) : null, phrase("longest pause ", "pause_max_ms")],
     ["Longest pause", hasLongerStop ? null : figure("pause_max_ms"), phrase("p99 ", "pause_p99_ms"), phrase("median ", "pause_p50_ms")],
@@ -56,12 +58,14 @@ function thinningText({ records: { thinned, cyclesInOutline } }) {
  * @param {View} view
  * @returns {Child[]}
  */
-function notesOn({ run, zoom }) {
+function notesOn(view) {
+  const { run, zoom } = view;
+  if (isMissing(view)) return [element("p", "card lead", "This time is missing from the log, so nothing is known of it.")];
   const thinning = thinningText(run);
   const partial = run.logsOnly ? note(`The runtime logs only ${run.logsOnly}, so counts and totals are lower bounds.`) : null;
   if (!zoom) return [partial, note(thinning && `${thinning} The figures are those of all. Zoom in to get the command for a page with every record of that time.`)];
   const command = (/** @type {string} */ words, /** @type {HTMLElement} */ code) => element("p", "note", words, code);
-  const hasAll = !thinning && hasAllPauses(run) && hasAllCycles(run);
+  const hasAll = !thinning && (hasAllCycles(run) || run.metrics.cycles === null);
   return [
     partial,
     thinning ? command(`${thinning} For a page with every record of this time: `, commandFor("report", run, zoom, "-o window.html")) : null,

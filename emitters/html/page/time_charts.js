@@ -1,6 +1,7 @@
 // A run's charts over time. Each is null if the run has nothing for it.
 import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
+import { isMissing } from "./figures.js";
 import { KINDS, stopsInView } from "./records.js";
 import { describeStop } from "./stop_text.js";
 import { countText, metricText, rateText, sizeText, spanText } from "./units.js";
@@ -68,7 +69,8 @@ function stopSeries(stops, clock) {
   const byLabel = new Map();
   stops.forEach((stop, i) => {
     const { sort, longest, start, duration } = stop;
-    const label = sort === "pause" ? longest?.word || "pause" : sort;
+    const word = sort === "pause" ? longest?.word || "pause" : sort;
+    const label = word === "concurrent" ? "pause of a concurrent cycle" : word;
     let series = byLabel.get(label);
     if (!series) {
       const usual = STOP_STYLES[sort === "pause" ? longest?.kind ?? KINDS.unknown : sort];
@@ -96,7 +98,7 @@ export function stopsChart(viewNow, zoom) {
     const logarithmic = needsLogarithm(stops);
     const notes = [
       zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
-      stops.length === 0 && "There is no stop in this time.",
+      stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
       logarithmic && "The scale is logarithmic.",
       run.records.gaps.length > 0 && "Grey marks a time that is missing from the log.",
       untimed > 0 && `The list below also has ${countText(untimed, "stop")} without a time.`,

@@ -24,9 +24,10 @@ type Metrics = Record<string, number | null | undefined>;
 interface Run {
   index: number;
   name: string;
-  /** The path to give a command. */
-  input: string;
-  isRotatedSet: boolean;
+  /** What to give a command, so that it reads this run. */
+  input: { paths: string[]; options: string[] };
+  /** "window" if the report was made with --since, --until or --around. */
+  extent: "run" | "window";
   side: string;
   about: string;
   runtimeTitle: string;
@@ -81,6 +82,7 @@ interface Finding {
 }
 
 interface Sizing {
+  warning: string;
   notes: string[];
   heaps: {
     heap: number;

@@ -3,7 +3,7 @@ import { addressOfEvent } from "./address.js";
 import { chartCard } from "./chart.js";
 import { shortMomentText } from "./clock.js";
 import { button, card, element, fill, link, note, pair } from "./dom.js";
-import { hasAllCycles, hasAllPauses, talliesInView } from "./figures.js";
+import { hasAllCycles, hasAllPauses, isMissing, talliesInView } from "./figures.js";
 import { startingIn, stopsInView } from "./records.js";
 import { stopName, stopParts, stopPosition } from "./stop_text.js";
 import { table, tallyTable, wrappable } from "./tables.js";
@@ -37,7 +37,7 @@ export function stopList(viewNow) {
     const columns = shown.some(stopPosition) ? 4 : 3;
     const cells = shown.map((stop) => stopRow(run, stop).slice(0, columns));
     fill(list,
-      note(shown.length < longest.length ? `The ${shown.length} longest of ${countText(longest.length, "stop")}.` : `${countText(longest.length, "stop")}.`),
+      note(isMissing(viewNow()) ? "Unknown." : `${shown.length < longest.length ? `The ${shown.length} longest of ` : ""}${countText(longest.length, "stop")}.`),
       shown.length > 0 ? table("The longest stops", ["Length", "Start", "What", "Where"].slice(0, columns), cells, [2, 3]) : null);
     more.hidden = shown.length === longest.length;
   };
@@ -97,7 +97,7 @@ export function breakdowns(viewNow) {
     const view = viewNow();
     const { run } = view;
     const follows = view.zoom !== null && hasAllPauses(run) && hasAllCycles(run);
-    const scope = view.zoom && !follows ? "Of the whole run." : "";
+    const scope = view.zoom && !follows ? `Of the whole ${view.run.extent}.` : "";
     const kinds = follows ? talliesInView(view, ({ word }) => word || "(unknown)") : run.kinds;
     const causes = follows && run.causes.length > 0 ? talliesInView(view, ({ cause }) => cause || "(none given)") : run.causes;
     fill(node, pair(

@@ -76,12 +76,10 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   sizing.notes.push_back(fmt::format(
       "Each heap is the highest goal under one GOGC, for a live heap of up to {}. With the "
       "recommended one, GC would take about {} of the CPU. A GOMEMLIMIT must leave room for it, "
-      "and "
-      "for stacks and the runtime besides.",
+      "and for stacks and the runtime besides.",
       size_text(pacing.peak_live), percent_text(*gc_cpu_pct_at(*best, a))));
-  if (const std::optional<LiveTrend>& live = a.get<LiveSet>().trend(); live && live->is_rising())
-    sizing.notes.emplace_back(
-        "The live heap is still rising, so these hold only for a run this long.");
+  const std::optional<LiveTrend>& live = a.get<LiveSet>().trend();
+  sizing.is_live_set_growing = live && live->is_rising();
   return sizing;
 }
 

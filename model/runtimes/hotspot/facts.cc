@@ -61,7 +61,7 @@ void add_zgc(FactList& list, const Analyses& a) {
                                  : list.is_above_zero("zgc_duration_trustable")
                                      ? "not yet warm, but its duration estimate is trusted"
                                      : "not yet warm, and its duration estimate is not trusted";
-  if (summary_of(a).cycles > 0) list.add("Warm-up", {"{zgc_warmup_cycles} cycles", state});
+  if (summary_of(a).cycles > 0) list.add("Warm-up", {"{zgc_warmup_cycles} of the cycles", state});
   list.add("Whole-heap cycle",
            {"{zgc_cycle_duration_avg_ms} on decaying average (its boost is not logged)",
             "idle for the last {zgc_time_since_last_cycle_s}"});

@@ -158,11 +158,7 @@ std::vector<std::string> notes_on(const Workload& work, const Analyses& a) {
           ? fmt::format(" {}. At most {} was, and the recommendation goes by that, so less may do.",
                         why_live_is_a_guess(work), size_text(work.live_most))
           : fmt::format(" Up to {} was live.", size_text(work.live));
-  if (const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-      trend && trend->is_rising()) {
-    notes.emplace_back(
-        "The live set was still growing, so no heap fits a longer run; see gcconv diagnose.");
-  } else if (work.live > 0.85 * work.heap) {
+  if (work.live > 0.85 * work.heap) {
     notes.emplace_back("The heap was full, so the work may need more than it could keep here.");
   }
   if (settings_of(a).is_users("MaxNewSize") || settings_of(a).is_users("NewRatio")) {
@@ -195,7 +191,8 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   std::ranges::sort(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
 
-  Sizing sizing{.notes = notes_on(work, a)};
+  const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
+  Sizing sizing{.notes = notes_on(work, a), .is_live_set_growing = trend && trend->is_rising()};
   for (const Bytes heap : wanted)
     sizing.heaps.emplace_back(forecast(work, heap, a)).recommended = heap == recommended;
   return sizing;
