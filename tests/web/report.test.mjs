@@ -168,6 +168,8 @@ test('a finger zooms, and tips and tables fit a phone', chromiumOnly, async () =
     const { x, y } = await areaOf('Pauses and other');
     await page.touchscreen.touchStart(x + 40, y + 50);
     for (const across of [70, 100, 130]) await page.touchscreen.touchMove(x + across, y + 50);
+    // A finger that lifts while it moves starts a fling, and the next tap then only stops that.
+    await new Promise((resolve) => setTimeout(resolve, 300));
     await page.touchscreen.touchEnd();
     await settled();
     assert.match(await hash(), /from=/);
