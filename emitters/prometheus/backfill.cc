@@ -109,7 +109,7 @@ void Backfill::write_series(Buffer& out, const Process& process, SeriesKey key,
   SeriesValue value;
   Count step = 0;
   for (const Stretch& stretch : process.stretches) {
-    step = std::max(step, (stretch.from.time_since_epoch() - Nanos(1)) / kStep);
+    step = std::max<Count>(step, (stretch.from.time_since_epoch() - Nanos(1)) / kStep);
     for (; WallTime((step - 1) * kStep) < stretch.to; ++step) {
       if (is_longest) value = {};
       for (; next != observations.end() && next->time <= WallTime(step * kStep); ++next)
