@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,6 +76,11 @@ struct HeapStats {
   std::array<Bytes, kGenerations> size{};
   std::array<Bytes, kGenerations> survived{};
   Count pinned_objects = 0;
+
+  bool has_plausible_totals() const {
+    return plausible_size(std::reduce(size.begin(), size.end())) &&
+           plausible_size(std::reduce(survived.begin(), survived.end()));
+  }
 };
 // One generation of one heap, or of all.
 struct GenerationSizes {

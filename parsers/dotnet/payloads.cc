@@ -85,7 +85,7 @@ Decoded heap_stats(const Payload& payload) {
     stats->survived[i] = sizes.u64(kOffsets[i] + 8);
   }
   stats->pinned_objects = field<std::uint32_t>(payload.bytes, 80);
-  if (!sizes.plausible()) return std::nullopt;
+  if (!sizes.plausible() || !stats->has_plausible_totals()) return std::nullopt;
   return stats;
 }
 

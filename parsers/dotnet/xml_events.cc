@@ -86,6 +86,7 @@ EventBody heap_stats(Fields& in) {
     stats->survived[i] = in.size(fmt::format("TotalPromotedSize{}", i));
   }
   stats->pinned_objects = in.u32("PinnedObjectCount");
+  in.require(stats->has_plausible_totals());
   return stats;
 }
 

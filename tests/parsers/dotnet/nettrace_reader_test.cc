@@ -118,6 +118,15 @@ TEST_P(Nettrace, AbsurdOrShortPayloadsAreDamage) {
   EXPECT_EQ(got.runs[0].cycles[0].allocated, 5'000'000'000);
 }
 
+TEST_P(Nettrace, GenerationsThatAddUpToAnAbsurdHeapAreDamage) {
+  std::vector<test::WireEvent> events = blocking_gc(1, 1000, 5, 5);
+  ASSERT_EQ(events.at(7).id, kHeapStats);
+  events[7].payload = Wire().u64(kMaxBytes).u64(0).u64(kMaxBytes).pad_to(94).str();
+  const Recorded got = read_built_trace(trace_.events(events).finish());
+  EXPECT_FALSE(got.diagnostics.empty());
+  EXPECT_EQ(got.runs.at(0).cycles.at(0).heap.after, std::nullopt);
+}
+
 TEST_P(Nettrace, AnotherProvidersEventsAreNotTheRuntimes) {
   trace_.define(300, "My-Company", 1).events({{10, 5, 300, test::gc_start_payload(1, 0)}});
   const Recorded got = read_built_trace(trace_.finish());
