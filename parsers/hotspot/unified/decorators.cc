@@ -34,6 +34,16 @@ void read_span(std::string_view text, std::optional<Nanos>& into) {
   if (Nanos span{}; Cursor(text).span<Unit>(span)) into = span;
 }
 
+// A stray byte among the digits leaves a small number, which is no date.
+std::optional<WallTime> epoch_millis_in(std::string_view text) {
+  std::int64_t millis = 0;
+  if (!Cursor(text).integer(millis) || millis < kLeastEpochMillis ||
+      millis >= kMaxWallTime.time_since_epoch() / 1ms) {
+    return std::nullopt;
+  }
+  return WallTime(std::chrono::milliseconds(millis));
+}
+
 // System.nanoTime() can have 19 digits, of which only the differences matter.
 std::optional<Nanos> monotonic_in(std::string_view text) {
   const std::string_view digits = Cursor(text).take_while(is_digit);
@@ -140,10 +150,8 @@ LineTime Layout::time(std::string_view line) const {
       time.wall = date->time;
       time.zone = *date->zone;
     }
-  } else if (std::int64_t millis = 0; epoch_millis_ &&
-                                      Cursor(epoch_millis_.in(line)).integer(millis) &&
-                                      millis < kMaxWallTime.time_since_epoch() / 1ms) {
-    time.wall = WallTime(std::chrono::milliseconds(millis));
+  } else if (epoch_millis_) {
+    time.wall = epoch_millis_in(epoch_millis_.in(line));
   }
   return time;
 }

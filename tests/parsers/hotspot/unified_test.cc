@@ -127,6 +127,15 @@ TEST(Unified, PhasesNestByIndentationAndByStartLines) {
   EXPECT_FALSE(run.cycles.at(1).complete);
 }
 
+TEST(Unified, AStrayByteInMillisecondsSince1970GivesNoDate) {
+  const Recorded got = read(
+      "[1798194607223ms][info][gc] Using G1\n"
+      "[1798194609536ms][info][gc] GC(5) Pause Full (System.gc()) 9M->3M(64M) 30.490ms\n"
+      "[17981?4610356ms][info][gc] GC(0) Pause Full (System.gc()) 9M->3M(64M) 43.188ms\n");
+  ASSERT_EQ(pauses_of(got).size(), 2U);
+  EXPECT_EQ(got.runs.back().pauses.back().start.wall, std::nullopt);
+}
+
 TEST(Unified, ProseThatQuotesAnIdIsNoLog) {
   EXPECT_THAT(
       read("The spike came with GC(3) and then went away.\n[INFO] Using G1 is the default\n").error,
