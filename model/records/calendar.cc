@@ -28,7 +28,7 @@ std::optional<WallTime> scan_minute(std::string_view text) {
   const int day = two_digits(text, 8);
   const int hour = two_digits(text, 11);
   const int minute = two_digits(text, 14);
-  if (!shaped || year < 1970 || year > 2168 || month > 12 || day > 31 || hour > 23 || minute > 59) {
+  if (!shaped || year < 1900 || year > 2168 || month > 12 || day > 31 || hour > 23 || minute > 59) {
     return std::nullopt;
   }
   const chrono::year_month_day date{chrono::year(year), chrono::month(month), chrono::day(day)};
@@ -73,6 +73,10 @@ void write_up_to_second(char* out, chrono::sys_seconds time) {
 }  // namespace
 
 std::optional<DateTime> scan_date_time(std::string_view text) {
+  return text.substr(0, 4) < "1970" ? std::nullopt : scan_saved_date_time(text);
+}
+
+std::optional<DateTime> scan_saved_date_time(std::string_view text) {
   if (text.size() < kUpToSecond || text[kUpToMinute] != ':') return std::nullopt;
 
   // Neighbouring stamps nearly always share their minute.

@@ -18,7 +18,11 @@ struct DateTime {
 
 // Reads the date at the start of `text`: "2026-03-14T03:11:58", then an optional fraction, then
 // an optional "Z", "+0530" or "+05:30". A blank may stand for the T, and slashes for the dashes.
+// A year before 1970 is taken for damage.
 std::optional<DateTime> scan_date_time(std::string_view text);
+
+// The same for a date that gcconv wrote, which may be as early as kMinWallTime.
+std::optional<DateTime> scan_saved_date_time(std::string_view text);
 
 // The same for all of `text`, where a blank may stand before the zone. It may also be written as in
 // an access log: "14/Mar/2026:03:11:58 +0100".

@@ -170,7 +170,7 @@ bool FlatObject::convert(const Member& member, std::chrono::minutes& zone) {
 }
 
 bool FlatObject::convert(const Member& member, WallTime& time) {
-  const std::optional<DateTime> date = scan_date_time(member.text);
+  const std::optional<DateTime> date = scan_saved_date_time(member.text);
   if (date) time = date->time;
   return date && date->zone;
 }

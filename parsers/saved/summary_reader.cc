@@ -23,7 +23,7 @@ Value value_in(const Metric& metric, simdjson::dom::element json) {
   std::string_view text;
   if (!metric.is_number() && json.get(text) == SUCCESS) {
     const std::optional<DateTime> date =
-        metric.type == ColumnType::kTime ? scan_date_time(text) : std::nullopt;
+        metric.type == ColumnType::kTime ? scan_saved_date_time(text) : std::nullopt;
     return date ? value_of(date->time) : value_of(Name::intern(text));
   }
   double real = 0;

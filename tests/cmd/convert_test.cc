@@ -87,6 +87,18 @@ TEST_F(ConvertCommand, KeepsRunsOfJoinedSavedFilesApart) {
   expect_error("gcconv top data/saved/schema1-summary.json", "has no records");
 }
 
+TEST_F(ConvertCommand, OpensWhatItSavedOfAClockThatWasNeverSet) {
+  write("gc.log",
+        "[1970-01-01T00:00:06.010+0100][1.010s][info][gc] GC(0) Pause Full (System.gc()) "
+        "9M->3M(64M) 10.000ms\n");
+  out("gcconv convert --to jsonl --table all gc.log > records");
+  out("gcconv summary --format json gc.log > summary");
+  for (const std::string input : {"gc.log", "records", "summary"}) {
+    EXPECT_THAT(out("gcconv summary --strict " + input), HasSubstr("1969-12-31 23:00:06.000"))
+        << input;
+  }
+}
+
 TEST_F(ConvertCommand, WritesTheColumnsOfACycle) {
   write(
       "gc.log",

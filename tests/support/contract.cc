@@ -205,7 +205,8 @@ class ContractCheck::Sink final : public RunSink {
     const Nanos elapsed = time.elapsed.value_or(Nanos{});
     const Nanos least = clauses_.always_elapsed ? Nanos{} : -kMaxElapsed;
     require(elapsed >= least && elapsed <= kMaxElapsed, "impossible elapsed time");
-    require(!time.wall || plausible(*time.wall), "impossible date");
+    const WallTime wall = time.wall.value_or(WallTime{});
+    require(wall >= kMinWallTime && wall <= kMaxWallTime, "impossible date");
     require(time.elapsed || !(time.wall || clauses_.always_elapsed), "no elapsed time");
     require(time.wall || !clauses_.always_dated, "no date");
   }
