@@ -130,12 +130,25 @@ void SourceReader::follow(InputFile file, LogReader& log, Reading& reading) {
 
 void SourceReader::read_rotated_set(const Source& set) {
   const OrderedSet files = order_rotated_set(set, opener_, settings_.text);
-  Reading reading(set.name, destination_, diagnostics_);
-  LogReader log(reading, settings_.text);
   for (const auto& [file, original] : files.copies) {
     diagnostics_.report(Problem::kRepeated, {.file = file->path},
                         fmt::format("left out, as it is a copy of {}", original->path.view()));
   }
+  // There are none where --input-format names a format that no LogReader reads.
+  if (!files.logs.empty()) read_logs_of_set(set.name, files);
+
+  for (const InputFile* file : files.others) {
+    guarded(*file, [&] {
+      const std::unique_ptr<Decoded> content = opener_.open(*file);
+      // Just after a rotation, the live file is empty.
+      if (!content->head().empty() || files.logs.empty()) read_decoded(*file, *content);
+    });
+  }
+}
+
+void SourceReader::read_logs_of_set(Name name, const OrderedSet& files) {
+  Reading reading(name, destination_, diagnostics_);
+  LogReader log(reading, settings_.text);
   for (const OrderedSet::Log& next : files.logs) {
     if (!wants_more()) break;
     const InputFile* file = next.file;
@@ -147,15 +160,7 @@ void SourceReader::read_rotated_set(const Source& set) {
       ++files_read_;
     });
   }
-  guarded({.path = set.name}, [&] { log.finish(); });
-
-  for (const InputFile* file : files.others) {
-    guarded(*file, [&] {
-      const std::unique_ptr<Decoded> content = opener_.open(*file);
-      // Just after a rotation, the live file is empty.
-      if (!content->head().empty() || files.logs.empty()) read_decoded(*file, *content);
-    });
-  }
+  guarded({.path = name}, [&] { log.finish(); });
 }
 
 void SourceReader::read_repository(const Source& repository) {

@@ -14,6 +14,7 @@
 namespace gcconv {
 
 class LogReader;
+struct OrderedSet;
 
 struct ReadSettings {
   TextSettings text;  // its `only` takes the place of detection for every format
@@ -66,6 +67,7 @@ class SourceReader final : private Waiter {
   void read_decoded(const InputFile& file, Decoded& content);
   void follow(InputFile file, LogReader& log, Reading& reading);
   void read_rotated_set(const Source& set);
+  void read_logs_of_set(Name name, const OrderedSet& files);
   void read_repository(const Source& repository);
   void read_archive(const InputFile& file, Decoded& content);
   void read_members(const InputFile& file, Decoded& content);

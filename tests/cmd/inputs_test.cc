@@ -188,6 +188,14 @@ TEST_F(Inputs, OneBadFileDoesNotStopTheRest) {
   expect_error("gcconv summary --input-format hotspot-jdk8 clean.log", "no hotspot-jdk8 lines");
 }
 
+TEST_F(Inputs, ReadsNumberedFilesInAForcedFormatThatIsNoLog) {
+  out("mkdir set; gcconv convert --to jsonl --table all clean.log > set/gc.log.0");
+  out("gcconv convert --to jsonl --table all clean8.log > set/gc.log");
+  EXPECT_THAT(runs("--input-format gcconv set").column("source"),
+              UnorderedElementsAre("clean.log", "clean8.log"));
+  expect_error("gcconv summary --input-format jfr set/*", "not a JFR recording");
+}
+
 TEST_F(Inputs, OutputIsTheSameForAnyNumberOfJobs) {
   for (const std::string command :
        {"summary --format json", "convert --to json --table phases", "top", "diagnose"}) {
