@@ -2,16 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "parsers/dotnet/condemn_reasons.h"
 
 namespace gcconv::dotnet {
 namespace {
-
-using Sizes = std::array<Bytes, kGenerations>;
-
-Bytes sum(const Sizes& sizes) { return std::accumulate(sizes.begin(), sizes.end(), Bytes{0}); }
 
 Sizes column(const PerHeapHistory& history, Bytes GenerationSizes::* size) {
   Sizes sizes;

@@ -23,6 +23,11 @@ inline constexpr Pid kNoPid = 0xffffffff;
 
 // gen0, gen1, gen2, the large object heap and, from .NET 5, the pinned object heap.
 inline constexpr std::size_t kGenerations = 5;
+using Sizes = std::array<Bytes, kGenerations>;
+
+inline Bytes sum(const Sizes& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), Bytes{0});
+}
 
 // The runtime's enumerations, in PerfView's words. A value is an index.
 inline constexpr auto kSuspendReasons = std::to_array<Name>(
@@ -73,13 +78,12 @@ struct GcStop {
 // Sizes in these three are within kMaxBytes.
 struct HeapStats {
   std::size_t generations = 0;
-  std::array<Bytes, kGenerations> size{};
-  std::array<Bytes, kGenerations> survived{};
+  Sizes size{};
+  Sizes survived{};
   Count pinned_objects = 0;
 
   bool has_plausible_totals() const {
-    return plausible_size(std::reduce(size.begin(), size.end())) &&
-           plausible_size(std::reduce(survived.begin(), survived.end()));
+    return plausible_size(sum(size)) && plausible_size(sum(survived));
   }
 };
 // One generation of one heap, or of all.
