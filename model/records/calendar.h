@@ -21,7 +21,8 @@ struct DateTime {
 // A year before 1970 is taken for damage.
 std::optional<DateTime> scan_date_time(std::string_view text);
 
-// The same for a date that gcconv wrote, which may be as early as kMinWallTime.
+// The same for a date that gcconv wrote, from 1900 on. A clock that was never set starts in 1970,
+// and in UTC, or less the length of a pause, that is earlier.
 std::optional<DateTime> scan_saved_date_time(std::string_view text);
 
 // The same for all of `text`, where a blank may stand before the zone. It may also be written as in

@@ -24,9 +24,6 @@ inline constexpr Bytes kMaxBytes = Bytes{1} << 50;                     // 1 PiB
 inline constexpr Nanos kMaxElapsed = std::chrono::days(20 * 365);      // uptimes and durations
 inline constexpr WallTime kMaxWallTime{std::chrono::days(200 * 365)};  // late in 2169
 
-// A clock that was never set starts in 1970. In UTC, or less the length of a pause, that is 1969.
-inline constexpr WallTime kMinWallTime{std::chrono::days(-71 * 365)};  // early in 1899
-
 constexpr bool plausible(Nanos span) { return span >= Nanos{0} && span <= kMaxElapsed; }
 constexpr bool plausible(WallTime time) { return time >= WallTime{} && time <= kMaxWallTime; }
 constexpr bool plausible_size(Bytes size) { return size >= 0 && size <= kMaxBytes; }

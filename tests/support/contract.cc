@@ -12,6 +12,9 @@
 namespace gcconv::test {
 namespace {
 
+// The earliest date that saved records can hold, in its earliest zone.
+constexpr WallTime kEarliestSaved = std::chrono::sys_days(std::chrono::year(1899) / 12 / 31);
+
 // The clauses that not every reader can keep on every input.
 struct Clauses {
   bool pauses_in_order = false;
@@ -23,7 +26,8 @@ struct Clauses {
   bool cycles_share_pauses = false;     // cycles claim no more pause time than has arrived
   bool always_elapsed = false;          // every time has `elapsed`, and it is not negative
   bool always_dated = false;            // every time has `wall`, as has the run when it is opened
-  Nanos rounding{};                     // by how much times may seem to break these clauses
+  WallTime earliest_date = kEarliestSaved;
+  Nanos rounding{};  // by how much times may seem to break these clauses
 };
 
 // Logs and saved records are passed on line by line, with nothing to sort or to cross-check them.
@@ -56,7 +60,8 @@ Clauses clauses_for(const Run& run, Strictness strictness) {
           .pauses_apart = is_dotnet,
           .cycles_share_pauses = is_dotnet,
           .always_elapsed = true,
-          .always_dated = jfr};
+          .always_dated = jfr,
+          .earliest_date = WallTime{}};
 }
 
 }  // namespace
@@ -206,7 +211,7 @@ class ContractCheck::Sink final : public RunSink {
     const Nanos least = clauses_.always_elapsed ? Nanos{} : -kMaxElapsed;
     require(elapsed >= least && elapsed <= kMaxElapsed, "impossible elapsed time");
     const WallTime wall = time.wall.value_or(WallTime{});
-    require(wall >= kMinWallTime && wall <= kMaxWallTime, "impossible date");
+    require(wall >= clauses_.earliest_date && wall <= kMaxWallTime, "impossible date");
     require(time.elapsed || !(time.wall || clauses_.always_elapsed), "no elapsed time");
     require(time.wall || !clauses_.always_dated, "no date");
   }
