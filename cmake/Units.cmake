@@ -6,20 +6,21 @@ set(GCCONV_COLD_FILES
     "^cmd/"
     "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
     "^emitters/(text/.*|table/table_writer)\\.cc$"
-    "^model/analysis/(catalog|common_metrics|comparison|condition|facts|iterations|leak_outlook|live_trend|pool|shared_stops|time_bound)\\.cc$"
-    "^model/records/(diagnostics|quantities|real_number|usage_error)\\.cc$"
-    "^model/allocations/allocation_notes\\.cc$"
-    "^model/requests/(latency_verdict|request_join)\\.cc$"
-    "^model/(rules|runtimes)/[^/]*$"
+    "^model/analysis/compare/"
+    "^model/analysis/.*/(common_metrics|facts|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
+    "^model/records/(diagnostics|profile|quantities|real_number|usage_error)\\.cc$"
+    "^model/requests/request_join\\.cc$"
+    "^model/(registry|rules)/"
     "^model/runtimes/.*/(facts|hints|profile|settings)\\.cc$"
-    "^model/runtimes/.*/rules/(.*_rules|heap_room|options)\\.cc$"
+    "^model/runtimes/.*/rules/"
     "^model/runtimes/.*/sizing/(sizing|workload)\\.cc$"
+    "^model/time/time_bound\\.cc$"
     "^parsers/(formats\\.cc$|io/folder|requests/log_shape|sources/)")
 # Code that runs for each record, but only in some commands or on uncommon inputs.
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
     "^model/allocations/(ranking|site_growth)\\.cc$"
-    "^model/analysis/(floor_shapes|intervals)\\.cc$"
+    "^model/analysis/.*/(floor_shapes|intervals)\\.cc$"
     "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
     "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/)")
 # All else is hot: it runs for each line or event.

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "cmd/console.h"
 #include "cmd/options/shared_settings.h"
-#include "cmd/output.h"
+#include "cmd/output/console.h"
+#include "cmd/output/output.h"
 #include "emitters/text/text_table.h"
 
 namespace gcconv {

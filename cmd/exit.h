@@ -3,7 +3,7 @@
 
 namespace gcconv {
 
-inline constexpr const char* kOutOfMemory =
+inline constexpr const char* kNoMemoryLeft =
     "ran out of memory; try fewer inputs at once, fewer --jobs, or a time window";
 
 enum class Exit : int {  // NOLINT(performance-enum-size): what main returns

@@ -11,7 +11,8 @@
 
 #include "cmd/options/command_line.h"
 #include "cmd/options/help.h"
-#include "cmd/system.h"
+#include "cmd/system/system.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {
@@ -96,7 +97,7 @@ int run_program(int count, char** words) {
   } catch (const UsageError& error) {
     console.error(std::string(error.what()) + " (see `" + help_line + "`)");
   } catch (const std::bad_alloc&) {
-    console.error(kOutOfMemory);
+    console.error(kNoMemoryLeft);
   } catch (const std::exception& error) {
     console.error(error.what());
   }

@@ -27,6 +27,12 @@ groups:
         annotations:
           summary: "{{ $labels.source }} keeps collecting its whole heap"
 
+      # The other alerts can miss what is missing.
+      - alert: GcLogIncomplete
+        expr: increase(gcconv_losses_total[15m]) > 0
+        annotations:
+          summary: "{{ $labels.source }} lacks records, so its GC may be worse than it looks"
+
       - alert: GcAllocationStalls
         expr: increase(gcconv_allocation_stall_duration_seconds_count[5m]) > 0
         for: 10m

@@ -1,6 +1,7 @@
 // Nested JSON, with the commas taken care of.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -57,5 +58,13 @@ class JsonWriter {
   Buffer& out_;
   bool needs_comma_ = false;
 };
+
+// The text of some members of an object, each followed by a comma, as JsonFrame takes them.
+std::string json_members(const auto& write_members) {
+  Buffer out;
+  JsonWriter json(out);
+  write_members(json);
+  return std::string((out << ',').view());
+}
 
 }  // namespace gcconv

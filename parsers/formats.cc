@@ -1,12 +1,12 @@
 #include "parsers/formats.h"
 
+#include "model/registry/registry.h"
 #include "model/runtimes/art/profile.h"
 #include "model/runtimes/dotnet/profile.h"
 #include "model/runtimes/go/profile.h"
 #include "model/runtimes/graal/profile.h"
 #include "model/runtimes/hotspot/profile.h"
 #include "model/runtimes/openj9/profile.h"
-#include "model/runtimes/registry.h"
 #include "model/runtimes/v8/profile.h"
 #include "parsers/art/parser.h"
 #include "parsers/dotnet/etl_reader.h"

@@ -1,10 +1,12 @@
 // What a reader is given besides its bytes.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "model/records/diagnostics.h"
 #include "model/records/name.h"
@@ -40,7 +42,20 @@ class Reading {
 
   // The file being read, which in a rotated set is not the source.
   Name file() const { return file_; }
-  void set_file(Name file) { file_ = file; }
+  void set_file(Name file) {
+    if (file != file_) earlier_files_.push_back(std::exchange(file_, file));
+  }
+  // Whether `path` is a file that was read for this source, a folder or an archive around one, or a
+  // file inside the source's own folder.
+  bool involves(Name path) const {
+    const auto is_in = [](std::string_view inner, std::string_view outer) {
+      return inner.starts_with(outer) &&
+             (inner.size() == outer.size() || inner[outer.size()] == '/');
+    };
+    return is_in(file_.view(), path.view()) || is_in(path.view(), source_.view()) ||
+           std::ranges::find(earlier_files_, path) != earlier_files_.end();
+  }
+  Diagnostics& diagnostics() const { return diagnostics_; }
 
   void report(Problem problem, std::string message, std::optional<Count> line = std::nullopt) {
     report_at(problem, {.file = file_, .line = line}, std::move(message));
@@ -56,6 +71,7 @@ class Reading {
  private:
   Name source_;
   Name file_;
+  std::vector<Name> earlier_files_;
   Destination& destination_;
   Diagnostics& diagnostics_;
   Wants wants_;

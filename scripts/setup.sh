@@ -50,6 +50,14 @@ unpack_packages() {
   ) >&2 </dev/null
 }
 
+# The DuckDB recipes and the test of pprof are run where duckdb and go are on the path.
+ensure_optional_tools() {
+  PATH=$PATH:$root/build-tools/bin
+  if ! hash duckdb go 2>/dev/null && command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$root/build-tools" --channel conda-forge duckdb-cli go-nocgo >&2
+  fi
+}
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   ensure_packages cmake=cmake "${build_packages[@]}"

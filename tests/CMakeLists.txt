@@ -45,7 +45,9 @@ if(NODE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/web/node_modules AND NOT GCCONV_S
   endfunction()
   add_web_test(traces traces)
   add_web_test(report report)
-  add_web_test(report_in_firefox report BROWSER_KIND=firefox)
-  add_web_test(every_recording_1 every_recording SHARD=1/2)
-  add_web_test(every_recording_2 every_recording SHARD=2/2)
+  add_web_test(some_recordings every_recording SHARD=1/16)
+  # scripts/test leaves out the tests that have "Slow" in their names.
+  add_web_test(Slow.report_in_firefox report BROWSER_KIND=firefox)
+  add_web_test(Slow.every_recording_1 every_recording SHARD=1/2)
+  add_web_test(Slow.every_recording_2 every_recording SHARD=2/2)
 endif()

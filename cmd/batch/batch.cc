@@ -152,7 +152,7 @@ class Batch {
     try {
       work();
     } catch (const std::bad_alloc&) {
-      context_.output.give_up(kOutOfMemory);
+      context_.output.give_up(kNoMemoryLeft);
     } catch (const std::exception& error) {
       if (!has_workers_) throw;
       context_.output.give_up(error.what());
@@ -221,6 +221,9 @@ class Batch {
       Task& task = *finished.mapped();
       task.job->complete();
       report(task);
+      for (const auto& [damage, taken] : task.diagnostics.unread()) {
+        if (taken < damage.count && !outcome_.unread) outcome_.unread = damage;
+      }
       files_read_ += task.files_read;
       any_ended_early_ |= task.ended_early;
       outcome_.runs += task.runs;
@@ -247,7 +250,7 @@ class Batch {
                             (inputs_.strict && found.problem != Problem::kNotice);
       outcome_.failed |= is_error && found.problem != Problem::kCannotUnpack;
       outcome_.cannot_unpack |= found.problem == Problem::kCannotUnpack;
-      if (may_hide_a_pause(found.problem) && !outcome_.unread) outcome_.unread = found;
+
       context_.console.report(found, is_error || found.problem == Problem::kCannotUnpack);
     }
   }

@@ -33,9 +33,11 @@ struct Outcome {
   bool condition_held = false;
   std::vector<Name> empty_inputs;  // named, readable and without a run
 
-  bool is_gate = false;              // the status is the answer, as for check and compare
-  bool cannot_unpack = false;        // some file; the others were read
-  std::optional<Diagnostic> unread;  // the first sign that pauses may be missing from the answer
+  bool is_gate = false;        // the status is the answer, as for check and compare
+  bool cannot_unpack = false;  // some file; the others were read
+  bool cannot_tell = false;    // some condition could hold in what is missing
+  // The first damage that no run took as a loss. It may have hidden a whole run.
+  std::optional<Diagnostic> unread;
 
   // Takes in the outcome of reading more inputs.
   void add(const Outcome& other) {
@@ -43,6 +45,7 @@ struct Outcome {
     failed |= other.failed;
     is_gate |= other.is_gate;
     cannot_unpack |= other.cannot_unpack;
+    cannot_tell |= other.cannot_tell;
     if (!unread) unread = other.unread;
   }
 
@@ -50,7 +53,7 @@ struct Outcome {
   Exit status() const {
     if (failed) return Exit::kError;
     if (condition_held) return Exit::kConditionHeld;
-    return cannot_unpack || (is_gate && unread) ? Exit::kError : Exit::kDone;
+    return cannot_unpack || cannot_tell || (is_gate && unread) ? Exit::kError : Exit::kDone;
   }
   // With nothing to show but errors, an earlier -o file is worth more than an empty table.
   bool worth_saving() const { return runs > 0 || !(failed || cannot_unpack); }

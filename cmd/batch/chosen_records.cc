@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "cmd/system.h"
+#include "cmd/system/system.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {

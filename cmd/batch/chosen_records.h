@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cmd/options/shared_settings.h"
-#include "model/analysis/selection.h"
+#include "model/time/selection.h"
 
 namespace gcconv {
 

@@ -28,7 +28,7 @@ class EachRunJob final : public Job {
   }
   void on_saved_summary(std::span<const NamedValue> metrics) override {
     if (!each_.take_saved) Job::on_saved_summary(metrics);
-    saved_.emplace_back(metrics);
+    saved_.emplace_back(all_metrics(), metrics);
   }
 
   // A log can have more restarts than their results have room in memory.
@@ -103,7 +103,7 @@ EachRun each_runs_metrics(const std::function<void(const MetricRow&)>& take) {
           .add_analyses = add_metric_analyses,
           .digest =
               [take](Analyses& analyses, const Run& /*run*/) {
-                return [take, row = MetricRow(analyses)] { take(row); };
+                return [take, row = MetricRow(all_metrics(), analyses)] { take(row); };
               },
           .take_saved = take};
 }

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "cmd/batch/batch.h"
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 
 namespace gcconv {
 

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "cmd/batch/chosen_records.h"
-#include "cmd/system.h"
+#include "cmd/system/system.h"
+#include "model/records/usage_error.h"
 #include "parsers/io/folder.h"
 #include "parsers/text/lines.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cmd/context.h"
-#include "model/analysis/selection.h"
+#include "model/time/selection.h"
 #include "parsers/sources/source_reader.h"
 
 namespace gcconv {

@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "cmd/allocation_inputs.h"
+#include "cmd/batch/allocation_inputs.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/text/allocation_text.h"
 #include "emitters/text/headings.h"
 #include "emitters/text/human.h"

@@ -4,10 +4,13 @@
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
+#include "cmd/options/typed_conditions.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/plain_value.h"
-#include "model/analysis/condition.h"
+#include "emitters/text/doubt_text.h"
+#include "model/analysis/compare/condition.h"
 #include "model/records/quantities.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {
@@ -19,7 +22,7 @@ struct CheckSettings {
                        .help = "A condition; can be repeated",
                        .store =
                            [this](const std::string& text) {
-                             conditions.push_back(Condition::parse(text, false));
+                             conditions.push_back(parse_condition(text, false));
                            },
                        .takes = Option::Takes::kRepeated});
     table.add_options(options);
@@ -38,16 +41,19 @@ constexpr Column kCheckColumns[] = {text_column("source"),
                                     {"value", ColumnType::kNumberOrText},
                                     {"limit", ColumnType::kNumberOrText},
                                     {"held", ColumnType::kFlag},
-                                    text_column("result")};
+                                    text_column("result"),
+                                    text_column("bound")};
 
 struct Checked {
   Value source;
   Value run;
   const Condition* condition;
-  Value value;
+  Figure figure;
   std::optional<bool> held;
+  std::string why_unknown;   // if `held` is
+  bool is_in_doubt = false;  // records are missing, or the figure is a bound
 
-  std::string_view metric() const { return all_metrics()[condition->metric].name; }
+  std::string_view metric() const { return condition->metric->name; }
   std::string_view result() const { return !held ? "unknown" : *held ? "fail" : "pass"; }
   std::string run_name() const {
     return number_in(run) > 1 ? fmt::format("{} #{}", plain_text(source), plain_text(run))
@@ -67,7 +73,7 @@ void write_for_people(const CheckSettings& settings, const Context& context,
     const Tone tone = !checked.held ? Tone::kWarning : *checked.held ? Tone::kBad : Tone::kGood;
     table.add_row({{std::string(checked.result()), tone},
                    {checked.condition->text},
-                   {value_text(unit_of(checked.metric()), checked.value)},
+                   {figure_text(unit_of(checked.metric()), checked.figure)},
                    {checked.run_name()}});
   }
   table.write(context.output.buffer(), context.style(settings.table.format),
@@ -77,11 +83,12 @@ void write_for_people(const CheckSettings& settings, const Context& context,
 void write_rows(RankedTable table, const std::vector<Checked>& results) {
   for (const Checked& checked : results) {
     const Condition& condition = *checked.condition;
-    const Value limit = !all_metrics()[condition.metric].is_number() ? value_of(condition.word)
-                                                                     : value_of(condition.limit);
+    const Value limit =
+        !condition.metric->is_number() ? value_of(condition.word) : value_of(condition.limit);
     table.add(std::array{checked.source, checked.run, value_of(condition.text),
-                         value_of(checked.metric()), checked.value, limit, value_of(checked.held),
-                         value_of(checked.result())});
+                         value_of(checked.metric()), checked.figure.value, limit,
+                         value_of(checked.held), value_of(checked.result()),
+                         value_of(checked.figure.bound)});
   }
   table.finish();
 }
@@ -94,24 +101,32 @@ Exit run_check(const CheckSettings& settings, const Context& context) {
       settings.table, {std::begin(kCheckColumns), std::end(kCheckColumns)}, {"conditions"});
 
   std::vector<Checked> results;
-  const auto check = [&](const MetricRow& row) {
+  const auto check = [&](const MetricRow& row, const std::string& doubts) {
     for (const Condition& condition : settings.conditions) {
-      results.push_back({row["source"], row["run"], &condition, row[condition.metric],
-                         condition.holds_for(row[condition.metric])});
+      const Figure figure = row.figure(condition.metric->name);
+      const std::optional<bool> held = condition.holds_in(row);
+      results.push_back({row["source"], row["run"], &condition, figure, held,
+                         held ? "" : why_inexact(row, condition.metric->name, doubts),
+                         is_known(figure.value) || !doubts.empty()});
     }
   };
+  const auto digest = [&](Analyses& analyses, const Run& /*run*/) {
+    return std::bind_front(check, MetricRow(all_metrics(), analyses),
+                           doubts_text(summary_of(analyses)));
+  };
+  const EachRun each{kWantsForMetrics, add_metric_analyses, digest,
+                     [&](const MetricRow& saved) { check(saved, doubts_text(saved)); }};
   Inputs inputs = find_inputs(context, settings.inputs);
   inputs.must_read_all = true;
-  Outcome outcome = each_runs_metrics(check).read(context, std::move(inputs));
+  Outcome outcome = each.read(context, std::move(inputs));
 
   require_runs(context, outcome);
   for (const Checked& checked : results) {
     outcome.condition_held |= checked.held.value_or(false);
     if (checked.held) continue;
-    outcome.failed = true;
-    context.console.error(fmt::format(
-        "{}: {} is unknown, so '{}' cannot be checked; `gcconv summary` says what the input lacks",
-        checked.run_name(), checked.metric(), checked.condition->text));
+    (checked.is_in_doubt ? outcome.cannot_tell : outcome.failed) = true;
+    context.console.error(fmt::format("{}: '{}' cannot be checked, as {}", checked.run_name(),
+                                      checked.condition->text, checked.why_unknown));
   }
   context.output.set_status_if_closed(outcome.status());
   if (settings.table.wants_table()) {
@@ -131,8 +146,8 @@ Command check_command() {
       .operands = "--fail-if EXPR [INPUT...]",
       .description =
           "A condition is a metric, one of > >= < <= == !=, and a number, which may carry a unit "
-          "(2GiB, 1.5s). Each is printed with its value, for each run. An unknown value or an "
-          "empty input is exit status 2, never a pass.",
+          "(2GiB, 1.5s). Each is printed with its value, for each run. An unknown value, an empty "
+          "input, or a bound that leaves the answer open is exit status 2, never a pass.",
       .examples = {{"gcconv check gc.log --fail-if 'pause_p99_ms>200' --fail-if 'cycles_full>0'",
                     "Two limits"},
                    {"gcconv check gc.log --since +1m --fail-if 'heap_after_max_bytes>2GiB'",

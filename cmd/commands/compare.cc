@@ -1,15 +1,17 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
-#include "emitters/escape.h"
-#include "emitters/text/allocation_text.h"
-#include "model/analysis/comparison.h"
+#include "cmd/options/typed_conditions.h"
+#include "cmd/output/ranked_table.h"
+#include "emitters/json_writer.h"
+#include "emitters/text/comparison_text.h"
+#include "emitters/text/doubt_text.h"
+#include "model/allocations/allocation_profile.h"
+#include "model/analysis/compare/comparison.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {
@@ -23,9 +25,7 @@ struct CompareSettings {
          .value = "EXPR",
          .help = "A condition on the new value or, with a sign, on the change; can be repeated",
          .store =
-             [this](const std::string& text) {
-               conditions.push_back(Condition::parse(text, true));
-             },
+             [this](const std::string& text) { conditions.push_back(parse_condition(text, true)); },
          .takes = Option::Takes::kRepeated});
     table.add_options(options);
     inputs.add_options(options);
@@ -47,28 +47,24 @@ constexpr Column kChangeColumns[] = {text_column("metric"),
                                      {"change_pct"},
                                      text_column("verdict"),
                                      text_column("condition"),
-                                     {"failed", ColumnType::kFlag}};
+                                     {"failed", ColumnType::kFlag},
+                                     text_column("base_bound"),
+                                     text_column("new_bound")};
 
 // Between identical runs on a busy machine, only this metric stays steady enough to gate on.
 constexpr std::string_view kDefaultCondition = "allocated_bytes>+10%";
 
-struct ComparedMetric {
-  Change change;
-  std::string conditions;  // on this metric
-  bool failed = false;
-
-  std::string_view name() const { return all_metrics()[change.metric].name; }
-};
-
 struct Side {
   std::vector<MetricRow> runs;
-  std::vector<SiteWeights> sites;  // of each
+  std::vector<SiteWeights> sites;   // of each
+  std::vector<std::string> doubts;  // of each
 };
 
 Side read_side(const Context& context, Inputs inputs, Outcome& both) {
   Side side;
   inputs.must_read_all = true;
-  const auto take = [&](const MetricRow& row, const SiteWeights& sites) {
+  const auto take = [&](const MetricRow& row, const SiteWeights& sites, const std::string& doubts) {
+    side.doubts.push_back(doubts);
     side.runs.push_back(row);
     side.sites.push_back(sites);
   };
@@ -77,11 +73,12 @@ Side read_side(const Context& context, Inputs inputs, Outcome& both) {
     analyses.add<AllocationProfile>();
   };
   const auto digest = [&](Analyses& analyses, const Run& run) {
-    return std::bind_front(take, MetricRow(analyses),
-                           site_weights(analyses.get<AllocationProfile>(), *run.runtime));
+    return std::bind_front(take, MetricRow(all_metrics(), analyses),
+                           site_weights(analyses.get<AllocationProfile>(), *run.runtime),
+                           doubts_text(summary_of(analyses)));
   };
   EachRun each{kWantsForMetrics, add_analyses, digest,
-               [&](const MetricRow& row) { take(row, {}); }};
+               [&](const MetricRow& row) { take(row, {}, doubts_text(row)); }};
   each.wants.allocations = true;
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);
@@ -89,23 +86,54 @@ Side read_side(const Context& context, Inputs inputs, Outcome& both) {
   return side;
 }
 
-// With conditions of the user's to go by, a default one that cannot be checked is only a warning.
-void apply(const Context& context, const Condition& condition, bool required, ComparedMetric& row,
-           Outcome& outcome) {
+// Returns whether it could be told.
+bool apply(const Condition& condition, ComparedMetric& row, Outcome& outcome) {
   row.conditions += (row.conditions.empty() ? "" : " ") + condition.text;
   const std::optional<bool> held = row.change.meets(condition);
-  row.failed |= held.value_or(false);
-  outcome.condition_held |= row.failed;
-  if (held) return;
-  const std::string message = fmt::format("{} is unknown for some run, so '{}' cannot be checked",
-                                          row.name(), condition.text);
-  required ? context.console.error(message + "; choose another metric with --fail-if")
-           : context.console.warn(message);
-  outcome.failed |= required;
+  if (held != false && row.failed != true) row.failed = held;
+  outcome.condition_held |= held.value_or(false);
+  return held.has_value();
+}
+
+// With conditions of the user's to go by, a default one that cannot be checked is only a warning.
+void report_doubt(const Context& context, const Condition& condition, bool required,
+                  std::initializer_list<const Side*> sides, Outcome& outcome) {
+  const std::string_view metric = condition.metric->name;
+  std::string why;
+  bool is_unknown = false;
+  Bytes most_unseen = 0;
+  for (const Side* side : sides) {
+    for (std::size_t i = 0; i < side->runs.size() && why.empty(); ++i) {
+      const MetricRow& run = side->runs[i];
+      const Figure figure = run.figure(metric);
+      const std::string& doubts = side->doubts[i];
+      is_unknown = !is_known(figure.value) && doubts.empty();
+      if (is_unknown) {
+        why = fmt::format("{} is unknown for {}; choose another metric with --fail-if", metric,
+                          plain_text(run["source"]));
+      } else if (!doubts.empty() || figure.bound == Bound::kAtLeast ||
+                 figure.bound == Bound::kAtMost) {
+        why = fmt::format("in {}, {}", plain_text(run["source"]), why_inexact(run, metric, doubts));
+      }
+      most_unseen =
+          std::max(most_unseen,
+                   static_cast<Bytes>(number_in(run["allocated_unseen_max_bytes"]).value_or(0)));
+    }
+  }
+  if (why.empty()) {
+    why = fmt::format(
+        "up to {} may have been allocated after a run's last collection, which could change the "
+        "answer; record longer runs, or end them with a collection or the heap at exit",
+        size_text(most_unseen));
+  }
+  const std::string message = fmt::format("'{}' cannot be checked, as {}", condition.text, why);
+  if (!required) return context.console.warn(message);
+  context.console.error(message);
+  (is_unknown ? outcome.failed : outcome.cannot_tell) = true;
 }
 
 void write_rows(RankedTable table, const std::vector<ComparedMetric>& rows) {
-  const auto part = [](const std::optional<Spread>& side, double Spread::* figure) {
+  const auto part = [](const std::optional<SideFigure>& side, double Spread::* figure) {
     return side ? Value((*side).*figure) : Value();
   };
   for (const ComparedMetric& row : rows) {
@@ -114,92 +142,23 @@ void write_rows(RankedTable table, const std::vector<ComparedMetric>& rows) {
                          part(c.base, &Spread::least), part(c.base, &Spread::most),
                          part(c.candidate, &Spread::median), part(c.candidate, &Spread::least),
                          part(c.candidate, &Spread::most), value_of(c.percent()),
-                         value_of(c.trend()), value_of(row.conditions), value_of(row.failed)});
+                         value_of(c.trend()), value_of(row.conditions), value_of(row.failed),
+                         c.base ? value_of(c.base->bound) : Value(),
+                         c.candidate ? value_of(c.candidate->bound) : Value()});
   }
   table.finish();
 }
 
-std::vector<TextTable::Cell> cells_for(const ComparedMetric& row, bool with_spread) {
-  const Change& c = row.change;
-  const auto text = [&](double number) {
-    return unit_of(row.name()) == Unit::kNone ? fmt::format("{}", number)
-                                              : value_text(unit_of(row.name()), number);
-  };
-  const Trend trend = c.trend();
-  const Tone tone = row.failed                ? Tone::kBad
-                    : trend == Trend::kWorse  ? Tone::kWarning
-                    : trend == Trend::kBetter ? Tone::kGood
-                                              : Tone::kQuiet;
-  std::vector<TextTable::Cell> cells{{std::string(row.name())},
-                                     {c.base ? text(c.base->median) : "-"}};
-  if (with_spread) {
-    cells.push_back(
-        {c.base ? fmt::format("{} to {}", text(c.base->least), text(c.base->most)) : "-",
-         Tone::kQuiet});
-  }
-  cells.push_back({c.candidate ? text(c.candidate->median) : "-"});
-  cells.push_back({c.percent() ? fmt::format("{:+.1f}%", *c.percent()) : "-"});
-  cells.push_back({fmt::format("{}{}", word_for(trend), row.failed ? ", FAILS" : ""), tone});
-  return cells;
-}
-
 std::string grown_sites_json(const std::vector<SiteGrowth>& sites) {
-  Buffer out;
-  out << R"("sites":[)";
-  for (const SiteGrowth& site : sites) {
-    write_json_text(out << (&site == sites.data() ? "" : ",") << R"({"site":)", site.site);
-    out << fmt::format(R"(,"base_bytes":{},"new_bytes":{}}})", site.base, site.candidate);
-  }
-  return std::string((out << "],").view());
-}
-
-void write_for_people(const CompareSettings& settings, const Context& context,
-                      const std::vector<ComparedMetric>& rows, const std::vector<SiteGrowth>& sites,
-                      Count base_runs, Count new_runs) {
-  std::vector<const ComparedMetric*> shown;
-  shown.reserve(rows.size());
-  std::vector<std::string_view> failed;
-  std::vector<std::string_view> passed;
-  for (const std::string_view name : kHeadlineMetrics) {
-    shown.push_back(&*std::ranges::find(rows, name, &ComparedMetric::name));
-  }
-  for (const ComparedMetric& row : rows) {
-    if (row.conditions.empty()) continue;
-    if (row.change.trend() != Trend::kUnknown) {
-      (row.failed ? failed : passed).push_back(row.conditions);
-    }
-    if (std::ranges::find(shown, &row) == shown.end()) shown.push_back(&row);
-  }
-
-  TextTable table;
-  table.add_column("metric");
-  table.add_column("base", TextTable::Align::kRight);
-  if (base_runs > 1) table.add_column("base spread", TextTable::Align::kRight);
-  table.add_column("new", TextTable::Align::kRight);
-  table.add_column("change", TextTable::Align::kRight);
-  table.add_column("verdict");
-  for (const ComparedMetric* row : shown) {
-    if (row->change.base || row->change.candidate) table.add_row(cells_for(*row, base_runs > 1));
-  }
-  Buffer& out = context.output.buffer();
-  const TextStyle style = context.style(settings.table.format);
-  table.write(out, style, !settings.table.no_header);
-  write_grown_sites(out, sites, style);
-  write_wrapped(
-      out << '\n',
-      fmt::format("Medians of {} and {}. {}", count_text(base_runs, "base run"),
-                  count_text(new_runs, "new run"),
-                  base_runs > 1
-                      ? "A change within the base's own spread is inconclusive."
-                      : "One base run has no spread, so noise cannot be told from change."),
-      0, style, Tone::kQuiet);
-  if (style.markdown) out << '\n';
-  if (!failed.empty()) {
-    out << style.paint(fmt::format("Regression: {}", fmt::join(failed, " ")), Tone::kBad) << '\n';
-  } else if (!passed.empty()) {
-    out << style.paint(fmt::format("No regression by {}", fmt::join(passed, " ")), Tone::kGood)
-        << '\n';
-  }
+  return json_members([&](JsonWriter& json) {
+    json.key("sites").each(sites, [&](const SiteGrowth& site) {
+      json.object([&] {
+        json.key("site").value(site.site);
+        json.key("base_bytes").value(site.base);
+        json.key("new_bytes").value(site.candidate);
+      });
+    });
+  });
 }
 
 Exit run_compare(const CompareSettings& settings, const Context& context) {
@@ -211,31 +170,37 @@ Exit run_compare(const CompareSettings& settings, const Context& context) {
   Inputs new_inputs = find_inputs(context, settings.inputs, settings.sides.candidate);
 
   Outcome outcome;
-  const auto [base, base_sites] = read_side(context, std::move(base_inputs), outcome);
-  const auto [candidate, new_sites] = read_side(context, std::move(new_inputs), outcome);
-  if (base.empty() || candidate.empty()) return Exit::kError;
-  for (const std::string& sentence : unlike_conditions(base, candidate)) {
+  const Side base = read_side(context, std::move(base_inputs), outcome);
+  const Side candidate = read_side(context, std::move(new_inputs), outcome);
+  if (base.runs.empty() || candidate.runs.empty()) return Exit::kError;
+  for (const std::string& sentence : unlikeness_texts(find_unlikeness(base.runs, candidate.runs))) {
     context.console.warn(sentence);
   }
 
-  const Condition by_default = Condition::parse(kDefaultCondition, true);
+  const Condition by_default = parse_condition(kDefaultCondition, true);
   std::vector<ComparedMetric> rows;
-  for (std::size_t metric = 0; metric < all_metrics().size(); ++metric) {
-    if (!all_metrics()[metric].is_number()) continue;
+  for (const Metric& metric : all_metrics()) {
+    if (!metric.is_number()) continue;
     ComparedMetric& row =
-        rows.emplace_back(ComparedMetric{compare_metric(metric, base, candidate)});
+        rows.emplace_back(ComparedMetric{compare_metric(metric, base.runs, candidate.runs)});
+    const auto gate = [&](const Condition& condition, bool required) {
+      if (!apply(condition, row, outcome))
+        report_doubt(context, condition, required, {&candidate, &base}, outcome);
+    };
     for (const Condition& condition : conditions) {
-      if (condition.metric == metric) apply(context, condition, true, row, outcome);
+      if (condition.metric == &metric) gate(condition, true);
     }
-    if (metric == by_default.metric && row.conditions.empty()) {
-      apply(context, by_default, conditions.empty(), row, outcome);
-    }
+    if (&metric == by_default.metric && row.conditions.empty())
+      gate(by_default, conditions.empty());
     if ((row.name() == "run" || row.name() == "pid") && row.conditions.empty()) rows.pop_back();
   }
 
-  const std::vector<SiteGrowth> sites = sites_that_grew(base_sites, new_sites);
+  const std::vector<SiteGrowth> sites = sites_that_grew(base.sites, candidate.sites);
   if (!settings.table.wants_table()) {
-    write_for_people(settings, context, rows, sites, std::ssize(base), std::ssize(candidate));
+    write_comparison(
+        context.output.buffer(),
+        {rows, sites, std::ssize(base.runs), std::ssize(candidate.runs), !settings.table.no_header},
+        context.style(settings.table.format));
   } else {
     shape.frame.preamble = grown_sites_json(sites);
     write_rows({context, settings.table, shape}, rows);
@@ -253,7 +218,8 @@ Command compare_command() {
               "Sets the medians of two sets of runs side by side; either can be a saved JSON "
               "summary. A change within the baseline's own spread is inconclusive, and never "
               "fails. The exit status is 1 if allocated_bytes rose by over 10%, or a --fail-if "
-              "condition holds. A condition on allocated_bytes replaces that default.",
+              "condition holds. A condition on allocated_bytes replaces that default. It is 2 if "
+              "what the inputs do not show could change the answer.",
           .examples = {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
                        {"gcconv compare --base main.json --new gc.log --fail-if "
                         "'pause_p99_ms>+10%' --format markdown",

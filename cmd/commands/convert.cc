@@ -4,18 +4,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "cmd/allocation_inputs.h"
+#include "cmd/batch/allocation_inputs.h"
 #include "cmd/batch/batch.h"
 #include "cmd/command.h"
-#include "cmd/prometheus_output.h"
-#include "cmd/ranked_table.h"
+#include "cmd/output/prometheus_output.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/table/record_tables.h"
 #include "emitters/table/row_encoder.h"
 #include "emitters/table/saved_records.h"
 #include "emitters/text/record_lines.h"
 #include "emitters/trace/chrome_trace.h"
+#include "model/records/profile.h"
 #include "model/records/quantities.h"
-#include "model/runtimes/profile.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {

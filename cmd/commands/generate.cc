@@ -1,4 +1,4 @@
-// The man page and shell completions, from the same tables as --help.
+// The man page and shell completions, from the same tables as --help, and the list of rules.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -6,6 +6,8 @@
 
 #include "cmd/command.h"
 #include "cmd/options/help.h"
+#include "emitters/text/rule_list.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {
@@ -13,7 +15,7 @@ namespace {
 struct GenerateSettings {
   void add_options(Options& options) {
     options.push_back(
-        {"for", "TARGET", "What to write", into(target), {"man", "bash", "zsh", "fish"}});
+        {"for", "TARGET", "What to write", into(target), {"man", "bash", "zsh", "fish", "rules"}});
   }
 
   std::optional<std::string> target;
@@ -137,11 +139,12 @@ void write_fish(Buffer& out) {
 
 Exit run_generate(const GenerateSettings& settings, const Context& context) {
   const std::optional<std::string>& what = settings.target;
-  if (!what) throw UsageError("generate needs --for man, bash, zsh or fish");
+  if (!what) throw UsageError("generate needs --for man, bash, zsh, fish or rules");
   (what == "man"    ? write_man_page
    : what == "bash" ? write_bash
    : what == "zsh"  ? write_zsh
-                    : write_fish)(context.output.buffer());
+   : what == "fish" ? write_fish
+                    : write_rule_list)(context.output.buffer());
   context.output.commit();
   return Exit::kDone;
 }
@@ -150,9 +153,9 @@ Exit run_generate(const GenerateSettings& settings, const Context& context) {
 
 Command generate_command() {
   return {.name = "generate",
-          .purpose = "Write the man page, or completions for a shell",
+          .purpose = "Write the man page, shell completions, or the list of rules",
           .operands = "--for TARGET",
-          .description = "The packages install these already.",
+          .description = "The packages install the man page and the completions already.",
           .examples = {{"source <(gcconv generate --for bash)",
                         "Complete commands and options in this shell"}},
           .invoke = invocation_of<GenerateSettings, run_generate>};

@@ -1,4 +1,4 @@
-#include "model/analysis/iterations.h"
+#include "model/analysis/core/iterations.h"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
+#include "cmd/output/ranked_table.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {

@@ -1,9 +1,9 @@
 #include <array>
 
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/text/metric_list.h"
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 
 namespace gcconv {
 namespace {

@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "cmd/batch/each_run.h"
+#include "cmd/batch/request_inputs.h"
 #include "cmd/command.h"
-#include "cmd/request_inputs.h"
+#include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {

@@ -5,13 +5,14 @@
 #include <cmath>
 
 #include "cmd/batch/each_run.h"
+#include "cmd/batch/request_inputs.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
-#include "cmd/request_inputs.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/text/latency_text.h"
-#include "model/records/fields.h"
+#include "emitters/text/latency_verdict.h"
 #include "model/records/quantities.h"
-#include "model/requests/latency_verdict.h"
+#include "model/records/usage_error.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {

@@ -5,9 +5,12 @@
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
+#include "cmd/options/typed_conditions.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/text/sizing_text.h"
-#include "model/analysis/condition.h"
+#include "model/analysis/compare/condition.h"
+#include "model/records/usage_error.h"
+#include "model/rules/diagnose.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {
@@ -54,7 +57,7 @@ constexpr Column kSizeColumns[] = {
     {"pause_total_ms"},
     {"recommended", ColumnType::kFlag},
     {"container_limit_bytes"},
-    {"flags", ColumnType::kList},
+    {"flags", ColumnType::kFlags},
     text_column("basis")};
 
 void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
@@ -62,7 +65,7 @@ void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
       fmt::format("{}{}{}", sizing.warning(), sizing.is_live_set_growing ? " " : "",
                   fmt::join(sizing.notes, " "));
   for (const HeapForecast& row : sizing.heaps) {
-    const std::string flags = fmt::format("{}", fmt::join(row.flags, " "));
+    const std::string flags = flags_text(row.flags);
     table.add(std::array{value_of(run.id.source), value_of(run.id.number), value_of(row.heap),
                          value_of(row.outlook), value_of(row.cycles), value_of(row.cycles_low),
                          value_of(row.cycles_high), value_of(row.pause_total),

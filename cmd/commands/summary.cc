@@ -4,12 +4,14 @@
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/interval_output.h"
-#include "cmd/prometheus_output.h"
-#include "cmd/ranked_table.h"
+#include "cmd/output/interval_output.h"
+#include "cmd/output/prometheus_output.h"
+#include "cmd/output/ranked_table.h"
 #include "emitters/text/summary_text.h"
-#include "model/analysis/pool.h"
+#include "model/analysis/metrics/pool.h"
 #include "model/records/quantities.h"
+#include "model/records/usage_error.h"
+#include "model/rules/diagnose.h"
 
 namespace gcconv {
 namespace {
@@ -43,7 +45,7 @@ struct SummarySettings {
 // For programs, and for people who chose the columns.
 Exit write_metric_rows(const SummarySettings& settings, const Context& context) {
   RankedTable table(context, settings.table,
-                    shape_table(settings.table, metric_columns(), {"runs"}));
+                    shape_table(settings.table, all_metrics().columns(), {"runs"}));
   const EachRun each = each_runs_metrics([&](const MetricRow& row) { table.add(row.values()); });
   const Outcome outcome = each.read(context, find_inputs(context, settings.inputs));
   table.finish();
@@ -57,13 +59,13 @@ class Overview {
       : settings_(settings), context_(context), style_(context.style(settings.format)) {
     if (settings.sort && std::ranges::find(names_, settings.sort->column) == names_.end())
       names_.push_back(settings.sort->column);
-    const std::vector<Column> all = metric_columns();
+    const std::vector<Column> all = all_metrics().columns();
     for (const std::string_view name : names_) columns_.push_back(all[column_index(name, all)]);
   }
 
   void add(Analyses& analyses) {
     if (rows_.empty()) write_summary_page(page_, analyses, style_);
-    add_row(MetricRow(analyses));
+    add_row(MetricRow(all_metrics(), analyses));
     pool_.add(analyses.modify<Summarizer>().summary());
   }
 
@@ -119,18 +121,22 @@ class Overview {
       if (!tells(name)) std::erase(shown, name);
     }
     if (!tells("process")) std::erase(shown, "pid");
+    std::erase(shown, kBoundsMetric);  // the cells show them
     return shown;
   }
 
   std::vector<Value> total_row(std::string_view title) {
-    const MetricRow pooled(pool_.finish());
+    const MetricRow pooled(all_metrics(), pool_.finish());
     std::vector<Value> row(names_.size(), std::string_view());
+    std::string bounds;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (Pool::pools(names_[i])) {
-        row[i] =
-            names_[i] == "throughput_pct" ? value_of(pool_.throughput_pct()) : pooled[names_[i]];
-      }
+      if (!Pool::pools(names_[i])) continue;
+      const Figure figure =
+          names_[i] == "throughput_pct" ? pool_.throughput_pct() : pooled.figure(names_[i]);
+      row[i] = figure.value;
+      add_to_bounds(bounds, names_[i], figure.bound);
     }
+    row[column_index(kBoundsMetric, columns_)] = value_of(Name::intern(bounds));
     row.front() = title;
     return row;
   }
@@ -138,10 +144,14 @@ class Overview {
   const TableSettings& settings_;
   const Context& context_;
   TextStyle style_;
-  std::vector<std::string_view> names_{
-      "source",         "run",          "label",        "pid",           "process",
-      "entry_assembly", "collector",    "duration_s",   "cycles_full",   "pauses",
-      "pause_total_ms", "pause_p99_ms", "pause_max_ms", "throughput_pct"};
+  std::vector<std::string_view> names_{"source",         "run",
+                                       "label",          "pid",
+                                       "process",        "entry_assembly",
+                                       "collector",      "duration_s",
+                                       "cycles_full",    "pauses",
+                                       "pause_total_ms", "pause_p99_ms",
+                                       "pause_max_ms",   "throughput_pct",
+                                       kBoundsMetric};
   std::vector<Column> columns_;
   std::vector<std::vector<Value>> rows_;
   Buffer page_;
@@ -156,7 +166,7 @@ Exit write_overview_of_runs(const SummarySettings& settings, const Context& cont
       overview.add(*kept);
     };
   };
-  const EachRun each{kWantsForRules, add_rule_analyses, digest,
+  const EachRun each{kWantsForRules, add_page_analyses, digest,
                      [&](const MetricRow& row) { overview.add_saved(row); }};
   const Outcome outcome = each.read(context, find_inputs(context, settings.inputs));
   overview.finish();

@@ -1,16 +1,12 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
-#include "cmd/ranked_table.h"
-#include "emitters/escape.h"
-#include "emitters/text/human.h"
-#include "model/records/fields.h"
-#include "model/records/quantities.h"
-#include "model/rules/verdict.h"
+#include "cmd/output/ranked_table.h"
+#include "emitters/json_writer.h"
+#include "emitters/text/stop_text.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {
@@ -75,50 +71,6 @@ void write_rows(RankedTable table, const std::vector<ListedStop>& stops) {
   table.finish();
 }
 
-std::string what_happened(const ListedStop& stop) {
-  const std::string_view detail =
-      stop.kind == StopKind::kStall ? std::string_view(stop.thread) : stop.cause.view();
-  const std::string_view name = stop.name.empty() ? "Safepoint" : stop.name.view();
-  return detail.empty() ? std::string(name) : fmt::format("{} ({})", name, detail);
-}
-
-std::string details_of(const ListedStop& stop) {
-  std::vector<std::string> parts;
-  if (stop.time_to_safepoint) {
-    parts.push_back(fmt::format("{} to safepoint", span_text(*stop.time_to_safepoint)));
-  }
-  if (stop.kind == StopKind::kSafepoint && stop.paused) {
-    parts.push_back(fmt::format("{} of GC", span_text(*stop.paused)));
-  }
-  if (stop.heap.before && stop.heap.after) {
-    parts.push_back(
-        fmt::format("{} to {}", size_text(*stop.heap.before), size_text(*stop.heap.after)));
-  }
-  if (stop.cpu) {
-    parts.push_back(fmt::format("user {:.2f} s, sys {:.2f} s", to_seconds(stop.cpu->user),
-                                to_seconds(stop.cpu->system)));
-  }
-  if (stop.longest_phase) {
-    parts.push_back(fmt::format("{} in {}", span_text(stop.longest_phase->duration),
-                                stop.longest_phase->name.view()));
-  }
-  return fmt::format("{}", fmt::join(parts, "; "));
-}
-
-// Two or three lines a stop, because one would not fit a terminal.
-void write_list(Buffer& out, const std::vector<ListedStop>& stops, const TextStyle& style) {
-  constexpr std::size_t kIndent = 22;
-  for (const ListedStop& stop : stops) {
-    out << style.paint(fmt::format("{:>9}", span_text(stop.duration)), Tone::kHeading)
-        << fmt::format("  {:<11}", word_for(stop.kind)) << style.paint(what_happened(stop)) << '\n';
-    if (const std::string details = details_of(stop); !details.empty()) {
-      write_wrapped(out << std::string(kIndent, ' '), details, kIndent, style);
-    }
-    out << std::string(kIndent, ' ')
-        << style.paint(human_place(stop.start, stop.where), Tone::kQuiet) << '\n';
-  }
-}
-
 // The window must hold all stops that could overlap the delay. One that the user made narrower than
 // the time was typed says that the time is known that well.
 Delay fit_window_to_delay(const TopSettings& settings, Selection& selection) {
@@ -151,22 +103,24 @@ Exit run_top(const TopSettings& settings, const Context& context) {
                      digest};
   const Outcome outcome = each.read(context, std::move(inputs));
   if (outcome.unread) longest.lacks_records = longest.in_delay.lacks_records = true;
-  const std::string verdict = outcome.runs == 0 ? "This input cannot tell, as it holds no run."
+  const StopVerdict verdict = outcome.runs == 0 ? StopVerdict{.blind_spot = BlindSpot::kNoRun}
                               : settings.inputs.around ? verdict_on_delay(longest, delay)
                                                        : verdict_on_spike(longest, delay.length);
 
+  const std::string sentence = verdict_text(verdict, longest);
   Buffer& out = context.output.buffer();
   if (settings.table.format == OutputFormat::kText && settings.table.columns.empty() &&
       !settings.table.sort) {
-    write_list(out, longest.sorted(), context.style(settings.table.format));
+    write_stop_list(out, longest.sorted(), context.style(settings.table.format));
   } else {
-    Buffer preamble;
-    write_json_text(preamble << R"("verdict":)", verdict);
-    shape.frame.preamble = (preamble << ',').view();
+    shape.frame.preamble = json_members([&](JsonWriter& json) {
+      json.key("verdict").value(sentence);
+      json.key("verdict_kind").value(value_of(verdict.kind));
+    });
     write_rows({context, settings.table, shape}, longest.sorted());
   }
   if (settings.table.for_people() && outcome.runs > 0) {
-    write_wrapped(out << (longest.sorted().empty() ? "" : "\n"), verdict, 0,
+    write_wrapped(out << (longest.sorted().empty() ? "" : "\n"), sentence, 0,
                   context.style(settings.table.format), Tone::kHeading);
   }
   return conclude(context, outcome);

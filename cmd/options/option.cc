@@ -4,8 +4,9 @@
 
 #include <charconv>
 
-#include "model/analysis/time_bound.h"
+#include "cmd/options/typed_times.h"
 #include "model/records/usage_error.h"
+#include "model/time/time_bound.h"
 
 namespace gcconv {
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "cmd/options/typed_times.h"
+#include "model/records/usage_error.h"
 #include "parsers/formats.h"
 
 namespace gcconv {
@@ -12,7 +14,7 @@ namespace {
 constexpr auto kRepeated = Option::Takes::kRepeated;
 
 Store time_into(std::optional<TimeBound>& bound) {
-  return [&bound](const std::string& value) { bound = TimeBound::parse(value); };
+  return [&bound](const std::string& value) { bound = parse_time_bound(value); };
 }
 
 // "message", "text=message", "sender=kubernetes.pod.name" or "time=@timestamp"

@@ -7,7 +7,7 @@
 
 #include "cmd/options/option.h"
 #include "emitters/table/table_shape.h"
-#include "model/analysis/time_bound.h"
+#include "model/time/time_bound.h"
 #include "parsers/text/text_settings.h"
 
 namespace gcconv {

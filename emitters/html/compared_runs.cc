@@ -2,7 +2,8 @@
 
 #include <ranges>
 
-#include "model/analysis/comparison.h"
+#include "emitters/text/comparison_text.h"
+#include "model/analysis/compare/comparison.h"
 
 namespace gcconv {
 
@@ -18,15 +19,17 @@ void ComparedRuns::add(const ReportedRun& reported) {
       site_weights(reported.analyses.get<AllocationProfile>(), *reported.run.runtime));
   ++runs.diagnosed;
   for (const Finding& finding : reported.diagnosis.findings)
-    ++findings_[finding.rule][reported.side == ReportSide::kBase ? 0 : 1];
+    ++findings_[word_for(finding.rule)][reported.side == ReportSide::kBase ? 0 : 1];
 }
 
 void ComparedRuns::write_changes(JsonWriter& json) const {
-  const auto write_spread = [&](const std::optional<Spread>& spread) {
-    spread ? json.row({spread->least, spread->median, spread->most}) : json.value({});
+  const auto write_spread = [&](const std::optional<SideFigure>& spread) {
+    spread ? json.row({spread->least, spread->median, spread->most, word_for(spread->bound)})
+           : json.value({});
   };
   for (const std::string_view name : kHeadlineMetrics) {
-    const Change change = compare_metric(find_metric(name).value(), base_.metrics, new_.metrics);
+    const Change change = compare_metric(all_metrics()[all_metrics().find(name).value()],
+                                         base_.metrics, new_.metrics);
     if (!change.base && !change.candidate) continue;
     json.object([&] {
       json.key("metric").value(name);
@@ -58,7 +61,7 @@ void ComparedRuns::write(JsonWriter& json) const {
     write_side("base", base_);
     write_side("new", new_);
     json.key("changes").array([&] { write_changes(json); });
-    json.key("warnings").texts(unlike_conditions(base_.metrics, new_.metrics));
+    json.key("warnings").texts(unlikeness_texts(find_unlikeness(base_.metrics, new_.metrics)));
     json.key("findings").each(findings_, [&](const auto& rule) {
       json.row({rule.first, rule.second[0], rule.second[1]});
     });

@@ -180,10 +180,6 @@ void PageRecords::on_totals(const Totals& totals) {
       {.start = totals.start, .duration = totals.duration, .complete = true, .heap = totals.heap});
 }
 
-void PageRecords::on_marker(const Marker& marker) {
-  if (marker.kind == MarkerKind::kGap && marker.start.elapsed) gaps.push_back(marker);
-}
-
 void fit_on_page(const std::vector<PageRecords*>& runs) {
   std::vector<StopRows*> pauses;
   std::vector<StopRows*> others;

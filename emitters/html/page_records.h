@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/analysis/stop_joiner.h"
-#include "model/analysis/time_series.h"
-#include "model/runtimes/profile.h"
+#include "model/analysis/core/stop_joiner.h"
+#include "model/analysis/core/time_series.h"
+#include "model/records/profile.h"
 
 namespace gcconv {
 
@@ -118,13 +118,13 @@ class PageRecords final : public RunSink, public StopSink {
   void on_stall(const Stall& stall) override;
   void on_cycle(const Cycle& cycle) override;
   void on_totals(const Totals& totals) override;
-  void on_marker(const Marker& marker) override;
+  void on_loss(const Loss& loss) override { losses.push_back(loss); }
 
   StopRows pauses;      // the stops that hold one
   StopRows safepoints;  // the others
   StopRows stalls;
   CycleRows cycles;
-  std::vector<Marker> gaps;
+  std::vector<Loss> losses;
   TextNumbers texts;
   bool has_untimed_cycles = false;
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
-#include "model/analysis/summary.h"
-#include "model/analysis/time_series.h"
-#include "model/runtimes/profile.h"
+#include "model/analysis/core/summary.h"
+#include "model/analysis/core/time_series.h"
+#include "model/records/profile.h"
 
 namespace gcconv {
 

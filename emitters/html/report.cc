@@ -8,7 +8,9 @@
 #include "emitters/html/packed_tables.h"
 #include "emitters/html/run_json.h"
 #include "emitters/text/human.h"
-#include "model/analysis/shared_stops.h"
+#include "model/allocations/allocation_profile.h"
+#include "model/analysis/core/latest_statistics.h"
+#include "model/analysis/pauses/shared_stops.h"
 
 namespace gcconv {
 namespace {
@@ -48,6 +50,8 @@ RunWithStops long_stops_of(const ReportedRun& reported) {
 
 void add_report_analyses(Analyses& analyses, const Run& run) {
   add_rule_analyses(analyses, run);
+  analyses.ensure<AllocationProfile>(run);
+  analyses.ensure<LatestStatistics>(run);
   analyses.add<PageRecords>(*run.runtime);
   analyses.add<PageSeries>(*run.runtime);
 }
@@ -59,7 +63,8 @@ void HtmlReport::add_row(const ReportedRun& reported) {
     json.value(human_run_name(reported.run));
     json.value(word_for(reported.side));
     json.value(findings.empty() ? Value() : value_of(findings.front().severity));
-    json.value(findings.empty() ? Value() : findings.front().rule);
+    json.value(findings.empty() ? Value() : value_of(findings.front().rule));
+    write_bounds(json, reported.metrics, kRowMetrics);
     for (const std::string_view name : kRowMetrics) json.value(reported.metrics[name]);
   });
 }

@@ -8,9 +8,9 @@
 
 #include "emitters/html/page_records.h"
 #include "emitters/html/page_series.h"
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 #include "model/requests/latency.h"
-#include "model/rules/rule.h"
+#include "model/rules/diagnose.h"
 
 namespace gcconv {
 
@@ -30,7 +30,7 @@ struct ReportedRun {
   // From those of add_report_analyses(), once the run has ended.
   ReportedRun(Analyses finished, RunInput from, ReportSide of_side)
       : analyses(std::move(finished)),
-        metrics(analyses),
+        metrics(all_metrics(), analyses),
         diagnosis(diagnose(analyses)),
         records(analyses.modify<PageRecords>()),
         series(analyses.modify<PageSeries>()),

@@ -2,12 +2,12 @@
 
 #include "emitters/html/flame_graph.h"
 #include "emitters/html/run_json.h"
+#include "emitters/text/allocation_notes.h"
 #include "emitters/text/latency_text.h"
-#include "model/allocations/allocation_notes.h"
-#include "model/analysis/leak_outlook.h"
-#include "model/analysis/live_set.h"
-#include "model/analysis/sizing.h"
-#include "model/requests/latency_verdict.h"
+#include "emitters/text/latency_verdict.h"
+#include "model/analysis/liveset/leak_outlook.h"
+#include "model/analysis/liveset/live_set.h"
+#include "model/analysis/liveset/sizing.h"
 
 namespace gcconv {
 namespace {
@@ -43,7 +43,7 @@ void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
             {value_of(row.cycles_low), value_of(row.cycles), value_of(row.cycles_high)});
         json.key("paused").value(value_of(row.pause_total));
         json.key("recommended").value(row.recommended);
-        json.key("flags").texts(row.flags);
+        write_flags(json.key("flags"), row.flags);
         json.key("container").value(value_of(row.container_limit));
       });
     });

@@ -3,9 +3,12 @@
 #include <cmath>
 
 #include "emitters/html/run_json.h"
+#include "emitters/text/doubt_text.h"
+#include "emitters/text/evidence_text.h"
+#include "emitters/text/findings_text.h"
 #include "emitters/text/human.h"
 #include "emitters/text/summary_facts.h"
-#include "model/analysis/latest_statistics.h"
+#include "model/analysis/core/latest_statistics.h"
 
 namespace gcconv {
 namespace {
@@ -60,11 +63,14 @@ void write_findings(JsonWriter& json, const ReportedRun& reported) {
     const Event& worst = finding.worst;
     json.object([&] {
       json.key("severity").value(value_of(finding.severity));
-      json.key("rule").value(finding.rule);
+      json.key("rule").value(value_of(finding.rule));
       json.key("message").value(finding.message);
       json.key("advice").value(finding.advice.text);
-      json.key("flags").texts(finding.advice.flags);
-      json.key("causedBy").value(finding.caused_by);
+      write_flags(json.key("flags"), finding.advice.flags);
+      json.key("evidence").each(finding.evidence, [&](const Measurement& one) {
+        json.value(measurement_text(one));
+      });
+      json.key("causedBy").value(value_of(finding.caused_by));
       json.key("start").value(worst.start.elapsed
                                   ? Value((*worst.start.elapsed - reported.origin()).count())
                                   : Value());
@@ -73,16 +79,20 @@ void write_findings(JsonWriter& json, const ReportedRun& reported) {
     });
   });
   json.key("undecided").each(reported.diagnosis.undecided, [&](const Undecided& undecided) {
-    json.row({undecided.rule, undecided.reason});
+    json.row({value_of(undecided.rule), reason_text(undecided, reported.run)});
   });
+  json.key("noFindings").value(no_findings_text(reported.diagnosis));
 }
 
 void write_figures(JsonWriter& json, const ReportedRun& reported) {
   json.key("metrics").object([&] {
     for (const std::string_view name : kShownMetrics) json.key(name).value(reported.metrics[name]);
   });
+  write_bounds(json.key("bounds"), reported.metrics, kShownMetrics);
+  const std::string losses = losses_text(reported.summary.losses);
+  json.key("losses").value(losses);
   const auto write_fact = [&](const Fact& fact) { json.row({fact.label, fact.text}); };
-  json.key("facts").each(main_facts(reported.metrics), write_fact);
+  json.key("facts").each(main_facts(reported.metrics, losses), write_fact);
   json.key("runtimeFacts").each(collector_facts(reported.analyses, reported.metrics), write_fact);
   json.key("missing").each(missing_facts(reported.analyses), write_fact);
 }

@@ -15,12 +15,27 @@ void write_run_records(JsonWriter& json, const ReportedRun& reported, bool round
 // What the commands `size`, `allocations` and `requests` say of it, and where a leak is heading.
 void write_run_answers(JsonWriter& json, const ReportedRun& reported);
 
+// An object with those of `names` that are not exact.
+inline void write_bounds(JsonWriter& json, const MetricRow& metrics,
+                         std::span<const std::string_view> names) {
+  json.object([&] {
+    for (const std::string_view name : names) {
+      const Bound bound = metrics.figure(name).bound;
+      if (bound != Bound::kExact) json.key(name).value(value_of(bound));
+    }
+  });
+}
+
+inline void write_flags(JsonWriter& json, const Flags& flags) {
+  json.each(flags, [&](const Flag& flag) { json.value(flag.text()); });
+}
+
 // The metrics that the page shows by themselves, in its tiles and tables.
 inline constexpr auto kShownMetrics =
     words("duration_s", "throughput_pct", "stopped_pct", "pauses", "pause_total_ms", "pause_p50_ms",
           "pause_p90_ms", "pause_p99_ms", "pause_p999_ms", "pause_max_ms", "cycles", "cycles_full",
           "allocation_stalls", "allocation_stall_total_ms", "allocated_bytes",
           "allocation_rate_bytes_per_s", "heap_after_max_bytes", "heap_max_bytes", "live_bytes",
-          "live_is_upper_bound", "live_growth_bytes_per_s", "go_gc_cpu_pct");
+          "live_growth_bytes_per_s", "go_gc_cpu_pct");
 
 }  // namespace gcconv

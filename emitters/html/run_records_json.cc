@@ -243,8 +243,9 @@ class RecordsWriter {
       write_list("stalls", records_.stalls);
     });
     json_.key("cyclesInOutline").value(!records_.cycles.is_whole());
-    json_.key("gaps").each(records_.gaps, [&](const Marker& gap) {
-      json_.row({value_of(page_time(gap.start.elapsed, 1ns)), gap.duration.count()});
+    json_.key("losses").each(records_.losses, [&](const Loss& loss) {
+      json_.row({value_of(page_time(loss.start.elapsed, 1ns)), loss.duration.count(),
+                 value_of(loss.kind)});
     });
     json_.key("pausedAtStart").value(reported_.run.pause_overhang.at_start.count());
     json_.key("inSafepointAtStart").value(reported_.run.safepoint_overhang.at_start.count());

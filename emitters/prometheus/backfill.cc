@@ -13,9 +13,10 @@ class Backfill::Sink final : public Observer {
  public:
   explicit Sink(Backfill& owner) : owner_(owner) {}
 
-  void on_marker(const Marker& marker) override {
-    if (marker.kind == MarkerKind::kGap && marker.start.wall)
-      gaps_.push_back({*marker.start.wall, *marker.start.wall + marker.duration});
+  void on_loss(const Loss& loss) override {
+    Observer::on_loss(loss);
+    if (loss.kind == LossKind::kGap && loss.start.wall)
+      gaps_.push_back({*loss.start.wall, *loss.start.wall + loss.duration});
   }
 
   void finish(const Run& run) override {
@@ -30,8 +31,13 @@ class Backfill::Sink final : public Observer {
       observe({FamilyId::kAllocated}, run.last, *run.allocated_after_last_cycle);
     if (run.heap_max) observe({FamilyId::kHeapLimit}, run.first, *run.heap_max);
     observe({FamilyId::kInfo}, run.first, 1);
+    std::vector<Observation>& incomplete = process_.series[{FamilyId::kIncomplete}];
+    incomplete.insert(incomplete.begin(), {whole_.from, run.format->is_partial() ? 1 : 0});
+    for (Observation& untimed : incomplete) untimed.time = std::max(untimed.time, whole_.from);
+    std::erase_if(process_.series,
+                  [&](const auto& one) { return !is_known_series(one.first, run); });
     // A histogram that stays at zero is 20 lines a step, and a past log is known to add no more.
-    for (const SeriesKey key : series_from_zero(run.covers)) {
+    for (const SeriesKey key : series_from_zero(run)) {
       if (family_of(key).type != Family::Type::kHistogram) process_.series.try_emplace(key);
     }
     process_.labels = owner_.labels_.text_for(run);

@@ -33,8 +33,11 @@ class CurrentValues::Sink final : public Observer {
 
   void add_to(std::map<std::string, Process>& processes, const Run& run) const {
     Process& process = processes[owner_.labels_.text_for(run)];
-    for (const SeriesKey key : series_from_zero(run.covers)) process.series.try_emplace(key);
-    for (const auto& [key, own] : series_) process.series[key].merge(family_of(key), own);
+    for (const SeriesKey key : series_from_zero(run)) process.series.try_emplace(key);
+    for (const auto& [key, own] : series_) {
+      if (is_known_series(key, run)) process.series[key].merge(family_of(key), own);
+    }
+    process.series[{FamilyId::kIncomplete}].value |= run.format->is_partial() ? 1 : 0;
     for (const RecentPause& pause : longest_.pauses) process.longest.add(pause);
     if (run.heap_max) process.series[{FamilyId::kHeapLimit}].value = *run.heap_max;
     process.series[{FamilyId::kInfo}].value = 1;

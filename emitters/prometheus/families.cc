@@ -22,10 +22,14 @@ constexpr Family kFamilies[] = {
      "Waits of single threads for the collector to free memory."},
     {FamilyId::kCycles, "gcconv_cycles", Type::kCounter, "Completed collections."},
     {FamilyId::kAllocated, "gcconv_allocated_bytes", Type::kCounter,
-     "Bytes that the program allocated, up to its last collection."},
+     "Bytes that the program allocated, as far as the input shows."},
     {FamilyId::kPromoted, "gcconv_promoted_bytes", Type::kCounter,
      "Bytes that young collections moved to the old generation."},
     {FamilyId::kCpu, "gcconv_cpu_seconds", Type::kCounter, "CPU time that the input shows for GC."},
+    {FamilyId::kLosses, "gcconv_losses", Type::kCounter,
+     "Places where records are missing from the input."},
+    {FamilyId::kIncomplete, "gcconv_incomplete", Type::kGauge,
+     "1 if the input lacks records, so that counters and histograms are lower bounds."},
     {FamilyId::kLongestPause, "gcconv_pause_max_seconds", Type::kGauge,
      "The longest recent pause."},
     {FamilyId::kHeapAfter, "gcconv_heap_after_bytes", Type::kGauge,
@@ -40,27 +44,27 @@ constexpr Family kFamilies[] = {
 
 // node_exporter rewrites bounds, "1.0" as "1" and "0.00005" as "5e-05". These stay as they are, so
 // that backfilled and live samples are of one series.
-struct Bound {
+struct BucketBound {
   Nanos span;
   std::string_view text;
 };
-constexpr std::array<Bound, SeriesValue::kBounds> kBucketBounds{{{100us, "0.0001"},
-                                                                 {250us, "0.00025"},
-                                                                 {500us, "0.0005"},
-                                                                 {1ms, "0.001"},
-                                                                 {2500us, "0.0025"},
-                                                                 {5ms, "0.005"},
-                                                                 {10ms, "0.01"},
-                                                                 {25ms, "0.025"},
-                                                                 {50ms, "0.05"},
-                                                                 {100ms, "0.1"},
-                                                                 {250ms, "0.25"},
-                                                                 {500ms, "0.5"},
-                                                                 {1s, "1"},
-                                                                 {2500ms, "2.5"},
-                                                                 {5s, "5"},
-                                                                 {10s, "10"},
-                                                                 {25s, "25"}}};
+constexpr std::array<BucketBound, SeriesValue::kBounds> kBucketBounds{{{100us, "0.0001"},
+                                                                       {250us, "0.00025"},
+                                                                       {500us, "0.0005"},
+                                                                       {1ms, "0.001"},
+                                                                       {2500us, "0.0025"},
+                                                                       {5ms, "0.005"},
+                                                                       {10ms, "0.01"},
+                                                                       {25ms, "0.025"},
+                                                                       {50ms, "0.05"},
+                                                                       {100ms, "0.1"},
+                                                                       {250ms, "0.25"},
+                                                                       {500ms, "0.5"},
+                                                                       {1s, "1"},
+                                                                       {2500ms, "2.5"},
+                                                                       {5s, "5"},
+                                                                       {10s, "10"},
+                                                                       {25s, "25"}}};
 
 std::int64_t combined(const Family& family, std::int64_t earlier, std::int64_t later) {
   if (family.type == Type::kGauge) return later;
@@ -82,7 +86,7 @@ std::span<const Family> families() { return kFamilies; }
 
 void SeriesValue::add(const Family& family, std::int64_t observed) {
   if (family.type == Type::kHistogram) {
-    ++buckets[std::ranges::lower_bound(kBucketBounds, Nanos(observed), {}, &Bound::span) -
+    ++buckets[std::ranges::lower_bound(kBucketBounds, Nanos(observed), {}, &BucketBound::span) -
               kBucketBounds.begin()];
   }
   value = combined(family, value, observed);

@@ -26,6 +26,8 @@ enum class FamilyId : std::uint8_t {
   kAllocated,
   kPromoted,
   kCpu,
+  kLosses,
+  kIncomplete,
   kLongestPause,
   kHeapAfter,
   kHeapCommitted,

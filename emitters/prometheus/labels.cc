@@ -4,8 +4,8 @@
 #include <re2/re2.h>
 
 #include "emitters/escape.h"
+#include "model/records/profile.h"
 #include "model/records/usage_error.h"
-#include "model/runtimes/profile.h"
 
 namespace gcconv::prometheus {
 namespace {

@@ -17,6 +17,7 @@ void Observer::on_cycle(const Cycle& cycle) {
   observe_known({FamilyId::kAllocated}, end, cycle.allocated);
   observe_known({FamilyId::kPromoted}, end, cycle.promoted);
   if (cycle.sampled_cpu) observe({FamilyId::kCpu}, end, cycle.sampled_cpu->count());
+  counted_.add(cycle);
   if (!cycle.complete) return;
   observe({FamilyId::kCycles, cycle.kind}, end, 1);
   observe_known({FamilyId::kHeapAfter}, end, cycle.heap.after);
@@ -35,20 +36,31 @@ void Observer::on_stall(const Stall& stall) {
 
 void Observer::on_totals(const Totals& totals) {
   const Stamp end = totals.start.shifted(totals.duration.value_or(Nanos{}));
-  observe_known({FamilyId::kCycles, CycleKind::kYoung}, end, totals.young_cycles);
-  observe_known({FamilyId::kCycles, CycleKind::kMixed}, end, totals.mixed_cycles);
-  observe_known({FamilyId::kCycles, CycleKind::kOld}, end, totals.old_cycles);
-  observe_known({FamilyId::kCycles, CycleKind::kFull}, end, totals.full_cycles);
+  counted_.add(totals);
+  for (const auto& [kind, count] : CountedKinds::counts_in(totals))
+    observe_known({FamilyId::kCycles, kind}, end, count);
   observe_known({FamilyId::kHeapAfter}, end, totals.heap.after);
   observe_known({FamilyId::kHeapCommitted}, end, totals.heap.committed);
 }
 
-std::vector<SeriesKey> series_from_zero(const Coverage& covers) {
-  std::vector<SeriesKey> keys;
+void Observer::on_loss(const Loss& loss) {
+  const Stamp end = loss.start.shifted(loss.duration);
+  observe({FamilyId::kLosses}, end, 1);
+  observe({FamilyId::kIncomplete}, end, 1);
+}
+
+bool Observer::is_known_series(SeriesKey key, const Run& run) const {
+  if (key.family == FamilyId::kAllocated) return run.covers.allocation;
+  return key.family != FamilyId::kCycles || !counted_.leaves_out(key.kind, run);
+}
+
+std::vector<SeriesKey> Observer::series_from_zero(const Run& run) const {
+  const Coverage& covers = run.covers;
+  std::vector<SeriesKey> keys{{FamilyId::kLosses}};
   for (const CycleKind kind :
        {CycleKind::kYoung, CycleKind::kMixed, CycleKind::kOld, CycleKind::kFull}) {
     if (covers.pauses) keys.push_back({FamilyId::kPauses, kind});
-    if (covers.cycles) keys.push_back({FamilyId::kCycles, kind});
+    if (covers.cycles && !counted_.leaves_out(kind, run)) keys.push_back({FamilyId::kCycles, kind});
   }
   if (covers.pauses) keys.push_back({FamilyId::kLongestPause});
   if (covers.safepoints) keys.push_back({FamilyId::kSafepoints});

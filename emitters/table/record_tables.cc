@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/records/fields.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {
@@ -59,6 +59,7 @@ constexpr RecordTable kTables[] = {
     table_of<Statistic>("statistics", kWantsNoDetail),
     table_of<Sample>("samples", {.phases = false, .spaces = false}),
     table_of<Totals>("totals", kWantsNoDetail),
+    table_of<Loss>("losses", kWantsNoDetail),
     table_of<Setting>("settings", kWantsNoDetail),
     table_of<Allocation>("allocations", kWantsAllocations),
 };

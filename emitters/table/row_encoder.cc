@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "emitters/escape.h"
+#include "emitters/json_writer.h"
 #include "emitters/plain_value.h"
-#include "model/records/fields.h"
+#include "model/analysis/metrics/metric_row.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {
@@ -34,7 +36,8 @@ class DelimitedEncoder : public RowEncoder {
     for (const std::size_t column : shape_.shown) {
       if (!std::exchange(is_first, false)) out << Delimiter;
       if (const auto* text = std::get_if<std::string_view>(&row[column])) {
-        WriteText(out, *text);
+        shape_.columns[column].type == ColumnType::kFlags ? write_flags(out, *text)
+                                                          : WriteText(out, *text);
       } else if (is_known(row[column])) {
         write_plain(out, row[column]);
       }
@@ -44,6 +47,13 @@ class DelimitedEncoder : public RowEncoder {
 
  protected:
   TableShape shape_;
+
+ private:
+  // gcconv's own words, with no delimiter in them. A blank keeps "-Xmx1g" from being taken for a
+  // formula, and unlike an apostrophe it does no harm on a command line.
+  static void write_flags(Buffer& out, std::string_view flags) {
+    out << (flags.starts_with('-') ? " " : "") << flags;
+  }
 };
 
 using TsvEncoder = DelimitedEncoder<'\t', write_tsv_text>;
@@ -71,6 +81,24 @@ void write_json_list(Buffer& out, const Value& list) {
   out << ']';
 }
 
+void write_json_bounds(Buffer& out, const Value& bounds) {
+  JsonWriter json(out);
+  json.object([&] {
+    for_each_bound(
+        bounds, [&](std::string_view name, std::string_view word) { json.key(name).value(word); });
+  });
+}
+
+void write_as_it_is(Buffer& out, const Value& json) { out << std::get<std::string_view>(json); }
+
+using WriteJson = void (*)(Buffer&, const Value&);
+WriteJson json_writer_for(ColumnType type) {
+  return type == ColumnType::kFlags    ? write_json_list
+         : type == ColumnType::kBounds ? write_json_bounds
+         : type == ColumnType::kJson   ? write_as_it_is
+                                       : write_json;
+}
+
 class JsonLinesEncoder : public RowEncoder {
  public:
   explicit JsonLinesEncoder(const TableShape& shape) {
@@ -78,7 +106,7 @@ class JsonLinesEncoder : public RowEncoder {
       members_.push_back(
           {column,
            fmt::format("{}\"{}\":", members_.empty() ? '{' : ',', shape.columns[column].name),
-           shape.columns[column].type == ColumnType::kList});
+           json_writer_for(shape.columns[column].type)});
     }
   }
 
@@ -90,9 +118,7 @@ class JsonLinesEncoder : public RowEncoder {
  protected:
   void write_object(Buffer& out, std::span<const Value> row) const {
     for (const Member& member : members_) {
-      out << member.before_value;
-      member.is_list ? write_json_list(out, row[member.column])
-                     : write_json(out, row[member.column]);
+      member.write(out << member.before_value, row[member.column]);
     }
     out << '}';
   }
@@ -101,7 +127,7 @@ class JsonLinesEncoder : public RowEncoder {
   struct Member {
     std::size_t column;
     std::string before_value;
-    bool is_list;
+    WriteJson write;
   };
   std::vector<Member> members_;
 };

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "emitters/plain_value.h"
-#include "model/records/fields.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {
@@ -67,6 +67,7 @@ class SavedRun final : public UniformSink<SavedRun> {
     } else {
       visit_fields(fields, record);
     }
+    if constexpr (std::same_as<Record, Run>) fields(kSavesLossesKey, true);
     if (start.zone.count() != 0) fields("zone_minutes", start.zone);
     if constexpr (requires { record.counters; }) {
       for (const Iteration::Counter& counter : record.counters) {

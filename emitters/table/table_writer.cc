@@ -1,10 +1,13 @@
 #include "emitters/table/table_writer.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "emitters/table/row_encoder.h"
 #include "emitters/text/human.h"
+#include "model/analysis/metrics/metric_row.h"
+#include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {
@@ -36,10 +39,15 @@ class AlignedTable final : public TableWriter {
       : out_(out), shape_(std::move(shape)), style_(style), has_number_(shape_.shown.size()) {}
 
   void add(std::span<const Value> row, Tone tone) override {
+    const auto bounds = std::ranges::find(shape_.columns, ColumnType::kBounds, &Column::type);
     std::vector<TextTable::Cell> cells;
     for (const std::size_t column : shape_.shown) {
       if (number_in(row[column])) has_number_[cells.size()] = true;
-      cells.push_back({human(shape_.columns[column], row[column]), tone});
+      const Column& about = shape_.columns[column];
+      const Bound bound = bounds == shape_.columns.end()
+                              ? Bound::kExact
+                              : bound_in(row[bounds - shape_.columns.begin()], about.name);
+      cells.push_back({std::string(bound_text(bound)) + human(about, row[column]), tone});
     }
     text_.add_row(std::move(cells));
     if (shape_.live) write_rows();

@@ -6,10 +6,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "emitters/text/doubt_text.h"
+#include "emitters/text/evidence_text.h"
 #include "emitters/text/headings.h"
 #include "emitters/text/human.h"
-#include "model/analysis/facts.h"
+#include "model/analysis/metrics/facts.h"
 #include "model/records/quantities.h"
+#include "model/rules/rule.h"
 
 namespace gcconv {
 namespace {
@@ -24,11 +27,18 @@ Tone tone_of(Severity severity) {
                                           : Tone::kPlain;
 }
 
-void write_no_findings(Buffer& out, const TextStyle& style) {
-  out << style.paint("No findings in what this input shows.", Tone::kGood) << '\n';
+bool is_cleared(const Diagnosis& diagnosis) {
+  return !diagnosis.may_hide_findings && !diagnosis.cleared.empty();
 }
 
-void write_message(Buffer& out, const Finding& finding, const TextStyle& style) {
+void write_no_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
+  out << style.paint(no_findings_text(diagnosis),
+                     is_cleared(diagnosis) ? Tone::kGood : Tone::kWarning)
+      << '\n';
+}
+
+void write_message(Buffer& out, const Finding& finding, std::string_view subject,
+                   const TextStyle& style) {
   const std::string_view severity = word_for(finding.severity);
   if (style.markdown) {
     out << fmt::format("- **{}** ", severity);
@@ -36,7 +46,7 @@ void write_message(Buffer& out, const Finding& finding, const TextStyle& style) 
     out << style.paint(severity, tone_of(finding.severity))
         << std::string(kSeverityWidth - severity.size(), ' ');
   }
-  write_wrapped(out, fmt::format("{}: {}", finding.rule, finding.message), kSeverityWidth, style);
+  write_wrapped(out, fmt::format("{}: {}", subject, finding.message), kSeverityWidth, style);
 }
 
 // Starts a line under a finding.
@@ -50,37 +60,55 @@ void write_place(Buffer& out, const Finding& finding, const TextStyle& style) {
       << '\n';
 }
 
+// A line for each measurement, with the reason for its limit.
+void write_measurements(Buffer& out, const Measurements& evidence, std::size_t indent,
+                        const TextStyle& style) {
+  for (const Measurement& one : evidence) {
+    std::string text = measurement_text(one) + '.';
+    if (one.limit && one.limit->why != Trial::kOnceIsEnough)
+      text += fmt::format(" {}.", one.limit->why);
+    write_wrapped(out << (style.markdown ? "  - " : std::string(indent, ' ')), text, indent + 2,
+                  style);
+  }
+}
+
 // With its advice, and the findings that follow from it.
-void write_cause(Buffer& out, const Finding& cause, const Diagnosis& diagnosis,
+void write_cause(Buffer& out, const Finding& cause, const Diagnosis& diagnosis, bool explained,
                  const TextStyle& style) {
-  write_message(out << (style.markdown ? "" : "\n"), cause, style);
+  constexpr std::string_view kLedTo = "Led to ";
+  constexpr std::size_t kEffectIndent = kSeverityWidth + kLedTo.size();
+  write_message(out << (style.markdown ? "" : "\n"), cause, word_for(cause.rule), style);
   write_place(under_finding(out, style), cause, style);
+  if (explained) write_measurements(out, cause.evidence, kSeverityWidth, style);
   write_wrapped(under_finding(out, style), cause.advice.text, kSeverityWidth, style);
   if (!cause.advice.flags.empty()) {
-    under_finding(out, style) << style.paint(
-                                     fmt::format("Try: {}", fmt::join(cause.advice.flags, " ")),
-                                     Tone::kHeading)
+    under_finding(out, style) << style.paint(fmt::format("Try: {}", flags_text(cause.advice.flags)),
+                                             Tone::kHeading)
                               << '\n';
   }
   for (const Finding& effect : diagnosis.findings) {
     if (effect.caused_by != cause.rule) continue;
-    write_wrapped(under_finding(out, style) << "Led to ",
-                  fmt::format("{}: {}", effect.rule, effect.message), kSeverityWidth + 7, style);
-    write_place(out << (style.markdown ? "    - " : std::string(kSeverityWidth + 7, ' ')), effect,
+    write_wrapped(under_finding(out, style) << kLedTo,
+                  fmt::format("{}: {}", word_for(effect.rule), effect.message), kEffectIndent,
+                  style);
+    write_place(out << (style.markdown ? "    - " : std::string(kEffectIndent, ' ')), effect,
                 style);
+    if (explained) write_measurements(out, effect.evidence, kEffectIndent, style);
   }
 }
 
 // Several rules often lack the same thing, which is said once.
-void write_undecided(Buffer& out, const std::vector<Undecided>& undecided, const TextStyle& style) {
+void write_undecided(Buffer& out, const DiagnosedRun& one, const TextStyle& style) {
+  const std::vector<Undecided>& undecided = one.diagnosis.undecided;
   if (undecided.empty()) return;
   std::vector<Fact> groups;
   for (const Undecided& rule : undecided) {
-    const auto same = std::ranges::find(groups, rule.reason, &Fact::text);
+    const std::string reason = reason_text(rule, one.run);
+    const auto same = std::ranges::find(groups, reason, &Fact::text);
     if (same == groups.end()) {
-      groups.push_back({std::string(rule.rule), rule.reason});
+      groups.push_back({std::string(word_for(rule.rule)), reason});
     } else {
-      same->label += fmt::format(", {}", rule.rule);
+      same->label += fmt::format(", {}", word_for(rule.rule));
     }
   }
   write_heading(out, "Not decided", style);
@@ -90,29 +118,45 @@ void write_undecided(Buffer& out, const std::vector<Undecided>& undecided, const
   }
 }
 
-void write_run(Buffer& out, const DiagnosedRun& one, const TextStyle& style) {
+void write_other_outcomes(Buffer& out, const DiagnosedRun& one, const TextStyle& style) {
+  const auto write = [&](std::string_view line, const Measurements& evidence) {
+    write_wrapped(out << (style.markdown ? "- " : ""), line, 0, style);
+    write_measurements(out, evidence, 2, style);
+  };
+  if (!one.diagnosis.cleared.empty()) write_heading(out, "Cleared", style);
+  for (const Cleared& rule : one.diagnosis.cleared) write(word_for(rule.rule), rule.evidence);
+  if (!one.diagnosis.undecided.empty()) write_heading(out, "Not decided", style);
+  for (const Undecided& rule : one.diagnosis.undecided)
+    write(fmt::format("{}: {}", word_for(rule.rule), reason_text(rule, one.run)), rule.evidence);
+}
+
+void write_run(Buffer& out, const DiagnosedRun& one, bool explained, const TextStyle& style) {
   write_title(out, human_run_name(one.run), "", style);
-  if (one.diagnosis.findings.empty()) write_no_findings(out, style);
+  if (!one.doubts.empty())
+    write_wrapped(out, fmt::format("Incomplete: {}.", one.doubts), 0, style, Tone::kWarning);
+  if (one.diagnosis.findings.empty()) write_no_findings(out, one.diagnosis, style);
   for (const Finding& finding : one.diagnosis.findings) {
-    if (finding.caused_by.empty()) write_cause(out, finding, one.diagnosis, style);
+    if (!finding.caused_by) write_cause(out, finding, one.diagnosis, explained, style);
   }
-  write_undecided(out, one.diagnosis.undecided, style);
+  explained ? write_other_outcomes(out, one, style) : write_undecided(out, one, style);
 }
 
 struct CauseInRun {
   const DiagnosedRun* run;
   const Finding* finding;
 };
-using CauseGroup = std::vector<CauseInRun>;  // of one rule, the most severe first
+// Of one rule, the most severe first. They are of one runtime too, since its advice fits no other.
+using CauseGroup = std::vector<CauseInRun>;
 
 // The most severe first, and then those of the most runs.
 std::vector<CauseGroup> group_by_cause(std::span<const DiagnosedRun> runs) {
   std::vector<CauseGroup> groups;
   for (const DiagnosedRun& one : runs) {
     for (const Finding& finding : one.diagnosis.findings) {
-      if (!finding.caused_by.empty()) continue;
-      const auto same = std::ranges::find(groups, finding.rule, [](const CauseGroup& group) {
-        return group.front().finding->rule;
+      if (finding.caused_by) continue;
+      const auto same = std::ranges::find_if(groups, [&](const CauseGroup& group) {
+        return group.front().finding->rule == finding.rule &&
+               group.front().run->run.runtime == one.run.runtime;
       });
       (same != groups.end() ? *same : groups.emplace_back()).push_back({&one, &finding});
     }
@@ -130,19 +174,18 @@ std::vector<CauseGroup> group_by_cause(std::span<const DiagnosedRun> runs) {
 void write_group(Buffer& out, const CauseGroup& group, const TextStyle& style) {
   const auto& [first_run, first] = group.front();
   write_heading(out,
-                fmt::format("{} in {}, such as {}", first->rule,
+                fmt::format("{} in {}, such as {}", word_for(first->rule),
                             count_text(std::ssize(group), "run"), human_run_name(first_run->run)),
                 style);
-  write_cause(out, *first, first_run->diagnosis, style);
+  write_cause(out, *first, first_run->diagnosis, false, style);
   if (group.size() > 1 && !style.markdown) out << '\n';
   for (std::size_t i = 1; i < std::min(group.size(), kMostRunsListed); ++i) {
     const auto& [run, finding] = group[i];
     Finding line = *finding;
-    const std::string name = human_run_name(run->run);
-    line.rule = name;
+
     if (!line.advice.flags.empty())
-      line.message += fmt::format(" Try: {}", fmt::join(line.advice.flags, " "));
-    write_message(out, line, style);
+      line.message += fmt::format(" Try: {}", flags_text(line.advice.flags));
+    write_message(out, line, human_run_name(run->run), style);
   }
   if (group.size() > kMostRunsListed) {
     under_finding(out, style) << style.paint(
@@ -158,7 +201,8 @@ void write_undecided_counts(Buffer& out, std::span<const DiagnosedRun> runs,
                             const TextStyle& style) {
   ByName<Count> counts;
   for (const DiagnosedRun& one : runs) {
-    for (const Undecided& rule : one.diagnosis.undecided) ++counts[Name::intern(rule.rule)];
+    for (const Undecided& rule : one.diagnosis.undecided)
+      ++counts[Name::intern(word_for(rule.rule))];
   }
   std::vector<std::string> parts;
   for (const auto& [rule, count] : counts.entries())
@@ -178,22 +222,32 @@ void write_tally(Buffer& out, std::span<const DiagnosedRun> runs, const TextStyl
   };
   const Count critical = count(Severity::kCritical);
   const Count warned = count(Severity::kWarning);
-  write_wrapped(
-      out,
-      fmt::format(
-          "Of {}, {} critical, {} with a warning, and {} healthy as far as the input shows.",
-          count_text(std::ssize(runs), "run"), critical, warned,
-          std::ssize(runs) - critical - warned),
-      0, style, Tone::kHeading);
+  const Count healthy = std::ranges::count_if(runs, [](const DiagnosedRun& one) {
+    const std::vector<Finding>& findings = one.diagnosis.findings;
+    return is_cleared(one.diagnosis) &&
+           (findings.empty() || findings.front().severity == Severity::kNote);
+  });
+  const Count unknown = std::ssize(runs) - critical - warned - healthy;
+  std::string text = fmt::format(
+      "Of {}, {} critical, {} with a warning, and {} healthy as far as the input shows.",
+      count_text(std::ssize(runs), "run"), critical, warned, healthy);
+  if (unknown > 0) text += fmt::format(" The input shows too little of {} more to tell.", unknown);
+  write_wrapped(out, text, 0, style, Tone::kHeading);
 }
 
 }  // namespace
 
+std::string_view no_findings_text(const Diagnosis& diagnosis) {
+  return is_cleared(diagnosis) ? "No findings in what this input shows."
+                               : "No findings, but this input shows too little to rule any out.";
+}
+
 void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
   constexpr Count kMost = 3;
   const std::vector<Finding>& findings = diagnosis.findings;
-  if (findings.empty()) return write_no_findings(out << '\n', style);
-  const Count causes = std::ranges::count(findings, "", &Finding::caused_by);
+  if (findings.empty()) return write_no_findings(out << '\n', diagnosis, style);
+  const Count causes =
+      std::ranges::count_if(findings, [](const Finding& one) { return !one.caused_by; });
   write_heading(
       out,
       causes > kMost
@@ -202,21 +256,22 @@ void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle
       style);
   Count shown = 0;
   for (Finding cause : findings) {
-    if (!cause.caused_by.empty() || ++shown > kMost) continue;
+    if (cause.caused_by || ++shown > kMost) continue;
     std::vector<std::string_view> effects;
     for (const Finding& finding : findings) {
-      if (finding.caused_by == cause.rule) effects.push_back(finding.rule);
+      if (finding.caused_by == cause.rule) effects.push_back(word_for(finding.rule));
     }
     if (!effects.empty()) cause.message += fmt::format(" It led to {}.", fmt::join(effects, ", "));
-    write_message(out, cause, style);
+    write_message(out, cause, word_for(cause.rule), style);
   }
 }
 
-void write_diagnoses(Buffer& out, std::span<const DiagnosedRun> runs, const TextStyle& style) {
+void write_diagnoses(Buffer& out, std::span<const DiagnosedRun> runs, bool explained,
+                     const TextStyle& style) {
   if (runs.size() > 1) write_tally(out, runs, style);
-  if (runs.size() <= kMostRunsInFull) {
+  if (explained || runs.size() <= kMostRunsInFull) {
     for (const DiagnosedRun& one : runs)
-      write_run(out << (runs.size() > 1 ? "\n" : ""), one, style);
+      write_run(out << (runs.size() > 1 ? "\n" : ""), one, explained, style);
     return;
   }
   for (const CauseGroup& group : group_by_cause(runs)) write_group(out, group, style);

@@ -4,19 +4,25 @@
 #include <span>
 
 #include "emitters/text/text_table.h"
-#include "model/rules/rule.h"
+#include "model/rules/finding.h"
 
 namespace gcconv {
 
 struct DiagnosedRun {
   Run run;
   Diagnosis diagnosis;
+  std::string doubts;  // from doubts_text()
 };
+
+// What to say of a run without findings.
+std::string_view no_findings_text(const Diagnosis& diagnosis);
 
 // The first few causes, without advice, for the page of `summary`.
 void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style);
 
-// A few runs are each given in full. More are grouped by cause.
-void write_diagnoses(Buffer& out, std::span<const DiagnosedRun> runs, const TextStyle& style);
+// A few runs are each given in full. More are grouped by cause, unless all are to be `explained`
+// with the evidence of every rule.
+void write_diagnoses(Buffer& out, std::span<const DiagnosedRun> runs, bool explained,
+                     const TextStyle& style);
 
 }  // namespace gcconv

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "emitters/plain_value.h"
+#include "model/records/profile.h"
 #include "model/records/quantities.h"
-#include "model/runtimes/profile.h"
 
 namespace gcconv {
 

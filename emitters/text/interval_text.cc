@@ -24,7 +24,7 @@ constexpr IntervalColumn kIntervalColumns[] = {
     {"Longest", "pause_max_ms", 8},
     {"Total", "pause_total_ms", 8},
     {"Heap after", "heap_after_last_bytes", 10},
-    {"Allocation", "allocation_rate_bytes_per_s", 10},
+    {"Est. allocation", "allocation_rate_bytes_per_s", 15},
 };
 constexpr int kBarWidth = 16;
 
@@ -46,9 +46,9 @@ std::string other_stops_in(const MetricRow& metrics) {
   constexpr double kLeastMillis = 50;
   std::string text;
   const double paused = number_in(metrics["pause_total_ms"]).value_or(0);
-  const Value& stopped = metrics["safepoint_total_ms"];
-  if (number_in(stopped) > std::max(2 * paused, kLeastMillis))
-    text = fmt::format("stopped {} in all ", value_text(Unit::kMillis, stopped));
+  const Figure stopped = metrics.figure("safepoint_total_ms");
+  if (number_in(stopped.value) > std::max(2 * paused, kLeastMillis))
+    text = fmt::format("stopped {} in all ", figure_text(Unit::kMillis, stopped));
   if (const std::optional<double> stalls = number_in(metrics["allocation_stalls"]); stalls > 0)
     text += count_text(static_cast<Count>(*stalls), "stall") + " ";
   return text;
@@ -75,14 +75,21 @@ std::string share_bar(double share) {
 void IntervalTable::add(const MetricRow& metrics, const Run& interval) {
   Row row{{{start_of_interval(interval, with_millis_), Tone::kQuiet}}, other_stops_in(metrics)};
   for (const IntervalColumn& column : kIntervalColumns) {
-    const Value& value = metrics[column.metric];
-    const bool is_alarming = column.metric == "cycles_full" && number_in(value) > 0;
+    Figure figure = metrics.figure(column.metric);
+    // Allocation is cut at the nearest collections, so it is always an estimate, and its title says
+    // so.
+    if (column.metric == "allocation_rate_bytes_per_s" && figure.bound == Bound::kEstimate)
+      figure.bound = Bound::kExact;
+    const bool is_alarming = column.metric == "cycles_full" && number_in(figure.value) > 0;
     row.cells.push_back(
-        {value_text(unit_of(column.metric), value), is_alarming ? Tone::kWarning : Tone::kPlain});
+        {figure_text(unit_of(column.metric), figure), is_alarming ? Tone::kWarning : Tone::kPlain});
   }
   if (const std::optional<double> running = number_in(metrics["throughput_pct"]))
     row.paused_pct = 100 - *running;
-  row.cells.push_back({row.paused_pct ? percent_text(*row.paused_pct) : "-"});
+  const Bound on_running = metrics.figure("throughput_pct").bound;
+  row.cells.push_back(
+      {figure_text(Unit::kPercent, {value_of(row.paused_pct),
+                                    on_running == Bound::kAtMost ? Bound::kAtLeast : on_running})});
   if (live_) return write_live(std::move(row), interval);
 
   const auto [place, is_new] =

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "emitters/text/text_table.h"
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 
 namespace gcconv {
 

@@ -4,8 +4,8 @@
 
 #include "emitters/text/headings.h"
 #include "emitters/text/human.h"
+#include "emitters/text/latency_verdict.h"
 #include "model/records/quantities.h"
-#include "model/requests/latency_verdict.h"
 
 namespace gcconv {
 namespace {

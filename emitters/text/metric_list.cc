@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "model/analysis/catalog.h"
-#include "model/runtimes/registry.h"
+#include "model/registry/catalog.h"
+#include "model/registry/registry.h"
 
 namespace gcconv {
 namespace {
@@ -41,7 +41,7 @@ std::vector<ListedName> listed_names() {
   }
   for (const RuntimeProfile* runtime : all_runtimes()) {
     for (const SampleInfo& sample : runtime->samples) {
-      if (find_metric(sample.name)) continue;
+      if (all_metrics().find(sample.name)) continue;
       names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});
     }
   }

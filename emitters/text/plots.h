@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/analysis/summary.h"
+#include "model/analysis/core/summary.h"
 
 namespace gcconv {
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "emitters/text/human.h"
-#include "model/records/fields.h"
 #include "model/records/quantities.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {

@@ -1,7 +1,6 @@
 #include "emitters/text/sizing_text.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -53,7 +52,7 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
             ? fmt::format(", in a container of {}", size_text(*best->container_limit))
             : "";
     out << '\n'
-        << style.paint(fmt::format("{} {}{}.", use, fmt::join(best->flags, " "), container),
+        << style.paint(fmt::format("{} {}{}.", use, flags_text(best->flags), container),
                        Tone::kHeading)
         << '\n';
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emitters/text/text_table.h"
-#include "model/analysis/sizing.h"
+#include "model/analysis/liveset/sizing.h"
 #include "model/records/records.h"
 
 namespace gcconv {

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "emitters/text/human.h"
-#include "model/runtimes/registry.h"
+#include "model/registry/registry.h"
 
 namespace gcconv {
 
@@ -30,7 +30,7 @@ std::string describe_run(const MetricRow& metrics, std::chrono::minutes zone) {
   return list.facts.empty() ? "" : list.facts.front().text;
 }
 
-std::vector<Fact> main_facts(const MetricRow& metrics) {
+std::vector<Fact> main_facts(const MetricRow& metrics, const std::string& doubts) {
   FactList list(metrics);
   if (const auto add_own = runtime_of(metrics).add_leading_facts) add_own(list);
   if (is_known(metrics["safepoints"])) {
@@ -39,7 +39,7 @@ std::vector<Fact> main_facts(const MetricRow& metrics) {
   } else {
     list.add("Throughput", {"{throughput_pct}"});
   }
-  if (number_in(metrics["pauses"]) == 0) {
+  if (number_in(metrics["pauses"]) == 0 && metrics.figure("pauses").bound == Bound::kExact) {
     list.add("Pauses", {"none"});
   } else {
     list.add("Pauses", {"{pauses}", "{pause_total_ms} in all", "mean {pause_mean_ms}"});
@@ -57,12 +57,10 @@ std::vector<Fact> main_facts(const MetricRow& metrics) {
   list.add("Heap", {"up to {heap_before_max_bytes} before GC", "{heap_after_max_bytes} after",
                     "{heap_committed_max_bytes} committed", "limit {heap_max_bytes}"});
   const std::optional<double> growth = number_in(metrics["live_growth_bytes_per_s"]);
-  list.add("Live set",
-           {list.is_above_zero("live_is_upper_bound") ? "at most {live_bytes}" : "{live_bytes}",
-            "{live_pct} of the limit",
-            growth == 0  ? "level"
-            : growth > 0 ? "trend +{live_growth_bytes_per_s}"
-                         : "trend {live_growth_bytes_per_s}"});
+  list.add("Live set", {"{live_bytes}", "{live_pct} of the limit",
+                        growth == 0  ? "level"
+                        : growth > 0 ? "growing by {live_growth_bytes_per_s}"
+                                     : "trend {live_growth_bytes_per_s}"});
   list.add("Metaspace", {"up to {metaspace_max_bytes}"});
   list.add("Allocated", {"{allocated_bytes}", "{allocation_rate_bytes_per_s}"});
   list.add("Promoted", {"{promoted_bytes}", "{promotion_rate_bytes_per_s}"});
@@ -73,10 +71,7 @@ std::vector<Fact> main_facts(const MetricRow& metrics) {
   if (list.is_above_zero("unrecognized_lines")) {
     list.add("Not understood", {"{unrecognized_lines} of the log's lines"});
   }
-  if (list.is_above_zero("dropped_messages")) {
-    list.add("Lost",
-             {"{dropped_messages} of the runtime's messages, so collections may be missing"});
-  }
+  if (!doubts.empty()) list.facts.push_back({"Incomplete", doubts});
   return list.facts;
 }
 

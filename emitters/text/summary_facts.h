@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/analysis/facts.h"
-#include "model/analysis/summary.h"
+#include "model/analysis/core/summary.h"
+#include "model/analysis/metrics/facts.h"
 
 namespace gcconv {
 
@@ -14,7 +14,8 @@ namespace gcconv {
 std::string describe_run(const MetricRow& metrics, std::chrono::minutes zone = {});
 
 // The most important first. What is unknown is left out.
-std::vector<Fact> main_facts(const MetricRow& metrics);
+// `doubts` says what is missing from the run, if anything.
+std::vector<Fact> main_facts(const MetricRow& metrics, const std::string& doubts);
 
 // The figures that the run's own collector steers by.
 std::vector<Fact> collector_facts(const Analyses& analyses, const MetricRow& metrics);

@@ -5,13 +5,15 @@
 
 #include <algorithm>
 
+#include "emitters/text/doubt_text.h"
 #include "emitters/text/findings_text.h"
 #include "emitters/text/headings.h"
 #include "emitters/text/human.h"
 #include "emitters/text/plots.h"
 #include "emitters/text/summary_facts.h"
-#include "model/analysis/phase_costs.h"
+#include "model/analysis/pauses/phase_costs.h"
 #include "model/records/quantities.h"
+#include "model/rules/diagnose.h"
 
 namespace gcconv {
 namespace {
@@ -35,7 +37,7 @@ void write_breakdown(Buffer& out, const Summary& summary, const TextStyle& style
   constexpr std::size_t kMostCauses = 5;
   const bool has_pauses = summary.run.covers.pauses;
   TextTable table;
-  table.add_column("By kind");
+  table.add_column(summary.doubts().any() ? "By kind, as seen" : "By kind");
   table.add_column("Cycles", TextTable::Align::kRight);
   if (has_pauses) {
     for (const std::string_view title : {"Pauses", "Total", "Mean", "Max"}) {
@@ -108,16 +110,22 @@ std::vector<Fact> costliest_phases(const Analyses& analyses) {
 
 }  // namespace
 
+void add_page_analyses(Analyses& analyses, const RunStart& run) {
+  add_rule_analyses(analyses, run);
+  analyses.ensure<PhaseCosts>(run);
+}
+
 void write_summary_page(Buffer& out, const MetricRow& metrics, const TextStyle& style) {
   write_title(out, value_text(Unit::kNone, metrics["source"]), describe_run(metrics), style);
-  write_facts(out << '\n', main_facts(metrics), style);
+  write_facts(out << '\n', main_facts(metrics, doubts_text(metrics)), style);
 }
 
 void write_summary_page(Buffer& out, const Analyses& analyses, const TextStyle& style) {
   const Summary& summary = summary_of(analyses);
-  const MetricRow metrics(analyses);
+  const MetricRow metrics(all_metrics(), analyses);
   write_title(out, human_run_name(summary.run), describe_run(metrics), style);
-  if (const std::vector<Fact> facts = main_facts(metrics); !facts.empty()) {
+  if (const std::vector<Fact> facts = main_facts(metrics, losses_text(summary.losses));
+      !facts.empty()) {
     write_facts(out << '\n', facts, style);
   }
   write_breakdown(out, summary, style);

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "emitters/text/text_table.h"
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {
+
+// Adds those that the page of a run is made from.
+void add_page_analyses(Analyses& analyses, const RunStart& run);
 
 void write_summary_page(Buffer& out, const Analyses& analyses, const TextStyle& style);
 // Of a saved summary, which has only the metrics.

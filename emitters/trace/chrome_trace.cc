@@ -11,7 +11,7 @@
 #include "emitters/escape.h"
 #include "emitters/plain_value.h"
 #include "emitters/text/human.h"
-#include "model/records/fields.h"
+#include "model/registry/fields.h"
 
 namespace gcconv {
 namespace {
@@ -139,7 +139,13 @@ class ChromeTrace::Process final : public RunSink {
   void on_marker(const Marker& marker) override {
     begin_event('i', Track::kPauses, "marker", word_for(marker.kind), time_of(marker.start))
         << R"(,"s":"p")";
-    end_event({{"duration_ms", value_of(marker.duration)}});
+    end_event({});
+  }
+
+  void on_loss(const Loss& loss) override {
+    begin_event('i', Track::kPauses, "loss", word_for(loss.kind), time_of(loss.start))
+        << R"(,"s":"p")";
+    end_event({{"duration_ms", value_of(loss.duration)}, {"count", value_of(loss.count)}});
   }
 
   void on_iteration(const Iteration& iteration) override {

@@ -38,9 +38,11 @@ void AllocationProfile::on_cycle(const Cycle& cycle) {
 
 // The heap's sizes include what is wasted at the ends of TLABs, so they get more slack.
 std::optional<Bytes> AllocationProfile::total_if_samples_fall_short() const {
+  constexpr double kLeastSampledShare = 0.75;
   Weight counted;
   for (const auto& [thread, weight] : thread_totals) counted.add(weight);
-  if (sampled.bytes < counted.bytes / 4 * 3) return counted.bytes;
+  if (static_cast<double>(sampled.bytes) < kLeastSampledShare * static_cast<double>(counted.bytes))
+    return counted.bytes;
   if (between_cycles_ && sampled.bytes < between_cycles_->bytes / 2) return between_cycles_->bytes;
   return std::nullopt;
 }

@@ -27,7 +27,10 @@ struct SampleKey {
   // or unknown.
   Bytes size_class = 0;
 
-  std::size_t hash() const { return type.hash() * 31 + stack.hash() + size_class; }
+  std::size_t hash() const {
+    constexpr std::size_t kMixer = 31;
+    return type.hash() * kMixer + stack.hash() + size_class;
+  }
   friend bool operator==(const SampleKey&, const SampleKey&) = default;
 };
 

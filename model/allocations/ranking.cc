@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv {
 namespace {
@@ -186,6 +186,11 @@ std::vector<Holder> rank_holders(std::span<const Allocation> survivors,
     return std::pair(-holder.survivors, holder.youngest->age);
   });
   return holders;
+}
+
+double unnamed_pct(const AllocationRows& rows) {
+  const auto unnamed = std::ranges::find_if_not(rows, &AllocationRow::is_named);
+  return unnamed == rows.end() ? 0 : unnamed->share_pct;
 }
 
 }  // namespace gcconv

@@ -62,4 +62,7 @@ struct Holder {
 std::vector<Holder> rank_holders(std::span<const Allocation> survivors,
                                  const RuntimeProfile& runtime);
 
+// The share of the bytes that have no name.
+double unnamed_pct(const AllocationRows& rows);
+
 }  // namespace gcconv

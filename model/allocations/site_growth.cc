@@ -53,13 +53,14 @@ std::vector<SiteGrowth> sites_that_grew(std::span<const SiteWeights> base,
   SiteWeights all;
   for (const SiteWeights& run : candidate) all.insert(run.begin(), run.end());
 
+  constexpr double kMostCountable = 1e18;
   std::vector<SiteGrowth> grown;
   for (const auto& [site, unused] : all) {
     const MeanOfSite before = mean_of(site, base);
     const MeanOfSite after = mean_of(site, candidate);
     const double noise = kStandardErrors * std::sqrt(before.variance + after.variance);
     if (after.bytes - before.bytes > std::max(noise, kLeastShare * base_total) &&
-        after.bytes < 1e18)
+        after.bytes < kMostCountable)
       grown.push_back({site, std::llround(before.bytes), std::llround(after.bytes)});
   }
   std::ranges::stable_sort(grown, std::greater<>(),

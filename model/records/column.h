@@ -15,7 +15,9 @@ enum class ColumnType : std::uint8_t {
   kFlag,
   kText,
   kTime,
-  kList,          // text with a space between its words, which JSON has as an array
+  kFlags,         // options that gcconv wrote, with a space between them; JSON has an array
+  kBounds,        // "name=bound name=bound", of the row's other columns; JSON has an object
+  kJson,          // text that is JSON already in the formats that are
   kNumberOrText,  // the value of whichever metric the row is about
 };
 

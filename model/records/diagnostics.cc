@@ -6,6 +6,15 @@ namespace gcconv {
 
 void Diagnostics::report(Problem problem, const Position& where, std::string message) {
   if (closed_) return;
+  if (may_hide_a_pause(problem)) {
+    ++unread_reports_;
+    if (!unread_.empty() && unread_.back().damage.problem == problem &&
+        unread_.back().damage.where.file == where.file) {
+      ++unread_.back().damage.count;
+    } else {
+      unread_.push_back({{.problem = problem, .where = where, .message = message}});
+    }
+  }
   const bool by_message = problem == Problem::kNotice || problem == Problem::kFailure;
   // Files are read one after another, so this file's reports are the last ones.
   for (auto known = reported_.rbegin();

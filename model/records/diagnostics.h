@@ -34,11 +34,13 @@ enum class Problem : std::uint8_t {
   kUnrecognized,  // looked like GC output, but was not understood
   kCutOff,        // the input ends, or a record stops, part way
   kDamaged,       // a length, checksum or value cannot be right
-  kLost,          // the runtime said that it dropped events
-  kGap,           // part of a rotated set is missing
+  kLoss,          // the reader has told the run of a Loss
+  kGap,           // the same, of one that ids or file numbers show
+  kLostPause,     // the same, of a pause that could not be read
   kClock,         // time runs backwards
   kRepeated,      // records stand twice, and count once
-  kUnreadPause,   // a record of a pause, or what may have been one, could not be read
+  kUnreadLine,    // a line that may have been a pause of any run could not be read
+  kUnreadData,    // a longer stretch could not be read
   kPackedCutOff,  // compressed data ends early; what came before was read
   kCannotUnpack,  // compressed data or an archive is damaged, or of a kind that is not read
   kWindowInGap,   // the time window lies wholly in a part that is missing
@@ -47,11 +49,11 @@ enum class Problem : std::uint8_t {
   kSkipped,       // NotGcData inside a folder or an archive
 };
 
-// Whether `check` and `compare` must not pass after this. A log that starts or ends in mid-line, or
-// has a gap, is ordinary.
+// Whether pauses of any run of the file may be missing after this. A log that starts or ends in
+// mid-line is ordinary.
 constexpr bool may_hide_a_pause(Problem problem) {
-  return problem == Problem::kUnreadPause || problem == Problem::kPackedCutOff ||
-         problem == Problem::kCannotUnpack || problem == Problem::kWindowInGap;
+  return problem == Problem::kUnreadLine || problem == Problem::kUnreadData ||
+         problem == Problem::kPackedCutOff || problem == Problem::kCannotUnpack;
 }
 
 struct Diagnostic {
@@ -63,6 +65,13 @@ struct Diagnostic {
 
 class Diagnostics {
  public:
+  // Damage that may hide pauses, and was found where it is not known whose. Runs take it from here
+  // as a Loss.
+  struct Unread {
+    Diagnostic damage;
+    Count taken = 0;  // of its count, by any run
+  };
+
   // Counts one occurrence. Of each kind of damage in a file, the first message is kept.
   void report(Problem problem, const Position& where, std::string message);
 
@@ -72,8 +81,15 @@ class Diagnostics {
   // Hands over all that was reported since the last call.
   std::vector<Diagnostic> take();
 
+  // One for each kind of damage in a file. Entries are only ever added.
+  std::vector<Unread>& unread() { return unread_; }
+  // The sum of their counts, for a quick look at whether there is news.
+  Count unread_reports() const { return unread_reports_; }
+
  private:
   std::vector<Diagnostic> reported_;
+  std::vector<Unread> unread_;
+  Count unread_reports_ = 0;
   bool closed_ = false;
 };
 

@@ -49,6 +49,28 @@ constexpr bool was_requested(CauseClass cause) {
   return cause == CauseClass::kProgram || cause == CauseClass::kTool;
 }
 
+// Whether a collection with such a cause ran because the heap had no room for an allocation.
+constexpr bool is_for_lack_of_room(CauseClass cause) {
+  return cause == CauseClass::kOther || cause == CauseClass::kLargeObject ||
+         cause == CauseClass::kNativeCode;
+}
+
+// The kinds of work behind the many names that runtimes give to the phases of a pause.
+enum class Work : std::uint8_t {
+  kUnknown,  // also a phase that has several kinds of work in it
+  kRoots,
+  kCodeRoots,
+  kReferences,
+  kRememberedSets,
+  kCopying,
+  kTermination,
+  kClassUnloading,
+  kStringTable,
+  kRescan,  // of the young generation, at the end of a concurrent marking
+  kCompaction,
+  kDump,
+};
+
 // The part of the heap that a concurrent phase works on, where a cycle has work in both.
 enum class Generation : std::uint8_t { kUnknown, kYoung, kOld };
 template <>
@@ -59,19 +81,34 @@ template <>
 inline constexpr auto kWords<StallKind> = words("Allocation Stall", "Relocation Stall");
 
 enum class MarkerKind : std::uint8_t {
-  kGap,                  // records are missing for the marker's duration, which is not running time
-  kLost,                 // the runtime dropped messages or events here
   kOutOfMemory,          // of the heap
   kOutOfMetadata,        // of the space for classes
   kOutOfClassPointers,   // of the part of that space which compressed pointers reach
   kOutOfDirectMemory,    // for buffers outside the heap, which only a collection frees
   kCodeCacheFull,        // so the runtime stopped compiling
   kBlockedByNativeCode,  // an allocation failed, as native code kept the collector from running
+  kOpenPause,            // the input ends inside a pause that began here
 };
 template <>
 inline constexpr auto kWords<MarkerKind> =
-    words("gap", "lost", "out-of-memory", "out-of-metaspace", "out-of-class-space",
-          "out-of-direct-memory", "code-cache-full", "gc-locker-gave-up");
+    words("out-of-memory", "out-of-metaspace", "out-of-class-space", "out-of-direct-memory",
+          "code-cache-full", "gc-locker-gave-up", "open-pause");
+
+// What is missing from an input.
+enum class LossKind : std::uint8_t {
+  kCollections,  // their ids are skipped
+  kPauses,       // their records are unreadable, or absent from their cycles
+  kEvents,       // the runtime said that it dropped some
+  kGap,          // a file or a chunk; its time is not counted as running time
+  kData,         // a damaged stretch, or the rest of a file that could not be unpacked
+};
+template <>
+inline constexpr auto kWords<LossKind> = words("collections", "pauses", "events", "gap", "data");
+
+// How far a figure can be trusted.
+enum class Bound : std::uint8_t { kExact, kAtLeast, kAtMost, kEstimate };
+template <>
+inline constexpr auto kWords<Bound> = words("", "at_least", "at_most", "estimate");
 
 // Who chose the value of a setting.
 enum class SettingOrigin : std::uint8_t {

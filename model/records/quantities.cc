@@ -53,6 +53,15 @@ std::string date_text(WallTime time) {
   return text;
 }
 
+std::string_view bound_text(Bound bound) {
+  constexpr auto kTexts = words("", "at least ", "at most ", "about ");
+  return kTexts[static_cast<std::size_t>(bound)];
+}
+
+std::string figure_text(Unit unit, const Figure& figure) {
+  return fmt::format("{}{}", bound_text(figure.bound), value_text(unit, figure.value));
+}
+
 std::string value_text(Unit unit, const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) return std::string(*text);
   if (const auto* time = std::get_if<WallTime>(&value)) return date_text(*time) + " UTC";

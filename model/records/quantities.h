@@ -22,6 +22,11 @@ std::string date_text(WallTime time);
 // Any value, as a quantity of `unit` if it is a number. "-" for unknown. Text is not escaped.
 std::string value_text(Unit unit, const Value& value);
 
+// "at least ", "at most ", "about " or nothing
+std::string_view bound_text(Bound bound);
+// "at least 63.7 ms"
+std::string figure_text(Unit unit, const Figure& figure);
+
 // "1 pause", "3 pauses", and "once" for one "time"
 std::string count_text(Count count, std::string_view noun);
 

@@ -229,8 +229,25 @@ struct Statistic {
 struct Marker {
   Stamp start;
   Nanos duration{};
-  MarkerKind kind = MarkerKind::kGap;
+  MarkerKind kind = MarkerKind::kOutOfMemory;
   Position where;
+};
+
+// Something that is missing from the input, at some time within `duration` of `start`. With an
+// unknown start, it may be missing from any part of the run.
+struct Loss {
+  Stamp start;
+  Nanos duration{};
+  LossKind kind = LossKind::kData;
+  std::optional<Count> count;  // of the collections, pauses or events
+  Position where;
+
+  // A loss between two moments, either of which may be unknown.
+  static Loss between(const Stamp& from, const Stamp& to, LossKind kind, std::optional<Count> count,
+                      const Position& where) {
+    if (!from.elapsed || !to.elapsed) return {.kind = kind, .count = count, .where = where};
+    return {from, std::max(*to.elapsed - *from.elapsed, Nanos{}), kind, count, where};
+  }
 };
 
 // One of the runtime's GC settings. It holds for the whole run, so `start` is the run's.
@@ -280,6 +297,8 @@ struct Coverage {
   bool stalls = false;
   bool failures = false;
   bool mmu_violations = false;
+  bool allocation = true;          // false where the cycles' figures may be far off
+  bool allocation_to_end = false;  // also what was allocated after the last collection
 };
 
 // What a run is called in every row of output.
@@ -288,7 +307,7 @@ struct RunId {
   Count number = 0;  // from 1 within its source
 };
 
-// See model/runtimes/profile.h.
+// See model/records/profile.h.
 struct RuntimeProfile;
 extern const RuntimeProfile kUnknownRuntime;
 
@@ -330,6 +349,7 @@ struct Run {
   std::optional<Bytes> heap_max_estimate;  // from ZGC's percentages, for a log without the limit
   std::optional<Nanos> pause_goal;
   std::optional<Bytes> allocated_after_last_cycle;
+  Bound allocation_bound = Bound::kExact;  // by the way in which it was measured
   std::optional<Bytes> peak_working_set;
   std::optional<Bytes> peak_virtual;
 
@@ -339,6 +359,25 @@ struct Run {
   bool replayed = false;  // from saved records, which hold the derived samples too
 
   Name program() const { return entry_assembly.empty() ? process : entry_assembly; }
+};
+
+// What every reader knows of a run before its first record. Analyses are set up from this alone,
+// and get the whole Run when it ends, so that an input and its saved records give the same answers.
+struct RunStart {
+  RunStart() = default;
+  // Implicit, as a run can stand wherever its start does.
+  RunStart(const Run& run) : runtime(run.runtime), format(run.format) {}
+
+  const RuntimeProfile* runtime = &kUnknownRuntime;
+  Format format;
+};
+
+// A stretch of wall-clock time.
+struct WallSpan {
+  WallTime start;
+  WallTime end;
+
+  Nanos length() const { return end - start; }
 };
 
 }  // namespace gcconv

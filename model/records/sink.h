@@ -14,8 +14,8 @@ namespace gcconv {
 
 // Takes the records of one run. Pauses arrive in time order, and a cycle after its pauses. A
 // safepoint arrives after the pauses inside it and before any later pause. Cycles arrive as they
-// end, and those still open at the end of the input arrive last, as not complete. Allocations come
-// in no order with the rest. Settings come after all else, each name once.
+// end, and those still open at the end of the input arrive last, as not complete. Allocations and
+// losses come in no order with the rest. Settings come after all else, each name once.
 class RunSink {
  public:
   virtual ~RunSink() = default;
@@ -27,6 +27,7 @@ class RunSink {
   virtual void on_sample(const Sample& /*sample*/) {}
   virtual void on_statistic(const Statistic& /*statistic*/) {}
   virtual void on_marker(const Marker& /*marker*/) {}
+  virtual void on_loss(const Loss& /*loss*/) {}
   virtual void on_iteration(const Iteration& /*iteration*/) {}
   virtual void on_totals(const Totals& /*totals*/) {}
   virtual void on_setting(const Setting& /*setting*/) {}
@@ -56,7 +57,7 @@ constexpr auto with_record_kinds_of(auto visit) {
                RecordKind("stall", &Sink::on_stall), RecordKind("statistic", &Sink::on_statistic),
                RecordKind("marker", &Sink::on_marker), RecordKind("iteration", &Sink::on_iteration),
                RecordKind("totals", &Sink::on_totals), RecordKind("setting", &Sink::on_setting),
-               RecordKind("allocation", &Sink::on_allocation));
+               RecordKind("allocation", &Sink::on_allocation), RecordKind("loss", &Sink::on_loss));
 }
 inline constexpr auto kRecordKinds =
     with_record_kinds_of<RunSink>([](auto... kinds) { return std::tuple(kinds...); });
@@ -81,6 +82,7 @@ class UniformSink : public RunSink {
   void on_sample(const Sample& sample) override { derived().on_record(sample); }
   void on_statistic(const Statistic& statistic) override { derived().on_record(statistic); }
   void on_marker(const Marker& marker) override { derived().on_record(marker); }
+  void on_loss(const Loss& loss) override { derived().on_record(loss); }
   void on_iteration(const Iteration& iteration) override { derived().on_record(iteration); }
   void on_totals(const Totals& totals) override { derived().on_record(totals); }
   void on_setting(const Setting& setting) override { derived().on_record(setting); }
@@ -115,7 +117,8 @@ class Destination {
 
   virtual Wants wants() const { return {}; }
   // `run` fills in as the input is read, and must stay where it is until the sink is finished. Its
-  // `first` is known, or nearly so, by the time of its first record.
+  // `first` is known, or nearly so, by the time of its first record. Only outputs that are written
+  // as the run goes on may keep it; analyses take a RunStart.
   virtual std::unique_ptr<RunSink> open_run(const Run& run) = 0;
 
   // Takes a run of a saved summary, which has metrics but no records.

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "model/records/kinds.h"
 #include "model/records/name.h"
 #include "model/records/stacks.h"
 #include "model/records/terms.h"
@@ -58,6 +59,17 @@ template <typename T>
 Value value_of(const std::optional<T>& maybe) {
   return maybe ? value_of(*maybe) : Value();
 }
+// A value, and how far it can be trusted.
+struct Figure {
+  // Implicit, as most values are exact.
+  Figure(const Value& exact = {}) : value(exact) {}
+  Figure(const Value& seen, Bound trust)
+      : value(seen), bound(is_known(seen) ? trust : Bound::kExact) {}
+
+  Value value;
+  Bound bound = Bound::kExact;
+};
+
 inline Value seconds_of(std::optional<Nanos> span) {
   return span ? Value(Seconds{*span}) : Value();
 }

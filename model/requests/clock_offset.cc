@@ -13,7 +13,8 @@ using namespace std::chrono_literals;
 constexpr Nanos kZoneStep = 15min;
 constexpr Nanos kFurthestZone = 26h;
 constexpr Nanos kLargestSkew = 30s;
-constexpr Count kSkewSteps = 2 * (kLargestSkew / 1ms) + 1;
+constexpr Nanos kSkewStep = 1ms;
+constexpr Count kSkewSteps = 2 * (kLargestSkew / kSkewStep) + 1;
 
 // The rate of requests at a stop is taken from this much time on each side of it.
 constexpr Nanos kSurroundings = 1s;
@@ -25,8 +26,8 @@ class SkewCounts {
  public:
   // For the skews from `least` to `most`.
   void add(Nanos least, Nanos most, double weight) {
-    const Count from = std::max<Count>((least + kLargestSkew + 1ms - 1ns) / 1ms, 0);
-    const Count to = std::min<Count>((most + kLargestSkew + 1ms) / 1ms, kSkewSteps);
+    const Count from = std::max<Count>((least + kLargestSkew + kSkewStep - 1ns) / kSkewStep, 0);
+    const Count to = std::min<Count>((most + kLargestSkew + kSkewStep) / kSkewStep, kSkewSteps);
     if (from >= to) return;
     changes_[from] += weight;
     changes_[to] -= weight;
@@ -65,7 +66,7 @@ Silence measure_silence(const RequestLog& log, const std::vector<WallSpan>& long
   Count stops = 0;
   for (const WallSpan& stop : longest_first) {
     const WallSpan inside{stop.start + zone + kEdgeError, stop.end + zone - kEdgeError};
-    if (inside.length() < 1ms || stops == kMostStops || (stops >= kFewestStops && budget < 0))
+    if (inside.length() < kSkewStep || stops == kMostStops || (stops >= kFewestStops && budget < 0))
       break;
     const WallSpan around{inside.start - kSurroundings, inside.end + kSurroundings};
     // Beyond the log's own ends it is silent anyway.
@@ -112,17 +113,18 @@ std::optional<Nanos> offset_at_peak(const Silence& silence) {
   constexpr double kMostHeard = 0.25;
   // A busy client falls silent a little early, which moves the peak.
   constexpr double kShareForNoSkew = 0.8;
+  constexpr Nanos kSlopeOfPeak = 100ms;  // scores this near the best are no rivals
 
   const Count peak = silence.peak();
   const double best = silence.best();
   if (best < kLeastScore || silence.heard_at_peak > kMostHeard) return std::nullopt;
-  const Count width = (silence.longest_stop + 100ms) / 1ms;
+  const Count width = (silence.longest_stop + kSlopeOfPeak) / kSkewStep;
   for (Count step = 0; step < kSkewSteps; ++step) {
     if (std::abs(step - peak) > width && silence.scores[step] * kLeadOverRival > best)
       return std::nullopt;
   }
   if (silence.scores[kSkewSteps / 2] >= kShareForNoSkew * best) return silence.zone;
-  return silence.zone + peak * 1ms - kLargestSkew;
+  return silence.zone + peak * kSkewStep - kLargestSkew;
 }
 
 std::optional<Nanos> offset_by_silence(const RequestLog& log, std::span<const RunStops* const> runs,
@@ -163,21 +165,21 @@ std::span<const Request> ending_within(std::span<const Request> requests, WallSp
 
 std::optional<ClockOffset> find_clock_offset(const RequestLog& log,
                                              std::span<const RunStops* const> runs) {
-  using Basis = ClockOffset::Basis;
   const std::vector<Nanos> zones =
       overlapping_zones(span_of_ends(log), {runs.front()->span().start, runs.back()->span().end});
   if (zones.empty()) return std::nullopt;
   if (log.is_precise()) {
     if (const std::optional<Nanos> found = offset_by_silence(log, runs, zones))
-      return ClockOffset{*found, Basis::kSilence};
+      return ClockOffset{*found, ClockOffset::Basis::kSilence};
   }
 
   // Local times are most likely those of the machine that wrote the GC log.
   const Nanos gc_zone = runs.front()->run.first.zone;
   if (!log.states_zone && gc_zone != Nanos{} && std::ranges::count(zones, gc_zone) > 0)
-    return ClockOffset{gc_zone, Basis::kZone};
+    return ClockOffset{gc_zone, ClockOffset::Basis::kZone};
   if (std::ranges::count(zones, Nanos{}) > 0) return ClockOffset{};
-  if (!log.states_zone && zones.size() == 1) return ClockOffset{zones.front(), Basis::kZone};
+  if (!log.states_zone && zones.size() == 1)
+    return ClockOffset{zones.front(), ClockOffset::Basis::kZone};
   return std::nullopt;
 }
 

@@ -55,12 +55,17 @@ class RunRequests {
 LatencyRanks ranks_of(std::vector<Nanos>& durations) {
   auto from = durations.begin();
   const auto per_mille = [&](Count share) {
-    const auto at = durations.begin() + (std::ssize(durations) * share + 999) / 1000 - 1;
+    const auto at = durations.begin() + nearest_rank(std::ssize(durations), share) - 1;
     std::nth_element(from, at, durations.end());
     from = at;
     return *at;
   };
-  return {per_mille(500), per_mille(900), per_mille(990), per_mille(999), per_mille(1000)};
+  constexpr Count kP50 = 500;
+  constexpr Count kP90 = 900;
+  constexpr Count kP99 = 990;
+  constexpr Count kP999 = 999;
+  constexpr Count kAll = 1000;
+  return {per_mille(kP50), per_mille(kP90), per_mille(kP99), per_mille(kP999), per_mille(kAll)};
 }
 
 // What stops make of some slow requests.
@@ -167,7 +172,8 @@ class Join {
     if (sample.empty()) return {};
 
     const WallSpan wheel = requests_.span();
-    const Nanos round = std::max<Nanos>(wheel.length(), 1ms);
+    constexpr Nanos kShortestRound = 1ms;
+    const Nanos round = std::max(wheel.length(), kShortestRound);
     const auto turned_by = [&](Nanos turn) {
       Explained explained;
       for (const WallSpan& request : sample) {
@@ -177,7 +183,9 @@ class Join {
       return explained;
     };
     // A slight turn would leave a request in the stop that it really met.
-    const Nanos least_turn = std::min<Nanos>(2s, round / 4);
+    constexpr Nanos kClearOfAStop = 2s;
+    constexpr int kTurnsInShortLog = 4;
+    const Nanos least_turn = std::min(kClearOfAStop, round / kTurnsInShortLog);
     const Explained real = turned_by({});
     const double weight =
         static_cast<double>(slow_requests) / static_cast<double>(sample.size()) / kTurns;

@@ -41,9 +41,10 @@ WallSpan span_to_take(const RequestLog& log, Server server, const RunStops& run,
 
 // Those that overlap the window, or a stop that begins in it. They end only after that stop.
 RequestScope scope_of_window(const RunStops& run) {
+  constexpr Nanos kLongestRequest = std::chrono::minutes(1);
   WallSpan span = run.span();
   if (!run.stops.empty()) span.end = std::max(span.end, run.stops.back().span.end);
-  return {{span.start, span.end + std::chrono::minutes(1)}, span.end};
+  return {{span.start, span.end + kLongestRequest}, span.end};
 }
 
 void add_server(const RequestLog& log, Server server, const JoinSettings& settings,
@@ -82,8 +83,10 @@ void refuse_if_starts_fit_better(const Latency& latency) {
   if (!latency.stops) return;
   const StopsPart& part = *latency.stops;
   const double as_ends = std::max(static_cast<double>(part.explained_at_most), part.by_chance);
-  const double noise = 3 + 3 * std::sqrt(as_ends);
-  if (static_cast<double>(part.explained_if_starts) <= 1.25 * as_ends + noise) return;
+  constexpr double kDeviations = 3;  // of a count, which is Poisson
+  constexpr double kClearlyBetter = 1.25;
+  const double noise = kDeviations * (1 + std::sqrt(as_ends));
+  if (static_cast<double>(part.explained_if_starts) <= kClearlyBetter * as_ends + noise) return;
   throw UsageError(fmt::format(
       "the request log may have been sorted, so its order does not tell whether its times are "
       "starts or ends. Stops would explain up to {} slow requests if they are starts, and {} if "

@@ -9,7 +9,9 @@
 namespace gcconv {
 
 struct JoinSettings {
-  Nanos slow = std::chrono::milliseconds(100);
+  static constexpr Nanos kUsualSlow = std::chrono::milliseconds(100);
+
+  Nanos slow = kUsualSlow;
   std::optional<Nanos> clock_offset;  // found, where it is not given
   bool has_window = false;            // so the runs end where the user chose, and not their logs
 };

@@ -33,7 +33,10 @@ struct RequestLog {
   std::vector<std::string> readings;  // for each file, a sentence on how it was read
 
   // Whether a request can be placed beside a stop. If not, its part in one is only estimated.
-  bool is_precise() const { return resolution <= std::chrono::milliseconds(10); }
+  bool is_precise() const {
+    constexpr Nanos kCoarsestPrecise = std::chrono::milliseconds(10);
+    return resolution <= kCoarsestPrecise;
+  }
 };
 
 }  // namespace gcconv

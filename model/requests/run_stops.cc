@@ -49,15 +49,17 @@ void StopCollector::on_stop(const Stop& stop) {
                           .cause = pause != nullptr ? pause->cause : Name()});
 }
 
-void StopCollector::on_marker(const Marker& marker) {
-  found_.lost_records |= marker.kind == MarkerKind::kLost;
-  if (marker.kind == MarkerKind::kGap && marker.start.wall)
-    found_.gaps.push_back({*marker.start.wall, *marker.start.wall + marker.duration});
+void StopCollector::on_loss(const Loss& loss) {
+  if (loss.kind == LossKind::kGap && loss.start.wall) {
+    found_.gaps.push_back({*loss.start.wall, *loss.start.wall + loss.duration});
+  } else {
+    found_.lost_records = true;
+  }
 }
 
 void StopCollector::finish(const Run& run) {
   found_.run = run;
-  found_.lost_records |= run.dropped_messages > 0;
+
   if (run.pause_overhang.at_start > Nanos{} && run.first.wall) {
     found_.stops.push_back(
         {.span = {*run.first.wall, *run.first.wall + run.pause_overhang.at_start},

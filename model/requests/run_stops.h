@@ -3,17 +3,10 @@
 
 #include <vector>
 
-#include "model/analysis/pause_log.h"
-#include "model/analysis/stop_joiner.h"
+#include "model/analysis/core/pause_log.h"
+#include "model/analysis/core/stop_joiner.h"
 
 namespace gcconv {
-
-struct WallSpan {
-  WallTime start;
-  WallTime end;
-
-  Nanos length() const { return end - start; }
-};
 
 struct DatedStop {
   WallSpan span;
@@ -42,7 +35,7 @@ class StopCollector final : public RunSink, public StopSink {
  public:
   void on_stop(const Stop& stop) override;
   void on_stall(const Stall& stall) override { found_.stalls.add(stall.duration); }
-  void on_marker(const Marker& marker) override;
+  void on_loss(const Loss& loss) override;
   void finish(const Run& run) override;
 
   RunStops& found() { return found_; }

@@ -7,8 +7,17 @@
 
 namespace gcconv {
 
-// Sets `caused_by`, and puts the findings in the order of Diagnosis::findings. One that has a cause
-// loses its own advice, which could work against the cure for that cause.
+// The first of `causes` that is among `found` and accounts for `effect`, or null. Something that
+// happened at certain times accounts only for what came during those, or just after.
+const Finding* find_cause(const Causes& causes, const Finding& effect,
+                          const std::vector<Finding>& found, const Analyses& analyses);
+
+// For a cause such as a full heap or a leak, which took time to build up: whether the heap had come
+// far enough by the time of the effect.
+bool was_heap_high_by_then(const Analyses& analyses, const Finding& effect);
+
+// From `direct_cause`, sets `caused_by` and puts the findings in the order of Diagnosis::findings.
+// One that has a cause loses its own advice, which could work against the cure for that cause.
 std::vector<Finding> arranged_by_cause(std::vector<Finding> findings);
 
 }  // namespace gcconv

@@ -2,14 +2,25 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
-#include "model/analysis/leak_outlook.h"
+#include "model/analysis/liveset/leak_outlook.h"
 #include "model/records/quantities.h"
+#include "model/rules/allocation_sites.h"
 
 namespace gcconv {
 namespace {
+
+constexpr Threshold kEnoughFloors{
+    "floors", Past::kFrom, 3,
+    "Two points show no trend; this counts collections of the whole heap past the warm-up"};
+constexpr Threshold kFullSoon{"heap_full_in_s", Past::kUnder, 3600,
+                              "Critical: someone must act within the hour"};
+constexpr Threshold kShortRise{
+    "rise_s", Past::kUnder, 600,
+    "A note if the rise is this short, as a program may still be warming up"};
+constexpr Threshold kSlightRise{"rises_to_fill_heap", Past::kOver, 50,
+                                "And if it would take this many times as long to fill the heap"};
 
 // "2026-03-14 03:11:58" in the log's own zone, or else as uptime.
 std::string moment_text(Nanos elapsed, const Run& run) {
@@ -22,8 +33,8 @@ std::string moment_text(Nanos elapsed, const Run& run) {
 }
 
 // How grave a leak is depends on how soon it fills the heap.
-void add_outlook(const LiveTrend& live, const Summary& s, Finding& finding) {
-  const std::optional<LeakOutlook> outlook = project_leak(live, s);
+void add_outlook(Trial& t, const LiveTrend& live, Finding& finding) {
+  const std::optional<LeakOutlook> outlook = project_leak(live, t.summary);
   if (!outlook) {
     finding.message +=
         " The input does not give the heap's limit, so it cannot tell when the heap is full.";
@@ -33,57 +44,41 @@ void add_outlook(const LiveTrend& live, const Summary& s, Finding& finding) {
       fmt::format("the {} {}", size_text(outlook->room),
                   outlook->room_is_limit ? "heap" : "of heap committed so far");
   if (outlook->is_too_far_off()) {
-    // So short and slight a rise is common in a program that is still warming up.
-    if (outlook->seen < 600 && outlook->left > 50 * outlook->seen)
+    const double times = outlook->left / outlook->seen;
+    if (t.passes(kShortRise, outlook->seen) && t.passes(kSlightRise, times))
       finding.severity = Severity::kNote;
     finding.message += fmt::format(
-        " It would take {:.0f} times as long to fill {}, which is too far off to predict.",
-        outlook->left / outlook->seen, heap);
+        " It would take {:.0f} times as long to fill {}, which is too far off to predict.", times,
+        heap);
     return;
   }
   const auto moment_in = [&](double seconds) {
-    return moment_text(
-        live.last.time + Nanos(std::llround(std::min(seconds, to_seconds(kMaxElapsed)) * 1e9)),
-        s.run);
+    const std::chrono::duration<double> ahead(std::min(seconds, to_seconds(kMaxElapsed)));
+    return moment_text(live.last.time + std::chrono::round<Nanos>(ahead), t.run);
   };
   finding.message +=
       fmt::format(" At that rate {} is full {} after the input ends, at about {} (from {} to {}).",
                   heap, seconds_text(outlook->left), moment_in(outlook->left),
                   moment_in(outlook->least_left), moment_in(outlook->most_left));
-  if (outlook->room_is_limit && outlook->left < 3600) finding.severity = Severity::kCritical;
+  if (outlook->room_is_limit && t.passes(kFullSoon, outlook->left))
+    finding.severity = Severity::kCritical;
 }
 
-}  // namespace
-
-Event latest_floor(const LiveTrend& live) { return {.start = live.start, .where = live.where}; }
-
-Judgement judge_out_of_memory(const Analyses& a) {
-  const std::optional<Event>& event = first_marker(MarkerKind::kOutOfMemory, a);
-  if (!event) return {};
-  return Finding{.severity = Severity::kCritical,
-                 .message = fmt::format(
-                     "The collector could not satisfy an allocation, and the program got an {}.",
-                     summary_of(a).run.runtime->out_of_memory_error),
-                 .worst = *event};
-}
-
-Judgement judge_memory_leak(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-  if (!s.duration) return lacking("timestamps", Lack::kTimestamps, s.run);
-  if (!trend || (trend->course == LiveCourse::kUndecided && trend->points < 3)) {
-    return Undecided{
-        fmt::format("the whole heap was collected too seldom to tell a leak from garbage; a "
-                    "longer run would tell{}",
-                    s.run.runtime->how_to_show_live_set)};
+Judgement measure_leak(Trial& t) {
+  const std::optional<LiveTrend>& trend = t.get<LiveSet>().trend();
+  if (!trend || trend->course == LiveCourse::kUndecided) {
+    const bool has_enough = t.passes(kEnoughFloors, trend ? trend->points : 0);
+    if (trend && trend->leak_lead) t.passes(kLeakLead, *trend->leak_lead);
+    return Undecided{has_enough ? Lack::kClearTrend : Lack::kFloors};
   }
-  if (trend->course == LiveCourse::kUndecided) {
-    return Undecided{
-        "the heap's floor fits a leak and a level course about equally; a longer run would tell"};
-  }
-  if (!trend->is_rising()) return {};
-
   const LiveTrend& live = *trend;
+  t.note("floors", live.points);
+  t.note("live_from_bytes", live.first.bytes);
+  t.note("live_to_bytes", live.last.bytes);
+  t.note("live_growth_bytes_per_s", *live.bytes_per_second);
+  if (live.leak_lead) t.passes(kLeakLead, *live.leak_lead);
+  if (!live.is_rising()) return Cleared{};
+
   Finding finding{.message = fmt::format("The live set {} by {}/s, from {} to {} in {}.",
                                          live.course == LiveCourse::kLeak ? "grows" : "grew",
                                          size_text(*live.bytes_per_second),
@@ -94,11 +89,49 @@ Judgement judge_memory_leak(const Analyses& a) {
   if (live.course == LiveCourse::kFilledHeap) {
     finding.severity = Severity::kCritical;
     finding.message +=
-        fmt::format(" The heap has been full since {}.", moment_text(live.last.time, s.run));
+        fmt::format(" The heap has been full since {}.", moment_text(live.last.time, t.run));
   } else {
-    add_outlook(live, s, finding);
+    add_outlook(t, live, finding);
   }
+  name_survivors(finding, t.analyses);
   return finding;
+}
+
+Judgement measure_out_of_memory(Trial& t, const OutOfMemory& how) {
+  const std::optional<Event>& event = first_marker(MarkerKind::kOutOfMemory, t.analyses);
+  if (!t.saw("out_of_memory_errors", event ? 1 : 0)) {
+    if (how.was_short_of_room != nullptr && how.was_short_of_room(t.analyses))
+      return Undecided{Lack::kProgramOutput};
+    return Cleared{};
+  }
+  return Finding{
+      .severity = Severity::kCritical,
+      .message =
+          how.describe != nullptr
+              ? how.describe(t.analyses)
+              : fmt::format(
+                    "The collector could not satisfy an allocation, and the program got an {}.",
+                    t.run.runtime->out_of_memory_error),
+      .worst = *event,
+      .can_be_a_cause = false};
+}
+
+}  // namespace
+
+RuleSpec out_of_memory_rule(OutOfMemory how) {
+  return {.id = RuleId::kOutOfMemory,
+          .finds = "The program got an error for want of heap, or died of it. Critical",
+          .reads = analyses<FirstMarkers>(),
+          .measure = [how](Trial& t) { return measure_out_of_memory(t, how); }};
+}
+
+RuleSpec memory_leak_rule() {
+  return {.id = RuleId::kMemoryLeak,
+          .finds = "The live set keeps rising, or rose until the heap was full, which is critical",
+          .needs = {Lack::kTimestamps},
+          .reads = analyses<AllocationProfile>(),
+          .thresholds = {kEnoughFloors, kLeakLead, kFullSoon, kShortRise, kSlightRise},
+          .measure = measure_leak};
 }
 
 }  // namespace gcconv

@@ -1,38 +1,34 @@
 // The rules about how full the heap is that hold for any runtime.
 #pragma once
 
-#include <array>
-#include <optional>
+#include <string_view>
 
-#include "model/analysis/live_set.h"
-#include "model/rules/rule.h"
+#include "model/analysis/core/first_markers.h"
+#include "model/analysis/liveset/live_set.h"
+#include "model/rules/causes.h"
 
 namespace gcconv {
 
-// The first marker of each kind.
-class FirstMarkers final : public RunSink {
- public:
-  void on_marker(const Marker& marker) override {
-    std::optional<Event>& first = first_[static_cast<std::size_t>(marker.kind)];
-    if (!first) first = {.start = marker.start, .where = marker.where};
-  }
-
-  const std::optional<Event>& of(MarkerKind kind) const {
-    return first_[static_cast<std::size_t>(kind)];
-  }
-
- private:
-  std::array<std::optional<Event>, kWords<MarkerKind>.size()> first_;
+// An end for want of memory is only ever an effect, so no row may list it as a cause.
+struct OutOfMemory {
+  // The finding's message. Null for that of an error which the program got.
+  std::string (*describe)(const Analyses&) = nullptr;
+  // Whether the collector came to its last resort. The error is printed with the program's output,
+  // which the input may lack, so only a run that never came so far is cleared. Null where the input
+  // would have the error.
+  bool (*was_short_of_room)(const Analyses&) = nullptr;
 };
+RuleSpec out_of_memory_rule(OutOfMemory how = {});
 
-inline const std::optional<Event>& first_marker(MarkerKind kind, const Analyses& a) {
-  return a.get<FirstMarkers>().of(kind);
-}
+RuleSpec memory_leak_rule();
 
-Judgement judge_out_of_memory(const Analyses& a);
-Judgement judge_memory_leak(const Analyses& a);
+// These two, as causes.
+inline Cause leak_as_cause() { return {RuleId::kMemoryLeak, was_heap_high_by_then}; }
+inline Cause full_heap_as_cause() { return {RuleId::kHeapTooFull, was_heap_high_by_then}; }
 
 // The last collection that showed the live set.
-Event latest_floor(const LiveTrend& live);
+inline Event latest_floor(const LiveTrend& live) {
+  return {.start = live.start, .where = live.where};
+}
 
 }  // namespace gcconv

@@ -3,95 +3,69 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
+#include <stdexcept>
 
-#include "model/allocations/allocation_profile.h"
-#include "model/analysis/catalog.h"
-#include "model/analysis/phase_costs.h"
 #include "model/records/quantities.h"
 #include "model/rules/causes.h"
-#include "model/rules/memory_rules.h"
-#include "model/rules/stop_rules.h"
-#include "model/runtimes/registry.h"
 
 namespace gcconv {
-namespace {
 
-// Findings stand. All rules that would need a log give the same reason, so that it can be said
-// once.
-Judgement limited_to_fragment(Judgement judgement, const Rule& rule, const Run& run) {
-  if (std::holds_alternative<Finding>(judgement)) return judgement;
-  const std::string_view log = how_to_record(Lack::kPauses, run);
-  const auto* undecided = std::get_if<Undecided>(&judgement);
-  const bool asks_for_log = undecided != nullptr && undecided->reason.ends_with(log);
-  if (rule.can_clear_a_fragment && !asks_for_log) return judgement;
-  return Undecided{fmt::format("this input shows too little; add {}", log)};
+Causes of_pauses(const std::vector<Blame>& blames, Causes causes) {
+  for (Cause& cause : causes) cause.blames = blames;
+  return causes;
 }
 
-}  // namespace
-
-void add_rule_analyses(Analyses& analyses, const Run& run) {
-  add_metric_analyses(analyses, run);
-  analyses.add<AllPauses>();
-  analyses.add<FirstMarkers>();
-  analyses.add<PhaseCosts>();
-  analyses.add<AllocationProfile>();
-  if (run.runtime->add_rule_analyses != nullptr) run.runtime->add_rule_analyses(analyses, run);
+RuleSpec tailored(RuleSpec common, const Tailoring& own) {
+  common.reads = joined({common.reads, own.reads});
+  common.thresholds = joined({common.thresholds, own.thresholds});
+  if (own.advise) common.advise = own.advise;
+  common.causes = joined({common.causes, own.causes});
+  return common;
 }
 
-Diagnosis diagnose(const Analyses& analyses) {
-  const Run& run = summary_of(analyses).run;
-  Diagnosis diagnosis;
-  for (const Rule& rule : run.runtime->rules()) {
-    Judgement judgement = rule.judge(analyses);
-    if (run.format->is_fragment()) judgement = limited_to_fragment(std::move(judgement), rule, run);
-    if (auto* finding = std::get_if<Finding>(&judgement)) {
-      finding->rule = rule.name;
-      if (finding->worst.where.file.empty()) {
-        finding->worst.where.file = run.id.source;
-      }
-      diagnosis.findings.push_back(std::move(*finding));
-    } else if (auto* undecided = std::get_if<Undecided>(&judgement)) {
-      undecided->rule = rule.name;
-      diagnosis.undecided.push_back(std::move(*undecided));
-    }
+bool Trial::record(const Threshold& limit, double amount) {
+  const bool passed = limit.passed_by(amount);
+  const auto same = std::ranges::find(evidence_, limit.name, &Measurement::name);
+  if (same == evidence_.end()) {
+    evidence_.push_back({limit.name, amount, limit});
+  } else if (passed) {
+    *same = {limit.name, amount, limit};
   }
-  diagnosis.findings = arranged_by_cause(std::move(diagnosis.findings));
-  return diagnosis;
+  return passed;
 }
 
-std::vector<std::string_view> rule_names() {
-  std::vector<std::string_view> names;
-  for (const RuntimeProfile* runtime : all_runtimes()) {
-    for (const Rule& rule : runtime->rules()) {
-      if (std::ranges::find(names, rule.name) == names.end()) names.push_back(rule.name);
-    }
+const Finding* Trial::cause_of(const LongPause& pause, Blame blame) const {
+  const auto row = std::ranges::find(table_, RuleId::kLongPause, &RuleSpec::id);
+  if (row == table_.end()) return nullptr;
+  Causes of_this_blame = row->causes;
+  std::erase_if(of_this_blame, [](const Cause& cause) { return cause.blames.empty(); });
+  const Finding effect{
+      .worst = event_of(pause.pause), .blame = blame, .pause = pause, .rule = row->id};
+  return find_cause(of_this_blame, effect, earlier_, analyses);
+}
+
+bool is_without(Lack lack, const Summary& summary) {
+  switch (lack) {
+    case Lack::kTimestamps:
+      return !summary.duration;
+    case Lack::kPauses:
+      return !summary.run.covers.pauses;
+    case Lack::kSafepoints:
+      return !summary.run.covers.safepoints;
+    case Lack::kHeapLimit:
+      return !summary.run.heap_max;
+    case Lack::kCauses:
+      // Full collections ran, but the input gives the cause of no collection.
+      return summary.of(CycleKind::kFull).cycles > 0 &&
+             summary.by_cause.of({}).cycles == summary.cycles;
+    default:
+      throw std::logic_error("internal error: a rule needs what only its measure can tell");
   }
-  return names;
-}
-
-Undecided lacking(std::string_view what, Lack lack, const Run& run) {
-  const std::string_view remedy = how_to_record(lack, run);
-  return {remedy.empty() ? fmt::format("this collector gives no {}", what)
-                         : fmt::format("no {}; add {}", what, remedy)};
-}
-
-Judgement advised(Judgement judgement, Advice advice, RuleNames possible_causes) {
-  if (auto* finding = std::get_if<Finding>(&judgement)) {
-    finding->advice = std::move(advice);
-    finding->possible_causes = std::move(possible_causes);
-  }
-  return judgement;
 }
 
 std::string how_often(const Occurrences<Cycle>& seen) {
   return fmt::format("{}, pausing for {}{}", count_text(seen.count, "time"),
                      span_text(total_of(seen)), seen.count > 1 ? " in all" : "");
-}
-
-bool lacks_causes(const Summary& summary) {
-  return summary.of(CycleKind::kFull).cycles > 0 &&
-         summary.by_cause.of({}).cycles == summary.cycles;
 }
 
 }  // namespace gcconv

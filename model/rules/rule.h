@@ -1,89 +1,123 @@
-// Diagnoses. A rule judges a run from its analyses. The rules in this folder hold for any runtime
-// and give no advice; each runtime's profile lists the rules for its runs, with its own advice.
+// A rule is a row of data. Each runtime's profile has a table of them, and docs/rule-list.md is
+// made from those tables. The rows in this folder hold for any runtime, which adds its own advice.
 #pragma once
 
-#include <algorithm>
-#include <optional>
+#include <functional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <variant>
 #include <vector>
 
-#include "model/analysis/summary.h"
-#include "model/rules/occurrences.h"
-#include "model/runtimes/profile.h"
+#include "model/analysis/core/analyses.h"
+#include "model/analysis/core/summary.h"
+#include "model/rules/finding.h"
 
 namespace gcconv {
 
-enum class Severity : std::uint8_t { kNote, kWarning, kCritical };
-template <>
-inline constexpr auto kWords<Severity> = words("note", "warning", "critical");
+// A finding of `rule` would explain the rule's own.
+struct Cause {
+  RuleId rule{};
+  // Whether it accounts for this effect. May be null.
+  bool (*accounts_for)(const Analyses&, const Finding& effect) = nullptr;
+  std::vector<Blame> blames;  // the effect's must be among these, if there are any
+};
+using Causes = std::vector<Cause>;
 
-struct Advice {
-  std::string text;
-  std::vector<std::string> flags;  // whole options, to be added after those that the run had
+// `causes`, but only of pauses that are put down to one of `blames`.
+Causes of_pauses(const std::vector<Blame>& blames, Causes causes);
+
+template <typename T>
+std::vector<T> joined(std::initializer_list<std::vector<T>> lists) {
+  std::vector<T> all;
+  for (const std::vector<T>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+using AddAnalysis = void (*)(Analyses&, const RunStart&);
+template <typename... Analysis>
+std::vector<AddAnalysis> analyses() {
+  return {[](Analyses& all, const RunStart& run) { all.ensure<Analysis>(run); }...};
+}
+
+class Trial;
+using Advise = std::function<Advice(const Analyses&, const Finding&)>;
+inline Advise saying(std::string_view text) {
+  return
+      [text](const Analyses& /*a*/, const Finding& /*found*/) { return Advice{std::string(text)}; };
+}
+
+// Rows in a row may share an id. They are then ways of finding one trouble, tried until one does.
+struct RuleSpec {
+  RuleId id{};
+  std::string_view finds;             // for the docs
+  std::vector<Collector> collectors;  // that it is about; empty for all
+  std::vector<Lack> needs;            // without these it is not decided; see is_without()
+  // Besides those of the metrics: all that its measure, its advice and its causes ask for.
+  std::vector<AddAnalysis> reads;
+  std::vector<Threshold> thresholds;
+  std::function<Judgement(Trial&)> measure;
+  Advise advise;
+  Causes causes;  // the first that has a finding and accounts for this one is taken
+  // Most rules take the absence of their evidence as good news, which in a fragment it is not.
+  bool decides_without_a_full_log = false;
 };
 
-using RuleNames = std::vector<std::string_view>;
+// A row that runtimes share, with what one of them adds.
+struct Tailoring {
+  std::vector<AddAnalysis> reads;
+  std::vector<Threshold> thresholds;
+  Advise advise;
+  Causes causes;
+};
+RuleSpec tailored(RuleSpec common, const Tailoring& own);
 
-struct Finding {
-  Severity severity = Severity::kWarning;
-  std::string message;
-  Advice advice;
-  Event worst;  // the event to look at
-  Count count = 1;
-  // The rules that would explain it, the best first. diagnose() takes the first that has a finding.
-  RuleNames possible_causes;
-  bool can_be_a_cause = true;  // false for a remark on something that did no harm
+// One rule's look at one run. Its tests go through this, and so become its evidence.
+class Trial {
+ public:
+  // `earlier` are the findings of the rows before this one in `table`.
+  Trial(const Analyses& all, std::span<const RuleSpec> table, const std::vector<Finding>& earlier)
+      : analyses(all),
+        summary(summary_of(all)),
+        run(summary.run),
+        table_(table),
+        earlier_(earlier) {}
 
-  // Set by diagnose().
-  std::string_view rule;
-  std::string_view caused_by;  // the finding at the root of its causes, which has none itself
+  template <typename Analysis>
+  const Analysis& get() const {
+    return analyses.get<Analysis>();
+  }
+
+  bool passes(const Threshold& limit, auto measured) {
+    return record(limit, limit.amount_of(measured));
+  }
+  // Whether something happened at all.
+  bool saw(std::string_view what, Count times) {
+    return passes({what, Past::kFrom, 1, kOnceIsEnough}, times);
+  }
+  // A measurement that is held against no limit.
+  void note(std::string_view name, auto measured) {
+    evidence_.push_back({name, Threshold{name}.amount_of(measured)});
+  }
+
+  // The earlier finding that a long pause with this blame is put down to, or null.
+  const Finding* cause_of(const LongPause& pause, Blame blame) const;
+
+  const Measurements& evidence() const { return evidence_; }
+
+  static constexpr std::string_view kOnceIsEnough = "Once is enough";
+
+  const Analyses& analyses;
+  const Summary& summary;
+  const Run& run;
+
+ private:
+  bool record(const Threshold& limit, double amount);
+
+  std::span<const RuleSpec> table_;
+  const std::vector<Finding>& earlier_;
+  Measurements evidence_;
 };
 
-struct Undecided {
-  std::string reason;  // what the input lacks, and how to get it
-  std::string_view rule;
-};
-
-// All is well, or the rule is not about this runtime or collector.
-struct NoFinding {};
-
-using Judgement = std::variant<NoFinding, Finding, Undecided>;
-
-struct Rule {
-  std::string_view name;
-  Judgement (*judge)(const Analyses&);
-  // Most rules take the absence of their evidence as good news, which in a fragment it is not. A
-  // rule that sets this checks for itself that the input has what it needs.
-  bool can_clear_a_fragment = false;
-};
-
-struct Diagnosis {
-  // Causes, the most severe first, each followed by what it explains. A cause is as severe as the
-  // worst of those.
-  std::vector<Finding> findings;
-  std::vector<Undecided> undecided;
-};
-
-// Adds the analyses that diagnose() needs for `run`. They include those of its metrics.
-void add_rule_analyses(Analyses& analyses, const Run& run);
-inline constexpr Wants kWantsForRules{.all_samples = false};
-// With these, findings also name the code that allocates.
-inline constexpr Wants kWantsForAdvice{.all_samples = false, .allocations = true};
-
-Diagnosis diagnose(const Analyses& analyses);
-// Of every runtime, each once.
-std::vector<std::string_view> rule_names();
-
-// For the rules' own use.
-
-// "no pauses; add -Xlog:gc*"
-Undecided lacking(std::string_view what, Lack lack, const Run& run);
-
-// Gives `judgement` this advice and these possible causes, if it is a finding.
-Judgement advised(Judgement judgement, Advice advice, RuleNames possible_causes = {});
+// For the lacks that a row can list as its needs.
+bool is_without(Lack lack, const Summary& summary);
 
 // "3 times, pausing for 120 ms in all"
 std::string how_often(const Occurrences<Cycle>& seen);
@@ -91,16 +125,6 @@ std::string how_often(const Occurrences<Cycle>& seen);
 // Whole MiB for an option's value, rounded up.
 inline Count whole_mib(double bytes) {
   return static_cast<Count>(std::min(bytes, static_cast<double>(kMaxBytes)) / kMiB) + 1;
-}
-
-// Whether full collections ran, but the input gives the cause of no collection.
-bool lacks_causes(const Summary& summary);
-
-template <typename Record>
-Finding finding_on(const Occurrences<Record>& seen, Severity severity, std::string message,
-                   Advice advice = {}, RuleNames possible_causes = {}) {
-  return {severity,   std::move(message),        std::move(advice), event_of(seen.worst),
-          seen.count, std::move(possible_causes)};
 }
 
 }  // namespace gcconv

@@ -2,106 +2,142 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "model/records/quantities.h"
+#include "model/rules/grading.h"
+#include "model/rules/pause_rules.h"
 
 namespace gcconv {
-
-using namespace std::chrono_literals;
-
-void SlowSafepoints::on_safepoint(const Safepoint& safepoint) {
-  const Nanos wait = safepoint.time_to_safepoint.value_or(Nanos{});
-  if (wait < 10ms) return;
-  all.add(safepoint, wait);
-  if (counting_ == Counting::kAll || wait > safepoint.duration - wait) counted.add(safepoint, wait);
-}
-
 namespace {
 
-constexpr Nanos kUsualPauseLimit = 200ms;
+constexpr Threshold kWaitsAddUp{
+    "slow_waits_total_ms", Past::kFrom, 50,
+    "A note once such waits add up to this; one or two are a busy machine's noise"};
+constexpr Threshold kFeltWait{"stop_max_ms", Past::kFrom, 50,
+                              "A warning: users begin to feel one this long"};
+
+constexpr Threshold kManyStarved{"starved_pauses", Past::kFrom, 3,
+                                 "A note from this many; or if one was over the limit for a pause"};
+constexpr Threshold kLongWaitForCpu{
+    "waited_max_ms", Past::kFrom, 200,
+    "A warning if one lost this much, which is a long pause by itself"};
+constexpr Threshold kMuchOfPauseTime{"waited_pct", Past::kOver, 25,
+                                     "A warning too if waiting is this much of all pause time"};
+constexpr Threshold kManyInKernel{
+    "system_heavy_pauses", Past::kFrom, 3,
+    "A warning from this many; the first touch of each page is paid for once, early in a run"};
+
+Judgement measure_explicit_gc(Trial& t, std::string_view call, const Occurrences<Cycle>& seen) {
+  if (!t.saw("requested_collections", seen.count)) return Cleared{};
+  return finding_on(seen, grade_collections(t, seen),
+                    fmt::format("{} forced a {}collection {}.", call,
+                                seen.worst.kind == CycleKind::kFull &&
+                                        t.get<RequestedCycles>().full.count == seen.count
+                                    ? "full "
+                                    : "",
+                                how_often(seen)));
+}
+
+Judgement measure_slow_safepoints(Trial& t, const Occurrences<Safepoint>& counted) {
+  if (!t.summary.time_to_safepoint_max) return Undecided{Lack::kSafepoints};
+  t.note("time_to_safepoint_max_ms", *t.summary.time_to_safepoint_max);
+  if (!t.passes(kWaitsAddUp, total_of(counted))) return Cleared{};
+  const Severity severity = !t.passes(kFeltWait, counted.longest) ? Severity::kNote
+                            : are_critical(t, counted)            ? Severity::kCritical
+                                                                  : Severity::kWarning;
+  const Occurrences<Safepoint>& all = t.get<SlowSafepoints>().all;
+  return finding_on(
+      all, severity,
+      fmt::format("Stopping all threads took up to {}, and over {} ms {} ({} in all).",
+                  span_text(all.longest), kSlowWait.value, count_text(all.count, "time"),
+                  span_text(total_of(all))));
+}
+
+Judgement measure_starvation(Trial& t) {
+  const auto& blamed = t.get<BlamedPauses>();
+  if (blamed.pauses_with_cpu == 0)
+    return Undecided{t.summary.pauses.count > 0 ? Lack::kCpuTimes : Lack::kCollections};
+  const Occurrences<Pause>& starved = blamed.starved;
+  const std::vector<LongPause>& longest = blamed.longest(Blame::kNoCpu);
+  const bool are_many = t.passes(kManyStarved, starved.count);
+  const bool one_lost_much = t.passes(kLongWaitForCpu, starved.longest);
+  if (!are_many && !one_lost_much &&
+      (longest.empty() || !t.passes(long_pause_threshold(t.run), longest.front().pause.duration)))
+    return Cleared{};
+
+  const CpuTimes& cpu = *starved.worst.cpu;
+  const bool matters =
+      one_lost_much ||
+      t.passes(kMuchOfPauseTime, percent_of(total_of(starved), total_of(t.summary.pauses.total)));
+  return finding_on(
+      starved, matters ? Severity::kWarning : Severity::kNote,
+      fmt::format("{} took far longer than the CPU time {} {} on {} of CPU.",
+                  count_text(starved.count, "pause"),
+                  starved.count == 1 ? "it got:" : "they got; the worst took",
+                  span_text(starved.worst.duration), span_text(cpu.user + cpu.system)));
+}
+
+Judgement measure_system_time(Trial& t) {
+  const auto& blamed = t.get<BlamedPauses>();
+  if (blamed.pauses_with_cpu == 0)
+    return Undecided{t.summary.pauses.count > 0 ? Lack::kCpuTimes : Lack::kCollections};
+  const Occurrences<Pause>& heavy = blamed.system_heavy;
+  if (!t.saw(kManyInKernel.name, heavy.count)) return Cleared{};
+  const CpuTimes& cpu = *heavy.worst.cpu;
+  return finding_on(
+      heavy, t.passes(kManyInKernel, heavy.count) ? Severity::kWarning : Severity::kNote,
+      fmt::format("The kernel took more CPU time than the collector in {}; at worst {} against {}.",
+                  count_text(heavy.count, "pause"), span_text(cpu.system), span_text(cpu.user)));
+}
 
 }  // namespace
 
-Nanos long_pause_limit(const Run& run) { return run.pause_goal.value_or(run.runtime->long_pause); }
-
-std::optional<double> worst_overhead_pct(const Summary& summary) {
-  if (!summary.paused_within() || !(summary.duration >= 5s)) return std::nullopt;
-  const std::optional<PauseLog::Window>& minute = summary.busiest.back();
-  return 100 - (minute ? *running_pct(minute->paused, kMmuWindows.back())
-                       : *running_pct(summary.paused_within(), summary.duration));
+RuleSpec explicit_gc_rule(std::string_view call, Occurrences<Cycle> RequestedCycles::* counted) {
+  return {.id = RuleId::kExplicitGc,
+          .finds = counted == &RequestedCycles::full
+                       ? "The program asked for a collection, and got a full one"
+                       : "The program asked for a collection",
+          .needs = {Lack::kCauses},
+          .reads = analyses<RequestedCycles>(),
+          .thresholds = thresholds_of_collections(),
+          .measure = [=](Trial& t) {
+            return measure_explicit_gc(t, call, t.get<RequestedCycles>().*counted);
+          }};
 }
 
-Judgement judge_gc_overhead(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  if (!s.paused_within()) return lacking("pauses", Lack::kPauses, s.run);
-  if (!s.duration) return lacking("timestamps", Lack::kTimestamps, s.run);
-  if (*s.duration < 5s) return Undecided{"the run is shorter than 5 s"};
-
-  const std::optional<PauseLog::Window>& minute = s.busiest.back();
-  const double paused = *worst_overhead_pct(s);
-  if (paused <= 5) return {};
-  const Severity severity = paused > 30   ? Severity::kCritical
-                            : paused > 10 ? Severity::kWarning
-                                          : Severity::kNote;
-  Finding finding = finding_on(a.get<AllPauses>().seen, severity,
-                               fmt::format("Pauses took {} of {}.", percent_text(paused),
-                                           minute ? "the worst minute" : "the run"));
-  if (minute) {
-    finding.worst = {.start = s.run.first.shifted(minute->start - *s.run.first.elapsed),
-                     .duration = kMmuWindows.back()};
-  } else if (s.has_totals) {
-    finding.worst = {.start = s.run.first, .duration = s.duration};
-    finding.count = 1;
-  }
-  return finding;
+RuleSpec slow_safepoint_rule(Occurrences<Safepoint> SlowSafepoints::* counted) {
+  return {
+      .id = RuleId::kSlowSafepoint,
+      .finds = counted == &SlowSafepoints::all
+                   ? "Threads were slow to stop"
+                   : "Stopping the threads was slow, and took longer than the operation",
+      .reads = analyses<SlowSafepoints>(),
+      .thresholds = joined<Threshold>({{kSlowWait, kWaitsAddUp, kFeltWait}, thresholds_of_stops()}),
+      .measure =
+          [=](Trial& t) { return measure_slow_safepoints(t, t.get<SlowSafepoints>().*counted); },
+      .decides_without_a_full_log = true};
 }
 
-Judgement judge_long_pause(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  if (!s.run.covers.pauses) return lacking("pauses", Lack::kPauses, s.run);
-  const Nanos limit = long_pause_limit(s.run);
-  const Nanos longest = s.pauses.longest;
-  if (longest <= limit) return {};
-
-  const Occurrences<Pause>& pauses = a.get<AllPauses>().seen;
-  const Count over = std::ranges::count_if(
-      s.pause_log.entries(), [&](const PauseLog::Entry& p) { return p.duration > limit; });
-  // A goal is soft, so a rare miss of a tight one is no cause for alarm.
-  const bool slight = longest <= kUsualPauseLimit && over * 100 <= s.pauses.count;
-  Finding finding = finding_on(
-      pauses,
-      longest >= 1s ? Severity::kCritical
-      : slight      ? Severity::kNote
-                    : Severity::kWarning,
-      fmt::format("{} of {} took over {}{}; the longest was {} ({}).", over,
-                  count_text(s.pauses.count, "pause"), s.run.pause_goal ? "the goal of " : "",
-                  span_text(limit), span_text(longest), pauses.worst.name.view()));
-  finding.count = over;
-  return finding;
+RuleSpec cpu_starvation_rule() {
+  return {.id = RuleId::kCpuStarvation,
+          .finds = "Pauses took far longer than the CPU time that they got",
+          .needs = {Lack::kPauses},
+          .reads = analyses<BlamedPauses>(),
+          .thresholds = {kStarvedLength, kStarvedRatio, kStarvedWait, kManyStarved, kLongWaitForCpu,
+                         kMuchOfPauseTime},
+          .measure = measure_starvation,
+          .advise = saying("GC threads were waiting, not working, and no heap size or pause goal "
+                           "changes that. Look for CPU throttling of the container, busy "
+                           "neighbours, swapping, or a slow disk under the GC log.")};
 }
 
-Judgement judge_slow_safepoint(const Analyses& a) {
-  const Run& run = summary_of(a).run;
-  if (!summary_of(a).time_to_safepoint_max) {
-    return lacking("times to safepoint", Lack::kSafepoints, run);
-  }
-  const Occurrences<Safepoint>& slow = a.get<SlowSafepoints>().counted;
-  if (slow.count == 0) return {};
-  const Occurrences<Safepoint>& all = a.get<SlowSafepoints>().all;
-  return finding_on(
-      all,
-      slow.longest >= 1s     ? Severity::kCritical
-      : slow.longest >= 50ms ? Severity::kWarning
-                             : Severity::kNote,
-      fmt::format("Stopping all threads took up to {}, and over 10 ms {} ({} in all).",
-                  span_text(all.longest), count_text(all.count, "time"), span_text(total_of(all))));
-}
-
-// The clocks tick in 10 ms steps, so a short pause proves nothing.
-bool is_starved(const CpuTimes& cpu) {
-  const Nanos used = cpu.user + cpu.system;
-  return cpu.real >= 50ms && cpu.real * 2 > used * 3 && cpu.real - used >= 30ms;
+RuleSpec high_system_time_rule() {
+  return {.id = RuleId::kHighSystemTime,
+          .finds = "The kernel took more CPU time in a pause than the collector",
+          .needs = {Lack::kPauses},
+          .reads = analyses<BlamedPauses>(),
+          .thresholds = {kMuchSystemTime, kSystemOverUser, kManyInKernel},
+          .measure = measure_system_time,
+          .advise = saying("Look for swapping and transparent huge page compaction.")};
 }
 
 }  // namespace gcconv

@@ -1,42 +1,24 @@
-// The rules about how long the program stood still that hold for any runtime.
+// The rules about stops that were not the collector's own doing, and that hold for any runtime.
 #pragma once
 
+#include <string_view>
+
+#include "model/analysis/pauses/requested_cycles.h"
+#include "model/analysis/pauses/slow_safepoints.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {
 
-struct AllPauses final : RunSink {
-  void on_pause(const Pause& pause) override { seen.add(pause, pause.duration); }
+// `call` is how a program asks for a collection. `counted` are those that it must wait for.
+RuleSpec explicit_gc_rule(std::string_view call,
+                          Occurrences<Cycle> RequestedCycles::* counted = &RequestedCycles::all);
 
-  Occurrences<Pause> seen;
-};
+// `counted` are those that decide whether there is a finding, and how severe.
+RuleSpec slow_safepoint_rule(
+    Occurrences<Safepoint> SlowSafepoints::* counted = &SlowSafepoints::all);
 
-// The safepoints that took 10 ms or more to reach. Their cost is that wait.
-class SlowSafepoints final : public RunSink {
- public:
-  enum class Counting : std::uint8_t { kAll, kWhenWaitIsMostOfStop };
-  explicit SlowSafepoints(Counting counting = Counting::kAll) : counting_(counting) {}
-
-  void on_safepoint(const Safepoint& safepoint) override;
-
-  Occurrences<Safepoint> all;
-  Occurrences<Safepoint> counted;  // those that decide whether there is a finding, and how severe
-
- private:
-  Counting counting_;
-};
-
-// The pause goal, or else the runtime's own limit.
-Nanos long_pause_limit(const Run& run);
-// The share of the worst minute, or of a shorter run, that was paused.
-std::optional<double> worst_overhead_pct(const Summary& summary);
-
-Judgement judge_gc_overhead(const Analyses& a);
-Judgement judge_long_pause(const Analyses& a);
-// Needs SlowSafepoints, which the runtime adds.
-Judgement judge_slow_safepoint(const Analyses& a);
-
-// Whether a pause took far longer than the CPU time that its threads got.
-bool is_starved(const CpuTimes& cpu);
+// These two rest on the CPU times of pauses, and have advice of their own.
+RuleSpec cpu_starvation_rule();
+RuleSpec high_system_time_rule();
 
 }  // namespace gcconv

@@ -144,13 +144,14 @@ bool Parser::is_repeat(const LogcatPrefix& prefix, Nanos duration, App& app,
 }
 
 void Parser::emit(const Trouble& trouble, TextRun& run) {
-  const Stamp end = run.stamp(trouble.prefix.time);
+  const LineTime& end = trouble.prefix.time;
   if (trouble.wait) {
     run.sink->on_stall({.start = run.start_of(end, *trouble.wait),
                         .duration = *trouble.wait,
                         .where = trouble.where});
   } else {
-    run.sink->on_marker({.start = end, .kind = MarkerKind::kOutOfMemory, .where = trouble.where});
+    run.sink->on_marker(
+        {.start = run.stamp(end), .kind = MarkerKind::kOutOfMemory, .where = trouble.where});
   }
 }
 
@@ -162,7 +163,7 @@ void Parser::emit(const Collection& gc, const LineTime& end, App& app, const Lin
   if (!run.info.collector.known()) run.info.collector = collector_named(gc.collector);
 
   cycle_.duration = std::max(gc.duration, paused);
-  cycle_.start = run.start_of(run.stamp(end), *cycle_.duration);
+  cycle_.start = run.start_of(end, *cycle_.duration);
   cycle_.collector = run.info.collector;
   cycle_.kind = kind_of(gc.collector);
   if (cycle_.name != gc.collector) cycle_.name = reading_.intern(gc.collector);

@@ -49,8 +49,12 @@ void Assembler::drop_suspension(Tid thread) {
   const std::optional<Suspension> dropped = take_suspension(thread);
   if (!dropped) return;
   if (dropped->for_gc()) {
-    reading_.report(Problem::kUnreadPause, "a pause whose end is missing was left out",
+    reading_.report(Problem::kLostPause, "a pause whose end is missing was left out",
                     dropped->line);
+    sink_.on_loss({.start = origin_.shifted(dropped->start),
+                   .kind = LossKind::kPauses,
+                   .count = 1,
+                   .where = {reading_.file(), dropped->line}});
   }
   for (Collection& gc : collections_) {
     if (gc.suspender == thread) gc.suspender.reset();
@@ -321,7 +325,12 @@ void Assembler::set_server(bool server) {
 
 void Assembler::finish() {
   // A trace may end in the middle of a pause. That is no damage.
-  suspensions_.clear();
+  for (const Suspension& open : std::exchange(suspensions_, {})) {
+    if (!open.for_gc()) continue;
+    sink_.on_marker({.start = origin_.shifted(open.start),
+                     .kind = MarkerKind::kOpenPause,
+                     .where = {reading_.file(), open.line}});
+  }
   for (Collection& gc : collections_) gc.suspender.reset();
   emit_ended_collections();
   for (const Collection& gc : std::exchange(collections_, {})) emit(gc);

@@ -74,7 +74,7 @@ void EtlReader::read() {
     cut_off = buffer.size() < size;
     if (!read_buffer(buffer) && !cut_off) {
       reading_.report(
-          Problem::kUnreadPause,
+          Problem::kUnreadData,
           fmt::format("the buffer at byte {} is damaged; events of it were left out", offset));
     }
     if (!header_) break;
@@ -163,7 +163,7 @@ bool EtlReader::take(const EtlRecord& record) {
 void EtlReader::finish() {
   if (!header_) return;
   if (header_->lost_events > 0 || header_->lost_buffers > 0) {
-    reading_.report(Problem::kLost,
+    reading_.report(header_->lost_buffers > 0 ? Problem::kUnreadData : Problem::kLoss,
                     fmt::format("Windows dropped {} events and {} buffers, so collections may be "
                                 "missing; record with larger buffers (PerfView /BufferSizeMB)",
                                 header_->lost_events, header_->lost_buffers));

@@ -332,7 +332,7 @@ void NettraceEvents::release_until(std::uint64_t timestamp) {
 
 void NettraceEvents::finish() {
   if (const std::optional<Count> lost = lost_.value()) {
-    reading_.report(Problem::kLost,
+    reading_.report(Problem::kLoss,
                     fmt::format("the runtime dropped {} events, so collections may be missing; "
                                 "record with a larger buffer (dotnet-trace --buffersize)",
                                 *lost));

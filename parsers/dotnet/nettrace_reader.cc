@@ -227,7 +227,7 @@ void NettraceReader::read() {
     if (bytes.size() < length) break;
     if (!whole) {
       reading_.report(
-          Problem::kUnreadPause,
+          Problem::kUnreadData,
           fmt::format("the block at byte {} is damaged; events of it were left out", offset()));
     }
     input_.consume(length);
@@ -237,7 +237,7 @@ void NettraceReader::read() {
       // More than padding or a stray line end is a second trace, or the rest of a damaged one.
       constexpr std::size_t kLineEnd = 2;
       const bool more = skip_zero_padding(input_) && input_.peek(kLineEnd + 1).size() > kLineEnd;
-      reading_.report(more ? Problem::kUnreadPause : Problem::kDamaged,
+      reading_.report(more ? Problem::kUnreadData : Problem::kDamaged,
                       fmt::format("the trace ends at byte {}; what follows was not read", end));
     }
     return;

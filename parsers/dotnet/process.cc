@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "parsers/run_losses.h"
+
 namespace gcconv::dotnet {
 
 Process::Process(Reading& reading, TraceFacts& trace, Pid pid, Nanos first)
@@ -41,11 +43,7 @@ void Process::make_run() {
   update_run();
   sink_ = reading_.open_run(run_);
   for (const auto& record : std::exchange(held_, {})) {
-    if (const auto* safepoint = std::get_if<Safepoint>(&record)) {
-      sink_->on_safepoint(*safepoint);
-    } else {
-      sink_->on_marker(std::get<Marker>(record));
-    }
+    std::visit([&](const auto& held) { send(*sink_, held); }, record);
   }
 }
 
@@ -70,7 +68,15 @@ void Process::end() {
   }
   update_run();
   run_.allocated_after_last_cycle = assembler_.allocated_after_last_cycle();
+  run_.covers.allocation_to_end = run_.allocated_after_last_cycle.has_value();
+  run_.allocation_bound = assembler_.allocation_is_doubtful() ? Bound::kAtLeast : Bound::kEstimate;
   run_.dropped_messages += trace_.lost_events;
+  if (trace_.lost_events > 0) {
+    on_loss({.kind = LossKind::kEvents,
+             .count = trace_.lost_events,
+             .where = {.file = reading_.file()}});
+  }
+  RunLosses(reading_, run_).finish(*sink_);
   --trace_.open_runs;
   std::exchange(sink_, nullptr)->finish(run_);
 }
@@ -101,13 +107,17 @@ void Process::on_safepoint(const Safepoint& safepoint) {
   }
 }
 
-void Process::on_marker(const Marker& marker) {
+template <typename Record>
+void Process::hold_or_send(const Record& record) {
   if (sink_) {
-    sink_->on_marker(marker);
+    send(*sink_, record);
   } else if (held_.size() < kMaxHeldRecords) {
-    held_.emplace_back(marker);
+    held_.emplace_back(record);
   }
 }
+
+void Process::on_marker(const Marker& marker) { hold_or_send(marker); }
+void Process::on_loss(const Loss& loss) { hold_or_send(loss); }
 
 template <typename GcEvent>
 void Process::on(const Moment& at, const GcEvent& event) {
@@ -214,10 +224,11 @@ void Process::on(const Moment& at, const Lost& event) {
   windows_.lose_events(since);
   if (event.events == 0) return;
   run_.dropped_messages = std::min(run_.dropped_messages + event.events, kMaxBytes);
-  on_marker({.start = trace_.origin.shifted(since),
-             .duration = at.time - since,
-             .kind = MarkerKind::kLost,
-             .where = {.file = reading_.file(), .line = at.line}});
+  on_loss({.start = trace_.origin.shifted(since),
+           .duration = at.time - since,
+           .kind = LossKind::kEvents,
+           .count = event.events,
+           .where = {.file = reading_.file(), .line = at.line}});
 }
 
 }  // namespace gcconv::dotnet

@@ -63,6 +63,9 @@ class Process final : private RunSink {
   void on_safepoint(const Safepoint& safepoint) override;
   void on_stall(const Stall& stall) override;
   void on_marker(const Marker& marker) override;
+  void on_loss(const Loss& loss) override;
+  template <typename Record>
+  void hold_or_send(const Record& record);
 
   template <typename GcEvent>
   void on(const Moment& at, const GcEvent& event);
@@ -96,7 +99,7 @@ class Process final : private RunSink {
   Nanos last_;
   bool has_gc_events_ = false;
   std::unique_ptr<RunSink> sink_;
-  std::vector<std::variant<Safepoint, Marker>> held_;  // until there is a sink
+  std::vector<std::variant<Safepoint, Marker, Loss>> held_;  // until there is a sink
   Assembler assembler_;
   Windows windows_;
   AllocationSamples samples_;

@@ -86,7 +86,7 @@ void Trace::handle(const Event& event, std::optional<Count> line) {
   if (event.time < now_) {
     if (is<Alive>(event)) return;
     const bool bounds_a_pause = is<SuspendBegin, RestartEnd>(event);
-    reading_.report(bounds_a_pause ? Problem::kUnreadPause : Problem::kClock,
+    reading_.report(bounds_a_pause ? Problem::kUnreadData : Problem::kClock,
                     "events that are out of time order were left out", line);
     if (const auto process = processes_.find(event.pid); process != processes_.end()) {
       process->second->handle({now_, event.pid, event.tid, Lost{.since = event.time}}, line);

@@ -36,12 +36,12 @@ class XmlReader {
   void release_history();
   Name process_name(const XmlTag& tag);
   void report_damage(const XmlTag& tag) {
-    reading_.report(may_bound_a_pause(tag) ? Problem::kUnreadPause : Problem::kDamaged,
+    reading_.report(may_bound_a_pause(tag) ? Problem::kUnreadLine : Problem::kDamaged,
                     "an event lacks a value or has an absurd one; it was left out", tag.line);
   }
   void report_bad_xml(const XmlTag& tag) {
     const bool lost_its_name = tag.element == "Event" && !tag.text("EventName");
-    reading_.report(lost_its_name ? Problem::kUnreadPause : Problem::kDamaged,
+    reading_.report(lost_its_name ? Problem::kUnreadLine : Problem::kDamaged,
                     "an event is not well-formed XML; all that was readable in it was used",
                     tag.line);
   }

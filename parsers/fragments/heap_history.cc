@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/analysis/heap_flow.h"
+#include "model/analysis/core/heap_flow.h"
 #include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::fragments {
@@ -79,7 +79,7 @@ void add_cycles(HeapEvents events, HeldRuns& runs) {
     // The history is a ring, which may start with the end of a collection, and a JVM may crash in
     // one. Anywhere else an event without its partner means that some lines were lost.
     if (previous != nullptr && previous->is_before == event.is_before) {
-      runs.report(Problem::kUnreadPause, "an event of the GC Heap History is missing", event.where);
+      runs.report(Problem::kUnreadLine, "an event of the GC Heap History is missing", event.where);
       allocation.interrupt();
     }
     if (!event.is_before) continue;
@@ -137,7 +137,7 @@ void add_heap_history(HeapEvents events, HeldRuns& runs) {
   std::vector<HeapEvent> whole;
   for (const HeapEvent& event : events) {
     if (!is_whole(event)) {
-      runs.report(&event == &events.back() ? Problem::kCutOff : Problem::kUnreadPause,
+      runs.report(&event == &events.back() ? Problem::kCutOff : Problem::kUnreadLine,
                   "left out an event of the GC Heap History that is not whole", event.where);
       continue;
     }

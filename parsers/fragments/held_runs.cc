@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/runtimes/hotspot/profile.h"
+#include "parsers/run_losses.h"
 
 namespace gcconv::fragments {
 
@@ -20,7 +21,10 @@ void HeldRuns::start_run() {
 
 void HeldRuns::end_run() {
   if (!has_run()) return;
-  put_off([ended = std::exchange(current_, nullptr)] { ended->sink->finish(ended->info); });
+  put_off([this, ended = std::exchange(current_, nullptr)] {
+    RunLosses(reading_, ended->info).finish(*ended->sink);
+    ended->sink->finish(ended->info);
+  });
 }
 
 void HeldRuns::report(Problem problem, std::string message, const Position& where) {

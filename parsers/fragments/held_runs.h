@@ -37,6 +37,10 @@ class HeldRuns {
     put_off([open = current_.get(), record] { send(*open->sink, record); });
   }
 
+  // For a record that `make` works out from the run, as far as that is known when it is passed on.
+  void add_later(const auto& make) {
+    put_off([open = current_.get(), make] { send(*open->sink, make(open->info)); });
+  }
   void report(Problem problem, std::string message, const Position& where);
   Position position_of(const Line& line) const { return {reading_.file(), line.number}; }
 
@@ -45,7 +49,7 @@ class HeldRuns {
   void finish();
 
  private:
-  // A log would have shown by then. Each step that is held takes up to 300 bytes.
+  // A log would have shown by then. Each step that is held takes up to 500 bytes.
   static constexpr std::size_t kMostHeld = 100'000;
 
   struct OpenRun {

@@ -105,15 +105,18 @@ class JstatParser final : public FragmentParser {
     previous_ = sampled;
   }
 
+  // A later row can show the collector, and with it what the columns mean.
   void add_interval(const Sampled& from, const Sampled& to) {
-    Totals totals = totals_between(from.row, to.row, runs().run().collector);
-    totals.start = from.time;
-    // The clock of an envelope can step back.
-    if (!fell(from.time.elapsed, to.time.elapsed)) {
-      totals.duration = growth(from.time.elapsed, to.time.elapsed);
-    }
-    totals.where = to.where;
-    runs().add(totals);
+    runs().add_later([from, to](const Run& run) {
+      Totals totals = totals_between(from.row, to.row, run.collector);
+      totals.start = from.time;
+      // The clock of an envelope can step back.
+      if (!fell(from.time.elapsed, to.time.elapsed)) {
+        totals.duration = growth(from.time.elapsed, to.time.elapsed);
+      }
+      totals.where = to.where;
+      return totals;
+    });
   }
 
   void note_earlier_collections(const Sampled& first) {

@@ -78,7 +78,7 @@ class SafepointStatisticsParser final : public FragmentParser {
   bool read_glued(const Line& line) override {
     if (!active() || !has_middle_of_row(line.text) || origin().has_log()) return false;
     if (runs().has_run()) ++runs().run().unrecognized_lines;
-    runs().report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
+    runs().report(line.terminated ? Problem::kUnreadLine : Problem::kCutOff,
                   "left out a row of safepoint statistics that is not whole",
                   runs().position_of(line));
     return true;

@@ -103,7 +103,7 @@ void Parser::emit(const TraceLine& gc, Process& process, const Line& line) {
   const Stamp previous_end = skips ? run.info.last : Stamp();
   // An envelope's clock is that of the cycle's end.
   cycle_.start = run.start_of(run.stamp({.uptime = gc.start + gc.duration()}), gc.duration());
-  if (skips) run.report_missing(previous_end, cycle_.start, line);
+  if (skips) run.report_missing(previous_end, cycle_.start, gc.number - process.number - 1, line);
   if (gc.number == 1) run.allocation.start_empty();
   process.number = gc.number;
   process.start = gc.start;

@@ -216,8 +216,8 @@ void Parser::emit(const Collection& gc, std::optional<GcId> id, const LineTime& 
 
   const bool skips = last_id_ && id > *last_id_ + 1;
   const Stamp previous_end = skips ? run.info.last : Stamp();
-  cycle_.start = run.start_of(run.stamp(end), gc.duration);
-  if (skips) run.report_missing(previous_end, cycle_.start, line);
+  cycle_.start = run.start_of(end, gc.duration);
+  if (skips) run.report_missing(previous_end, cycle_.start, *id - *last_id_ - 1, line);
   if (id) last_id_ = id;
 
   cycle_.duration = gc.duration;

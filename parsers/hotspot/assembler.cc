@@ -57,15 +57,19 @@ Name default_name(Collector collector) {
 
 void Assembler::retarget_draft(GcId id) {
   // A pause nested in another has the next id, and the outer one's lines resume after it.
-  if (draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
+  if (draft_->pause.gc_id) abandon_draft(Cut::kInMidRun);
   draft_->pause.gc_id = id;
 }
 
-void Assembler::abandon_draft(Loss loss) {
+void Assembler::abandon_draft(Cut cut) {
   if (draft_->begun) {
     settle();
-    loss == Loss::kInMidRun ? run_.pause_without_end(draft_->pause.where)
-                            : run_.cut_off("a pause", draft_->pause.where);
+    if (cut == Cut::kInMidRun) {
+      run_.pause_without_end(draft_->pause.where);
+    } else {
+      run_.losses.break_off(draft_->pause.start, draft_->pause.where);
+      run_.cut_off("a pause", draft_->pause.where);
+    }
     if (draft_->role == Role::kWhole) emit_whole(*draft_, false);
     run_.allocation.interrupt();
   }
@@ -82,10 +86,10 @@ void Assembler::begin_pause(const PauseTitle& title, std::optional<GcId> id, con
   const bool young_in_remark = title.cause == "CMS Final Remark" && draft_->role == Role::kMarked;
   // The outer pause's closing text says all that its start did.
   const bool starts_twice = id && open.gc_id == id && open.name == title.name;
-  if (outer_ && !starts_twice) run_.missing_pause(*std::exchange(outer_, std::nullopt));
+  if (outer_ && !starts_twice) missing_pause(*std::exchange(outer_, std::nullopt));
   if (full_in_young && draft_->begun) outer_ = open.gc_id;
   if (full_in_young || young_in_remark || starts_twice) draft_->begun = false;
-  if (draft_->begun || draft_->pause.gc_id) abandon_draft(Loss::kInMidRun);
+  if (draft_->begun || draft_->pause.gc_id) abandon_draft(Cut::kInMidRun);
 
   describe(*draft_, title);
   draft_->pause.gc_id = id;
@@ -110,6 +114,9 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
   if (stop.pause.kind == CycleKind::kFull) abort_marking(stop);
   run_.clock.cover(start, duration);
   run_.check_clock();
+  run_.report_unrecognized();
+  run_.losses.before_pause(start, *run_.sink);
+  run_.allocated_by_exit.reset();
 
   std::swap(draft_, held_);
   holding_ = true;
@@ -328,16 +335,33 @@ void Assembler::safepoint(Safepoint& safepoint, const Stamp& end) {
   run_.sink->on_safepoint(safepoint);
 }
 
+bool Assembler::read_heap_printout(std::string_view line) {
+  if (!printout_.read(line)) return false;
+  if (const std::optional<HeapPrintout::Sizes> used = printout_.take()) {
+    settle();
+    if (run_.announced && !run_.has_pauses && !run_.has_cycles && run_.ids_seen == 0)
+      run_.allocation.start_empty();
+    run_.allocated_by_exit = run_.allocation.growth_to(used->heap, used->young, used->old);
+  }
+  return true;
+}
+
 void Assembler::interrupt() {
   settle();
   outer_.reset();
-  abandon_draft(Loss::kAtEndOrGap);
+  abandon_draft(Cut::kAtEndOrGap);
   run_.allocation.interrupt();
 }
 
 void Assembler::lose_pause() {
   settle();
-  abandon_draft(Loss::kInMidRun);
+  abandon_draft(Cut::kInMidRun);
+}
+
+void Assembler::missing_pause(GcId id) {
+  const OpenCycle* open = find(Generation::kOld, id);
+  if (open == nullptr) open = find(Generation::kYoung, id);
+  run_.missing_pause(id, open != nullptr ? open->cycle.start.elapsed : std::nullopt);
 }
 
 void Assembler::gap(const Stamp& from, const Stamp& to) {
@@ -346,13 +370,10 @@ void Assembler::gap(const Stamp& from, const Stamp& to) {
   close(Generation::kOld);
   lane_used_ = {};
 
-  Marker marker{.start = from, .kind = MarkerKind::kGap, .where = run_.position()};
-  std::string length;
-  if (from.elapsed && to.elapsed) {
-    marker.duration = std::max(*to.elapsed - *from.elapsed, Nanos{});
-    length = fmt::format(" ({:.3f} s)", to_seconds(marker.duration));
-  }
-  run_.sink->on_marker(marker);
+  const Loss gap = Loss::between(from, to, LossKind::kGap, std::nullopt, run_.position());
+  const std::string length =
+      gap.start.elapsed ? fmt::format(" ({:.3f} s)", to_seconds(gap.duration)) : "";
+  run_.sink->on_loss(gap);
   run_.reading.report(Problem::kGap,
                       fmt::format("part of the rotated set is missing before this file{}; that "
                                   "time is not counted as running time",
@@ -370,7 +391,7 @@ void Assembler::idle() {
 
 void Assembler::finish() {
   idle();
-  abandon_draft(Loss::kAtEndOrGap);
+  abandon_draft(Cut::kAtEndOrGap);
   close(Generation::kYoung);
   close(Generation::kOld);
   run_.finish();

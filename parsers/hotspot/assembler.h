@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "parsers/hotspot/heap_printout.h"
 #include "parsers/hotspot/log_run.h"
 #include "parsers/hotspot/pause_title.h"
 #include "parsers/hotspot/phase_list.h"
@@ -73,10 +74,16 @@ class Assembler {
 
   void safepoint(Safepoint& safepoint, const Stamp& end);
 
+  // Whether `line` is part of the printout of the heap that a JVM writes as it exits. What the heap
+  // has grown by since the last collection was allocated.
+  bool read_heap_printout(std::string_view line);
+
   // Records are missing here: what is open will never end.
   void interrupt();
   // The log goes on, but the pause that has begun will never end.
   void lose_pause();
+  // The other lines of collection `id` show that one of its pauses is not in the log.
+  void missing_pause(GcId id);
   // Part of a rotated set is missing between these two moments.
   void gap(const Stamp& from, const Stamp& to);
 
@@ -90,8 +97,8 @@ class Assembler {
 
  private:
   void retarget_draft(GcId id);
-  enum class Loss : std::uint8_t { kAtEndOrGap, kInMidRun };
-  void abandon_draft(Loss loss);
+  enum class Cut : std::uint8_t { kAtEndOrGap, kInMidRun };
+  void abandon_draft(Cut cut);
   bool absorb_nested(PauseDraft& outer);
   void abort_marking(PauseDraft& full);
   void emit_held();
@@ -105,6 +112,7 @@ class Assembler {
   PauseDraft* held_ = draft_ + 1;
   bool holding_ = false;
   std::optional<GcId> outer_;  // a young pause that is to end after the full one inside it
+  HeapPrintout printout_;
   PromotionEstimator promotion_;
   Cycle whole_;  // reused for each cycle that is one pause
   std::array<OpenCycle, 2> lanes_;

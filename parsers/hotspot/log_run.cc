@@ -21,7 +21,10 @@ LogRun::LogRun(Reading& source, Format format, const Origin& origin)
 }
 
 void LogRun::unrecognized(const Line& line, bool may_be_pause) {
-  if (!line.terminated) return cut_off("a line", {reading.file(), line.number});
+  if (!line.terminated) {
+    if (may_be_pause) losses.break_off(info.last, {reading.file(), line.number});
+    return cut_off("a line", {reading.file(), line.number});
+  }
   report_unrecognized();
   ++info.unrecognized_lines;
   constexpr std::size_t kShown = 100;
@@ -29,7 +32,7 @@ void LogRun::unrecognized(const Line& line, bool may_be_pause) {
       line.text.substr(line.text.size() - std::min(line.text.size(), kShown));
   // A file's first line may be the end of one that was cut.
   const bool loses_pause = may_be_pause && (line.number > 1 || line.text.starts_with('['));
-  unrecognized_ = {loses_pause ? Problem::kUnreadPause : Problem::kUnrecognized,
+  unrecognized_ = {loses_pause ? Problem::kLostPause : Problem::kUnrecognized,
                    {reading.file(), line.number},
                    fmt::format("left out a line that looks like {} but was not understood: {}{}",
                                loses_pause ? "a pause" : "GC output",
@@ -42,23 +45,24 @@ void LogRun::take_back_unrecognized(Count line) {
   --info.unrecognized_lines;
 }
 
-void LogRun::report_unrecognized() {
-  if (std::optional<Diagnostic> due = std::exchange(unrecognized_, std::nullopt)) {
-    reading.report_at(due->problem, due->where, std::move(due->message));
-  }
+void LogRun::report_held_line() {
+  Diagnostic due = *std::exchange(unrecognized_, std::nullopt);
+  if (due.problem == Problem::kLostPause) losses.lose_pause(due.where);
+  reading.report_at(due.problem, due.where, std::move(due.message));
 }
 
 void LogRun::pause_without_end(const Position& where) {
+  losses.lose_pause(where);
   if (where.file != reading.file()) return cut_off("a pause", where);
   report_unrecognized();
-  reading.report(Problem::kUnreadPause,
+  reading.report(Problem::kLostPause,
                  "a pause is cut off, and the log goes on without its end; it was left out",
                  where.line);
 }
 
-void LogRun::missing_pause(GcId id) {
+void LogRun::missing_pause(GcId id, std::optional<Nanos> since) {
   if (info.dropped_messages > 0) return;
-  sink->on_marker({.start = info.last, .kind = MarkerKind::kLost, .where = position()});
+  losses.lose_pause(position(), since);
   reading.report(
       Problem::kGap,
       fmt::format("a pause of GC({}) is missing, so throughput looks better than it was", id),
@@ -87,7 +91,12 @@ void LogRun::finish() {
   }
   check_clock();
   update_coverage();
+  if (allocated_by_exit) allocation.add(*allocated_by_exit);
   info.allocated_after_last_cycle = allocation.take();
+  info.covers.allocation_to_end = allocated_by_exit.has_value();
+  // It copies objects while the program allocates, and the heap grows by both.
+  if (info.collector == kShenandoah) info.allocation_bound = Bound::kEstimate;
+  losses.finish(*sink);
   settings.send_to(*sink, info);
   sink->finish(info);
 }

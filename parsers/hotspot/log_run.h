@@ -5,10 +5,11 @@
 #include <memory>
 #include <string_view>
 
-#include "model/analysis/heap_flow.h"
+#include "model/analysis/core/heap_flow.h"
 #include "model/runtimes/hotspot/settings.h"
 #include "parsers/hotspot/log_line.h"
 #include "parsers/reading.h"
+#include "parsers/run_losses.h"
 #include "parsers/text/run_clock.h"
 
 namespace gcconv::hotspot {
@@ -29,13 +30,15 @@ struct LogRun {
   // or when the input rests, since the line after it may yet turn out to be the rest of it.
   void unrecognized(const Line& line, bool may_be_pause);
   void take_back_unrecognized(Count line);
-  void report_unrecognized();
+  void report_unrecognized() {
+    if (unrecognized_) report_held_line();
+  }
   // The input ends, or has a gap, in the middle of something.
   void cut_off(std::string_view what, const Position& where);
   // The run goes on, but the pause that began at `where` has no end.
   void pause_without_end(const Position& where);
   // The lines around it show that a pause is not in the log.
-  void missing_pause(GcId id);
+  void missing_pause(GcId id, std::optional<Nanos> since);
 
   // Remembers a pause or safepoint by its time and `figures`, and returns whether it came just
   // before. Warns if so. `latest` is the time of the previous one of its kind. If real
@@ -65,7 +68,9 @@ struct LogRun {
   const Wants wants;
   Run info;
   RunClock clock{info};
+  RunLosses losses{reading, info};
   AllocationMeter allocation;
+  std::optional<Bytes> allocated_by_exit;  // since the last collection, by a printout of the heap
   Settings settings;
   std::unique_ptr<RunSink> sink;
   Count line_number = 0;   // of the line being read
@@ -77,6 +82,8 @@ struct LogRun {
   Count ids_seen = 0;
 
  private:
+  void report_held_line();
+
   RecordMemory& memory_;
   Count first_pid_;  // as far as was known from the start
   std::optional<Diagnostic> unrecognized_;

@@ -171,7 +171,7 @@ void ShenandoahCycles::end_phase(std::string_view title, std::optional<GcId> id,
   const std::string_view name = trim_end(title.substr(0, title.find('(')));
   // The heap is uncommitted between cycles, under an id of its own.
   if (name == "Concurrent uncommit") return;
-  if (stages_.lacks_pause_before(name, id)) run_.missing_pause(id.value_or(0));
+  if (stages_.lacks_pause_before(name, id)) assembler_.missing_pause(id.value_or(0));
   const Generation generation = generation_in(title);
   // Only marking opens an old cycle: the other phases marked "(Old)" also run between cycles.
   if (generation == Generation::kOld && name != "Concurrent marking" &&

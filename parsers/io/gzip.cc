@@ -119,7 +119,7 @@ class GzipSource final : public ByteSource {
       begin_member();
     } else {
       // It may be a damaged member, or lines that were appended to the packed log.
-      end(gave_data_ ? Problem::kUnreadPause : Problem::kCannotUnpack,
+      end(gave_data_ ? Problem::kUnreadData : Problem::kCannotUnpack,
           "what follows the gzip data is not gzip, and was not read");
     }
   }

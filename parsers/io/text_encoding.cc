@@ -42,7 +42,7 @@ class WideTextSource final : public ByteSource {
       const bool incomplete = units_.empty() || (sizeof(Unit) == 2 && units_.size() == 1 &&
                                                  is_high_surrogate(units_[0]));
       if (!incomplete) {
-        return on_damage_(Problem::kUnreadPause,
+        return on_damage_(Problem::kUnreadData,
                           fmt::format("not valid UTF-{} at byte {}; the rest was not read",
                                       8 * sizeof(Unit), input_.offset()));
       }

@@ -11,6 +11,7 @@
 #include "parsers/jfr/collection.h"
 #include "parsers/jfr/jvm_settings.h"
 #include "parsers/jfr/samples.h"
+#include "parsers/run_losses.h"
 
 namespace gcconv::jfr {
 namespace {
@@ -70,10 +71,8 @@ void Assembler::make_room() {
 void Assembler::add_gap(Nanos from, Nanos to) {
   timeline_.add_break(to);
   if (!facts_.has_gc_data()) return;
-  sink().on_marker({.start = clock_.stamp(from),
-                    .duration = to - from,
-                    .kind = MarkerKind::kGap,
-                    .where = {.file = reading_.file()}});
+  sink().on_loss(Loss::between(clock_.stamp(from), clock_.stamp(to), LossKind::kGap, std::nullopt,
+                               {.file = reading_.file()}));
 }
 
 RunSink& Assembler::sink() {
@@ -122,10 +121,14 @@ void Assembler::route(Event& event) {
     case kDataLoss:
       ++run_.dropped_messages;
       timeline_.add_break(event.start);
-      reading_.report(Problem::kLost,
+      reading_.report(Problem::kLoss,
                       "the JVM lost events, so collections may be missing; give it more room with "
                       "-XX:FlightRecorderOptions:memorysize=");
-      mark(MarkerKind::kLost, event);
+      // The event does not tell how far back the lost ones go.
+      if (facts_.has_gc_data()) {
+        sink().on_loss(Loss::between(clock_.stamp(first_), clock_.stamp(event.start),
+                                     LossKind::kEvents, std::nullopt, clock_.where(event.start)));
+      }
       break;
     case kMetaspaceExhausted:
       mark(MarkerKind::kOutOfMetadata, event);
@@ -280,6 +283,8 @@ void Assembler::release_collection(std::span<const Event> events, const Held& he
     pauses_missing_ |= !collection->has_all_pauses;
     if (!collection->has_cycle) {
       ++run_.unrecognized_lines;
+      sink().on_loss({clock_.stamp(whole->start), whole->duration, LossKind::kCollections, 1,
+                      clock_.where(whole->start)});
       reading_.report(Problem::kUnrecognized,
                       fmt::format("a collection by the unknown collector \"{}\" was not counted",
                                   whole->name.view()));
@@ -310,15 +315,29 @@ void Assembler::finish() {
   read_then_finish([&] { release(kEverything); },
                    [&] {
                      describe_run();
+                     describe_allocation();
+                     report_limits_of_recording();
+                     RunLosses(reading_, run_).finish(sink());
                      settings_.send_to(sink(), run_);
                      sink().finish(run_);
                    });
-  report_limits_of_recording();
+}
+
+// Heap sizes show allocation up to the last collection, and samples show it from there.
+void Assembler::describe_allocation() {
+  run_.covers.allocation = !timeline_.has_rough_allocation();
+  if (run_.collector->young_is_concurrent) run_.allocation_bound = Bound::kEstimate;
+  const std::optional<Bytes> sampled = sampled_.total();
+  if (!sampled || !facts_.has_gc_data() || (facts_.saw(kCollection) && !timeline_.has_allocation()))
+    return;
+  run_.allocated_after_last_cycle = *sampled - timeline_.sampled_by_last_collection();
+  run_.covers.allocation_to_end = true;
+  run_.allocation_bound = Bound::kEstimate;
 }
 
 void Assembler::report_limits_of_recording() {
   if (timeline_.late_pauses() > 0) {
-    reading_.report(Problem::kUnreadPause,
+    reading_.report(Problem::kUnreadData,
                     fmt::format("{} pauses were written too long after they happened to be put in "
                                 "order, and count only towards their cycles",
                                 timeline_.late_pauses()));
@@ -333,8 +352,8 @@ void Assembler::report_limits_of_recording() {
   if (timeline_.has_rough_allocation() && reading_.wants().metrics) {
     reading_.report(
         Problem::kNotice,
-        "cycles ran nearly all the time, so allocation is a rough estimate that can be off by half "
-        "or more; the event jdk.ObjectAllocationSample of the default settings measures it");
+        "cycles ran nearly all the time, so the heap's growth does not tell allocation; the event "
+        "jdk.ObjectAllocationSample of the default settings measures it");
   }
   if (facts_.saw(kPause) && !facts_.saw(kCollection)) {
     reading_.report(Problem::kNotice,

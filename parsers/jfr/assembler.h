@@ -66,6 +66,7 @@ class Assembler {
 
   RunSink& sink();
   void describe_run();
+  void describe_allocation();
   void mark(MarkerKind kind, const Event& event);
   void route(Event& event);
   void hold(Event& event);

@@ -95,7 +95,7 @@ class BinaryReader {
     if (last_ && !last_->finished) return;
     // They may be a chunk whose first bytes are damaged.
     const bool could_be_chunk = input_.offset() - from > ChunkHeader::kSize;
-    reading_.report(could_be_chunk ? Problem::kUnreadPause : Problem::kDamaged,
+    reading_.report(could_be_chunk ? Problem::kUnreadData : Problem::kDamaged,
                     fmt::format("byte {}: {} bytes that are no JFR chunk were skipped", from,
                                 input_.offset() - from));
   }
@@ -112,7 +112,7 @@ class BinaryReader {
                              "byte {}; only whole chunks can be read",
                              cut.offset, offset));
     } catch (const Malformed& fault) {
-      skip_chunk(offset, Problem::kUnreadPause,
+      skip_chunk(offset, Problem::kUnreadData,
                  fmt::format("the chunk at byte {} cannot be read: {}", offset, fault.what()));
     }
   }
@@ -125,7 +125,7 @@ class BinaryReader {
     // With nothing else to show, the message is the input's error instead.
     if (!last_ && !at_chunk()) return;
     // A cut with more chunks after it is no mere early end of the file.
-    reading_.report(at_chunk() ? Problem::kUnreadPause : problem, message);
+    reading_.report(at_chunk() ? Problem::kUnreadData : problem, message);
   }
 
   void read_chunk(Chunk& chunk, std::uint64_t offset) {

@@ -125,7 +125,7 @@ void Chunk::sift(BufferedInput& input) {
         input.consume(*next);
         throw CutOff(input.offset());
       }
-      report(Problem::kUnreadPause, offset + used, fault.what(),
+      report(Problem::kUnreadData, offset + used, fault.what(),
              "the rest of that chunk was skipped");
       intact_ = false;
       return;
@@ -192,9 +192,6 @@ void Chunk::note_first_of(EventType type) {
   // Only Shenandoah needs the parts of its pauses for more than a list of phases.
   const bool rules_out_shenandoah =
       type == EventType::kG1HeapSummary || type == EventType::kParallelHeapSummary;
-  // Their sizes tell how much was allocated.
-  if (rules_out_shenandoah && !reading_.wants().allocations)
-    decoder_.stop_wanting(EventType::kAllocationSample);
   if (rules_out_shenandoah && !reading_.wants().phases) {
     decoder_.stop_wanting(EventType::kPauseLevel1);
   }
@@ -289,7 +286,7 @@ void Chunk::report(Problem problem, std::size_t offset, std::string_view what,
   reading_.report(problem, fmt::format("byte {}: {}; {}", offset_ + offset, what, consequence));
   if (++faults_ > kMaxFaults) {
     reading_.report(
-        Problem::kUnreadPause,
+        Problem::kUnreadData,
         fmt::format("the rest of a chunk with over {} damaged records was skipped", kMaxFaults));
   }
 }

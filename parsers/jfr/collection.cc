@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "model/analysis/heap_flow.h"
+#include "model/analysis/core/heap_flow.h"
 #include "parsers/jfr/collector_names.h"
 #include "parsers/jfr/heap_sizes.h"
 

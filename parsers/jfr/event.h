@@ -24,7 +24,7 @@ constexpr std::size_t index_of(EventType type) { return static_cast<std::size_t>
 // What it means to leave out a damaged event of this type.
 constexpr Problem problem_of_skipping(EventType type) {
   const bool tells_of_pauses = type == EventType::kPause || type == EventType::kCollection;
-  return tells_of_pauses ? Problem::kUnreadPause : Problem::kDamaged;
+  return tells_of_pauses ? Problem::kUnreadData : Problem::kDamaged;
 }
 
 // Names a number of an event by its field. A path that is not in kEventSpecs, or that is there at

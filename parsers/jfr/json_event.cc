@@ -130,7 +130,7 @@ bool read_field(element value, const FieldSpec& field, std::size_t index, Readin
 Problem problem_of_skipping_text(std::string_view json) {
   const std::optional<std::string_view> type = leading_type(json);
   const EventSpec* spec = type ? find_spec(*type) : nullptr;
-  if (spec == nullptr || mentions_a_pause(json)) return Problem::kUnreadPause;
+  if (spec == nullptr || mentions_a_pause(json)) return Problem::kUnreadData;
   return problem_of_skipping(spec->type);
 }
 

@@ -130,8 +130,8 @@ class JsonReader {
     for (Event& event : part) event.start -= base_.origin.time_since_epoch();
     std::erase_if(part, [&](const Event& event) {
       if (plausible(event.start) && plausible(event.end())) return false;
-      const bool is_pause = problem_of_skipping(event.type) == Problem::kUnreadPause;
-      reading_.report(is_pause ? Problem::kUnreadPause : Problem::kClock,
+      const bool is_pause = problem_of_skipping(event.type) == Problem::kUnreadData;
+      reading_.report(is_pause ? Problem::kUnreadData : Problem::kClock,
                       "events from outside the time of their run were skipped");
       return true;
     });

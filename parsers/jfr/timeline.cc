@@ -123,6 +123,11 @@ void Timeline::begin(Collection& collection) {
       for (Pause& pause : collection.pauses) pause.failure = cycle.failure;
     }
   }
+  if (frees_concurrently(cycle) || is_stop_the_world(cycle)) {
+    has_allocation_ |= frees_concurrently(cycle) || cycle.heap.before;
+    sampled_by_last_collection_ =
+        std::max(sampled_by_last_collection_, collection.sampled_before.value_or(0));
+  }
   if (frees_concurrently(cycle)) {
     concurrent_allocation_.begin(cycle, collection.sampled_before);
   } else if (is_stop_the_world(cycle)) {

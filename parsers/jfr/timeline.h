@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/analysis/heap_flow.h"
+#include "model/analysis/core/heap_flow.h"
 #include "model/records/sink.h"
 #include "parsers/jfr/collection.h"
 #include "parsers/jfr/concurrent_allocation.h"
@@ -39,8 +39,12 @@ class Timeline {
   std::size_t steps() const { return steps_.size(); }
   std::size_t stops() const { return safepoints_.size() + stalls_.size(); }
 
-  // Pauses that were dropped because later ones had been handed over before they were added.
   bool has_rough_allocation() const { return concurrent_allocation_.is_rough(); }
+  // Whether the collections tell what was allocated between them.
+  bool has_allocation() const { return has_allocation_; }
+  // What the allocation samples added up to when the last collection that measures it began.
+  Bytes sampled_by_last_collection() const { return sampled_by_last_collection_; }
+  // Pauses that were dropped because later ones had been handed over before they were added.
   Count late_pauses() const { return late_pauses_; }
   // Pauses that seem to start before the one before them has ended. They count in full.
   Count overlapping_pauses() const { return overlapping_pauses_; }
@@ -76,6 +80,8 @@ class Timeline {
   AllocationMeter allocation_;
   ConcurrentAllocation concurrent_allocation_;
   PromotionEstimator promotion_;
+  bool has_allocation_ = false;
+  Bytes sampled_by_last_collection_ = 0;
   bool mode_failed_ = false;  // and no full collection has taken over yet
   std::optional<Nanos> last_full_start_;
   std::optional<PlayedPause> last_pause_;

@@ -88,6 +88,13 @@ bool Jvm::read_cause(const Tag& tag, const Line& line) {
   } else if (name == "percolate-collect") {
     count(kPercolates);
     if (contains(tag.text("reason"), "tenure")) stop_.failure = Failure::kPromotion;
+    // A paste can begin after the line that tells whose warning it was.
+    OpenCycle* const scavenge = find(stop_.owner);
+    if (scavenge != nullptr && scavenge->cycle.name == kScavenge && !scavenge->is_abandoned &&
+        contains(tag.text("reason"), "scavenge aborted")) {
+      count(kAbortedScavenges);
+      abandon(*scavenge);
+    }
   } else if (name == "concurrent-halted") {
     count(kConcurrentHalted);
   } else if (name == "halted") {
@@ -150,10 +157,7 @@ void Jvm::read_warning(const Tag& tag, const Line& line) {
   const std::string_view details = tag.text("details");
   if (details.starts_with("aborted collection")) {
     count(kAbortedScavenges);
-    if (OpenCycle* const open = find(context_)) {
-      open->is_abandoned = true;
-      open->cycle.failure = Failure::kPromotion;
-    }
+    if (OpenCycle* const open = find(context_)) abandon(*open);
   } else if (details.starts_with("excessive gc activity")) {
     run.mark(MarkerKind::kOutOfMemory, line);
   } else if (details.starts_with("clock error")) {
@@ -176,10 +180,7 @@ void Jvm::read_operation(const Tag& tag, const Line& line) {
   sizes_ = Sizes::kOfNothing;
   const std::string_view type = tag.text("type");
   if (type == "compact") count(kCompactions);
-  if (type == "heartbeat" || type == "syncgc") {
-    run.info.collector = kMetronome;
-    run.info.covers.pauses = false;
-  }
+  if (type == "heartbeat" || type == "syncgc") note_metronome();
   const bool is_wanted = reading_.wants().phases || in_concurrent_ || !run.info.covers.pauses;
   if (!is_wanted) return;
   const Stamp end = stamp(tag);
@@ -205,16 +206,24 @@ void Jvm::read_operation(const Tag& tag, const Line& line) {
                       .duration = *duration});
 }
 
+void Jvm::note_metronome() {
+  run.info.collector = kMetronome;
+  run.info.covers.pauses = false;
+}
+
 // Metronome sums up about a second of its short pauses.
 void Jvm::read_quanta(const Tag& tag) {
   const std::optional<Count> quanta = tag.number("quantumCount");
   const std::optional<Nanos> mean = tag.millis("meanTimeMs");
   const std::optional<Nanos> longest = tag.millis("maxTimeMs");
   if (!quanta || !mean || !longest || *mean > kMaxElapsed / std::max<Count>(*quanta, 1)) return;
+  note_metronome();
   run.sample(kQuanta, static_cast<double>(*quanta), run.info.last, context_);
   run.sample(kQuantumTotal, to_millis(*quanta * *mean), run.info.last, context_);
   run.sample(kLongestQuantum, to_millis(*longest), run.info.last, context_);
-  if (OpenCycle* const open = find(context_)) {
+  // Without its heartbeat, which has the context, it can only be the open cycle's.
+  OpenCycle* const open = context_ || cycles_.empty() ? find(context_) : &cycles_.back();
+  if (open != nullptr) {
     if (open->cycle.name == kGlobal) open->cycle.kind = CycleKind::kOld;
     add_pause_time(open->cycle, *quanta, *quanta * *mean, *longest);
   }
@@ -222,7 +231,7 @@ void Jvm::read_quanta(const Tag& tag) {
 
 void Jvm::note_missing_before(const Tag& tag, const Line& line) {
   const Stamp since = run.info.last;
-  run.report_missing(since, stamp(tag), line);
+  run.report_missing(since, stamp(tag), std::nullopt, line);
 }
 
 }  // namespace gcconv::openj9

@@ -34,6 +34,7 @@ class Jvm {
   };
   struct Stop {
     Pause pause;
+    Position where;  // of its start
     std::optional<Nanos> time_to_stop;
     std::optional<Count> owner;  // the id of the cycle that worked in it last
     bool ends_marking = false;
@@ -48,9 +49,12 @@ class Jvm {
   void read_warning(const Tag& tag, const Line& line);
   void read_sizes(const Tag& tag, Occupancy& sizes) const;
   void read_operation(const Tag& tag, const Line& line);
+  void note_metronome();
   void read_quanta(const Tag& tag);
   Stamp stamp(const Tag& tag);
-  void count(SampleKind kind) { run.sample(kind, 1, run.info.last); }
+  void count(SampleKind kind) {
+    run.sample(kind, 1, is_stopped_ ? stop_.pause.start : run.info.last);
+  }
 
   // Pauses and cycles: open_cycles.cc.
   void begin_stop(const Tag& tag, const Line& line);
@@ -63,6 +67,7 @@ class Jvm {
   void end_increment(const Tag& tag, const Line& line);
   void end_cycle(const Tag& tag, const Line& line);
   void continue_cycle(const Tag& tag, const Line& line);
+  static void abandon(OpenCycle& scavenge);
   void send_ended_cycles();
 
   Reading& reading_;

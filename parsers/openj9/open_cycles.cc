@@ -25,14 +25,14 @@ Collector collector_implied_by(Name type) {
 
 void Jvm::begin_stop(const Tag& tag, const Line& line) {
   if (std::exchange(is_stopped_, true)) {
-    reading_.report(Problem::kUnreadPause,
+    reading_.report(Problem::kLostPause,
                     "a pause is cut off, and the log goes on without its end; it was left out",
                     line.number);
+    run.losses.lose_pause(stop_.where);
     send_ended_cycles();
     ++stops_;
   }
-  stamp(tag);
-  stop_ = {};
+  stop_ = {.pause = {.start = stamp(tag)}, .where = run.at(line)};
   in_concurrent_ = false;
 }
 
@@ -184,6 +184,12 @@ void Jvm::continue_cycle(const Tag& tag, const Line& line) {
   note_work(full);
 }
 
+void Jvm::abandon(OpenCycle& scavenge) {
+  scavenge.is_abandoned = true;
+  scavenge.cycle.complete = false;
+  scavenge.cycle.failure = Failure::kPromotion;
+}
+
 void Jvm::send_ended_cycles() {
   for (OpenCycle& open : cycles_) {
     if (!open.is_ended) continue;
@@ -195,8 +201,12 @@ void Jvm::send_ended_cycles() {
 }
 
 void Jvm::finish() {
-  if (is_stopped_)
+  if (is_stopped_) {
     reading_.report(Problem::kCutOff, "a pause is cut off; all that was whole is reported");
+    run.losses.break_off(stop_.pause.start, stop_.where);
+  }
+  // A collection has worked, but the input lies wholly inside its pause.
+  if (stops_ == 0 && stop_.owner) run.info.covers.pauses = false;
   send_ended_cycles();
   for (OpenCycle& open : cycles_) open.is_ended = true;
   send_ended_cycles();

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/records/fields.h"
+#include "model/registry/fields.h"
 #include "parsers/reading.h"
 
 namespace gcconv::saved {

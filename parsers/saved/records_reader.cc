@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "parsers/run_losses.h"
 #include "parsers/saved/flat_object.h"
 #include "parsers/saved/releases.h"
 #include "parsers/text/cursor.h"
@@ -29,8 +30,7 @@ class RecordsReader {
       if (read_record(tag)) return;
     }
     phases_.clear();
-    const Problem damage =
-        tag.empty() || tag == "pause" ? Problem::kUnreadPause : Problem::kDamaged;
+    const Problem damage = tag.empty() || tag == "pause" ? Problem::kUnreadLine : Problem::kDamaged;
     reading_.report(line.terminated ? damage : Problem::kCutOff,
                     "left out a line that is not a whole saved record", line.number);
   }
@@ -45,6 +45,7 @@ class RecordsReader {
     std::shared_ptr<StackTable> table = std::make_shared<StackTable>();
     std::map<Count, Stack> stacks;  // by "stack_id"
     std::unique_ptr<RunSink> sink;
+    bool has_losses = false;
   };
   using Key = std::pair<std::string_view, Count>;
 
@@ -61,6 +62,9 @@ class RecordsReader {
     object_("zone_minutes", start_.zone);
     if (tag == kPhaseTag) return read_phase();
     if (tag == kRunStartTag || tag == kRunTag) return read_run(tag == kRunTag);
+
+    if (const std::optional<LossKind> kind = loss_saved_as_marker(tag))
+      return deliver_as_loss(*kind);
 
     std::optional<bool> whole;
     const auto try_kind = [&]<typename Record>(const RecordKind<Record>& kind) {
@@ -112,8 +116,42 @@ class RecordsReader {
     open.run.covers.pauses |= std::same_as<Record, Pause>;
     if constexpr (std::same_as<Record, Cycle>)
       record.cause_class = open.run.runtime->classify_cause(record.cause.view());
+    if constexpr (std::same_as<Record, Loss>)
+      reading_.report(Problem::kLoss,
+                      "records were missing from the input that this was saved from", line_);
     send(*open.sink, record);
     return true;
+  }
+
+  // Releases before the record "loss" saved these two as markers.
+  std::optional<LossKind> loss_saved_as_marker(Name tag) {
+    std::string_view kind;
+    if (tag == kKindOf<Marker>.tag) object_("kind", kind);
+    if (kind == "gap") return LossKind::kGap;
+    return kind == "lost" ? std::optional(LossKind::kEvents) : std::nullopt;
+  }
+
+  bool deliver_as_loss(LossKind kind) {
+    Loss loss{.start = start_, .kind = kind};
+    object_("duration_ms", loss.duration);
+    visit_position(object_, loss.where);
+    if (!object_.intact() || id_.source.empty()) return false;
+    OpenRun& open = run_for({.first = start_, .last = start_});
+    open.has_losses = true;
+    open.sink->on_loss(loss);
+    return true;
+  }
+
+  // Those releases only counted the lines that they could not read, pauses or not, and the events
+  // that a whole ETW trace had dropped.
+  void add_losses_from_counts(OpenRun& open) const {
+    const Position where{open.run.id.source};
+    if (open.run.unrecognized_lines > 0)
+      open.sink->on_loss(
+          {.kind = LossKind::kPauses, .count = open.run.unrecognized_lines, .where = where});
+    if (open.run.dropped_messages > 0 && !open.has_losses)
+      open.sink->on_loss(
+          {.kind = LossKind::kEvents, .count = open.run.dropped_messages, .where = where});
   }
 
   bool deliver_allocation() {
@@ -148,6 +186,8 @@ class RecordsReader {
 
   bool read_run(bool is_final) {
     Run run{.id = id_, .replayed = true};
+    bool has_loss_records = false;
+    object_(kSavesLossesKey, has_loss_records);
     if (!read_fields(run, run.first) ||
         run.first.elapsed.has_value() != run.last.elapsed.has_value())
       return false;
@@ -159,7 +199,8 @@ class RecordsReader {
     OpenRun& open = run_for(run);
     if (is_final) {
       open.run = run;
-      open.sink->finish(open.run);
+      if (!has_loss_records) add_losses_from_counts(open);
+      finish(open);
       open_.erase(key);
     }
     return true;
@@ -185,6 +226,11 @@ class RecordsReader {
     reading_.report(Problem::kCutOff, "a run has no closing record; all that was whole is reported",
                     line_);
     if (!open.run.first.elapsed) open.run.first = open.run.last;
+    finish(open);
+  }
+
+  void finish(OpenRun& open) {
+    RunLosses(reading_, open.run).finish(*open.sink);
     open.sink->finish(open.run);
   }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/analysis/catalog.h"
+#include "model/registry/catalog.h"
 #include "parsers/io/decoded.h"
 #include "parsers/saved/records_reader.h"
 #include "parsers/saved/summary_reader.h"
@@ -63,7 +63,7 @@ bool has_key(const std::vector<std::string>& keys, std::string_view key) {
 // Rows of gcconv's other tables have up to ten keys that are also names of metrics.
 bool are_metrics(const std::vector<std::string>& keys) {
   const auto metrics = std::ranges::count_if(
-      keys, [](const std::string& key) { return find_metric(key).has_value(); });
+      keys, [](const std::string& key) { return all_metrics().find(key).has_value(); });
   return metrics > 12 || (metrics >= 3 && has_key(keys, "runtime_version"));
 }
 

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "model/analysis/catalog.h"
 #include "model/records/calendar.h"
+#include "model/registry/catalog.h"
+#include "model/registry/registry.h"
 #include "parsers/saved/releases.h"
 
 namespace gcconv::saved {
@@ -18,8 +20,50 @@ using simdjson::SUCCESS;
 // A summary is parsed whole. One of this size has some 60,000 runs.
 constexpr std::size_t kMaxSize = 256 * kMiB;
 
+InputError wrong_type(const Metric& metric) {
+  return InputError(
+      fmt::format("the saved summary has a value of the wrong type for {}", metric.name));
+}
+
+Value bounds_in(const Metric& metric, simdjson::dom::element json) {
+  simdjson::dom::object members;
+  if (json.get(members) != SUCCESS) throw wrong_type(metric);
+  std::string bounds;
+  for (const auto member : members) {
+    std::string_view word;
+    if (member.value.get(word) != SUCCESS) throw wrong_type(metric);
+    if (all_metrics().find(member.key))
+      add_to_bounds(bounds, member.key, enum_for<Bound>(word).value_or(Bound::kEstimate));
+  }
+  return value_of(Name::intern(bounds));
+}
+
+// A summary without bounds says whether the runtime dropped messages or logs only some collections,
+// and whether the live set is an upper bound. It does not say whether collections were skipped.
+void add_bounds(std::vector<NamedValue>& values) {
+  const MetricRow row(all_metrics(), values);
+  const auto* format = std::get_if<std::string_view>(&row["format"]);
+  const bool has_losses =
+      number_in(row["dropped_messages"]) > 0 || number_in(row["unrecognized_lines"]) > 0;
+  const Doubts doubts{.lacks_records =
+                          has_losses || (format != nullptr && find_format(*format)->is_partial())};
+  std::string bounds;
+  for (const Metric& metric : all_metrics()) {
+    if (!is_known(row[metric.name])) continue;
+    const bool is_upper_bound = (metric.name == "live_bytes" || metric.name == "live_pct") &&
+                                number_in(row["live_is_upper_bound"]) > 0;
+    add_to_bounds(bounds, metric.name,
+                  is_upper_bound ? Bound::kAtMost : doubts.bound_on(metric.basis));
+  }
+  values.push_back({kBoundsMetric, value_of(Name::intern(bounds))});
+  if (!has_losses) return;
+  values.push_back({"losses", value_of(1)});
+  values.push_back({"unsized_losses", value_of(1)});
+}
+
 Value value_in(const Metric& metric, simdjson::dom::element json) {
   if (json.is_null()) return {};
+  if (metric.type == ColumnType::kBounds) return bounds_in(metric, json);
   std::string_view text;
   if (!metric.is_number() && json.get(text) == SUCCESS) {
     const std::optional<DateTime> date =
@@ -28,8 +72,7 @@ Value value_in(const Metric& metric, simdjson::dom::element json) {
   }
   double real = 0;
   if (!metric.is_number() || json.get(real) != SUCCESS) {
-    throw InputError(
-        fmt::format("the saved summary has a value of the wrong type for {}", metric.name));
+    throw wrong_type(metric);
   }
   if (std::int64_t whole = 0; json.get(whole) == SUCCESS) return whole;
   // Spans were written to the nanosecond, and come back in the same form.
@@ -47,13 +90,14 @@ void read_summary(simdjson::dom::element json, Reading& reading, NewerNames& new
   std::vector<NamedValue> values;
   std::string_view unknown;
   for (const auto member : run) {
-    if (const std::optional<std::size_t> index = find_metric(member.key)) {
+    if (const std::optional<std::size_t> index = all_metrics().find(member.key)) {
       values.push_back({member.key, value_in(all_metrics()[*index], member.value)});
     } else if (unknown.empty()) {
       unknown = member.key;
     }
   }
   if (values.empty()) throw NotGcData("JSON, but not a summary that gcconv saved");
+  if (std::ranges::count(values, kBoundsMetric, &NamedValue::name) == 0) add_bounds(values);
   reading.destination().on_saved_summary(values);
   if (!unknown.empty())
     newer.note(fmt::format("the metric '{}'", unknown.substr(0, NameTable::kMaxLength)));

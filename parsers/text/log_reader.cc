@@ -164,7 +164,7 @@ void LogReader::read_other(const Line& line) {
   const bool ends_entry = line.text.ends_with('}') && contains(line.text, "\"");
   if (ends_entry && line.number == 1) return;
   if (ends_entry && is_export) {
-    return reading_.report(Problem::kUnreadPause, "left out a log entry that is not whole JSON",
+    return reading_.report(Problem::kUnreadLine, "left out a log entry that is not whole JSON",
                            line.number);
   }
   if (!plain.read_glued(line) && reading_.runs() == 0) note_foreign(line.text);

@@ -25,10 +25,10 @@ void RunClock::begin(const LineTime& time) {
     basis_ = Basis::kRelative;
     // A clock that starts this close to zero is the JVM's own uptime.
     run_.elapsed_is_uptime = *time.relative < kLongestStartUp;
-    if (!run_.elapsed_is_uptime) origin_ = *time.relative;
+    if (!run_.elapsed_is_uptime) origin_ = *time.relative - lead_;
   } else if (time.wall) {
     basis_ = Basis::kWall;
-    origin_ = time.wall->time_since_epoch();
+    origin_ = time.wall->time_since_epoch() - lead_;
   }
 }
 

@@ -18,6 +18,10 @@ class RunClock {
   // The stamp for `time`, which becomes part of the run.
   Stamp stamp(const LineTime& time);
 
+  // Before the first stamp: the run's first record began this long before the line that tells of
+  // it. Without an uptime, elapsed time then counts from there. Later calls change nothing.
+  void begins_before_first_line(Nanos lead) { lead_ = lead; }
+
   // Widens the run to take in a stop that began before its first line, or ended after its last.
   void cover(const Stamp& start, Nanos duration);
 
@@ -40,6 +44,7 @@ class RunClock {
 
   Run& run_;
   Basis basis_ = Basis::kNone;
+  Nanos lead_{};
   Nanos origin_{};                       // the basis clock's reading when elapsed time was zero
   std::optional<WallTime> wall_origin_;  // for lines that have only some of the clocks
   Nanos latest_{};                       // the elapsed time on the latest line

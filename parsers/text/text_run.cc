@@ -7,7 +7,7 @@
 namespace gcconv {
 
 TextRun::TextRun(Reading& reading, const Origin& origin, const Run& identity)
-    : info(identity), reading_(reading), origin_(origin) {
+    : info(identity), losses(reading, info), reading_(reading), origin_(origin) {
   if (!info.pid) info.pid = origin.pid;
   info.label = reading.intern(origin.label);
   sink = reading.open_run(info);
@@ -45,14 +45,13 @@ void TextRun::send_with_pause(Cycle& cycle, const Stamp& pause_start, Nanos paus
   sink->on_cycle(cycle);
 }
 
-void TextRun::report_missing(const Stamp& since, const Stamp& next, const Line& line) {
+void TextRun::report_missing(const Stamp& since, const Stamp& next,
+                             std::optional<Count> collections, const Line& line) {
   allocation.interrupt();
   const bool is_gap = !file_of_last_pause_.empty() && file_of_last_pause_ != reading_.file() &&
                       since.elapsed && next.elapsed > since.elapsed;
-  sink->on_marker({.start = since,
-                   .duration = is_gap ? *next.elapsed - *since.elapsed : Nanos{},
-                   .kind = is_gap ? MarkerKind::kGap : MarkerKind::kLost,
-                   .where = at(line)});
+  sink->on_loss(Loss::between(since, next, is_gap ? LossKind::kGap : LossKind::kCollections,
+                              collections, at(line)));
   reading_.report(Problem::kGap,
                   is_gap ? "part of the rotated set is missing; that time does not count"
                          : "collections are missing before this line, so totals are too low",
@@ -60,12 +59,16 @@ void TextRun::report_missing(const Stamp& since, const Stamp& next, const Line& 
 }
 
 void TextRun::report_unread(const Line& line) {
-  if (!line.terminated) return reading_.report_cut_off("a line", line.number);
+  if (!line.terminated) {
+    losses.break_off(info.last, at(line));
+    return reading_.report_cut_off("a line", line.number);
+  }
+  losses.lose_pause(at(line));
   ++info.unrecognized_lines;
   allocation.interrupt();
   constexpr std::size_t kShown = 100;
   reading_.report(
-      Problem::kUnreadPause,
+      Problem::kLostPause,
       fmt::format("left out a line that looks like a collection but was not understood: {}{}",
                   line.text.substr(0, kShown), line.text.size() > kShown ? "..." : ""),
       line.number);
@@ -78,6 +81,7 @@ void TextRun::report_repeat(const Line& line) const {
 
 void TextRun::finish() {
   clock_.report_falling_back(reading_);
+  losses.finish(*sink);
   sink->finish(info);
 }
 

@@ -5,8 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "model/analysis/heap_flow.h"
+#include "model/analysis/core/heap_flow.h"
 #include "parsers/reading.h"
+#include "parsers/run_losses.h"
 #include "parsers/text/line_parser.h"
 #include "parsers/text/run_clock.h"
 
@@ -23,6 +24,10 @@ class TextRun {
   Stamp stamp(const LineTime& time) { return clock_.stamp(origin_.complete(time)); }
   // The start of what lasted `duration` up to `end`. The run is widened to hold it.
   Stamp start_of(const Stamp& end, Nanos duration);
+  Stamp start_of(const LineTime& end, Nanos duration) {
+    clock_.begins_before_first_line(duration);
+    return start_of(stamp(end), duration);
+  }
   Position at(const Line& line) const { return {reading_.file(), line.number}; }
 
   void sample(SampleKind kind, double value, const Stamp& time, std::optional<GcId> id = {}) {
@@ -36,6 +41,7 @@ class TextRun {
   void send_pause(const Cycle& cycle, const Stamp& start, Nanos duration, Name name = {});
   void send_pause(const Pause& pause) {
     file_of_last_pause_ = pause.where.file;
+    losses.before_pause(pause.start, *sink);
     sink->on_pause(pause);
   }
   // For a cycle with one pause: sends both, with the heap's growth as allocation if none is stated.
@@ -46,12 +52,14 @@ class TextRun {
 
   // Records are missing between `since` and `next`, which the numbers on `line` show. Between two
   // files of a set that is a gap, which is no running time.
-  void report_missing(const Stamp& since, const Stamp& next, const Line& line);
+  void report_missing(const Stamp& since, const Stamp& next, std::optional<Count> collections,
+                      const Line& line);
   void report_unread(const Line& line);
   void report_repeat(const Line& line) const;
   void finish();
 
   Run info;
+  RunLosses losses;
   AllocationMeter allocation;
   std::unique_ptr<RunSink> sink;
 

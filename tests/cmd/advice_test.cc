@@ -115,8 +115,8 @@ TEST_F(Alerts, CompareCallsATinyChangeTheSame) {
     write("base.log", line + "100.000ms\n");
     write("new.log", line + millis + "ms\n");
     return out(
-        "gcconv compare --base base.log --new new.log --format csv --columns metric,verdict | grep "
-        "^pause_max_ms");
+        "gcconv compare --base base.log --new new.log --fail-if 'pauses>1' "
+        "--format csv --columns metric,verdict | grep ^pause_max_ms");
   };
   EXPECT_EQ(verdict("100.300"), "pause_max_ms,same\n");
   EXPECT_EQ(verdict("102.000"), "pause_max_ms,worse\n");

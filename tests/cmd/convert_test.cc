@@ -9,7 +9,7 @@ namespace {
 using namespace testing;
 using ConvertCommand = Shell;
 
-class EachRecording : public Shell, public WithParamInterface<const char*> {
+class EachRecording : public Shell, public WithParamInterface<std::string> {
  protected:
   static std::string all_of_folder() {
     std::string inputs;
@@ -47,22 +47,37 @@ TEST_P(EachRecording, HasTheSamePausesInCsvJsonTraceAndSummary) {
 TEST_P(EachRecording, GivesTheSameAnswersFromSavedRecords) {
   const std::string inputs = all_of_folder();
   out("gcconv convert --to jsonl --table all -o saved.jsonl" + inputs);
+  EXPECT_EQ(out("gcconv summary saved.jsonl 2>&1 >/dev/null | sed '/records were missing/d'"), "");
   // The commands that a report gives name the file that it was made from.
   const std::string without_path = R"( | sed -E 's/"input":\{[^}]*\}//g')";
   for (const std::string command :
        {"summary --format json", "summary", "top --format json --limit 40",
-        "diagnose --format json", "report", "convert --to csv", "convert --to csv --table phases",
+        "diagnose --format json", "diagnose --explain", "summary --format prometheus",
+        "size --format json", "report", "convert --to csv", "convert --to csv --table phases",
         "convert --to csv --table samples", "convert --to jsonl --table all"}) {
     const std::string program = "gcconv " + command;
     const std::string original = out(program + inputs + without_path + " | tee original | cksum");
-    EXPECT_EQ(out(program + " --strict saved.jsonl" + without_path + " | tee again | cksum"),
-              original)
+    EXPECT_EQ(out(program + " saved.jsonl" + without_path + " | tee again | cksum"), original)
         << command << '\n'
         << sh("diff original again | head -c 2000").out;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Folders, EachRecording, ValuesIn(kRecordingFolders),
+TEST_P(EachRecording, GivesTheSameAnswersToGatesFromSavedFiles) {
+  EXPECT_EQ(out("for input in" + all_of_folder() + R"sh(; do
+    gcconv convert -q --to jsonl --table all -o records.jsonl $input
+    gcconv summary -q --format json -o summary.json $input
+    status() { gcconv "$@" > /dev/null 2>&1 && echo 0 || echo $?; }
+    for gate in 'check --fail-if pause_max_ms>100d --fail-if throughput_pct<0' 'diagnose --fail-on critical'; do
+      original=$(status $gate $input)
+      [ $(status $gate records.jsonl) = $original ] || echo "$input: $gate differs on records"
+      [[ $gate = diagnose* ]] || [ $(status $gate summary.json) = $original ] || echo "$input: $gate differs on a summary"
+    done
+  done)sh"),
+            "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Folders, EachRecording, ValuesIn(recording_folders()),
                          [](const auto& test) { return test.param; });
 
 TEST_F(ConvertCommand, OpensWhatSchemaOneSaved) {

@@ -32,6 +32,8 @@ TEST_F(Damage, Pastes) {
 }
 
 TEST_F(Damage, WrappedLines) {
+  // The heap at exit is not put together again, so allocation then ends at the last collection.
+  out("sed -i /gc,exit/d clean.log");
   expect_like("clean.log", "fold -s -w 100");
   for (const std::string log :
        {"clean8.log", "data/jdk8/g1-plain.log", "data/jfr/jdk11-cms-failure.log"}) {
@@ -123,13 +125,14 @@ TEST_F(Damage, AnUnreadPauseNeverLetsAGatePass) {
   EXPECT_EQ(sh("gcconv check --fail-if 'pause_max_ms>3' gc.log").status, 1);
 }
 
-TEST_F(Damage, CutEndsAndGapsStillPassAGate) {
+TEST_F(Damage, CutEndsPassAGateButAHoleDoesNot) {
   const std::string check = "gcconv check --fail-if 'pause_max_ms>1000' ";
   EXPECT_EQ(sh("tail -c +5000 clean.log | head -c 9000 | " + check).status, 0);
   write_around("[2.000s][info][gc] GC(1) Pause Young (Allocation Failure) 9M->1M(40M) 3.000ms\n");
-  EXPECT_EQ(sh(check + "gc.log").status, 0);
-  EXPECT_EQ(sh(check + "gc.log --until +4s").status, 0);
-  expect_error(check + "gc.log --since +3s --until +5s", "window lies wholly");
+  EXPECT_EQ(sh(check + "gc.log").status, 2);
+  EXPECT_EQ(sh(check + "gc.log --until +4s").status, 2);
+  EXPECT_EQ(sh(check + "gc.log --until +1s").status, 0);
+  expect_error(check + "gc.log --since +3s --until +5s", "7 collections are missing");
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "model/rules/rule.h"
 #include "tests/support/shell.h"
 
 namespace gcconv::test {
@@ -72,11 +71,9 @@ TEST_F(Docs, HaveTheTableOfMetrics) {
       << "paste the output of that command into docs/metric-list.md";
 }
 
-TEST_F(Docs, DescribeEveryRule) {
-  const std::string text = page("docs/rules.md") + page("docs/runtimes.md");
-  for (const std::string_view rule : rule_names()) {
-    EXPECT_THAT(text, HasSubstr("| `" + std::string(rule) + "` |"));
-  }
+TEST_F(Docs, HaveTheListOfRules) {
+  EXPECT_TRUE(page("docs/rule-list.md") == out("gcconv generate --for rules"))
+      << "run gcconv generate --for rules -o docs/rule-list.md";
 }
 
 }  // namespace

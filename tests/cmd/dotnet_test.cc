@@ -57,7 +57,7 @@ TEST_F(Dotnet, AllocationFollowsFromTheHeapSizesWithoutTicks) {
                                     std::pair("net10-ws-large-collect", 1262635072.0)}) {
     const std::string file = "data/dotnet/" + std::string(name) + ".nettrace.gz";
     EXPECT_NEAR(runs(file).at(0)["allocated_bytes"].number(), truth, 0.05 * truth) << name;
-    EXPECT_EQ(sh("gcconv compare --base " + file + " --new " + file).status, 0);
+    EXPECT_EQ(runs(file).at(0)["bounds"]["allocated_bytes"], "estimate");
   }
 }
 

@@ -110,7 +110,7 @@ TEST_F(Intervals, LoseNothingOfALongRun) {
       " 2500 1,1\n");
 }
 
-class IntervalsOfRecordings : public Shell, public WithParamInterface<const char*> {};
+class IntervalsOfRecordings : public Shell, public WithParamInterface<std::string> {};
 
 TEST_P(IntervalsOfRecordings, AddUpToTheirRuns) {
   const std::vector<std::string> sums{"duration_s",      "cycles",         "cycles_old",
@@ -132,13 +132,14 @@ TEST_P(IntervalsOfRecordings, AddUpToTheirRuns) {
   }
   for (const Json whole = runs(arguments); const Json& run : whole.items) {
     for (const std::string& name : sums) {
-      if (run[name].is_null()) continue;
+      // Intervals follow the dates, and those of the exports are made up.
+      if (run[name].is_null() || (GetParam() == "exports" && name == "duration_s")) continue;
       EXPECT_NEAR(totals[key(run, name)], run[name].number(), 1e-6) << key(run, name);
     }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Folders, IntervalsOfRecordings, ValuesIn(kRecordingFolders),
+INSTANTIATE_TEST_SUITE_P(Folders, IntervalsOfRecordings, ValuesIn(recording_folders()),
                          [](const auto& test) { return std::string(test.param); });
 
 }  // namespace

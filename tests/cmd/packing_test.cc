@@ -39,7 +39,7 @@ class Packing : public Shell {
       const Finished got = sh(std::string("gcconv summary ") + input);
       EXPECT_EQ(got.status, 2);
       EXPECT_THAT(got.err, AllOf(HasSubstr(file), Not(HasSubstr("GC data"))));
-      EXPECT_EQ(status_of_check("pauses<0", input), 2);
+      EXPECT_EQ(status_of_check("pause_max_ms>1d", input), 2);
       EXPECT_EQ(status_of_check("pauses>0", input), 1);
     }
   }
@@ -102,7 +102,7 @@ TEST_F(Packing, TheChecksumAfterATarIsVerified) {
 TEST_F(Packing, ACutAfterSomeDataStopsOnlyTheGates) {
   out("gzip -k gc.log; head -c -2000 gc.log.gz > cut.gz");
   EXPECT_EQ(sh("gcconv summary cut.gz").status, 0);
-  EXPECT_EQ(status_of_check("pauses<0", "cut.gz"), 2);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "cut.gz"), 2);
   EXPECT_EQ(status_of_check("pauses>0", "cut.gz"), 1);
 }
 
@@ -144,7 +144,7 @@ TEST_F(BinaryTraces, JfrPausesThatOverlapAllCount) {
       sh("gcconv summary --format csv --no-header --columns pauses,pause_total_ms " + file);
   EXPECT_THAT(got.out, StartsWith("23,558.042"));
   EXPECT_THAT(got.err, HasSubstr("pauses overlap"));
-  EXPECT_EQ(status_of_check("pauses<0", file), 0);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", file), 0);
 }
 
 // The file was built with pauses of 10, 500 and 10 ms.
@@ -158,16 +158,16 @@ TEST_F(BinaryTraces, ADamagedChunkStopsAGateButAnEarlyEndDoesNot) {
   out("cp data/jfr/jdk21-g1-churn.jfr a.jfr; head -c 5000 a.jfr > start;"
       "cat a.jfr start > ends-early.jfr; cat start a.jfr > cut-inside.jfr;"
       "{ cat a.jfr; printf X; tail -c +2 a.jfr; } > bad-magic.jfr");
-  EXPECT_EQ(status_of_check("pauses<0", "ends-early.jfr"), 0);
-  EXPECT_EQ(status_of_check("pauses<0", "cut-inside.jfr"), 2);
-  EXPECT_EQ(status_of_check("pauses<0", "bad-magic.jfr"), 2);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "ends-early.jfr"), 0);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "cut-inside.jfr"), 2);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "bad-magic.jfr"), 2);
 }
 
 TEST_F(BinaryTraces, ADamagedSavedPauseStopsAGate) {
   out(R"(gcconv convert --to jsonl --table all gc.log > saved; head -c -20 saved > ends-early;
          sed '0,/"record":"pause"/{/"record":"pause"/s/.\{20\}$//}' saved > damaged)");
-  EXPECT_EQ(status_of_check("pauses<0", "ends-early"), 0);
-  EXPECT_EQ(status_of_check("pauses<0", "damaged"), 2);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "ends-early"), 0);
+  EXPECT_EQ(status_of_check("pause_max_ms>1d", "damaged"), 2);
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ TEST_F(Prometheus, ScrapesAFollowedLogAcrossARotationAndARestart) {
 
 TEST_F(Prometheus, FindsTheMetricsOfEveryKindOfInputClean) {
   std::string inputs;
-  for (const char* folder : kRecordingFolders) {
+  for (const std::string& folder : recording_folders()) {
     for (const std::string& path : recordings_in(folder)) inputs += " " + path;
   }
   out("gcconv summary -q --format prometheus -o gc.prom" + inputs);

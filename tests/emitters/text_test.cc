@@ -3,6 +3,7 @@
 #include "emitters/text/human.h"
 #include "emitters/text/plots.h"
 #include "emitters/text/summary_text.h"
+#include "model/analysis/pauses/phase_costs.h"
 #include "tests/support/story.h"
 
 namespace gcconv::test {
@@ -30,6 +31,7 @@ TEST(Text, CountsPausesInClassesOfEqualRatio) {
 
 std::string page_for(Collector collector) {
   Story story(collector);
+  story.sink.ensure<PhaseCosts>(story.run);
   story.run.runtime_version = "9";
   story.run.covers.safepoints = false;
   story.young(4, [](Cycle& cycle) { cycle.duration = 250ms; });

@@ -4,8 +4,10 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "model/analysis/condition.h"
-#include "model/analysis/time_bound.h"
+#include "cmd/options/typed_conditions.h"
+#include "cmd/options/typed_times.h"
+#include "model/analysis/compare/condition.h"
+#include "model/time/time_bound.h"
 
 namespace gcconv::test {
 
@@ -22,10 +24,10 @@ inline int count_accepting_parsers(std::string_view text) {
   Run run;
   run.first = {.elapsed = Nanos{}, .wall = WallTime(std::chrono::days(20000))};
   run.last = run.first.shifted(std::chrono::hours(5));
-  return accepts([&] { TimeBound::parse(text).placed_in(run).distance_to(run.last); }) +
+  return accepts([&] { parse_time_bound(text).placed_in(run).distance_to(run.last); }) +
          accepts([&] { parse_duration(text); }) +
-         accepts([&] { Condition::parse(text, false).holds_for(Value(1.0)); }) +
-         accepts([&] { Condition::parse(text, true).holds_for(Value(1.0)); });
+         accepts([&] { parse_condition(text, false).holds_for(1); }) +
+         accepts([&] { parse_condition(text, true).holds_for(1); });
 }
 
 }  // namespace gcconv::test

@@ -17,14 +17,18 @@ std::vector<std::string> outline_of(const std::vector<Finding>& findings) {
   std::vector<std::string> outline;
   outline.reserve(findings.size());
   for (const Finding& finding : findings) {
-    outline.push_back(std::string(finding.rule) + (finding.caused_by.empty() ? "" : "<") +
-                      std::string(finding.caused_by));
+    outline.push_back(std::string(word_for(finding.rule)) +
+                      (finding.caused_by ? "<" + std::string(word_for(*finding.caused_by)) : ""));
   }
   return outline;
 }
 
 std::vector<std::string> leading_flags(Story& story) {
-  return story.end().findings.at(0).advice.flags;
+  const Flags flags = story.end().findings.at(0).advice.flags;
+  std::vector<std::string> texts;
+  texts.reserve(flags.size());
+  for (const Flag& flag : flags) texts.push_back(flag.text());
+  return texts;
 }
 
 auto leaving(Bytes mib, Nanos duration = 1ms) {
@@ -37,29 +41,58 @@ auto leaving(Bytes mib, Nanos duration = 1ms) {
 TEST(Causes, LeadWithTheSeverityOfWhatTheyExplain) {
   const std::vector<Finding> findings = arranged_by_cause({
       {.severity = Severity::kCritical,
-       .advice = {"more", {"-Xmx1g"}},
-       .possible_causes = {"absent", "harmless", "middle"},
-       .rule = "symptom"},
-      {.severity = Severity::kWarning, .rule = "other"},
-      {.severity = Severity::kNote, .can_be_a_cause = false, .rule = "harmless"},
-      {.severity = Severity::kNote, .possible_causes = {"root"}, .rule = "middle"},
-      {.severity = Severity::kNote, .rule = "root"},
+       .rule = RuleId::kLongPause,
+       .advice = {"more", {{"-Xmx", "1g", ""}}},
+       .direct_cause = RuleId::kFullGc},
+      {.severity = Severity::kWarning, .rule = RuleId::kCodeCache},
+      {.severity = Severity::kNote, .rule = RuleId::kFullGc, .direct_cause = RuleId::kHeapTooFull},
+      {.severity = Severity::kNote, .rule = RuleId::kHeapTooFull},
   });
-  EXPECT_THAT(outline_of(findings),
-              ElementsAre("root", "symptom<root", "middle<root", "other", "harmless"));
+  EXPECT_THAT(outline_of(findings), ElementsAre("heap-too-full", "long-pause<heap-too-full",
+                                                "full-gc<heap-too-full", "code-cache"));
   EXPECT_EQ(findings[0].severity, Severity::kCritical);
   EXPECT_THAT(findings[1].advice.flags, IsEmpty());
 }
 
 TEST(Causes, ThatRunInACircleLoseNoFinding) {
-  EXPECT_THAT(outline_of(arranged_by_cause({{.possible_causes = {"b"}, .rule = "a"},
-                                            {.possible_causes = {"a"}, .rule = "b"}})),
-              ElementsAre("a", "b"));
+  EXPECT_THAT(outline_of(arranged_by_cause(
+                  {{.rule = RuleId::kFullGc, .direct_cause = RuleId::kMetaspace},
+                   {.rule = RuleId::kMetaspace, .direct_cause = RuleId::kFullGc}})),
+              ElementsAre("full-gc", "metaspace"));
+}
+
+TEST(Causes, TwoShortFailuresDoNotExplainABadMinuteMuchLater) {
+  Story story(kG1);
+  story.run.last.elapsed = 300s;
+  story.young(2, [](Cycle& c) {
+    c.duration = 2ms;
+    c.failure = Failure::kEvacuation;
+  });
+  story.now = 150s;
+  story.young(60, [](Cycle& c) { c.duration = 150ms; });
+  const std::vector<Finding> findings = story.end().findings;
+  ASSERT_THAT(outline_of(findings), ElementsAre("gc-overhead", "evacuation-failure"));
+  EXPECT_EQ(findings[1].severity, Severity::kNote);
+}
+
+TEST(Causes, AForcedCollectionExplainsOnlyItsOwnPause) {
+  const auto outline_with = [](int other_long_pauses) {
+    Story story(kG1);
+    story.run.last.elapsed = 1h;
+    story.collect(1, CycleKind::kFull, "System.gc()", leaving(100, 600ms));
+    for (int i = 0; i < other_long_pauses; ++i) {
+      story.now += 2min;
+      story.young(1, leaving(100, 250ms));
+    }
+    return outline_of(story.end().findings);
+  };
+  EXPECT_THAT(outline_with(0), testing::Contains("long-pause<explicit-gc"));
+  EXPECT_THAT(outline_with(13), testing::Contains("long-pause"));
 }
 
 TEST(Causes, ALeakSilencesAllAdviceToRaiseTheHeap) {
   Story story(kG1);
-  story.full(99, [&](Cycle& c) { leaving(9 * (story.now / 1s), 400ms)(c); });
+  story.full(99, [&](Cycle& c) { leaving(9 * (story.now / 1s), story.now / 1s * 6ms)(c); });
   EXPECT_THAT(outline_of(story.end().findings),
               ElementsAre("memory-leak", "gc-overhead<memory-leak", "heap-too-full<memory-leak",
                           "full-gc<memory-leak", "long-pause<memory-leak"));
@@ -165,7 +198,7 @@ TEST(Causes, TellAFullDotnetHeapFromOtherOutOfMemory) {
                   [&](Cycle& c) { c.heap = {.before = 100 * kMiB, .after = 100 * kMiB - freed}; });
     if (goes_on) story.young(1);
     const std::vector<Finding> findings = story.end().findings;
-    return std::ranges::find(findings, "out-of-memory", &Finding::rule)->severity;
+    return std::ranges::find(findings, RuleId::kOutOfMemory, &Finding::rule)->severity;
   };
   EXPECT_EQ(verdict(kMiB, false), Severity::kCritical);
   EXPECT_EQ(verdict(kMiB, true), Severity::kWarning);
@@ -185,7 +218,7 @@ TEST(Causes, TellPinnedObjectsFromLargeOnes) {
 TEST(Advice, TellsDotnetWhatInducedACollectionAndWhetherServerGcIsOff) {
   Story story(dotnet::kServerGc);
   story.collect(3, CycleKind::kOld, "InducedNotForced");
-  story.young(90, [](Cycle& c) { c.duration = 100ms; });
+  story.young(90, [](Cycle& c) { c.duration = 110ms; });
   const std::vector<Finding> findings = story.end().findings;
   ASSERT_THAT(outline_of(findings), ElementsAre("gc-overhead", "explicit-gc"));
   EXPECT_THAT(findings[0].advice.text, testing::Not(HasSubstr("server GC")));

@@ -1,11 +1,13 @@
-#include "model/analysis/condition.h"
+#include "model/analysis/compare/condition.h"
+#include "cmd/options/typed_conditions.h"
+#include "model/records/usage_error.h"
 
 #include <gtest/gtest.h>
 
 namespace gcconv {
 namespace {
 
-double limit_of(std::string_view text) { return Condition::parse(text, false).limit; }
+double limit_of(std::string_view text) { return parse_condition(text, false).limit; }
 
 TEST(Condition, ConvertsUnitsToTheMetrics) {
   EXPECT_EQ(limit_of("live_bytes>2GiB"), 2147483648);
@@ -22,16 +24,32 @@ TEST(Condition, RefusesWhatItWouldHaveToGuess) {
   for (const char* text :
        {"", "pauses", "pauses=3", "pauses>", "pauses>3ms", "pauses>nan", "pauses>1,000",
         "pause_max_ms>2GiB", "pause_max_ms>+10%", "collector>G1", "pauses>1>2"}) {
-    EXPECT_THROW(Condition::parse(text, false), UsageError) << text;
+    EXPECT_THROW(parse_condition(text, false), UsageError) << text;
   }
-  EXPECT_THROW(Condition::parse("pause_max_ms>10%", true), UsageError);
+  EXPECT_THROW(parse_condition("pause_max_ms>10%", true), UsageError);
 }
 
 TEST(Condition, TakesASignAsAChangeOnlyInAComparison) {
-  EXPECT_EQ(Condition::parse("pauses>+10%", true).subject, Condition::Subject::kChangeInPercent);
-  EXPECT_EQ(Condition::parse("pause_max_ms>+5ms", true).subject, Condition::Subject::kChange);
-  EXPECT_EQ(Condition::parse("pause_max_ms>5", true).subject, Condition::Subject::kValue);
-  EXPECT_EQ(Condition::parse("pauses>0", false).holds_for(Value()), std::nullopt);
+  EXPECT_EQ(parse_condition("pauses>+10%", true).subject, Condition::Subject::kChangeInPercent);
+  EXPECT_EQ(parse_condition("pause_max_ms>+5ms", true).subject, Condition::Subject::kChange);
+  EXPECT_EQ(parse_condition("pause_max_ms>5", true).subject, Condition::Subject::kValue);
+}
+
+TEST(Condition, HoldsOnlyWhereItsBoundDecides) {
+  const auto holds = [](std::string_view text, double value, Bound bound) {
+    return parse_condition(text, false).holds_within(range_of({value, bound}).value());
+  };
+  for (const Bound bound : {Bound::kExact, Bound::kEstimate}) {
+    EXPECT_EQ(holds("pauses>10", 5, bound), false);
+    EXPECT_EQ(holds("pauses>10", 20, bound), true);
+  }
+  EXPECT_EQ(holds("pauses>10", 5, Bound::kAtLeast), std::nullopt);
+  EXPECT_EQ(holds("pauses>10", 20, Bound::kAtLeast), true);
+  EXPECT_EQ(holds("pauses>10", 5, Bound::kAtMost), false);
+  EXPECT_EQ(holds("pauses>10", 20, Bound::kAtMost), std::nullopt);
+  EXPECT_EQ(holds("pauses==10", 5, Bound::kAtLeast), std::nullopt);
+  EXPECT_EQ(holds("pauses==10", 20, Bound::kAtLeast), false);
+  EXPECT_EQ(holds("pauses!=10", 10, Bound::kAtLeast), std::nullopt);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "model/analysis/iterations.h"
+#include "model/analysis/core/iterations.h"
 
 #include <gmock/gmock.h>
 

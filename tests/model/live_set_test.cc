@@ -5,8 +5,8 @@
 #include <numbers>
 #include <random>
 
-#include "model/analysis/heap_flow.h"
-#include "model/analysis/live_set.h"
+#include "model/analysis/core/heap_flow.h"
+#include "model/analysis/liveset/live_set.h"
 #include "tests/support/story.h"
 
 namespace gcconv::test {
@@ -95,7 +95,7 @@ TEST(LiveSet, WithoutAFloorOnlyALevelHeapDecides) {
   const auto is_undecided = [](Bytes growth) {
     Story story(hotspot::kG1);
     story.young(99, [&](Cycle& c) { c.heap.after = 200 * kMiB + story.now / 1s * growth; });
-    return std::ranges::count(story.end().undecided, "memory-leak", &Undecided::rule) == 1;
+    return std::ranges::count(story.end().undecided, RuleId::kMemoryLeak, &Undecided::rule) == 1;
   };
   EXPECT_FALSE(is_undecided(0));
   EXPECT_TRUE(is_undecided(kMiB));
@@ -107,10 +107,10 @@ TEST(LiveSet, ALeakIsAsSevereAsItsConsequence) {
     story.run.heap_max = limit;
     story.full(99, [&](Cycle& c) { c.heap.after = (100 + story.now / 1s) * kMiB; });
     const std::vector<Finding> findings = story.end().findings;
-    return *std::ranges::find(findings, "memory-leak", &Finding::rule);
+    return *std::ranges::find(findings, RuleId::kMemoryLeak, &Finding::rule);
   };
   EXPECT_EQ(leak_in(1000 * kMiB).severity, Severity::kCritical);
-  EXPECT_THAT(leak_in(1000 * kMiB).message, HasSubstr("at about 900 s into the log (from 620 s"));
+  EXPECT_THAT(leak_in(1000 * kMiB).message, HasSubstr("at about 900 s of uptime (from 620 s"));
   EXPECT_EQ(leak_in(3 * kGiB).severity, Severity::kWarning);
   EXPECT_THAT(leak_in(3 * kGiB).message, HasSubstr("too far off to predict"));
   EXPECT_EQ(leak_in(8 * kGiB).severity, Severity::kNote);

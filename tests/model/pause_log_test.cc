@@ -1,4 +1,4 @@
-#include "model/analysis/pause_log.h"
+#include "model/analysis/core/pause_log.h"
 
 #include <gtest/gtest.h>
 
@@ -44,8 +44,9 @@ TEST(PauseLog, PercentilesAreTheLeastValuesThatCoverTheirShare) {
     const Percentiles found = log.percentiles();
     for (const auto& [per_mille, value] :
          {std::pair(500, found.p50), {900, found.p90}, {990, found.p99}, {999, found.p999}}) {
-      EXPECT_GE(value->count() * 1000, per_mille * count);
-      EXPECT_LT((value->count() - 1) * 1000, per_mille * count);
+      const Count length = std::get<Millis>(value.value).span.count();
+      EXPECT_GE(length * 1000, per_mille * count);
+      EXPECT_LT((length - 1) * 1000, per_mille * count);
     }
   }
 }

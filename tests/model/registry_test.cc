@@ -1,12 +1,12 @@
 // What must hold of every runtime's profile.
-#include "model/runtimes/registry.h"
+#include "model/registry/registry.h"
 
 #include <gmock/gmock.h>
 
 #include <set>
 
-#include "model/analysis/catalog.h"
-#include "model/rules/rule.h"
+#include "model/registry/catalog.h"
+#include "model/rules/diagnose.h"
 
 namespace gcconv::test {
 namespace {
@@ -31,7 +31,7 @@ TEST(Registry, GivesEachSpaceOfARuntimeARoleOfItsOwn) {
 }
 
 TEST(Registry, NamesEachMetricOnce) {
-  const std::vector<std::string_view> names = metric_names();
+  const std::vector<std::string_view> names = all_metrics().names();
   EXPECT_EQ(std::set(names.begin(), names.end()).size(), names.size());
 }
 
@@ -44,7 +44,7 @@ TEST(Registry, FindsNoFaultInARunWithoutRecords) {
     add_rule_analyses(analyses, run);
     analyses.finish(run);
     EXPECT_THAT(diagnose(analyses).findings, testing::IsEmpty()) << runtime->name;
-    EXPECT_FALSE(is_known(MetricRow(analyses)["pause_max_ms"])) << runtime->name;
+    EXPECT_FALSE(is_known(MetricRow(all_metrics(), analyses)["pause_max_ms"])) << runtime->name;
   }
 }
 

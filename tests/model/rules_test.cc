@@ -1,7 +1,7 @@
 // Each rule is tried twice on a made-up run: just past its threshold, and just short of it.
 #include <gmock/gmock.h>
 
-#include "tests/support/story.h"
+#include "tests/model/rule_cases.h"
 
 namespace gcconv::test {
 namespace {
@@ -11,339 +11,90 @@ using dotnet::kServerGc;
 using enum CycleKind;
 using enum Severity;
 
-auto failing(Failure failure) {
-  return [failure](Cycle& cycle) { cycle.failure = failure; };
+std::vector<RuleCase> all_rule_cases() {
+  return joined<RuleCase>({hotspot_and_dotnet_cases(), other_runtimes_cases()});
 }
 
-struct Case {
-  std::string_view rule;
-  Collector collector;
-  Severity severity;        // as docs/rules.md has it
-  std::string_view advice;  // a part of it
-  void (*tell)(Story&, bool fires);
+template <typename Outcome>
+const Outcome* outcome_of(std::string_view rule, const std::vector<Outcome>& outcomes) {
+  const auto found = std::ranges::find(outcomes, enum_for<RuleId>(rule).value(), &Outcome::rule);
+  return found == outcomes.end() ? nullptr : &*found;
+}
+
+// The parameter is a place in all_rule_cases().
+class EachRule : public testing::TestWithParam<std::size_t> {
+ protected:
+  Diagnosis diagnosis(bool fires) const {
+    Story story(known_.collector);
+    known_.tell(story, fires);
+    return story.end();
+  }
+
+  const RuleCase known_ = all_rule_cases()[GetParam()];
 };
 
-constexpr Case kCases[] = {
-    {"out-of-memory", kZgc, kCritical, "-XX:+HeapDumpOnOutOfMemoryError",
-     [](Story& s, bool fires) {
-       s.sink.on_marker(
-           {.start = s.next(), .kind = fires ? MarkerKind::kOutOfMemory : MarkerKind::kLost});
-     }},
-    // By 10.5% or by 9.4% of its final size, in one run's length.
-    {"memory-leak", kSerial, kWarning, "GC.class_histogram",
-     [](Story& s, bool fires) {
-       s.full(99, [&](Cycle& c) {
-         c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 360 : 320) * kKiB;
-       });
-     }},
-    // A cache that fills until well past the warm-up.
-    {"memory-leak", kSerial, kCritical, "only delays the failure",
-     [](Story& s, bool fires) {
-       s.full(99, [&](Cycle& c) {
-         c.heap.after = std::min<Bytes>(s.now / 1s, fires ? 99 : 72) * 4 * kMiB;
-       });
-     }},
-    // G1 with no full collection. The heap after young ones rises either way.
-    {"memory-leak", kG1, kCritical, "GC.class_histogram",
-     [](Story& s, bool fires) {
-       for (int round = 0; round < 14; ++round) {
-         s.young(5, [&](Cycle& c) { c.heap.after = (300 + s.now / 1s * 5) * kMiB; });
-         s.collect(1, kOld, "");
-         s.collect(1, kMixed, "G1 Evacuation Pause", [&](Cycle& c) {
-           c.heap.after = (100 + (fires ? round * 5 : round % 2 * 20)) * kMiB;
-         });
-       }
-     }},
-    {"heap-too-full", kG1, kWarning, "-Xmx2560m",
-     [](Story& s, bool fires) {
-       s.collect(1, kFull, "System.gc()", [&](Cycle& c) {
-         c.heap = {.after = (fires ? 800 : 799) * kMiB, .committed = 820 * kMiB};
-       });
-     }},
-    // Less is too much for a collector that ran out of room.
-    {"heap-too-full", kG1, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, [&](Cycle& c) {
-         c.heap = {.after = (fires ? 500 : 499) * kMiB, .committed = 1000 * kMiB};
-       });
-     }},
-    // With no header, an old generation that does not grow is at its limit.
-    {"heap-too-full", kParallel, kCritical, "-Xmx",
-     [](Story& s, bool fires) {
-       s.run.heap_max.reset();
-       s.full(4, [&](Cycle& c) {
-         const Bytes old = (fires ? 400 : 400 + s.now / 1s) * kMiB;
-         c.heap = {.after = old, .committed = old / 2 * 3};
-         c.spaces[kOldSpace] = {.after = old, .committed = old};
-       });
-     }},
-    // A recording of Serial has no generations, but it has the young one's limit.
-    {"heap-too-full", kSerial, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, [](Cycle& c) { c.heap = {.after = 600 * kMiB, .committed = 1000 * kMiB}; });
-       s.set("MaxNewSize", (fires ? 333 : 200) * kMiB);
-     }},
-    // A full old generation matters only once the heap cannot grow.
-    {"heap-too-full", kParallel, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, [&](Cycle& c) {
-         c.heap = {.after = 400 * kMiB, .committed = (fires ? 950 : 600) * kMiB};
-         c.spaces[kOldSpace] = {.after = 400 * kMiB, .committed = 450 * kMiB};
-       });
-     }},
-    {"humongous-allocation", kG1, kWarning, "-XX:G1HeapRegionSize",
-     [](Story& s, bool fires) {
-       s.collect(3, kYoung, "G1 Humongous Allocation");
-       s.young(fires ? 27 : 28);
-     }},
-    {"humongous-allocation", kG1, kWarning, "-XX:G1HeapRegionSize",
-     [](Story& s, bool fires) {
-       s.young(1, [&](Cycle& c) {
-         c.spaces[kHumongous].before = (fires ? 500 : 499) * kMiB;
-         c.heap.committed = 600 * kMiB;
-       });
-     }},
-    {"metaspace", kG1, kWarning, "-XX:MetaspaceSize",
-     [](Story& s, bool fires) {
-       s.now = fires ? 60s : 56s;
-       s.collect(3, kYoung, "Metadata GC Threshold");
-     }},
-    {"metaspace", kSerial, kWarning, "VM.classloader_stats",
-     [](Story& s, bool fires) {
-       s.now = 60s;
-       s.full(9, [&](Cycle& c) {
-         c.spaces[kMetaspace].after =
-             std::min<Bytes>(s.now / 1s, fires ? 99 : 65) * 10 * kMiB - 500 * kMiB;
-       });
-     }},
-    {"premature-promotion", kParallel, kWarning, "-Xmn",
-     [](Story& s, bool fires) {
-       s.young(20, [&](Cycle& c) {
-         c.allocated = 100 * kMiB;
-         c.promoted = (fires ? 21 : 20) * kMiB;
-       });
-       s.full(1, [](Cycle& c) {
-         c.spaces[kOldSpace] = {.after = 50 * kMiB, .committed = 600 * kMiB};
-       });
-     }},
-    {"pinning", kServerGc, kWarning, "pinned: true",
-     [](Story& s, bool fires) {
-       s.young(3, [&](Cycle& c) {
-         c.spaces[dotnet::kGen0].after = 100 * kMiB;
-         c.figures.set(dotnet::kGen0FreeAfter, 90 * kMiB);
-         c.figures.set(dotnet::kPinnedObjects, fires ? 1 : 0);
-       });
-     }},
-    {"evacuation-failure", kG1, kCritical, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.young(1, failing(fires ? Failure::kEvacuation : Failure::kNone));
-       s.full(1);
-     }},
-    {"promotion-failure", kCms, kCritical, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, failing(fires ? Failure::kPromotion : Failure::kConcurrentMode));
-     }},
-    {"concurrent-mode-failure", kCms, kCritical, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, failing(fires ? Failure::kConcurrentMode : Failure::kPromotion));
-     }},
-    {"degenerated-cycle", kShenandoah, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1, failing(fires ? Failure::kDegenerated : Failure::kNone));
-     }},
-    {"full-gc", kG1, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.collect(1, kFull, fires ? Name("G1 Compaction Pause") : Name("System.gc()"));
-     }},
-    {"explicit-gc", kG1, kWarning, "-XX:+ExplicitGCInvokesConcurrent",
-     [](Story& s, bool fires) { s.collect(1, fires ? kFull : kYoung, "System.gc()"); }},
-    {"explicit-gc", kServerGc, kNote, "GC.Collect",
-     [](Story& s, bool fires) {
-       s.collect(1, kYoung, fires ? Name("Induced") : Name("AllocSmall"));
-     }},
-    {"diagnostic-gc", kG1, kNote, "monitoring script",
-     [](Story& s, bool fires) {
-       s.collect(1, kFull, fires ? Name("Heap Dump Initiated GC") : Name("System.gc()"));
-     }},
-    {"gc-locker", kParallel, kWarning, "JNI critical sections",
-     [](Story& s, bool fires) {
-       s.collect(3, kYoung, "GCLocker Initiated GC");
-       s.young(fires ? 27 : 28);
-     }},
-    {"gc-locker-retries", kG1, kCritical, "-XX:GCLockerRetryAllocationCount=100",
-     [](Story& s, bool fires) {
-       s.mark(fires ? MarkerKind::kBlockedByNativeCode : MarkerKind::kOutOfMemory);
-     }},
-    {"metaspace", kG1, kCritical, "-XX:MaxMetaspaceSize=512m",
-     [](Story& s, bool fires) {
-       s.collect(1, kFull,
-                 fires ? Name("Metadata GC Clear Soft References") : Name("Metadata GC Threshold"));
-       s.set("MaxMetaspaceSize", 256 * kMiB);
-     }},
-    // JDK 7 names no cause.
-    {"metaspace", kCms, kCritical, "-XX:MaxPermSize=256m",
-     [](Story& s, bool fires) {
-       s.run.format = kJdk8Log;
-       s.restart();
-       s.collect(2, kFull, "", [&](Cycle& c) {
-         c.spaces[kMetaspace] = {.before = (fires ? 127 : 120) * kMiB, .committed = 128 * kMiB};
-       });
-     }},
-    {"code-cache", kG1, kWarning, "-XX:ReservedCodeCacheSize=480m",
-     [](Story& s, bool fires) {
-       s.collect(5, kYoung, "CodeCache GC Threshold");
-       s.young(fires ? 15 : 16);
-     }},
-    {"code-cache", kG1, kCritical, "-XX:ReservedCodeCacheSize=640m",
-     [](Story& s, bool fires) {
-       s.mark(fires ? MarkerKind::kCodeCacheFull : MarkerKind::kLost);
-       s.set("ReservedCodeCacheSize", 320 * kMiB);
-     }},
-    {"full-gc", kParallel, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(4);
-       s.young(fires ? 0 : 1);
-       s.full(1);
-     }},
-    {"slow-phase", kG1, kCritical, "Scanning roots",
-     [](Story& s, bool fires) { s.long_pause({{"Ext Root Scanning", fires ? 501ms : 500ms}}); }},
-    {"cpu-starvation", kG1, kWarning, "CPU throttling",
-     [](Story& s, bool fires) {
-       s.young(1, [&](Cycle& c) { c.cpu = {10ms, 0ms, fires ? 210ms : 200ms}; });
-     }},
-    {"default-collector", kSerial, kNote, "it can stay",
-     [](Story& s, bool fires) { s.set("memory_bytes", (fires ? 1791 : 1792) * kMiB); }},
-    {"default-heap-size", kG1, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.full(1);
-       s.set("memory_bytes", 4000 * kMiB);
-       s.set("MaxHeapSize", 1000 * kMiB, fires ? SettingOrigin::kErgonomic : SettingOrigin::kUser);
-     }},
-    {"heap-near-memory-limit", kG1, kNote, "-Xmx882m -Xms882m",
-     [](Story& s, bool fires) { s.set("container_memory_bytes", (fires ? 1176 : 1177) * kMiB); }},
-    {"compressed-pointers", kG1, kNote, "-Xmx31g -Xms31g",
-     [](Story& s, bool fires) {
-       s.run.heap_max = (fires ? 47 : 48) * kGiB;
-       s.turn("UseCompressedOops", false);
-     }},
-    {"fixed-young-size", kG1, kNote, "Remove -Xmn",
-     [](Story& s, bool fires) {
-       s.set("MaxNewSize", 100 * kMiB, fires ? SettingOrigin::kUser : SettingOrigin::kErgonomic);
-     }},
-    // A unified log shows it only by the sizes.
-    {"fixed-young-size", kG1, kNote, "Remove -Xmn",
-     [](Story& s, bool fires) {
-       s.collect(99, kYoung, "G1 Evacuation Pause", [&](Cycle& c) {
-         c.duration = 60ms;
-         c.heap.committed = 1000 * kMiB;
-         c.spaces[kYoungSpace].before = (fires ? 100 : 100 + s.now / 1s % 2) * kMiB;
-       });
-     }},
-    {"gc-threads", kG1, kNote, "-XX:ParallelGCThreads=2 -XX:ConcGCThreads=1",
-     [](Story& s, bool fires) {
-       s.set("cpus", fires ? 2 : 16);
-       s.set("ParallelGCThreads", 16);
-       s.set("ConcGCThreads", 4);
-     }},
-    {"heap-resizing", kG1, kNote, "-Xms900m",
-     [](Story& s, bool fires) {
-       s.young(7, [&](Cycle& c) {
-         c.heap.committed = (s.now / 1s % 2 == 1 ? 900 : fires ? 599 : 601) * kMiB;
-       });
-     }},
-    {"huge-allocation", kG1, kCritical, "in pieces",
-     [](Story& s, bool fires) {
-       s.full(2, [&](Cycle& c) { c.heap = {.before = (fires ? 10 : 11) * kMiB, .after = 10 * kMiB, .committed = 900 * kMiB}; });
-     }},
-    {"direct-memory", kG1, kCritical, "-XX:-DisableExplicitGC",
-     [](Story& s, bool fires) {
-       s.mark(fires ? MarkerKind::kOutOfDirectMemory : MarkerKind::kLost);
-       s.turn("DisableExplicitGC", true);
-     }},
-    // With no limit on metaspace, only its class space can be full.
-    {"metaspace", kG1, kCritical, "-XX:CompressedClassSpaceSize=64m",
-     [](Story& s, bool fires) {
-       s.mark(fires ? MarkerKind::kOutOfMetadata : MarkerKind::kLost);
-       s.set("CompressedClassSpaceSize", 16 * kMiB);
-     }},
-    // The heap would do, but for a young generation that takes most of it.
-    {"heap-too-full", kSerial, kCritical, "-Xmn334m",
-     [](Story& s, bool fires) {
-       s.full(1, [](Cycle& c) { c.heap = {.after = 200 * kMiB, .committed = 1000 * kMiB}; });
-       s.set("MaxNewSize", (fires ? 800 : 333) * kMiB);
-     }},
-    {"heap-oversized", kG1, kNote, "gcconv size",
-     [](Story& s, bool fires) {
-       s.collect(99, kFull, "Diagnostic Command", [&](Cycle& c) {
-         c.allocated = 500 * kMiB;
-         c.heap = {.after = (fires ? 100 : 200) * kMiB, .committed = 1000 * kMiB};
-       });
-     }},
-    {"blocking-gen2", kServerGc, kNote, "System.GC.Concurrent",
-     [](Story& s, bool fires) { s.collect(1, fires ? kFull : kOld, "AllocSmall"); }},
-    {"large-objects", kServerGc, kWarning, "ArrayPool",
-     [](Story& s, bool fires) {
-       s.collect(4, kOld, "AllocLarge");
-       s.collect(fires ? 3 : 4, kOld, "AllocSmall");
-     }},
-    {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
-     [](Story& s, bool fires) { s.safepoint(fires ? 11ms : 9ms, 1ms); }},
-    {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
-     [](Story& s, bool fires) { s.safepoint(20ms, fires ? 19ms : 21ms); }},
-    {"slow-safepoint", kServerGc, kNote, "run long without a call",
-     [](Story& s, bool fires) { s.safepoint(fires ? 10ms : 9ms, 50ms); }},
-    {"allocation-stall", kZgc, kWarning, "-Xmx2g",
-     [](Story& s, bool fires) {
-       s.sink.on_stall({.start = s.next(),
-                        .duration = 1ms,
-                        .kind = fires ? StallKind::kAllocation : StallKind::kRelocation});
-     }},
-    {"other-safepoints", kG1, kWarning, "thread dumps",
-     [](Story& s, bool fires) { s.safepoint(0ms, fires ? 201ms : 199ms); }},
-    {"cpu-starvation", kG1, kWarning, "CPU throttling",
-     [](Story& s, bool fires) {
-       s.young(fires ? 3 : 2, [](Cycle& c) { c.cpu = {10ms, 0ms, 90ms}; });
-     }},
-    {"cpu-starvation", kG1, kWarning, "CPU throttling",
-     [](Story& s, bool fires) {
-       s.young(9, [&](Cycle& c) { c.cpu = {10ms, 0ms, fires ? 50ms : 40ms}; });
-     }},
-    {"high-system-time", kG1, kNote, "-XX:+AlwaysPreTouch",
-     [](Story& s, bool fires) {
-       s.young(1, [&](Cycle& c) { c.cpu = {10ms, fires ? 50ms : 40ms, 50ms}; });
-     }},
-    {"long-pause", kG1, kWarning, "no option is offered",
-     [](Story& s, bool fires) {
-       s.young(1, [&](Cycle& c) { c.duration = fires ? 201ms : 200ms; });
-     }},
-    {"long-pause", kG1, kWarning, "no option is offered",
-     [](Story& s, bool fires) {
-       s.run.pause_goal = fires ? 300ms : 500ms;
-       s.young(1, [](Cycle& c) { c.duration = 400ms; });
-     }},
-    // Just over or under 5% of the worst minute, though 3% of the run.
-    {"gc-overhead", kG1, kNote, "-Xmx",
-     [](Story& s, bool fires) {
-       s.young(30, [&](Cycle& c) { c.duration = fires ? 101ms : 99ms; });
-     }},
-};
+TEST_P(EachRule, FiresJustPastItsThresholdAndNotJustShortOfIt) {
+  EXPECT_EQ(outcome_of(known_.rule, diagnosis(false).findings), nullptr);
+  const Diagnosis past = diagnosis(true);
+  const Finding* found = outcome_of(known_.rule, past.findings);
+  ASSERT_NE(found, nullptr);
+  EXPECT_TRUE(found->worst.start.elapsed);
+  EXPECT_EQ(word_for(found->severity), word_for(known_.severity));
+  EXPECT_THAT(found->advice.text,
+              testing::AllOf(testing::HasSubstr(known_.advice), testing::Ne("")));
+  EXPECT_TRUE(std::ranges::any_of(found->evidence, [](const Measurement& one) {
+    return one.limit && one.limit->passed_by(one.value);
+  }));
+}
 
-TEST(Rules, FireJustPastTheirThresholdAndNotJustShortOfIt) {
-  for (const Case& known : kCases) {
-    for (const bool fires : {true, false}) {
-      SCOPED_TRACE(testing::Message() << known.rule << ", case " << &known - kCases);
-      Story story(known.collector);
-      known.tell(story, fires);
-      const std::vector<Finding> findings = story.end().findings;
-      const auto found = std::ranges::find(findings, known.rule, &Finding::rule);
-      EXPECT_EQ(found != findings.end(), fires);
-      if (found == findings.end()) continue;
-      EXPECT_TRUE(found->worst.start.elapsed);
-      EXPECT_EQ(word_for(found->severity), word_for(known.severity));
-      EXPECT_THAT(found->advice.text, testing::HasSubstr(known.advice));
-    }
+// So that docs/rule-list.md has each of them.
+TEST_P(EachRule, UsesOnlyTheLimitsThatItsRowsList) {
+  for (const bool fires : {true, false}) {
+    const Diagnosis all = diagnosis(fires);
+    const auto expect_listed = [&](const auto& outcome) {
+      for (const Measurement& one : outcome.evidence) {
+        if (!one.limit || one.limit->why == Trial::kOnceIsEnough) continue;
+        EXPECT_TRUE(std::ranges::any_of(rules_of(runtime_with(known_.collector)),
+                                        [&](const RuleSpec& row) {
+                                          return std::ranges::count(row.thresholds, one.limit->why,
+                                                                    &Threshold::why) > 0;
+                                        }))
+            << word_for(outcome.rule) << ": " << one.limit->why;
+      }
+    };
+    std::ranges::for_each(all.findings, expect_listed);
+    std::ranges::for_each(all.cleared, expect_listed);
+    for (const Cleared& rule : all.cleared)
+      EXPECT_FALSE(rule.evidence.empty()) << word_for(rule.rule);
   }
 }
+
+// Analyses::get() throws for one that only another rule's row had added.
+TEST_P(EachRule, ReadsOnlyTheAnalysesThatItsRowsList) {
+  Story story(known_.collector);
+  std::vector<RuleSpec> rows;
+  std::ranges::copy_if(story.rules, std::back_inserter(rows),
+                       [&](const RuleSpec& row) { return word_for(row.id) == known_.rule; });
+  story.rules = rows;
+  story.restart();
+  known_.tell(story, true);
+  EXPECT_EQ(story.end().findings.size(), 1);
+}
+
+std::string name_of_case(const testing::TestParamInfo<std::size_t>& test) {
+  const std::vector<RuleCase> cases = all_rule_cases();
+  const RuleCase& own = cases[test.param];
+  const auto earlier =
+      std::ranges::count_if(std::span(cases).first(test.param), [&](const RuleCase& other) {
+        return other.rule == own.rule && other.collector == own.collector;
+      });
+  std::string name = std::string(own.rule) + "_" + std::string(own.collector->name) + "_" +
+                     std::to_string(earlier + 1);
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+INSTANTIATE_TEST_SUITE_P(Cases, EachRule, testing::Range<std::size_t>(0, all_rule_cases().size()),
+                         name_of_case);
 
 // The severity of `rule`'s finding, or an empty word.
 std::string_view severity_of(std::string_view rule, Collector collector,
@@ -351,8 +102,8 @@ std::string_view severity_of(std::string_view rule, Collector collector,
   Story story(collector);
   tell(story);
   const std::vector<Finding> findings = story.end().findings;
-  const auto found = std::ranges::find(findings, rule, &Finding::rule);
-  return found == findings.end() ? "" : word_for(found->severity);
+  const Finding* found = outcome_of(rule, findings);
+  return found == nullptr ? "" : word_for(found->severity);
 }
 
 auto pausing(int times, Nanos each) {
@@ -364,7 +115,7 @@ TEST(Rules, GrowMoreSevereAtTheDocumentedSteps) {
   EXPECT_EQ(severity_of("long-pause", kG1, pausing(1, 1s)), "critical");
   // Of the worst minute.
   EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 99ms)), "note");
-  EXPECT_EQ(severity_of("gc-overhead", kServerGc, pausing(99, 99ms)), "warning");
+  EXPECT_EQ(severity_of("gc-overhead", kServerGc, pausing(99, 99ms)), "note");
   EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 101ms)), "warning");
   EXPECT_EQ(severity_of("gc-overhead", kG1, pausing(99, 301ms)), "critical");
   EXPECT_EQ(severity_of("slow-safepoint", kG1, [](Story& s) { s.safepoint(50ms, 1ms); }),
@@ -372,7 +123,7 @@ TEST(Rules, GrowMoreSevereAtTheDocumentedSteps) {
   EXPECT_EQ(severity_of("slow-safepoint", kG1, [](Story& s) { s.safepoint(1s, 1ms); }), "critical");
   EXPECT_EQ(severity_of("evacuation-failure", kG1,
                         [](Story& s) { s.young(1, failing(Failure::kEvacuation)); }),
-            "warning");
+            "note");
   EXPECT_EQ(severity_of("evacuation-failure", kG1,
                         [](Story& s) { s.young(1, failing(Failure::kPinned)); }),
             "note");
@@ -404,12 +155,54 @@ TEST(Rules, GiveNoJvmAdviceToDotnet) {
   }
 }
 
-// The rules of other runtimes are tried on logs, in runtimes_test.cc.
-TEST(Rules, OfHotSpotAndDotnetAllHaveACase) {
-  for (const RuntimeProfile* runtime : {&hotspot::kProfile, &dotnet::kProfile}) {
-    for (const Rule& rule : runtime->rules())
-      EXPECT_NE(std::ranges::find(kCases, rule.name, &Case::rule), std::end(kCases)) << rule.name;
+TEST(Rules, OfEveryRuntimeAllHaveACase) {
+  const std::vector<RuleCase> cases = all_rule_cases();
+  for (const RuntimeProfile* runtime : all_runtimes()) {
+    for (const RuleSpec& row : rules_of(*runtime)) {
+      EXPECT_TRUE(std::ranges::any_of(cases,
+                                      [&](const RuleCase& known) {
+                                        return known.rule == word_for(row.id) &&
+                                               &runtime_with(known.collector) == runtime;
+                                      }))
+          << runtime->name << ": " << word_for(row.id);
+    }
   }
+}
+
+TEST(Rules, NeverTakeADeathForACause) {
+  for (const RuntimeProfile* runtime : all_runtimes()) {
+    for (const RuleSpec& row : rules_of(*runtime))
+      EXPECT_EQ(std::ranges::count(row.causes, RuleId::kOutOfMemory, &Cause::rule), 0)
+          << runtime->name << ": " << word_for(row.id);
+  }
+}
+
+TEST(Rules, GradeOnePauseByItsShareOfTheRun) {
+  const auto in_a_run_of = [](Nanos length) {
+    return severity_of("long-pause", kG1, [&](Story& s) {
+      s.run.last.elapsed = length;
+      pausing(1, 1200ms)(s);
+    });
+  };
+  EXPECT_EQ(in_a_run_of(19min), "critical");
+  EXPECT_EQ(in_a_run_of(21min), "warning");
+}
+
+TEST(Rules, AreClearedOnlyByEnoughOfAWholeInput) {
+  const auto clears = [](int collections, bool has_loss) {
+    Story story(kG1);
+    story.now = *(story.run.first.elapsed = 50s);
+    story.young(collections);
+    if (has_loss) story.sink.on_loss({.kind = LossKind::kCollections, .count = 1});
+    return outcome_of("long-pause", story.end().cleared) != nullptr;
+  };
+  EXPECT_TRUE(clears(10, false));
+  EXPECT_FALSE(clears(9, false));
+  EXPECT_FALSE(clears(10, true));
+}
+
+TEST(Rules, CannotReadAnAnalysisThatWasNotAdded) {
+  EXPECT_THROW(Analyses().get<BlamedPauses>(), std::logic_error);
 }
 
 TEST(Rules, SayHowLongUntilTheHeapIsFull) {
@@ -425,7 +218,7 @@ TEST(Rules, AreUndecidedRatherThanSilentWhenTheInputLacksTheirData) {
   story.run.covers.safepoints = false;
   story.young(3);
   std::vector<std::string_view> undecided;
-  for (const Undecided& rule : story.end().undecided) undecided.push_back(rule.rule);
+  for (const Undecided& rule : story.end().undecided) undecided.push_back(word_for(rule.rule));
   EXPECT_THAT(undecided,
               testing::IsSupersetOf({"slow-safepoint", "cpu-starvation", "memory-leak"}));
 }

@@ -1,7 +1,8 @@
-#include "model/analysis/selection.h"
+#include "model/time/selection.h"
 
 #include <gmock/gmock.h>
 
+#include "cmd/options/typed_times.h"
 #include "model/runtimes/hotspot/profile.h"
 #include "tests/support/recorded.h"
 
@@ -24,7 +25,8 @@ Recorded select_from_run(const Selection& selection) {
         const std::unique_ptr<RunSink> sink = selected.open_run(run);
         for (GcId id = 0; id < 10; ++id) {
           sink->on_pause({.start = start.shifted(id * 10s), .duration = 2s, .gc_id = id});
-          if (id == 4) sink->on_marker({.start = start.shifted(42s), .duration = 6s});
+          if (id == 4)
+            sink->on_loss({.start = start.shifted(42s), .duration = 6s, .kind = LossKind::kGap});
         }
         sink->finish(run);
       },
@@ -32,7 +34,7 @@ Recorded select_from_run(const Selection& selection) {
 }
 
 Selection window(std::string_view since, std::string_view until) {
-  return {TimeBound::parse(since), TimeBound::parse(until)};
+  return {parse_time_bound(since), parse_time_bound(until)};
 }
 
 std::vector<GcId> ids_in(const Selection& selection) {
@@ -64,7 +66,7 @@ TEST(Selecting, ClipsTheRunAndTellsWhatStraddlesItsEdges) {
 }
 
 TEST(Selecting, KeepsThePartOfAGapThatIsInTheWindow) {
-  const Marker gap = select_from_run(window("+44s", "+60s")).runs.at(0).markers.at(0);
+  const Loss gap = select_from_run(window("+44s", "+60s")).runs.at(0).losses.at(0);
   EXPECT_EQ(gap.start.elapsed, 44s);
   EXPECT_EQ(gap.duration, 4s);
 }

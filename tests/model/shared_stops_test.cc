@@ -1,4 +1,4 @@
-#include "model/analysis/shared_stops.h"
+#include "model/analysis/pauses/shared_stops.h"
 
 #include <gmock/gmock.h>
 

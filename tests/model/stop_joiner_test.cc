@@ -1,11 +1,11 @@
-#include "model/analysis/stop_joiner.h"
+#include "model/analysis/core/stop_joiner.h"
 
 #include <gmock/gmock.h>
 
 #include <string>
 #include <vector>
 
-#include "model/analysis/analyses.h"
+#include "model/analysis/core/analyses.h"
 
 namespace gcconv::test {
 namespace {

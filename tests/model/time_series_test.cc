@@ -1,4 +1,4 @@
-#include "model/analysis/time_series.h"
+#include "model/analysis/core/time_series.h"
 
 #include <gtest/gtest.h>
 

@@ -36,9 +36,8 @@ Checked check_source(const Source& source, Strictness strictness, const Wants& w
 // Single files and rotated sets, as the program would group them.
 std::vector<Source> every_recording() {
   namespace fs = std::filesystem;
-  std::vector<InputFile> files{
-      {.path = Name::intern(testdata_path("saved/schema1-records.jsonl"))}};
-  for (const char* folder : kRecordingFolders) {
+  std::vector<InputFile> files;
+  for (const std::string& folder : recording_folders()) {
     for (const std::string& name : recordings_in(folder)) {
       const std::string path = testdata_path(name.substr(std::string_view("data/").size()));
       if (!fs::is_directory(path)) {

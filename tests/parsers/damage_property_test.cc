@@ -1,5 +1,5 @@
-// Lines of recordings are deleted, repeated and joined. The pauses stay right, or there is a
-// warning.
+// Lines of recordings are deleted, repeated and joined. The pauses stay right, or the run has a
+// loss that covers those that are gone.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -18,6 +18,8 @@ using Lines = std::vector<std::string>;
 
 struct Outcome {
   std::vector<Nanos> pauses;
+  std::vector<Loss> losses;
+  std::vector<Nanos> starts;  // of the pauses, if they have times
   bool warned = false;
 };
 
@@ -28,7 +30,11 @@ Outcome read_lines(const Lines& lines) {
       record([](BufferedInput& input, Reading& reading) { read_log(input, reading); }, text);
   Outcome outcome{.warned = !recorded.diagnostics.empty() || !recorded.error.empty()};
   for (const RecordedRun& run : recorded.runs) {
-    for (const Pause& pause : run.pauses) outcome.pauses.push_back(pause.duration);
+    for (const Pause& pause : run.pauses) {
+      outcome.pauses.push_back(pause.duration);
+      if (pause.start.elapsed) outcome.starts.push_back(*pause.start.elapsed);
+    }
+    outcome.losses.insert(outcome.losses.end(), run.losses.begin(), run.losses.end());
   }
   return outcome;
 }
@@ -67,10 +73,26 @@ class DamageProperty : public testing::TestWithParam<Recording> {
     return static_cast<std::ptrdiff_t>(1 + random_() % most);
   }
 
-  void expect_right_or_warned(const Lines& changed, std::ptrdiff_t at, std::ptrdiff_t count) const {
+  void expect_right_or_lost(const Lines& changed, std::ptrdiff_t at, std::ptrdiff_t count) const {
     const Outcome outcome = read_lines(changed);
-    EXPECT_TRUE(outcome.warned || outcome.pauses == whole_.pauses)
-        << count << " from line " << at + 1 << ": " << lines_[at];
+    SCOPED_TRACE(testing::Message() << count << " from line " << at + 1 << ": " << lines_[at]);
+    if (outcome.pauses == whole_.pauses) return;
+    EXPECT_TRUE(outcome.warned);
+    ASSERT_FALSE(outcome.losses.empty());
+    // The start of a pause is worked out from its end where the line that began it is gone.
+    constexpr Nanos kSlack = std::chrono::milliseconds(2);
+    for (std::size_t i = 0; i < whole_.starts.size(); ++i) {
+      if (std::ranges::count(outcome.pauses, whole_.pauses[i]) > 0) continue;
+      const Nanos start = whole_.starts[i];
+      EXPECT_TRUE(
+          std::ranges::any_of(outcome.losses,
+                              [&](const Loss& loss) {
+                                return !loss.start.elapsed ||
+                                       (*loss.start.elapsed - kSlack <= start + whole_.pauses[i] &&
+                                        start <= *loss.start.elapsed + loss.duration + kSlack);
+                              }))
+          << "no loss covers the pause at " << to_seconds(start);
+    }
   }
 
   Lines lines_;
@@ -91,7 +113,7 @@ TEST_P(DeletionProperty, DeletedLine) {
     Lines changed = lines_;
     const std::ptrdiff_t at = pick_line();
     changed.erase(changed.begin() + at);
-    expect_right_or_warned(changed, at, 1);
+    expect_right_or_lost(changed, at, 1);
   }
 }
 
@@ -109,7 +131,7 @@ TEST_P(DeletionProperty, DeletedStretch) {
     const std::ptrdiff_t at = first - changed.begin();
     const std::ptrdiff_t count = end - first;
     changed.erase(first, end);
-    expect_right_or_warned(changed, at, count);
+    expect_right_or_lost(changed, at, count);
   }
 }
 
@@ -119,8 +141,12 @@ TEST_P(DamageProperty, RepeatedLines) {
     const std::ptrdiff_t at = pick_line();
     const std::ptrdiff_t count =
         std::min(trial % 2 == 0 ? 1 : pick_count(60), std::ssize(lines_) - at);
+    // The end of a record, without its start, is not known for a repeat; see docs/inputs.md.
+    if (lines_[at].find("(concurrent mode failure)") == 1 || lines_[at].starts_with("- age") ||
+        lines_[at].starts_with(":"))
+      continue;
     changed.insert(changed.begin() + at, lines_.begin() + at, lines_.begin() + at + count);
-    expect_right_or_warned(changed, at, count);
+    expect_right_or_lost(changed, at, count);
   }
 }
 
@@ -130,7 +156,7 @@ TEST_P(DamageProperty, JoinedLines) {
     const std::ptrdiff_t at = pick_line();
     changed[at] += changed[at + 1];
     changed.erase(changed.begin() + at + 1);
-    expect_right_or_warned(changed, at, 2);
+    expect_right_or_lost(changed, at, 2);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "model/analysis/iterations.h"
+#include "model/analysis/core/iterations.h"
 #include "model/runtimes/dotnet/profile.h"
 #include "model/runtimes/hotspot/profile.h"
 
@@ -162,6 +162,13 @@ class ContractCheck::Sink final : public RunSink {
   void on_marker(const Marker& marker) override {
     check_span(marker.start, marker.duration);
     next_->on_marker(marker);
+  }
+
+  void on_loss(const Loss& loss) override {
+    // One that cannot be placed has no time.
+    if (loss.start.elapsed) check_span(loss.start, loss.duration);
+    require(loss.count.value_or(1) > 0, "a loss is of nothing");
+    next_->on_loss(loss);
   }
 
   void on_setting(const Setting& setting) override {

@@ -5,16 +5,20 @@
 #include <cstdlib>
 #include <memory>
 
+#include "cmd/options/typed_times.h"
 #include "emitters/html/report.h"
 #include "emitters/profile/profile_formats.h"
 #include "emitters/table/saved_records.h"
+#include "emitters/text/allocation_notes.h"
 #include "emitters/text/allocation_text.h"
+#include "emitters/text/doubt_text.h"
+#include "emitters/text/findings_text.h"
 #include "emitters/text/sizing_text.h"
+#include "emitters/text/stop_text.h"
 #include "emitters/text/summary_text.h"
 #include "emitters/trace/chrome_trace.h"
-#include "model/allocations/allocation_notes.h"
-#include "model/analysis/selection.h"
-#include "model/rules/verdict.h"
+#include "model/analysis/pauses/phase_costs.h"
+#include "model/time/selection.h"
 #include "parsers/formats.h"
 #include "parsers/sources/source_reader.h"
 #include "tests/support/contract.h"
@@ -27,6 +31,7 @@ class EverySink final : public UniformSink<EverySink> {
   EverySink(const Run& run, ChromeTrace& trace, Buffer& out)
       : out_(out), trace_(trace.open_run(run)), saved_(open_saved_run(run, out)) {
     add_report_analyses(analyses_, run);
+    analyses_.ensure<PhaseCosts>(run);
     analyses_.add<LongestStopFinder>(3, Delay{}, run);
   }
 
@@ -37,8 +42,12 @@ class EverySink final : public UniformSink<EverySink> {
   void finish(const Run& run) override {
     for (RunSink* sink : sinks()) sink->finish(run);
     write_summary_page(out_, analyses_, {});
-    out_ << verdict_on_spike(analyses_.modify<LongestStopFinder>().stops(),
-                             std::chrono::milliseconds(1));
+    write_diagnoses(
+        out_,
+        std::array{DiagnosedRun{run, diagnose(analyses_), doubts_text(summary_of(analyses_))}},
+        true, {});
+    LongestStops& stops = analyses_.modify<LongestStopFinder>().stops();
+    out_ << verdict_text(verdict_on_spike(stops, std::chrono::milliseconds(1)), stops);
     if (run.runtime->size_heap != nullptr)
       write_sizing(out_, run, run.runtime->size_heap(analyses_, {}), {});
     write_allocations(run);
@@ -80,7 +89,7 @@ struct Everywhere final : Destination {
     return std::make_unique<EverySink>(run, trace, out);
   }
   void on_saved_summary(std::span<const NamedValue> metrics) override {
-    write_summary_page(out, MetricRow(metrics), {});
+    write_summary_page(out, MetricRow(all_metrics(), metrics), {});
   }
 
   Buffer out{[this] { out.clear(); }};
@@ -106,8 +115,8 @@ PipelineResult run_pipeline(std::string_view bytes, std::string_view format_name
   const Format format = readable_format_named(format_name);
   Selection selection;
   if (bytes.size() % 5 == 0) {
-    selection.since = TimeBound::parse(bytes.size() % 2 == 0 ? "+1s" : "10:00");
-    selection.until = TimeBound::parse("+1h");
+    selection.since = parse_time_bound(bytes.size() % 2 == 0 ? "+1s" : "10:00");
+    selection.until = parse_time_bound("+1h");
   }
   Everywhere everywhere;
   Diagnostics diagnostics;

@@ -21,6 +21,7 @@ class RecordingSink final : public RunSink {
   void on_sample(const Sample& sample) override { into_.samples.push_back(sample); }
   void on_statistic(const Statistic& statistic) override { into_.statistics.push_back(statistic); }
   void on_marker(const Marker& marker) override { into_.markers.push_back(marker); }
+  void on_loss(const Loss& loss) override { into_.losses.push_back(loss); }
   void on_iteration(const Iteration& iteration) override { into_.iterations.push_back(iteration); }
   void finish(const Run& run) override {
     into_.run = run;

@@ -23,6 +23,7 @@ struct RecordedRun {
   std::vector<Sample> samples;
   std::vector<Statistic> statistics;
   std::vector<Marker> markers;
+  std::vector<Loss> losses;
   std::vector<Iteration> iterations;
 };
 

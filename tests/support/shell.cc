@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::array kWithoutRuns{"empty.log", "not-gc-access.log", "net10-no-gc.nettrace",
-                                  "record"};
+                                  "record", "profiler.jfr"};
 
 std::string content_of(const fs::path& path) {
   std::ostringstream text;
@@ -69,16 +69,30 @@ std::vector<std::string> recordings_in(std::string_view folder) {
   std::vector<std::string> paths;
   for (const fs::directory_entry& entry : fs::directory_iterator(testdata_path(folder))) {
     const std::string name = entry.path().filename();
-    const auto endings = {".log", ".gz", ".jfr", ".jfr.json", ".nettrace", ".etl", ".etl.xml"};
+    const auto endings = {".log", ".gz",      ".jfr",   ".jfr.json", ".nettrace",
+                          ".etl", ".etl.xml", ".jsonl", ".csv",      "events.json"};
     const bool is_data =
         entry.is_directory() ||
         std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
-    if (is_data && std::ranges::find(kWithoutRuns, name) == kWithoutRuns.end()) {
+    // In that folder, the logs of requests lie beside those of GC.
+    const bool is_requests = folder == "requests" && !name.ends_with(".log.gz");
+    if (is_data && !is_requests && std::ranges::find(kWithoutRuns, name) == kWithoutRuns.end()) {
       paths.push_back("data/" + std::string(folder) + "/" + name);
     }
   }
   std::ranges::sort(paths);
   return paths;
+}
+
+std::vector<std::string> recording_folders() {
+  std::vector<std::string> folders;
+  for (const fs::directory_entry& entry : fs::directory_iterator(testdata_path(""))) {
+    const std::string name = entry.path().filename();
+    // These hold the inputs that fuzzing found, and the programs that make recordings.
+    if (entry.is_directory() && name != "fuzz" && name != "record") folders.push_back(name);
+  }
+  std::ranges::sort(folders);
+  return folders;
 }
 
 }  // namespace gcconv::test

@@ -3,7 +3,6 @@
 
 #include <gmock/gmock.h>
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,7 +52,7 @@ pause() { echo "[$1.000s][info][gc] GC($1) Pause Young (Allocation Failure) 9M->
 
 // Every file or rotated set under testdata/ that holds a run, as a path under `data`.
 std::vector<std::string> recordings_in(std::string_view folder);
-inline constexpr std::array kRecordingFolders{"unified", "jdk8",      "jfr",     "dotnet",
-                                              "field",   "scenarios", "service", "fragments"};
+// Every folder of testdata/ that has any.
+std::vector<std::string> recording_folders();
 
 }  // namespace gcconv::test

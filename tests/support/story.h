@@ -1,10 +1,13 @@
 // A made-up run, told one record at a time to the analyses that the rules need.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
-#include "model/rules/rule.h"
+#include "model/analysis/metrics/common_metrics.h"
+#include "model/registry/registry.h"
+#include "model/rules/diagnose.h"
 #include "model/runtimes/dotnet/profile.h"
 #include "model/runtimes/hotspot/profile.h"
 
@@ -12,24 +15,36 @@ namespace gcconv::test {
 
 using namespace std::chrono_literals;
 
+inline const RuntimeProfile& runtime_with(Collector collector) {
+  return **std::ranges::find_if(all_runtimes(), [&](const RuntimeProfile* runtime) {
+    return std::ranges::count(runtime->collectors, collector) > 0;
+  });
+}
+
 // A run of 100 s with a heap of 1,000 MiB. Each record starts a second after the last.
 class Story {
  public:
   explicit Story(Collector collector) {
     run.collector = collector;
-    run.runtime = collector == dotnet::kServerGc ? &dotnet::kProfile : &hotspot::kProfile;
-    run.format = collector == dotnet::kServerGc ? dotnet::kNettrace : hotspot::kUnifiedLog;
+    run.runtime = &runtime_with(collector);
+    run.format =
+        run.runtime == &hotspot::kProfile ? hotspot::kUnifiedLog : run.runtime->formats.front();
+    run.elapsed_is_uptime = true;
     run.first.elapsed = 0s;
     run.last.elapsed = 100s;
     run.heap_max = 1000 * kMiB;
     run.covers = {true, true, true, true, true, true};
-    add_rule_analyses(sink, run);
+    rules = rules_of(*run.runtime);
+    restart();
   }
 
   // For a change to `run` that the analyses take when they are made.
   void restart() {
     sink = {};
-    add_rule_analyses(sink, run);
+    add_metric_analyses(sink, run);
+    for (const RuleSpec& row : rules) {
+      for (const AddAnalysis add : row.reads) add(sink, run);
+    }
   }
 
   Stamp next() { return {.elapsed = now += 1s}; }
@@ -79,6 +94,9 @@ class Story {
     sink.on_setting({.name = name, .value = on ? "true" : "false", .origin = origin});
   }
   void mark(MarkerKind kind) { sink.on_marker({.start = next(), .kind = kind}); }
+  void sample(SampleKind kind, double value) {
+    sink.on_sample({.start = {.elapsed = now}, .kind = kind, .value = value});
+  }
   struct Part {
     Name name;
     Nanos duration;
@@ -93,10 +111,11 @@ class Story {
 
   Diagnosis end() {
     sink.finish(run);
-    return diagnose(sink);
+    return diagnose(sink, rules);
   }
 
   Run run;
+  std::span<const RuleSpec> rules;
   Analyses sink;
   Nanos now{};
 };

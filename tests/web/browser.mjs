@@ -62,7 +62,7 @@ export const figures = (scope) => page.$$eval(`${scope} [data-metric]`, (spans) 
 // What `summary` prints for these metrics, for each run.
 export function summaryTexts(args, metrics) {
   const rows = gcconv('summary', ...args, '--format', 'markdown', '--columns', metrics.join()).trim().split('\n').slice(2);
-  return rows.map((row) => Object.fromEntries(row.split('|').slice(1, -1).map((cell, i) => [metrics[i], cell.trim()])));
+  return rows.map((row) => Object.fromEntries(row.split('|').slice(1, -1).map((cell, i) => [metrics[i], cell.trim().replace(/^(at least|at most|about) /, '')])));
 }
 
 // The stops on the chart of stops, with whether each lies within the axes and was painted there.

@@ -6,7 +6,7 @@ import test from 'node:test';
 import { drawnStops, figures, goTo, hash, settled, summaryTexts, withReport } from './browser.mjs';
 import { gcconv, testdata } from './program.mjs';
 
-// SHARD is "1/2" for the first half, so that two can run at once.
+// SHARD is "1/2" for every second recording from the first, so that a sample or two halves can be run.
 const [shard, shards] = (process.env.SHARD ?? '1/1').split('/').map(Number);
 const notRecordings = /^(fuzz\/|saved\/.*summary|requests\/(?!.*\.log))|record\/|\.(md|tsv|jfc)$|(faults|expected)\.json$|print-events|empty\.log|not-gc|profiler\.jfr/;
 const recordings = fs.readdirSync(testdata, { recursive: true })
@@ -33,6 +33,9 @@ async function assertFigures(args, { source, run }, when) {
   const shown = Object.fromEntries(await figures('.tiles'));
   const sources = JSON.parse(gcconv('summary', ...args, '--format', 'json', '--columns', 'source,run')).runs;
   const row = sources.findIndex((other) => other.source === source && other.run === run);
+  const known = JSON.parse(gcconv('summary', ...args, '--format', 'json', '--columns', 'pauses,pause_max_ms,cycles')).runs[row];
+  if (when === 'on load') assert.deepEqual(Object.keys(known).filter((name) => known[name] !== null && !(name in shown)), [], 'figures not shown');
+  else if (known.pauses > 0) assert.ok('pauses' in shown, when);
   assert.deepEqual({ run: String(run), ...shown }, summaryTexts(args, ['run', ...Object.keys(shown)])[row], when);
 }
 

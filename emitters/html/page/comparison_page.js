@@ -3,7 +3,7 @@ import { chartCard } from "./chart.js";
 import { badge, card, element, note, pair, paragraph, withAttributes } from "./dom.js";
 import { runTable } from "./run_table.js";
 import { table, wrappable } from "./tables.js";
-import { countText, metricText, millisText, sizeText } from "./units.js";
+import { boundText, countText, metricText, millisText, sizeText } from "./units.js";
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -48,11 +48,13 @@ function verdict(changes, { base, warnings }) {
     .filter((change) => change.trend === trend)
     .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
     .map(({ title, percent }) => `${title}${percent === null ? "" : ` ${changeText(percent)}`}`);
+  const untold = changes.filter((change) => change.trend === "unknown" && change.base && change.new).map(({ title }) => title);
   const lines = ["worse", "better"].filter((trend) => listed(trend).length > 0).map((trend) =>
     element("div", "finding", badge(TONES[trend], trend), paragraph(listed(trend).join(", "), "message")));
   return element("section", "card findings",
     element("h2", "unseen", "Verdict"),
     ...(lines.length > 0 ? lines : [paragraph("Nothing is clearly better or worse.", "message")]),
+    note(untold.length > 0 ? `The inputs show too little to compare: ${untold.join(", ")}.` : ""),
     note(base.runs > 1 ? "A change within the base's own spread is inconclusive." : "One base run has no spread, so noise cannot be told from change."),
     ...warnings.map((warning) => element("div", "finding", badge("warning"), paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`))));
 }
@@ -60,7 +62,7 @@ function verdict(changes, { base, warnings }) {
 /** @param {TitledChange[]} changes */
 function changesTable(changes) {
   const median = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
-    withAttributes(element("span", "", metricText(metric, spread?.[1])), { "data-metric": metric });
+    element("span", "", boundText(spread?.[3]), withAttributes(element("span", "", metricText(metric, spread?.[1])), { "data-metric": metric }));
   const range = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
     element("span", "quiet", spread && spread[0] < spread[2] ? `${metricText(metric, spread[0])} to ${metricText(metric, spread[2])}` : "");
   const hasSpread = changes.some((change) => [change.base, change.new].some((spread) => spread && spread[0] < spread[2]));

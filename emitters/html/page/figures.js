@@ -99,11 +99,51 @@ export function hasAllCycles(run) {
 }
 
 /**
+ * The times that are missing from the log, and do not count as running time.
+ * @param {Run} run
+ */
+export function gapsOf(run) {
+  return run.records.losses.flatMap(([start, duration, kind]) => (kind === "gap" && start !== null ? { start, duration } : []));
+}
+
+/**
+ * The kinds of the losses that may fall in the time in view.
+ * @param {View} view
+ */
+export function lossesInView({ run, zoom }) {
+  return run.records.losses
+    .filter(([start, duration]) => !zoom || start === null || (start < zoom.to && start + duration >= zoom.from))
+    .map(([, , kind]) => kind);
+}
+
+/**
+ * @param {View} view
+ * @returns {Bounds}
+ */
+export function boundsInView(view) {
+  const { run, zoom } = view;
+  if (!zoom || !run.clock) return run.bounds;
+  const losses = lossesInView(view);
+  const lacksRecords = run.logsOnly !== "" || losses.some((kind) => kind !== "gap");
+  if (!lacksRecords && losses.length === 0) return { allocated_bytes: "estimate", allocation_rate_bytes_per_s: "estimate" };
+  const totals = ["pauses", "pause_total_ms", "pause_max_ms", "cycles", "cycles_full", "allocation_stalls",
+    "allocation_stall_total_ms", "allocated_bytes", "heap_after_max_bytes"];
+  return {
+    ...Object.fromEntries(totals.map((name) => [name, "at_least"])),
+    pause_p50_ms: "estimate",
+    pause_p99_ms: "estimate",
+    throughput_pct: lacksRecords ? "at_most" : "estimate",
+    stopped_pct: lacksRecords ? "at_least" : "estimate",
+    allocation_rate_bytes_per_s: lacksRecords ? "at_least" : "estimate",
+  };
+}
+
+/**
  * Whether all of the time in view is missing from the log.
  * @param {View} view
  */
 export function isMissing({ run, zoom }) {
-  return zoom !== null && run.records.gaps.some(([start, duration]) => start < zoom.from && zoom.to <= start + duration);
+  return zoom !== null && gapsOf(run).some(({ start, duration }) => start < zoom.from && zoom.to <= start + duration);
 }
 
 /**
@@ -114,9 +154,9 @@ export function metricsInView(view) {
   const { run, records, zoom } = view;
   if (!zoom || !run.clock) return run.metrics;
   if (isMissing(view)) return {};
-  const { thinned, gaps, pausedAtStart, inSafepointAtStart, allocatedAtEnd } = run.records;
+  const { thinned, pausedAtStart, inSafepointAtStart, allocatedAtEnd } = run.records;
   const inRun = { from: Math.max(zoom.from, run.clock.from), to: Math.min(zoom.to, run.clock.to) };
-  const duration = inRun.to - inRun.from - timeWithin(gaps.map(([start, length]) => ({ start, duration: length })), inRun);
+  const duration = inRun.to - inRun.from - timeWithin(gapsOf(run), inRun);
   const { from: runStart } = run.clock;
   const leftOf = (/** @type {number} */ overhang) => timeWithin([{ start: runStart, duration: overhang }], inRun);
   /** @type {Metrics} */

@@ -33,6 +33,7 @@ function causeWithEffects(run, cause, leads) {
       detail ? paragraph(detail) : null,
       ...advice,
       placeOf(run, cause),
+      element("details", "", element("summary", "", "Evidence"), ...cause.evidence.map((line) => element("p", "note", line))),
       effects.length > 0 ? element("p", "explains", "It explains:") : null,
       effects.length > 0 ? element("ul", "", ...effects.map((effect) => element("li", "", paragraph(effect.message), placeOf(run, effect)))) : null));
 }
@@ -41,7 +42,7 @@ function causeWithEffects(run, cause, leads) {
 export function findings(run) {
   const causes = run.findings.filter(({ causedBy }) => !causedBy);
   const open = run.undecided.length;
-  const none = `No fault found in what this input shows.${open > 0 ? ` It cannot decide ${open} of the checks, which are listed at the end.` : ""}`;
+  const none = `${run.noFindings}${open > 0 ? ` It cannot decide ${open} of the checks, which are listed at the end.` : ""}`;
   return element("section", "card findings",
     element("h2", "unseen", "Findings"),
     ...(causes.length > 0 ? causes.map((cause, i) => causeWithEffects(run, cause, i === 0)) : [paragraph(none, "message")]));

@@ -2,7 +2,7 @@
 import { addressText } from "./address.js";
 import { badge, button, element, fill, link, note, withAttributes } from "./dom.js";
 import { table, wrappable } from "./tables.js";
-import { countText, metricText } from "./units.js";
+import { boundText, countText, metricText } from "./units.js";
 import { unpackJson } from "./unpack.js";
 
 /** The metrics of a RunRow. */
@@ -50,14 +50,15 @@ export async function runTable(report) {
   const folder = commonFolder(rows.map(([name]) => name));
   // In a tie, runs with a page come first, and then by name.
   const runs = rows
-    .map(([name, side, severity, rule, ...metrics], index) => ({ index, name: name.slice(folder.length), side, severity, rule, metrics }))
+    .map(([name, side, severity, rule, bounds, ...metrics], index) => ({ index, name: name.slice(folder.length), side, severity, rule, bounds, metrics }))
     .map((run) => ({ ...run, keys: [`${run.side} ${run.name}`, SEVERITIES.indexOf(run.severity), ...run.metrics] }))
     .sort((a, b) => Number(withPage.has(b.index)) - Number(withPage.has(a.index)) || compareNames(`${a.side} ${a.name}`, `${b.side} ${b.name}`));
 
-  const cellsOf = (/** @type {typeof runs[number]} */ { index, name, side, severity, rule, metrics }) => [
+  const cellsOf = (/** @type {typeof runs[number]} */ { index, name, side, severity, rule, bounds, metrics }) => [
     element("span", "", side && badge("quiet", side), side && " ", withPage.has(index) ? link(addressText({ run: index }), wrappable(name)) : wrappable(name)),
     severity && rule ? badge(severity, rule) : "",
-    ...METRICS.map(([metric], i) => withAttributes(element("span", "", metricText(metric, metrics[i])), { "data-metric": metric })),
+    ...METRICS.map(([metric], i) => element("span", "", boundText(bounds[metric]),
+      withAttributes(element("span", "", metricText(metric, metrics[i])), { "data-metric": metric }))),
   ];
   const headings = ["Run", "Leading finding", ...METRICS.map(([, title]) => title)].map((title, column) => button("", () => {
     chosen.descending = chosen.column === column ? !chosen.descending : column > 0;

@@ -1,9 +1,9 @@
 // The headline figures of the time in view.
 import { commandFor } from "./commands.js";
 import { element, fill, note, withAttributes } from "./dom.js";
-import { hasAllCycles, isMissing, metricsInView } from "./figures.js";
+import { boundsInView, hasAllCycles, isMissing, lossesInView, metricsInView } from "./figures.js";
 import { stopsInView } from "./records.js";
-import { metricText, percentText, spanText } from "./units.js";
+import { boundText, metricText, percentText, spanText } from "./units.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -14,8 +14,12 @@ import { metricText, percentText, spanText } from "./units.js";
 function tileContents(view) {
   const { run } = view;
   const metrics = metricsInView(view);
-  const figure = (/** @type {string} */ name) =>
-    typeof metrics[name] === "number" ? withAttributes(element("span", "", metricText(name, metrics[name])), { "data-metric": name }) : null;
+  const bounds = boundsInView(view);
+  const bounded = (/** @type {string | undefined} */ bound, /** @type {Child} */ amount) =>
+    element("span", "", bound ? element("span", "bound", boundText(bound)) : null, amount);
+  const figure = (/** @type {string} */ name) => (typeof metrics[name] === "number"
+    ? bounded(bounds[name], withAttributes(element("span", "", metricText(name, metrics[name])), { "data-metric": name }))
+    : null);
   /** Words around a figure, if that is known. @type {(before: string, name: string, after?: string) => Child} */
   const phrase = (before, name, after = "") => figure(name) && element("p", "", before, figure(name), after);
 
@@ -24,19 +28,19 @@ function tileContents(view) {
   const hasLongerStop = longestStop > 1.2e6 * (longestPause ?? 0);
   const pausedOnly = typeof stopped !== "number" && typeof throughput === "number";
   // Unlike the totals of pauses, this has only the part of each stop that is in view.
-  const stoppedTime = typeof stopped === "number" && seconds ? element("p", "", spanText((stopped / 100) * seconds * 1e9)) : null;
+  const stoppedTime = typeof stopped === "number" && seconds ? element("p", "", boundText(bounds.stopped_pct), spanText((stopped / 100) * seconds * 1e9)) : null;
   return [
     ["GC's share of CPU", figure("go_gc_cpu_pct")],
     ["Stopped, in all", figure("stopped_pct"), stoppedTime, phrase("throughput ", "throughput_pct")],
-    ["Paused for GC", pausedOnly ? percentText(100 - throughput) : null, phrase("throughput ", "throughput_pct"), element("p", "", "other stops unknown")],
-    ["Longest stop", hasLongerStop ? spanText(longestStop) : null, phrase("longest pause ", "pause_max_ms")],
+    ["Paused for GC", pausedOnly ? bounded(bounds.throughput_pct?.replace("at_most", "at_least"), percentText(100 - throughput)) : null, phrase("throughput ", "throughput_pct"), element("p", "", "other stops unknown")],
+    ["Longest stop", hasLongerStop ? bounded(bounds.pause_max_ms, spanText(longestStop)) : null, phrase("longest pause ", "pause_max_ms")],
     ["Longest pause", hasLongerStop ? null : figure("pause_max_ms"), phrase("p99 ", "pause_p99_ms"), phrase("median ", "pause_p50_ms")],
     ["Pauses", figure("pauses"), phrase("", "pause_total_ms", " in all"), hasLongerStop ? phrase("p99 ", "pause_p99_ms") : null],
     ["Allocation stalls", run.covers.stalls ? figure("allocation_stalls") : null, phrase("", "allocation_stall_total_ms", " in all")],
     ["Collections", figure("cycles"), phrase("", "cycles_full", ` ${run.fullWord}`)],
     ["Allocation", figure("allocation_rate_bytes_per_s"), phrase("", "allocated_bytes", " in all")],
     ["Most heap after GC", figure("heap_after_max_bytes"), phrase("limit ", "heap_max_bytes")],
-    [metrics.live_is_upper_bound ? "Live set, at most" : "Live set", figure("live_bytes"),
+    ["Live set", figure("live_bytes"),
       metrics.live_growth_bytes_per_s === 0 ? element("p", "", "level") : phrase("trend ", "live_growth_bytes_per_s")],
   ];
 }
@@ -62,7 +66,8 @@ function notesOn(view) {
   const { run, zoom } = view;
   if (isMissing(view)) return [element("p", "card lead", "This time is missing from the log, so nothing is known of it.")];
   const thinning = thinningText(run);
-  const partial = run.logsOnly ? note(`The runtime logs only ${run.logsOnly}, so counts and totals are lower bounds.`) : null;
+  const lacks = run.logsOnly ? `The runtime logs only ${run.logsOnly}` : lossesInView(view).length > 0 && `In this run ${run.losses}`;
+  const partial = lacks ? note(`${lacks}, so counts and totals are lower bounds.`) : null;
   if (!zoom) return [partial, note(thinning && `${thinning} The figures are those of all. Zoom in to get the command for a page with every record of that time.`)];
   const command = (/** @type {string} */ words, /** @type {HTMLElement} */ code) => element("p", "note", words, code);
   const hasAll = !thinning && (hasAllCycles(run) || run.metrics.cycles === null);

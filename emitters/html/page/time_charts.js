@@ -30,7 +30,7 @@ const PLACE_STEP = 1e9;
 export function overTime({ run, at }, zoom, count = 0) {
   if (!zoom) return { x: { range: [0, (count + 1) * PLACE_STEP], text: (x) => (x % PLACE_STEP === 0 && x > 0 ? String(x / PLACE_STEP) : "") } };
   const { from, to } = zoom.shown();
-  const gaps = run.records.gaps.map(([start, duration]) => ({ from: start, to: start + duration, colour: "gap" }));
+  const gaps = run.records.losses.flatMap(([start, duration]) => (start === null ? [] : { from: start, to: start + duration, colour: "gap" }));
   return { x: { range: [from, to], text: String, clock: zoom.clock }, bands: at === null ? gaps : [...gaps, { from: at, to: at, colour: "pointer" }] };
 }
 
@@ -100,7 +100,7 @@ export function stopsChart(viewNow, zoom) {
       zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
       stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
       logarithmic && "The scale is logarithmic.",
-      run.records.gaps.length > 0 && "Grey marks a time that is missing from the log.",
+      run.records.losses.some(([start]) => start !== null) && "Grey marks a time of which records are missing.",
       untimed > 0 && `The list below also has ${countText(untimed, "stop")} without a time.`,
     ];
     return {

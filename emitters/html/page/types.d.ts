@@ -15,11 +15,13 @@ interface GcReport {
   comparison?: Comparison;
 }
 
-type RunRow = [name: string, side: string, severity: string | null, rule: string | null, ...metrics: (number | string | null)[]];
+type RunRow = [name: string, side: string, severity: string | null, rule: string | null, bounds: Bounds, ...metrics: (number | string | null)[]];
 type Fact = [label: string, text: string];
 /** Lengths are in milliseconds. */
 type TallyRow = [name: string, count: number, spans: number, total: number | null, longest: number | null];
 type Metrics = Record<string, number | null | undefined>;
+/** "at_least", "at_most" or "estimate", for each metric that is not exact. */
+type Bounds = Record<string, string | undefined>;
 
 interface Run {
   index: number;
@@ -38,6 +40,10 @@ interface Run {
   findings: Finding[];
   undecided: Fact[];
   metrics: Metrics;
+  bounds: Bounds;
+  /** What is missing from the input, if anything. */
+  losses: string;
+  noFindings: string;
   facts: Fact[];
   runtimeFacts: Fact[];
   missing: Fact[];
@@ -70,12 +76,13 @@ interface Clock extends Span {
 }
 
 interface Finding {
+  evidence: string[];
   severity: string;
   rule: string;
   message: string;
   advice: string;
   flags: string[];
-  causedBy: string;
+  causedBy: string | null;
   start: number | null;
   duration: number;
   position: string;
@@ -125,7 +132,7 @@ interface SharedStop {
   runs: number[];
 }
 
-type Spread = [least: number, median: number, most: number];
+type Spread = [least: number, median: number, most: number, bound: string];
 
 interface ComparedSide {
   runs: number;
@@ -155,7 +162,7 @@ interface PackedRecords {
   timeUnit: number;
   thinned: Partial<Record<StopList, [kept: number, all: number, longestDropped: number]>>;
   cyclesInOutline: boolean;
-  gaps: [start: number, duration: number][];
+  losses: [start: number | null, duration: number, kind: string][];
   pausedAtStart: number;
   inSafepointAtStart: number;
   allocatedAtEnd: number | null;

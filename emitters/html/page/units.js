@@ -77,6 +77,14 @@ export function metricText(name, value) {
 }
 
 /**
+ * The words that go before a figure that is not exact.
+ * @param {string | undefined} bound
+ */
+export function boundText(bound) {
+  return { at_least: "at least ", at_most: "at most ", estimate: "about " }[bound ?? ""] ?? "";
+}
+
+/**
  * "1 pause", "1,200 pauses"
  * @param {number} count
  * @param {string} noun

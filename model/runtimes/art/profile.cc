@@ -1,7 +1,7 @@
 #include "model/runtimes/art/profile.h"
 
-#include "model/analysis/facts.h"
-#include "model/runtimes/art/rules.h"
+#include "model/analysis/metrics/facts.h"
+#include "model/rules/rule.h"
 
 namespace gcconv::art {
 namespace {
@@ -18,11 +18,11 @@ std::string_view option_for(Lack lack, const Run& /*run*/) {
 void add_leading_facts(FactList& list) {
   list.add("Only a sample",
            {"Android logs only slow or explicit collections, so counts and totals are "
-            "lower bounds, percentiles are too high, and throughput is unknown"});
+            "lower bounds, and percentiles and throughput are unknown"});
 }
 
 void add_facts(FactList& list, const Analyses& /*analyses*/) {
-  list.add("Freed", {"at least {art_freed_bytes}", "and {art_large_freed_bytes} of large objects"});
+  list.add("Freed", {"{art_freed_bytes}", "and {art_large_freed_bytes} of large objects"});
   list.add("Free afterwards", {"as little as {art_free_min_pct} of the heap"});
 }
 
@@ -43,7 +43,7 @@ constinit const RuntimeProfile kProfile{
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "Android"); },
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,
 };

@@ -1,13 +1,16 @@
 // The Android runtime. Readers of logcat include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::art {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kLogcat{.name = "art-logcat",
                                     .logs_only = "the collections that were slow or explicit"};

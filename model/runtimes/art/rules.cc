@@ -1,17 +1,24 @@
-#include "model/runtimes/art/rules.h"
-
+// The rules that judge an Android app.
 #include <fmt/format.h>
 
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
-#include "model/rules/requested_cycles.h"
+#include "model/rules/pause_rules.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/art/profile.h"
 
 namespace gcconv::art {
 namespace {
 
-using enum Severity;
+constexpr Threshold kLateRise{"rise_of_run_pct", Past::kUnder, 50,
+                              "Not decided for a shorter rise: only slow collections are logged, "
+                              "so a few in a row can seem to rise"};
+constexpr Threshold kMissedFrame{"wait_max_ms", Past::kFrom, to_millis(kFrame),
+                                 "A warning: that is a frame at 60 Hz"};
+constexpr Threshold kSeveralNative{"native_collections", Past::kFrom, 3,
+                                   "Native memory set off this many"};
+constexpr Threshold kMostlyNative{"native_collections_pct", Past::kOver, 50,
+                                  "And this much of those that were logged"};
 
 struct Evidence final : RunSink {
   void on_cycle(const Cycle& cycle) override {
@@ -25,72 +32,75 @@ struct Evidence final : RunSink {
   Occurrences<Event> waits;
 };
 
-Judgement out_of_memory(const Analyses& a) {
-  return advised(
-      judge_out_of_memory(a),
-      {"The heap reached its growth limit. Take a heap dump in Android Studio's Memory Profiler."},
-      {"memory-leak"});
+RuleSpec leak_in_a_sample() {
+  RuleSpec rule = tailored(
+      memory_leak_rule(),
+      {.thresholds = {kLateRise},
+       .advise =
+           saying("Take two heap dumps some minutes apart in Android Studio's Memory Profiler, and "
+                  "look for activities, fragments and bitmaps that should be gone.")});
+  rule.measure = [common = rule.measure](Trial& t) -> Judgement {
+    const std::optional<LiveTrend>& live = t.get<LiveSet>().trend();
+    if (live && live->is_rising() &&
+        t.passes(kLateRise, percent_of(live->last.time - live->first.time, *t.summary.duration)))
+      return Undecided{Lack::kLongRise};
+    return common(t);
+  };
+  return rule;
 }
 
-// Only slow collections are logged, so a few in a row can seem to rise.
-Judgement memory_leak(const Analyses& a) {
-  const std::optional<LiveTrend>& live = a.get<LiveSet>().trend();
-  if (live && live->is_rising() &&
-      2 * (live->last.time - live->first.time) < summary_of(a).duration)
-    return Undecided{"the heap rose only near the end of what was logged; a longer run would tell"};
-  return advised(judge_memory_leak(a),
-                 {"Take a heap dump in Android Studio's Memory Profiler, and look for activities, "
-                  "fragments and bitmaps that should be gone."});
+Judgement measure_waits(Trial& t) {
+  const Occurrences<Event>& waits = t.get<Evidence>().waits;
+  if (!t.saw("waits", waits.count)) return Cleared{};
+  return finding_on(waits,
+                    t.passes(kMissedFrame, waits.longest) ? Severity::kWarning : Severity::kNote,
+                    fmt::format("The heap was full, and a thread that allocated had to wait for a "
+                                "collection at least {}, for up to {}.",
+                                count_text(waits.count, "time"), span_text(waits.longest)));
 }
 
-Judgement allocation_stall(const Analyses& a) {
-  const Occurrences<Event>& waits = a.get<Evidence>().waits;
-  if (waits.count == 0) return {};
-  return Finding{waits.longest >= kFrame ? kWarning : kNote,
-                 fmt::format("The heap was full, and a thread that allocated had to wait for a "
-                             "collection at least {}, for up to {}.",
-                             count_text(waits.count, "time"), span_text(waits.longest)),
-                 {"Allocate less, above all while drawing or scrolling."},
-                 waits.worst,
-                 waits.count,
-                 {"out-of-memory", "memory-leak"}};
-}
-
-Judgement explicit_gc(const Analyses& a) {
-  return advised(
-      judge_explicit_gc(a, "System.gc() or the like", 3),
-      {"Trust the collector: explicit collections block the caller, waste CPU and can drop "
-       "frames. The system and profilers ask for some too."});
-}
-
-Judgement native_allocation(const Analyses& a) {
-  const Occurrences<Cycle>& native = a.get<Evidence>().for_native_memory;
-  const Count cycles = summary_of(a).cycles;
-  if (native.count < 3 || 2 * native.count <= cycles) return {};
-  return finding_on(native, kWarning,
+Judgement measure_native_allocation(Trial& t) {
+  const Occurrences<Cycle>& native = t.get<Evidence>().for_native_memory;
+  if (!t.passes(kSeveralNative, native.count) ||
+      !t.passes(kMostlyNative, percent_of(native.count, t.summary.cycles)))
+    return Cleared{};
+  return finding_on(native, Severity::kWarning,
                     fmt::format("Native memory set off {} of {}.", native.count,
-                                count_text(cycles, "logged collection")),
-                    {"Reuse what holds native memory, such as bitmaps, or release it sooner."});
-}
-
-Judgement long_pause(const Analyses& a) {
-  return advised(
-      judge_long_pause(a),
-      {"That is longer than a frame. These pauses are mostly the wait for threads to stop, so "
-       "look for a busy device, or a thread in a long call."});
+                                count_text(t.summary.cycles, "logged collection")));
 }
 
 }  // namespace
 
-std::vector<Rule> list_rules() {
-  return {{"out-of-memory", out_of_memory},         {"memory-leak", memory_leak},
-          {"allocation-stall", allocation_stall},   {"explicit-gc", explicit_gc},
-          {"native-allocation", native_allocation}, {"long-pause", long_pause}};
-}
-
-void add_evidence(Analyses& analyses, const Run& /*run*/) {
-  analyses.add<Evidence>();
-  analyses.add<RequestedCycles>();
+std::span<const RuleSpec> list_rules() {
+  static const std::vector<RuleSpec> kRules{
+      tailored(out_of_memory_rule(),
+               {.advise = saying("The heap reached its growth limit. Take a heap dump in Android "
+                                 "Studio's Memory Profiler."),
+                .causes = {leak_as_cause()}}),
+      leak_in_a_sample(),
+      {.id = RuleId::kAllocationStall,
+       .finds = "A thread waited for a collection, or ran one to allocate",
+       .reads = analyses<Evidence>(),
+       .thresholds = {kMissedFrame},
+       .measure = measure_waits,
+       .advise = saying("Allocate less, above all while drawing or scrolling."),
+       .causes = {leak_as_cause()}},
+      tailored(
+          explicit_gc_rule("System.gc() or the like"),
+          {.advise = saying("Trust the collector: explicit collections block the caller, waste CPU "
+                            "and can drop frames. The system and profilers ask for some too.")}),
+      {.id = RuleId::kNativeAllocation,
+       .finds = "Native memory drives the collector. A warning",
+       .reads = analyses<Evidence>(),
+       .thresholds = {kSeveralNative, kMostlyNative},
+       .measure = measure_native_allocation,
+       .advise = saying("Reuse what holds native memory, such as bitmaps, or release it sooner.")},
+      tailored(long_pause_rule(kProfile),
+               {.advise = saying(
+                    "That is longer than a frame. These pauses are mostly the wait for threads to "
+                    "stop, so look for a busy device, or a thread in a long call.")}),
+  };
+  return kRules;
 }
 
 }  // namespace gcconv::art

@@ -4,9 +4,9 @@
 #include <array>
 #include <vector>
 
-#include "model/analysis/by_name.h"
-#include "model/analysis/metric.h"
-#include "model/analysis/pause_log.h"
+#include "model/analysis/core/by_name.h"
+#include "model/analysis/core/pause_log.h"
+#include "model/analysis/metrics/metric.h"
 
 namespace gcconv::dotnet {
 

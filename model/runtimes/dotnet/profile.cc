@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "model/analysis/facts.h"
-#include "model/analysis/summary.h"
+#include "model/analysis/core/summary.h"
+#include "model/analysis/metrics/facts.h"
+#include "model/rules/rule.h"
 #include "model/runtimes/dotnet/metrics.h"
-#include "model/runtimes/dotnet/rules.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -25,6 +25,7 @@ constexpr std::string_view kPlatformPackages[] = {
     "Interop+",         "dynamicClass."};
 
 std::string_view events_for(Lack lack, const Run& /*run*/) {
+  if (lack == Lack::kStalls) return "the provider Microsoft-Windows-DotNETRuntimePrivate:1:4";
   if (lack == Lack::kCpuTimes) return "the kernel's CPU samples, in an ETW trace";
   // Only PerfView's XML has no dates.
   return lack == Lack::kDates ? "the .etl or .nettrace format"
@@ -117,7 +118,7 @@ constinit const RuntimeProfile kProfile{
     .metrics = list_metrics,
     .add_metric_analyses = [](Analyses& analyses) { analyses.add<GenerationCounts>(); },
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .allocations = {kPlatformPackages, how_to_get_allocations},
     .add_facts = add_facts,
     .add_missing_facts = add_missing_facts,

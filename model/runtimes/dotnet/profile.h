@@ -1,13 +1,16 @@
 // The .NET runtime. Readers of its traces include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::dotnet {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kNettrace{"nettrace"};
 inline constexpr FormatInfo kEtl{"etl"};

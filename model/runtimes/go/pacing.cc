@@ -4,29 +4,35 @@
 #include <cmath>
 #include <utility>
 
-#include "model/analysis/sample_folds.h"
+#include "model/analysis/core/sample_folds.h"
+#include "model/analysis/core/summary.h"
 #include "model/runtimes/go/profile.h"
 
 namespace gcconv::go {
 namespace {
 
 constexpr double kLeastGoal = 4 * kMiB;  // at GOGC=100
-constexpr double kCutOff = kMiB / 2.0;   // sizes are cut to whole MiB, so by this on average
+constexpr double kRoomyTimesLive = 1.5;
+constexpr Count kStepOfGogc = 5;
+constexpr Count kFewestPaced = 3;
+constexpr double kMostAssistMillis = 1e11;
+constexpr double kCutOff = kMiB / 2.0;  // sizes are cut to whole MiB, so by this on average
 
 }  // namespace
 
 void Pacing::on_sample(const Sample& sample) {
   if (sample.kind == kHeapGoal) goal_ = std::clamp(sample.value, 0.0, double{kMaxBytes});
   if (sample.kind == kAssistCpu)
-    assists_ = Nanos(std::llround(std::clamp(sample.value, 0.0, 1e11) * 1e6));
+    assists_ = std::chrono::round<Nanos>(std::chrono::duration<double, std::milli>(
+        std::clamp(sample.value, 0.0, kMostAssistMillis)));
 }
 
 void Pacing::add_to_minute(const Cycle& cycle) {
   constexpr Nanos kMinute = std::chrono::minutes(1);
-  constexpr std::size_t kMostCycles = 1'000'000;  // so that the sum cannot overflow
+  constexpr std::size_t kMostCycles = 1'000'000;     // so that the sum cannot overflow
+  constexpr Nanos kMostCpu = std::chrono::hours(1);  // likewise
   const Nanos now = *cycle.start.elapsed;
-  const Nanos cpu =
-      std::clamp<Nanos>(cycle.sampled_cpu.value_or(Nanos{}), {}, std::chrono::hours(1));
+  const Nanos cpu = std::clamp<Nanos>(cycle.sampled_cpu.value_or(Nanos{}), {}, kMostCpu);
   minute_.emplace_back(now, cpu);
   minute_cpu_ += cpu;
   for (; minute_.front().first + kMinute <= now || minute_.size() > kMostCycles;
@@ -50,11 +56,11 @@ void Pacing::on_cycle(const Cycle& cycle) {
     return;
   }
   const double goal = goal_ + kCutOff;
-  if (*from >= 2 * kLeastGoal && goal < 1.2 * *from) {
+  if (*from >= 2 * kLeastGoal && kCrampedGoal.passed_by(percent_of(goal, *from))) {
     cramped.add(cycle, cycle.duration.value_or(Nanos{}));
     cramped_span = std::clamp(cramped_span + since, Nanos{}, kMaxElapsed);
   }
-  had_room |= *from >= kLeastGoal && goal >= 1.5 * *from;
+  had_room |= *from >= kLeastGoal && goal >= kRoomyTimesLive * *from;
 
   ++paced_;
   gogc_sum_ += 100 * std::min(std::max(goal - *from, 0.0) / *from, goal_ / kLeastGoal);
@@ -72,11 +78,11 @@ double Pacing::goal_at(double gogc, double live) {
 
 Count Pacing::gogc_for(double goal) const {
   const double gogc = 100 * std::min(goal / std::max(peak_live, kCutOff) - 1, goal / kLeastGoal);
-  return 5 * std::max<Count>(std::llround(gogc / 5), 1);
+  return kStepOfGogc * std::max<Count>(std::llround(gogc / kStepOfGogc), 1);
 }
 
 std::optional<double> Pacing::cycles_at(double gogc) const {
-  if (paced_ < 3) return std::nullopt;
+  if (paced_ < kFewestPaced) return std::nullopt;
   auto cycles = static_cast<double>(unpaced_);
   for (const auto& [index, band] : bands_) {
     const double live = band.live / band.cycles;

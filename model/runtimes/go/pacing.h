@@ -6,9 +6,14 @@
 #include <optional>
 #include <utility>
 
-#include "model/rules/rule.h"
+#include "model/analysis/core/analyses.h"
+#include "model/analysis/core/occurrences.h"
 
 namespace gcconv::go {
+
+inline constexpr Threshold kCrampedGoal{
+    "goal_of_live_pct", Past::kUnder, 120,
+    "A goal this near the live heap is GOMEMLIMIT's, or that of a GOGC under 20"};
 
 // A cycle aims to end when the heap reaches the last live heap times 1 + GOGC/100, but at least
 // 4 MiB times GOGC/100. GOMEMLIMIT can only lower that goal.
@@ -26,10 +31,10 @@ class Pacing final : public RunSink {
   std::optional<double> cycles_at(double gogc) const;
 
   double peak_live = 0;
-  // Cycles whose goal was under 1.2 times the live heap, with the time that they marked for.
+  // Cycles with a cramped goal, with the time that they marked for.
   Occurrences<Cycle> cramped;
   Nanos cramped_span{};         // from the starts of the cycles before them
-  bool had_room = false;        // some goal was 1.5 times the live heap, so GOGC is not very low
+  bool had_room = false;        // some goal was well above the live heap, so GOGC is not very low
   Occurrences<Cycle> assisted;  // by the CPU time of their assists
   // The most CPU time of the cycles that began within one minute, and the first of those.
   Nanos worst_minute_cpu{};

@@ -1,8 +1,8 @@
 #include "model/runtimes/go/profile.h"
 
-#include "model/analysis/facts.h"
+#include "model/analysis/metrics/facts.h"
+#include "model/rules/rule.h"
 #include "model/runtimes/go/pacing.h"
-#include "model/runtimes/go/rules.h"
 #include "model/runtimes/go/sizing.h"
 
 namespace gcconv::go {
@@ -21,8 +21,10 @@ std::vector<Metric> list_metrics() {
   metrics.insert(metrics.begin(),
                  {.name = "go_gc_cpu_pct",
                   .meaning = "gc_cpu_ms, as a share of duration_s times GOMAXPROCS",
-                  .read = [](const Analyses& a) { return value_of(gc_cpu_pct(a)); },
+                  .read = [](const Analyses& a) -> Figure { return value_of(gc_cpu_pct(a)); },
                   .worse = Worse::kHigher,
+                  .basis = Basis::kRate,
+                  .runtime = &kProfile,
                   .group = "Go"});
   return metrics;
 }
@@ -54,7 +56,7 @@ constinit const RuntimeProfile kProfile{
         [](Lack lack, const Run& /*run*/) { return lack == Lack::kDates ? kDatesFromOutside : ""; },
     .metrics = list_metrics,
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .size_heap = size_heap,
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,

@@ -1,13 +1,16 @@
 // The Go runtime. Readers of its traces include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::go {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kGcTrace{"go-gctrace"};
 inline constexpr CollectorInfo kCollector{.name = "go", .title = "Go", .paces_allocation = true};

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/analysis/live_set.h"
+#include "model/analysis/liveset/live_set.h"
 #include "model/records/quantities.h"
+#include "model/rules/grading.h"
 #include "model/runtimes/go/pacing.h"
 
 namespace gcconv::go {
@@ -18,16 +19,21 @@ Bytes peak_heap_at(Count gogc, const Pacing& pacing) {
 
 HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
   constexpr double kError = 1.35;
+  constexpr double kLeastTimesLive = 1.1;
+  constexpr double kTightTimesLive = 1.5;
+  constexpr double kMostCycles = 1e15;
   const auto& pacing = a.get<Pacing>();
   HeapForecast row{.heap = heap, .outlook = Outlook::kTooSmall};
   const double over_live = static_cast<double>(heap) / pacing.peak_live;
-  if (over_live < 1.1) return row;
-  const double cycles = std::min(*pacing.cycles_at(static_cast<double>(gogc)), 1e15);
-  row.outlook = over_live < 1.5 || gc_cpu_pct_at(gogc, a) > 10 ? Outlook::kTight : Outlook::kFits;
+  if (over_live < kLeastTimesLive) return row;
+  const double cycles = std::min(*pacing.cycles_at(static_cast<double>(gogc)), kMostCycles);
+  row.outlook = over_live < kTightTimesLive || gc_cpu_pct_at(gogc, a) > kHighOverhead.value
+                    ? Outlook::kTight
+                    : Outlook::kFits;
   row.cycles = std::llround(cycles);
   row.cycles_low = std::llround(std::floor(cycles / kError));
   row.cycles_high = std::llround(std::ceil(cycles * kError));
-  row.flags = {fmt::format("GOGC={}", gogc)};
+  row.flags = {{"GOGC", std::to_string(gogc)}};
   return row;
 }
 
@@ -47,12 +53,12 @@ std::optional<Count> recommended_gogc(const Analyses& a) {
   constexpr Bytes kSmallHeap = 256 * kMiB;
   if (!gc_cpu_pct_at(100, a)) return std::nullopt;
   Count gogc = 100;
-  while (gc_cpu_pct_at(gogc, a) > 5 &&
+  while (gc_cpu_pct_at(gogc, a) > kSomeOverhead.value &&
          (gogc < kMostForALargeHeap || peak_heap_at(gogc + kStep, a.get<Pacing>()) <= kSmallHeap))
     gogc += kStep;
   // The cap must not make it worse than it is.
   const Count present = kStep * std::llround(a.get<Pacing>().mean_gogc() / kStep);
-  return gc_cpu_pct_at(gogc, a) > 5 ? std::max(gogc, present) : gogc;
+  return gc_cpu_pct_at(gogc, a) > kSomeOverhead.value ? std::max(gogc, present) : gogc;
 }
 
 Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
@@ -62,11 +68,12 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
         .notes = {
             "The heap's growth set off too few cycles to tell; record a longer run under load."}};
   const auto& pacing = a.get<Pacing>();
+  constexpr Count kLowGogc = 25;
   Sizing sizing;
   for (const Bytes heap : heaps)
     sizing.heaps.push_back(forecast(heap, pacing.gogc_for(static_cast<double>(heap)), a));
   if (heaps.empty()) {
-    for (const Count gogc : {Count{25}, *best / 2, *best * 2})
+    for (const Count gogc : {kLowGogc, *best / 2, *best * 2})
       sizing.heaps.push_back(forecast(peak_heap_at(gogc, pacing), gogc, a));
   }
   sizing.heaps.push_back(forecast(peak_heap_at(*best, pacing), *best, a));

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "model/analysis/analyses.h"
-#include "model/analysis/sizing.h"
+#include "model/analysis/core/analyses.h"
+#include "model/analysis/liveset/sizing.h"
 
 namespace gcconv::go {
 

@@ -1,6 +1,6 @@
 #include "model/runtimes/graal/profile.h"
 
-#include "model/runtimes/graal/rules.h"
+#include "model/rules/rule.h"
 
 namespace gcconv::graal {
 namespace {
@@ -36,7 +36,7 @@ constinit const RuntimeProfile kProfile{
     .classify_cause = classify_cause,
     .how_to_record = option_for,
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .charted_spaces = kSpaces,
 };
 

@@ -1,13 +1,16 @@
 // GraalVM native images with the Serial GC. Readers of their logs include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::graal {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kPrintGc{"graal-printgc"};
 inline constexpr CollectorInfo kSerial{.name = "graal-serial", .title = "GraalVM Serial"};

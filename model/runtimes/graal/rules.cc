@@ -1,58 +1,42 @@
-#include "model/runtimes/graal/rules.h"
-
+// The rules that judge a GraalVM native image. Full collections are routine under its collector, so
+// none is about them.
 #include "model/rules/memory_rules.h"
-#include "model/rules/requested_cycles.h"
+#include "model/rules/pause_rules.h"
 #include "model/rules/stop_rules.h"
+#include "model/runtimes/graal/profile.h"
 
-// Full collections are routine under this collector, so no rule is about them.
 namespace gcconv::graal {
 namespace {
 
-Judgement out_of_memory(const Analyses& a) {
-  return advised(judge_out_of_memory(a),
-                 {"Raise -Xmx, or the container's memory: the default is 80% of that, and a "
-                  "collection can briefly need twice the heap."},
-                 {"memory-leak"});
-}
-
-Judgement memory_leak(const Analyses& a) {
-  return advised(judge_memory_leak(a),
-                 {"Build with --enable-monitoring=heapdump, take two dumps some minutes apart "
-                  "(`kill -USR1 PID`), and look for the classes that grew."});
-}
-
-Judgement explicit_gc(const Analyses& a) {
-  return advised(judge_explicit_gc(a, "System.gc()"), {"Find the caller, and remove the call."});
-}
-
-Judgement long_pause(const Analyses& a) {
-  const bool is_young = a.get<AllPauses>().seen.worst.kind == CycleKind::kYoung;
-  return advised(
-      judge_long_pause(a),
-      {is_young ? "The Serial GC has one thread. A smaller young generation (-Xmn) "
-                  "shortens these pauses."
-                : "The Serial GC has one thread, and a full collection goes over all "
-                  "that lives. Keep less, or build with --gc=G1 (Oracle GraalVM on Linux)."},
-      explicit_gc_or({}, a));
-}
-
-Judgement gc_overhead(const Analyses& a) {
-  return advised(judge_gc_overhead(a),
-                 {"The default policy favours a small footprint. A larger young generation (-Xmn) "
-                  "trades memory for throughput."},
-                 explicit_gc_or({"out-of-memory"}, a));
+Advice advice_on_long_pause(const Analyses& /*a*/, const Finding& found) {
+  if (found.pause->pause.kind == CycleKind::kYoung)
+    return {
+        "The Serial GC has one thread. A smaller young generation (-Xmn) shortens these pauses."};
+  return {
+      "The Serial GC has one thread, and a full collection goes over all that lives. Keep less, or "
+      "build with --gc=G1 (Oracle GraalVM on Linux)."};
 }
 
 }  // namespace
 
-std::vector<Rule> list_rules() {
-  return {{"out-of-memory", out_of_memory},
-          {"memory-leak", memory_leak},
-          {"explicit-gc", explicit_gc},
-          {"long-pause", long_pause},
-          {"gc-overhead", gc_overhead}};
+std::span<const RuleSpec> list_rules() {
+  static const std::vector<RuleSpec> kRules{
+      tailored(out_of_memory_rule(),
+               {.advise = saying("Raise -Xmx, or the container's memory: the default is 80% of "
+                                 "that, and a collection can briefly need twice the heap."),
+                .causes = {leak_as_cause()}}),
+      tailored(
+          memory_leak_rule(),
+          {.advise = saying("Build with --enable-monitoring=heapdump, take two dumps some minutes "
+                            "apart (`kill -USR1 PID`), and look for the classes that grew.")}),
+      tailored(explicit_gc_rule("System.gc()"),
+               {.advise = saying("Find the caller, and remove the call.")}),
+      tailored(long_pause_rule(kProfile), {.advise = advice_on_long_pause}),
+      tailored(overhead_rule(),
+               {.advise = saying("The default policy favours a small footprint. A larger young "
+                                 "generation (-Xmn) trades memory for throughput.")}),
+  };
+  return kRules;
 }
-
-void add_evidence(Analyses& analyses, const Run& /*run*/) { analyses.add<RequestedCycles>(); }
 
 }  // namespace gcconv::graal

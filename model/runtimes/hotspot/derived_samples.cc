@@ -27,9 +27,9 @@ void DerivedSamples::cms(const Cycle& cycle) {
   if (cycle.kind == CycleKind::kFull) previous_.young_start = cycle.start.elapsed;
 }
 
-void DerivedSamples::on_marker(const Marker& marker) {
-  ForwardingSink::on_marker(marker);
-  if (marker.kind == MarkerKind::kGap || marker.kind == MarkerKind::kLost) previous_ = {};
+void DerivedSamples::on_loss(const Loss& loss) {
+  ForwardingSink::on_loss(loss);
+  previous_ = {};
 }
 
 void DerivedSamples::emit(SampleName kind, double value, Name detail) {

@@ -31,7 +31,7 @@ class DerivedSamples final : public ForwardingSink {
       : ForwardingSink(std::move(next)), run_(run), every_sample_(wants.every_sample) {}
 
   void on_cycle(const Cycle& cycle) override;
-  void on_marker(const Marker& marker) override;
+  void on_loss(const Loss& loss) override;
   void finish(const Run& run) override;
 
  private:

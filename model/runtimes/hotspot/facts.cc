@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "model/analysis/latest_statistics.h"
-#include "model/analysis/sample_folds.h"
-#include "model/analysis/summary.h"
+#include "model/analysis/core/latest_statistics.h"
+#include "model/analysis/core/sample_folds.h"
+#include "model/analysis/core/summary.h"
 #include "model/records/quantities.h"
 #include "model/runtimes/hotspot/hints.h"
 #include "model/runtimes/hotspot/metrics.h"

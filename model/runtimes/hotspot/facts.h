@@ -1,7 +1,7 @@
 // What the summary page and the report say of a JVM's run, beyond the common figures.
 #pragma once
 
-#include "model/analysis/facts.h"
+#include "model/analysis/metrics/facts.h"
 
 namespace gcconv::hotspot {
 

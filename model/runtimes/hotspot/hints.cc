@@ -1,7 +1,7 @@
 #include "model/runtimes/hotspot/hints.h"
 
-#include "model/analysis/sample_folds.h"
-#include "model/analysis/summary.h"
+#include "model/analysis/core/sample_folds.h"
+#include "model/analysis/core/summary.h"
 #include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot {
@@ -37,6 +37,7 @@ std::string_view jdk8_option_for(Lack lack) {
     case Lack::kSafepoints:
       return "-XX:+PrintGCApplicationStoppedTime";
     case Lack::kHeapLimit:
+    case Lack::kSettings:
       return "the log's header, which -Xloggc:gc.log writes at the start of the file";
     default:
       return "-XX:+PrintGCDetails";
@@ -65,6 +66,12 @@ std::string_view jfr_option_for(Lack lack, const Run& run) {
       return "the JFR event jdk.GCPhasePause";
     case Lack::kSizes:
       return "the JFR event jdk.GCHeapSummary";
+    case Lack::kStalls:
+      return "the JFR event jdk.ZAllocationStall";
+    case Lack::kFailures:
+      return "the JFR event jdk.EvacuationFailed";
+    case Lack::kSettings:
+      return "settings=default to -XX:StartFlightRecording, which records flags and the machine";
     case Lack::kHeapLimit:
       return "the JFR event jdk.GCHeapConfiguration";
     case Lack::kCpuTimes:
@@ -86,6 +93,10 @@ std::string_view option_for(Lack lack, const Run& run) {
                                                              : a_real_log(run);
   }
   if (lack == Lack::kCpuTimes && !has_cpu_times(run.collector)) return "";
+  if (lack == Lack::kPhases && run.collector != kG1) return "";
+  if (lack == Lack::kSettings && run.format == kUnifiedLog) {
+    return "the first file of a gc* log from JDK 15 on, or a JFR recording";
+  }
   if (is_recording(run.format)) return jfr_option_for(lack, run);
   return run.format == kJdk8Log ? jdk8_option_for(lack) : unified_option_for(lack);
 }

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::hotspot {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "model/analysis/by_name.h"
-#include "model/analysis/metric.h"
+#include "model/analysis/core/by_name.h"
+#include "model/analysis/metrics/metric.h"
 
 namespace gcconv::hotspot {
 

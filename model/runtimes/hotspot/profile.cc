@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "model/runtimes/hotspot/derived_samples.h"
+#include "model/runtimes/hotspot/evidence/phase_work.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/facts.h"
 #include "model/runtimes/hotspot/hints.h"
 #include "model/runtimes/hotspot/metrics.h"
@@ -76,6 +78,10 @@ constinit const RuntimeProfile kProfile{
     .spaces = kSpaces,
     .samples = kSamples,
     .classify_cause = classify_cause,
+    .trigger_of = trigger_of,
+    .starts_marking =
+        [](const Pause& pause) { return pause.name == "Pause Young (Concurrent Start)"; },
+    .work_of = work_of,
     .is_gc_operation = is_gc_operation,
     .stops_for_more_than_gc = true,
     .committed_nears_limit = true,
@@ -84,7 +90,6 @@ constinit const RuntimeProfile kProfile{
     .metrics = list_metrics,
     .add_metric_analyses = [](Analyses& analyses) { analyses.add<CollectorCounts>(); },
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
     .size_heap = size_heap,
     .allocations = {kPlatformPackages, how_to_get_allocations},
     .add_facts = add_collector_facts,

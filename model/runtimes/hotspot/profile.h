@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "model/records/profile.h"
 #include "model/runtimes/hotspot/samples.h"
 #include "model/runtimes/hotspot/terms.h"
-#include "model/runtimes/profile.h"
 
 namespace gcconv::hotspot {
 

@@ -74,12 +74,6 @@ constexpr CauseClass classify_cause(std::string_view cause) {
   return cause == "G1 Periodic Collection" ? CauseClass::kTimer : CauseClass::kOther;
 }
 
-// Whether a collection with such a cause ran because the heap had no room for an allocation.
-constexpr bool is_for_lack_of_room(CauseClass cause) {
-  return cause == CauseClass::kOther || cause == CauseClass::kLargeObject ||
-         cause == CauseClass::kNativeCode;
-}
-
 // Whether the VM operation of a safepoint is the collector's, such as "G1CollectForAllocation".
 constexpr bool is_gc_operation(std::string_view name) {
   if (name == "ZombieAll") return false;

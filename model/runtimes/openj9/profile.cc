@@ -1,7 +1,7 @@
 #include "model/runtimes/openj9/profile.h"
 
-#include "model/analysis/facts.h"
-#include "model/runtimes/openj9/rules.h"
+#include "model/analysis/metrics/facts.h"
+#include "model/rules/rule.h"
 
 namespace gcconv::openj9 {
 namespace {
@@ -12,6 +12,12 @@ constexpr Space kChartedSpaces[] = {kOldSpace};
 
 std::string_view option_for(Lack lack, const Run& /*run*/) {
   return lack == Lack::kHeapLimit ? "the log's first lines, which have maxHeapSize" : "";
+}
+
+// Marking and scavenging are the whole of their pauses, and so tell nothing more.
+Work work_of(std::string_view phase) {
+  if (phase == "classunload") return Work::kClassUnloading;
+  return phase == "compact" ? Work::kCompaction : Work::kUnknown;
 }
 
 void add_facts(FactList& list, const Analyses& /*analyses*/) {
@@ -39,12 +45,13 @@ constinit const RuntimeProfile kProfile{
     .spaces = kSpaces,
     .samples = kSamples,
     .classify_cause = classify_cause,
+    .work_of = work_of,
     .stops_for_more_than_gc = true,
     .committed_nears_limit = true,
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "OpenJ9"); },
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .add_facts = add_facts,
     .charted_spaces = kChartedSpaces,
 };

@@ -1,13 +1,16 @@
 // Eclipse OpenJ9 and IBM J9. Readers of their logs include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::openj9 {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kVerboseGc{"openj9-xml"};
 

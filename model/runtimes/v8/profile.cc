@@ -1,8 +1,8 @@
 #include "model/runtimes/v8/profile.h"
 
-#include "model/analysis/facts.h"
-#include "model/analysis/summary.h"
-#include "model/runtimes/v8/rules.h"
+#include "model/analysis/core/summary.h"
+#include "model/analysis/metrics/facts.h"
+#include "model/rules/rule.h"
 
 namespace gcconv::v8 {
 namespace {
@@ -47,7 +47,7 @@ constinit const RuntimeProfile kProfile{
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "V8"); },
     .rules = list_rules,
-    .add_rule_analyses = add_evidence,
+
     .add_facts = add_facts,
     .add_missing_facts = add_missing_facts,
     .sample_charts = kCharts,

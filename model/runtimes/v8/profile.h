@@ -1,13 +1,16 @@
 // V8, as in Node.js and Deno. Readers of its traces include this file.
 #pragma once
 
+#include <span>
 #include <string_view>
 
-#include "model/runtimes/profile.h"
+#include "model/records/profile.h"
 
 namespace gcconv::v8 {
 
 extern const RuntimeProfile kProfile;
+// In rules.cc.
+std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kTraceGc{"v8-trace-gc"};
 inline constexpr FormatInfo kTraceGcNvp{"v8-trace-gc-nvp"};

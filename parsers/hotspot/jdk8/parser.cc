@@ -192,7 +192,7 @@ bool Jdk8Parser::piece(Cursor& in) {
       }
       return false;
     default:
-      return is_digit(in.peek()) ? sizes(in) : words(in);
+      return is_digit(in.peek()) ? sizes(in) || shenandoah_heap(in) : words(in);
   }
 }
 
@@ -221,8 +221,12 @@ bool Jdk8Parser::words(Cursor& in) {
   if (shenandoah_words(in)) return true;
 
   if (in.left() + indent_ != line_->text.size()) return false;
+  const bool is_of_heap = jvm().assembler().read_heap_printout(in.rest());
   const jdk8::Aside* aside = jdk8::find_aside(in);
-  if (aside == nullptr) return false;
+  if (aside == nullptr) {
+    if (is_of_heap) in.advance(in.left());
+    return is_of_heap;
+  }
   if (aside->collector.known()) run().info.collector = aside->collector;
   in.advance(aside->start.size());
   pass_over(in);
@@ -317,6 +321,15 @@ bool Jdk8Parser::shenandoah_words(Cursor& in) {
     return false;
   }
   pass_over(in);
+  return true;
+}
+
+// Of all collectors' printouts of the heap, only this one's has a line that starts with a size.
+bool Jdk8Parser::shenandoah_heap(Cursor& in) {
+  if (!active() || run().info.collector != kShenandoah ||
+      !jvm().assembler().read_heap_printout(in.rest()))
+    return false;
+  in.advance(in.left());
   return true;
 }
 

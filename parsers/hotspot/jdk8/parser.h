@@ -66,6 +66,7 @@ class Jdk8Parser final : public LineParser {
   bool stopped_time(Cursor& in);
   bool tenuring(Cursor& in);
   bool shenandoah_words(Cursor& in);
+  bool shenandoah_heap(Cursor& in);
   Occupancy* place_for_sizes() const;
   bool sizes(Cursor& in);
   bool occupancy(Cursor& in);

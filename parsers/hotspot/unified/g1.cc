@@ -126,7 +126,10 @@ bool G1Lines::marking_cycle(const Message& message) {
   const PauseDraft* held = assembler_.held();
   const bool ended_by_full =
       marking->aborted || (held != nullptr && held->pause.kind == CycleKind::kFull);
-  if (!marking->done && !undone && !ended_by_full && run_.has_pauses) lacked_pauses_ = message.id;
+  if (!marking->done && !undone && !ended_by_full && run_.has_pauses) {
+    lacked_pauses_ = message.id;
+    lacked_since_ = start.elapsed;
+  }
   if (!marking->begun) marking->cycle.start = start;
   marking->cycle.duration = timed.duration;
   assembler_.close(Generation::kOld);

@@ -24,7 +24,8 @@ class G1Lines {
   // Call at each pause. A cycle that ends without its pauses and without a full collection was
   // given up as the JVM exited, so they are missing only if the log goes on.
   void report_cycle_that_lacked_pauses() {
-    if (lacked_pauses_) run_.missing_pause(*std::exchange(lacked_pauses_, std::nullopt));
+    if (lacked_pauses_)
+      run_.missing_pause(*std::exchange(lacked_pauses_, std::nullopt), lacked_since_);
   }
   // PLAB, IHOP, MMU and tenuring figures, most of them at debug level.
   bool tuning_figures(const Message& message);
@@ -38,6 +39,7 @@ class G1Lines {
   Assembler& assembler_;
   std::optional<Bytes> region_size_;
   std::optional<GcId> lacked_pauses_;
+  std::optional<Nanos> lacked_since_;  // the start of that cycle
   Total<Bytes> copied_;
   Count plab_lines_ = 4;  // of the current pause
 };

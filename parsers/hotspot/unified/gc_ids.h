@@ -18,15 +18,13 @@ class GcIds {
   // Call with the id of each line that has another id than the line before. `stamp_now` gives that
   // line's time.
   void see(GcId id, const auto& stamp_now) {
-    if (id > newest_ + 1 && can_tell_a_skip()) {
-      const Stamp before = run_.info.last;
-      skip_to(id, before, stamp_now());
-    }
+    if (id > newest_ + 1 && can_tell_a_skip()) skip_to(id, stamp_now());
     if (id > newest_) {
+      next_not_before_.set(run_.info.last);
       newest_ = id;
       ++run_.ids_seen;
     } else if (!skipped_.empty()) {
-      forgive(id);
+      unmark_as_missing(id);
     }
   }
   // A pause that is a whole collection has ended.
@@ -47,17 +45,21 @@ class GcIds {
  private:
   struct Skipped {
     GcId id;
-    Marker lost;
+    Loss lost;
   };
 
   bool can_tell_a_skip() const;
-  void skip_to(GcId id, const Stamp& before, const Stamp& now);
-  void forgive(GcId id);
+  void skip_to(GcId id, const Stamp& now);
+  void unmark_as_missing(GcId id);
+  void report(const Skipped& skipped);
 
   LogRun& run_;
   Assembler& assembler_;
   GcId newest_ = -1;
   GcId latest_whole_ = -1;
+  // The next id came after the newest began, or after it ended if it was one pause. A concurrent
+  // cycle goes on writing lines after that.
+  Stamp next_not_before_;
   bool latest_started_marking_ = false;
   bool logs_marking_ = false;
   std::vector<Skipped> skipped_;  // single ids, which may yet turn up

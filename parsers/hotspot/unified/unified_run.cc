@@ -57,7 +57,7 @@ void UnifiedRun::read_unusual_line(const Message& message) {
   }
   // Every line that is read for its figures ends in one of these, or cannot be known to be whole.
   if (!message.text.ends_with('s') && !message.text.ends_with(')')) {
-    return run_.unrecognized(message.line, false);
+    return run_.unrecognized(message.line, may_be_pause(message.text));
   }
   see_id(message);
   if (!read_with_id(message)) count_unless_passed_over(message);
@@ -205,7 +205,7 @@ bool UnifiedRun::pause(const Message& message) {
     if (OpenCycle* owner = assembler_.join(Generation::kOld, message.id, start)) {
       if (title->role == Role::kCloses && owner->begun && owner->reached != Role::kMarked &&
           message.id)
-        run_.missing_pause(*message.id);
+        assembler_.missing_pause(*message.id);
       owner->reached = title->role;
     }
   }
@@ -242,7 +242,7 @@ bool UnifiedRun::concurrent(const Message& message) {
   // CMS's initial mark is the first line of its id.
   if (owner == nullptr && run_.info.collector == kCms && run_.has_pauses && message.id &&
       text == "Concurrent Mark") {
-    run_.missing_pause(*message.id);
+    assembler_.missing_pause(*message.id);
   }
   if (owner == nullptr) owner = assembler_.join(Generation::kOld, message.id, message.stamp(run_));
   if (owner == nullptr) return true;
@@ -252,7 +252,7 @@ bool UnifiedRun::concurrent(const Message& message) {
   if (sweeps || resets) run_.suggest(kCms);
   if (text == "Concurrent Sweep" && owner->begun && !owner->aborted &&
       owner->reached != Role::kMarked && message.id) {
-    run_.missing_pause(*message.id);
+    assembler_.missing_pause(*message.id);
   }
   if (!run_.wants.phases && !sweeps && !resets) return true;
 
@@ -327,7 +327,7 @@ bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
              (held == nullptr || held->pause.gc_id != message.id) &&
              !assembler_.draft(std::nullopt).begun &&
              !assembler_.find(Generation::kOld, message.id)) {
-    run_.missing_pause(*message.id);
+    assembler_.missing_pause(*message.id);
   }
   return true;
 }

@@ -100,6 +100,7 @@ bool UnifiedRun::read_without_id(const Message& message) {
   Cursor in(message.text);
   if (in.skip("Safepoint \"")) return safepoint(in, message);
   if (is_stall(in)) return zgc_.read_stall(message);
+  if (assembler_.read_heap_printout(message.text)) return true;
   if (in.skip("Trigger")) {
     if (in.at(":") || in.at(" (")) shenandoah_.trigger(in.rest());
     return true;
@@ -198,12 +199,13 @@ bool UnifiedRun::dropped(Cursor in, const Message& message) {
   if (!in.blanks() || !in.integer(count) || count > kMostAtOnce) return false;
   run_.info.dropped_messages += count;
   run_.reading.report(
-      Problem::kLost,
+      Problem::kLoss,
       "the JVM dropped log messages, so collections may be missing; raise -XX:AsyncLogBufferSize",
       message.line.number);
   assembler_.interrupt();
-  run_.sink->on_marker(
-      {.start = message.stamp(run_), .kind = MarkerKind::kLost, .where = run_.position()});
+  const Stamp before = run_.info.last;
+  run_.sink->on_loss(
+      Loss::between(before, message.stamp(run_), LossKind::kEvents, count, run_.position()));
   return true;
 }
 

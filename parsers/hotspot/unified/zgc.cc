@@ -109,7 +109,7 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
                               (ended.in_old_generation || name != "Major Collection");
   if (!aborted && !had_last_pause && ended.progress != Progress::kUnknown && run_.has_pauses &&
       message.id)
-    run_.missing_pause(*message.id);
+    assembler_.missing_pause(*message.id);
 
   record.heap.before = used.before;
   record.heap.after = used.after;
@@ -178,7 +178,7 @@ void ZgcLines::check_order(const PauseTitle& title, Place place, const Message& 
                         : !same_generation ? now == kMarkEnd && before == kRelocateStart
                         : now == kMarkEnd  ? before == kMarkStart || before == kMarkEnd
                                            : before == kMarkEnd;
-  if (!in_order) run_.missing_pause(*message.id);
+  if (!in_order) assembler_.missing_pause(*message.id);
 }
 
 // "Concurrent Mark 127.530ms"

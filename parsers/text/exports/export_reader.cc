@@ -59,7 +59,7 @@ bool ExportReader::read_json_line(const Line& line, bool guess) {
     return entries_ > before || has_found_text() || !settings_.fields.text.empty();
   if (!has_found_text()) return false;
   // An entry is held to be cut only at the very end of the input.
-  reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
+  reading_.report(line.terminated ? Problem::kUnreadLine : Problem::kCutOff,
                   "left out a log entry that is not whole JSON", line.number);
   return true;
 }
@@ -101,7 +101,7 @@ void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
                     kMaxReorderedSize / kMiB));
   }
   if (has_found_text() && rest.find_first_of("{[") != std::string_view::npos) {
-    reading_.report(Problem::kUnreadPause, "the JSON is damaged, and the rest was not read");
+    reading_.report(Problem::kUnreadData, "the JSON is damaged, and the rest was not read");
   } else if (!has_found_text()) {
     // It may be a program's own output, with a plain log after it.
     for_each_line(input, other);
@@ -134,7 +134,7 @@ void ExportReader::read_csv(BufferedInput& input, char delimiter, Count title_li
       }
       take(row_.all(), 0);
     } else if (has_found_text()) {
-      reading_.report(line.terminated ? Problem::kUnreadPause : Problem::kCutOff,
+      reading_.report(line.terminated ? Problem::kUnreadLine : Problem::kCutOff,
                       fmt::format("left out a row that has {} cells, where the header has {}",
                                   cells.size(), names.size()),
                       line_);
@@ -145,18 +145,40 @@ void ExportReader::read_csv(BufferedInput& input, char delimiter, Count title_li
   });
   if (rows.is_inside_row() && has_found_text()) {
     const bool swallowed_lines = contains(rows.cells().back(), "\n");
-    reading_.report(swallowed_lines ? Problem::kUnreadPause : Problem::kCutOff,
+    reading_.report(swallowed_lines ? Problem::kUnreadData : Problem::kCutOff,
                     "left out the last row, whose quotes do not close", line_);
   }
 }
 
+// An export that is newest first begins with what a program printed last, such as the heap at exit
+// or an OutOfMemoryError. So the last few entries before the first GC output wait for it.
 bool ExportReader::take(std::span<const Field> fields, std::size_t own) {
+  constexpr std::size_t kMostEarly = 64;
+  bool has_text = !has_found_text() && roles_.fill(entry_, fields, own, guess_, false);
+  if (has_found_text()) {
+    place_early_entries(0);
+    has_text = place(fields, own, guess_, line_);
+  } else {
+    early_.push_back({{fields.begin(), fields.end()}, own, guess_, line_});
+    place_early_entries(kMostEarly);
+  }
+  entries_ += has_text ? 1 : 0;
+  return has_text;
+}
+
+void ExportReader::place_early_entries(std::size_t leaving) {
+  for (; early_.size() > leaving; early_.pop_front()) {
+    const EarlyEntry& early = early_.front();
+    place(early.fields, early.own, early.guess, early.line);
+  }
+}
+
+bool ExportReader::place(std::span<const Field> fields, std::size_t own, bool guess, Count line) {
   const bool is_in_sample =
       state_ != State::kStreaming && held_.size() < kSampleSize && held_size_ < kLargestSample;
-  if (!roles_.fill(entry_, fields, own, guess_, state_ == State::kHoldingAll || is_in_sample))
+  if (!roles_.fill(entry_, fields, own, guess, state_ == State::kHoldingAll || is_in_sample))
     return false;
-  ++entries_;
-  entry_.line = counts_entries_ ? ++line_ : line_;
+  entry_.line = counts_entries_ ? ++line_ : line;
   // What comes before any GC output can matter only as the first part of its line.
   if (state_ == State::kStreaming || (state_ == State::kSampling && !has_found_text())) {
     deliver(entry_);
@@ -204,6 +226,7 @@ void ExportReader::idle() {
 }
 
 void ExportReader::end_file() {
+  place_early_entries(0);
   if (state_ != State::kStreaming && roles_.has_guessed_text() &&
       only_quotes_a_log(held_, settings_.only))
     held_.clear();

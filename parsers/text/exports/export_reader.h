@@ -2,6 +2,7 @@
 // tabs. It gives the program's lines oldest first, each with its sender and its time.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <string>
@@ -42,6 +43,13 @@ class ExportReader {
 
  private:
   enum class State : std::uint8_t { kSampling, kStreaming, kHoldingAll };
+  // One that came before any GC output, and so before its text's field and the order were known.
+  struct EarlyEntry {
+    std::vector<Field> fields;
+    std::size_t own = 0;
+    bool guess = false;
+    Count line = 0;
+  };
   // One output of one sender.
   struct Channel {
     LineParts parts;
@@ -50,6 +58,8 @@ class ExportReader {
   };
 
   bool take(std::span<const Field> fields, std::size_t own);
+  bool place(std::span<const Field> fields, std::size_t own, bool guess, Count line);
+  void place_early_entries(std::size_t leaving);
   void judge_sample();
   void release_held(bool newest_first);
   void deliver(const ExportEntry& entry);
@@ -70,6 +80,7 @@ class ExportReader {
   Count entries_ = 0;
 
   State state_ = State::kSampling;
+  std::deque<EarlyEntry> early_;
   std::vector<ExportEntry> held_;
   Bytes held_size_ = 0;
   ExportEntry entry_;

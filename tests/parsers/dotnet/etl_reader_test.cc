@@ -162,7 +162,7 @@ TEST_P(Etl, ACutFileGivesWhatWasWhole) {
   const Recorded got =
       read_built_etl(file.substr(0, file.size() - (std::get<1>(GetParam()) ? 20 : 200)));
   EXPECT_TRUE(got.has(Problem::kCutOff));
-  EXPECT_FALSE(got.has(Problem::kUnreadPause));
+  EXPECT_FALSE(got.has(Problem::kUnreadData));
   EXPECT_EQ(got.runs.at(0).pauses.size(), 1U);
   EXPECT_EQ(got.error, "");
 }
@@ -171,7 +171,7 @@ TEST_P(Etl, ADamagedRecordCostsOnlyTheRestOfItsBuffer) {
   etl_.runtime(20, gc(1, 1000)).raw(Wire().u16(0xfff0).u8(0x13).u8(0xc0).u32(0).str());
   const Recorded got =
       read_built_etl(etl_.runtime(20, gc(2, 2000)).next_buffer().runtime(20, gc(3, 3000)).finish());
-  EXPECT_TRUE(got.has(Problem::kUnreadPause));
+  EXPECT_TRUE(got.has(Problem::kUnreadData));
   ASSERT_EQ(got.runs.at(0).cycles.size(), 2U);
   EXPECT_EQ(got.runs[0].cycles[1].gc_id, 3);
 }
@@ -197,14 +197,14 @@ TEST(EtlFile, ExpansionIsBounded) {
   const Recorded got =
       read_built_etl(EtlBuilder(8, true).runtime(20, blocking_gc(1, 1000, 1, 1)).finish() +
                      buffer.raw(packed.str()).str());
-  EXPECT_TRUE(got.has(Problem::kUnreadPause));
+  EXPECT_TRUE(got.has(Problem::kUnreadData));
   EXPECT_EQ(got.runs.at(0).cycles.size(), 1U);
 }
 
 TEST(EtlFile, ReportsLostEvents) {
   const Recorded got =
       read_built_etl(EtlBuilder(8, false, 12).runtime(20, blocking_gc(1, 10, 1, 1)).finish());
-  EXPECT_TRUE(got.has(Problem::kLost));
+  EXPECT_TRUE(got.has(Problem::kLoss));
   EXPECT_EQ(got.runs.at(0).run.dropped_messages, 12);
 }
 

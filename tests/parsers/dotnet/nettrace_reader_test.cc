@@ -76,16 +76,17 @@ TEST_P(Nettrace, ALossNeverJoinsTwoPausesIntoOne) {
   const Recorded got = read_built_trace(trace_.lose(5, 7).sequence_point(999'000).finish());
 
   EXPECT_THAT(got.diagnostics.back().message, HasSubstr("dropped 87 events"));
-  EXPECT_TRUE(got.has(Problem::kUnreadPause));
   const test::RecordedRun& only = got.runs.at(0);
   EXPECT_EQ(only.run.dropped_messages, 87);
   ASSERT_EQ(only.pauses.size(), 1U);
   EXPECT_EQ(only.pauses[0].gc_id, 10);
   EXPECT_FALSE(only.cycles.at(0).complete);
   EXPECT_EQ(only.cycles[0].heap.after, std::nullopt);
-  ASSERT_EQ(only.markers.size(), 2U);
-  EXPECT_EQ(only.markers[0].start.elapsed, 1200us);
-  EXPECT_EQ(only.markers[0].duration, 899'100us);
+  EXPECT_EQ(std::ranges::count(only.losses, LossKind::kEvents, &Loss::kind), 2);
+  const auto dropped = std::ranges::find(only.losses, LossKind::kEvents, &Loss::kind);
+  ASSERT_NE(dropped, only.losses.end());
+  EXPECT_EQ(dropped->start.elapsed, 1200us);
+  EXPECT_EQ(dropped->duration, 899'100us);
 }
 
 TEST_P(Nettrace, AReusedThreadIdIsNoLoss) {
@@ -113,7 +114,7 @@ TEST_P(Nettrace, AbsurdOrShortPayloadsAreDamage) {
                  {30, 5, kGcStart, test::gc_start_payload(1, 3)},
                  {40, 5, kAllocationTick, test::allocation_payload(5'000'000'000)}});
   const Recorded got = read_built_trace(trace_.events(blocking_gc(2, 1000, 5, 5)).finish());
-  EXPECT_TRUE(got.has(Problem::kUnreadPause));
+  EXPECT_TRUE(got.has(Problem::kUnreadData));
   ASSERT_EQ(got.runs.at(0).cycles.size(), 1U);
   EXPECT_EQ(got.runs[0].cycles[0].allocated, 5'000'000'000);
 }
@@ -157,9 +158,11 @@ TEST_P(Nettrace, APauseWhoseEndIsMissingIsReportedUnlessTheTraceEndsInIt) {
   auto unended = blocking_gc(1, 1000, 5, 5);
   unended.pop_back();
   trace_.events(unended);
-  EXPECT_FALSE(read_built_trace(trace_.unfinished()).has(Problem::kUnreadPause));
+  const test::RecordedRun cut = read_built_trace(trace_.unfinished()).runs.at(0);
+  EXPECT_TRUE(cut.losses.empty());
+  EXPECT_EQ(cut.markers.at(0).kind, MarkerKind::kOpenPause);
   trace_.events(blocking_gc(2, 5000, 5, 5));
-  EXPECT_TRUE(read_built_trace(trace_.finish()).has(Problem::kUnreadPause));
+  EXPECT_EQ(read_built_trace(trace_.finish()).runs.at(0).losses.size(), 1U);
 }
 
 TEST(NettraceFile, ConvertsTicksThatAreNoWholeNanoseconds) {

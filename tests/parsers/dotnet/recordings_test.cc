@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/analysis/iterations.h"
+#include "model/analysis/core/iterations.h"
 #include "model/runtimes/dotnet/profile.h"
 #include "parsers/dotnet/etl_reader.h"
 #include "parsers/dotnet/nettrace_reader.h"

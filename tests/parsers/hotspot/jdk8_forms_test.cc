@@ -164,8 +164,8 @@ TEST(Jdk8Forms, RecordAfterACutOneIsKept) {
 3.000: [GC 3.000: [ParNew: 9K->1K(9K), 0.0100000 secs] 20K
 4.000: [GC 9K->1K(30K), 0.0040000 secs]
 )");
-  EXPECT_TRUE(recorded.has(Problem::kUnreadPause));
   const RecordedRun& run = recorded.runs.at(0);
+  EXPECT_EQ(run.losses.size(), 2);
   ASSERT_EQ(run.pauses.size(), 2);
   EXPECT_EQ(run.pauses[0].duration, 2ms);
   EXPECT_EQ(run.pauses[1].duration, 4ms);

@@ -261,9 +261,9 @@ TEST(Jdk8Rotation, MissingFileIsAGap) {
   const Recorded recorded = read_set({part("3"), part("1")});
   ASSERT_EQ(recorded.runs.size(), 1);
   EXPECT_TRUE(recorded.has(Problem::kGap));
-  ASSERT_EQ(recorded.runs[0].markers.size(), 1);
+  ASSERT_EQ(recorded.runs[0].losses.size(), 1);
   // File 3 ends with a pause of 0.0176942 s at 9.705, and file 1 starts at 11.090.
-  EXPECT_EQ(recorded.runs[0].markers[0].duration, 11090ms - 9705ms - 17694200ns);
+  EXPECT_EQ(recorded.runs[0].losses[0].duration, 11090ms - 9705ms - 17694200ns);
   EXPECT_EQ(recorded.runs[0].cycles.at(41).allocated, std::nullopt);
 }
 

@@ -53,7 +53,7 @@ TEST(TextEncoding, StopsAtAnInvalidUnitAndSaysWhere) {
   for (const auto& [bytes, message] : cases) {
     const Unpacked got = unpack(bytes);
     EXPECT_EQ(got.bytes, "ab");
-    EXPECT_THAT(got.damage.problems, testing::ElementsAre(Problem::kUnreadPause));
+    EXPECT_THAT(got.damage.problems, testing::ElementsAre(Problem::kUnreadData));
     EXPECT_THAT(got.damage.message, testing::HasSubstr(message));
   }
 }

@@ -114,7 +114,7 @@ TEST(JfrAssembler, APauseThatComesTooLateToBeOrderedIsOwnedUpTo) {
   second.collection(0, "G1Old", 1ms, 12s, 1ms);
   const Recorded recorded = record(read_binary, first.bytes() + second.bytes());
   const RecordedRun run = only_run(recorded);
-  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("1 pauses"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadData), HasSubstr("1 pauses"));
   EXPECT_FALSE(run.run.covers.pauses);
   EXPECT_EQ(cycle_with_id(run, 0).pause_time, 1ms);
 }
@@ -170,7 +170,7 @@ TEST(JfrAssembler, AllocationIsUnknownAtTheStartAndAcrossLostEvents) {
   EXPECT_EQ(cycle_with_id(run, 2).allocated, 9 * kMiB);
   EXPECT_EQ(cycle_with_id(run, 9).allocated, std::nullopt);
   EXPECT_EQ(run.run.dropped_messages, 1);
-  EXPECT_TRUE(recorded.has(Problem::kLost));
+  EXPECT_TRUE(recorded.has(Problem::kLoss));
 }
 
 TEST(JfrAssembler, AQuietJvmIsARunWithNoPauses) {

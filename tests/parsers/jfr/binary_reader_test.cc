@@ -107,9 +107,9 @@ TEST(JfrBinary, ChunksOfOneJvmAreOneRun) {
 TEST(JfrBinary, AMissingChunkIsAGap) {
   const Recorded recorded = record(read_binary, chunk_with(1).bytes() + chunk_with(9, 30s).bytes());
   const RecordedRun run = only_run(recorded);
-  ASSERT_EQ(run.markers.size(), 1U);
-  EXPECT_EQ(run.markers[0].start.elapsed, 10s);
-  EXPECT_EQ(run.markers[0].duration, 20s);
+  ASSERT_EQ(run.losses.size(), 1U);
+  EXPECT_EQ(run.losses[0].start.elapsed, 10s);
+  EXPECT_EQ(run.losses[0].duration, 20s);
   EXPECT_THAT(message_of(recorded, Problem::kGap), HasSubstr("20.0 s"));
 }
 
@@ -219,7 +219,7 @@ TEST(JfrBinary, ABrokenChainCostsOnlyTheRestOfItsChunk) {
   collect(2);
   const Recorded recorded = record(read_binary, broken.bytes() + chunk_with(3, 10s).bytes());
   EXPECT_THAT(ids_of(only_run(recorded).cycles), ElementsAre(1, 3));
-  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("size is impossible"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadData), HasSubstr("size is impossible"));
 }
 
 TEST(JfrBinary, AnImpossibleValueIsUnknownAndAnImpossibleTimeCostsItsEvent) {
@@ -233,7 +233,7 @@ TEST(JfrBinary, AnImpossibleValueIsUnknownAndAnImpossibleTimeCostsItsEvent) {
   EXPECT_EQ(run.cycles[0].heap.before, std::nullopt);
   EXPECT_EQ(run.cycles[0].heap.after, kMiB);
   EXPECT_THAT(message_of(recorded, Problem::kDamaged), HasSubstr("impossible heapUsed"));
-  EXPECT_THAT(message_of(recorded, Problem::kUnreadPause), HasSubstr("impossible time"));
+  EXPECT_THAT(message_of(recorded, Problem::kUnreadData), HasSubstr("impossible time"));
 }
 
 TEST(JfrBinary, RandomDamageNeverBreaksTheContract) {

@@ -116,7 +116,7 @@ TEST(JfrJson, ADamagedEventIsSkippedAndReported) {
     const Recorded recorded = record(read_json, document(collection(1, "10:00:01Z") + ',' + bad +
                                                          ',' + collection(3, "10:00:03Z")));
     EXPECT_THAT(ids_of(only_run(recorded).cycles), ElementsAre(1, 3)) << bad;
-    EXPECT_TRUE(recorded.has(Problem::kUnreadPause)) << bad;
+    EXPECT_TRUE(recorded.has(Problem::kUnreadData)) << bad;
   }
 }
 

@@ -7,12 +7,31 @@
 
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
+#include "model/runtimes/hotspot/evidence/stop_evidence.h"
+#include "model/runtimes/hotspot/evidence/work_evidence.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
 #include "model/runtimes/hotspot/sizing/sizing.h"
 
 namespace gcconv::hotspot {
 namespace {
+
+// A new limit is worth a restart from this much of the present one, and the model's own from this.
+constexpr double kWorthwhilePct = 120;
+constexpr double kModelAsksForMorePct = 125;
+// Where `size` has no model, the heap is this many times what was live.
+constexpr int kTimesLive = 3;
+constexpr int kTimesLiveUnderShenandoah = 4;
+// Serial and Parallel lack room if full collections are this many, and this much of all.
+constexpr Count kSeveralFull = 3;
+constexpr double kManyFullPct = 25;
+// A leak that has taken less of the heap so far is not what filled it.
+constexpr double kLeakFillsPct = 100.0 / 3;
+
+bool did_leak_fill_heap(const Analyses& a, const Finding& effect) {
+  const std::optional<Fullest> live = most_live(a);
+  return live && live->percent() >= kLeakFillsPct && was_heap_high_by_then(a, effect);
+}
 
 struct HeapSize {
   Bytes bytes = 0;
@@ -24,13 +43,14 @@ struct HeapSize {
 // collected too often, and is then doubled.
 HeapSize wanted_heap(Bytes limit, const Analyses& a) {
   if (const std::optional<Recommendation> model = recommended_heap(a)) {
-    if (model->heap >= limit / 4 * 5) {
+    if (percent_of(model->heap, limit) >= kModelAsksForMorePct) {
       return {model->heap,
               fmt::format("what `gcconv size` recommends, with {}{} live",
                           model->is_live_a_bound ? "up to " : "", size_text(model->live))};
     }
   } else if (const std::optional<Fullest> live = most_live(a)) {
-    const int times = summary_of(a).run.collector == kShenandoah ? 4 : 3;
+    const int times =
+        summary_of(a).run.collector == kShenandoah ? kTimesLiveUnderShenandoah : kTimesLive;
     const Bytes for_live = rounded_up(static_cast<double>(live->used) * times);
     if (for_live >= 2 * limit)
       return {for_live,
@@ -42,13 +62,20 @@ HeapSize wanted_heap(Bytes limit, const Analyses& a) {
 
 }  // namespace
 
+std::vector<AddAnalysis> room_analyses(const std::vector<AddAnalysis>& more) {
+  return joined({analyses<HeapEvidence, TriggerEvidence, StopEvidence, WorkEvidence, Settings,
+                          FirstMarkers>(),
+                 more});
+}
+
 bool ran_out_of_room(const Analyses& a) {
   const auto& e = a.get<TriggerEvidence>();
   const Summary& s = summary_of(a);
   if (first_marker(MarkerKind::kOutOfMemory, a)) return true;
-  const Count full = e.unexplained_full.count + e.full_after_failure;
+  const Count full = e.unexplained_full.count + e.full_after_failure.count;
   if (has_routine_full_collections(s.run.collector)) {
-    return e.full_in_a_row.count >= kManyFullInARow || (full >= 3 && full * 4 >= s.cycles);
+    return kManyFullInARow.passed_by(e.full_in_a_row.count) ||
+           (full >= kSeveralFull && percent_of(full, s.cycles) >= kManyFullPct);
   }
   // In a fragment, the program may have asked for them.
   return (full > 0 && s.run.collector.known() && !s.run.format->is_fragment()) ||
@@ -62,12 +89,13 @@ std::optional<Bytes> heap_limit(const Analyses& a) {
   if (s.run.heap_max_estimate) return s.run.heap_max_estimate;
   const auto& heap = a.get<HeapEvidence>();
   // The other collectors grow the heap sooner than fail.
-  const bool cannot_grow = s.run.collector == kParallel
-                               ? heap.tight_old_collections >= 3 ||
-                                     (heap.tight_full_collections >= 3 && ran_out_of_room(a))
-                           : has_fixed_generations(s.run.collector) || !s.run.collector.known()
-                               ? heap.tight_full_collections >= 3
-                               : ran_out_of_room(a);
+  const bool cannot_grow =
+      s.run.collector == kParallel
+          ? heap.tight_old_collections >= kTightCollections ||
+                (heap.tight_full_collections >= kTightCollections && ran_out_of_room(a))
+      : has_fixed_generations(s.run.collector) || !s.run.collector.known()
+          ? heap.tight_full_collections >= kTightCollections
+          : ran_out_of_room(a);
   return cannot_grow ? s.heap_committed_max : std::nullopt;
 }
 
@@ -85,32 +113,23 @@ std::optional<Fullest> most_live(const Analyses& a) {
   return live;
 }
 
-bool has_default_heap_limit(const Analyses& a) {
-  const Settings& settings = settings_of(a);
-  const std::optional<Bytes> limit = summary_of(a).run.heap_max;
-  if (!limit || !settings.memory()) return false;
-  for (const Name flag :
-       {Name("MaxHeapSize"), Name("MaxRAMPercentage"), Name("MaxRAMFraction"), Name("MaxRAM")}) {
-    if (settings.is_users(flag)) return false;
-  }
-  return std::abs(share(*limit, *settings.memory()) - 0.25) < 0.004;  // the JVM rounds it up
-}
-
 Advice larger_heap(const Analyses& a, std::string_view lead) {
   const std::string start = lead.empty() ? "" : fmt::format("{} ", lead);
   const std::optional<Bytes> limit = heap_limit(a);
   if (!limit) return {start + "Double -Xmx. The input does not give its value."};
   HeapSize size = wanted_heap(*limit, a);
-  const auto is_worthwhile = [&](Bytes bytes) { return bytes >= *limit / 5 * 6; };
+  const auto is_worthwhile = [&](Bytes bytes) {
+    return percent_of(bytes, *limit) >= kWorthwhilePct;
+  };
 
-  // Without compressed pointers, a heap of up to 48 GiB holds no more than one of 31 GiB.
-  if (summary_of(a).run.collector != kZgc && *limit < 32 * kGiB && size.bytes >= 32 * kGiB &&
-      size.bytes < 48 * kGiB && is_worthwhile(31 * kGiB)) {
-    size = {31 * kGiB, "the most that keeps compressed pointers"};
+  if (summary_of(a).run.collector != kZgc && *limit < kWidePointersFrom &&
+      size.bytes >= kWidePointersFrom && size.bytes < kWidePointersPayFrom &&
+      is_worthwhile(kMostWithCompressedPointers)) {
+    size = {kMostWithCompressedPointers, "the most that keeps compressed pointers"};
   }
   if (const std::optional<Bytes> memory = settings_of(a).memory();
-      memory && size.bytes > *memory / 4 * 3) {
-    const Bytes most = *memory / 4 * 3 / kMiB * kMiB;
+      memory && size.bytes > most_heap_in(*memory)) {
+    const Bytes most = most_heap_in(*memory);
     if (!is_worthwhile(most)) {
       return {
           fmt::format("{}It needs a heap of {}, {}, and {} of memory cannot hold that. Add memory "
@@ -119,18 +138,19 @@ Advice larger_heap(const Analyses& a, std::string_view lead) {
     }
     size = {most, fmt::format("three quarters of the {} of memory", size_text(*memory))};
   }
-  const std::string flag = "-Xmx" + size_option(size.bytes);
-  return {fmt::format("{}Use {}, which is {}.", start, flag, size.basis), {flag}};
+  const Flag flag = heap_option("-Xmx", size.bytes);
+  return {fmt::format("{}Use {}, which is {}.", start, flag.text(), size.basis), {flag}};
 }
 
-RuleNames causes_of_no_room(const Analyses& a, const RuleNames& others) {
-  RuleNames causes{"heap-too-full", "huge-allocation"};
-  // A leak that has taken little of the heap so far is not what filled it.
-  if (const std::optional<Fullest> live = most_live(a); live && live->share() >= 1.0 / 3)
-    causes.emplace_back("memory-leak");
-  causes.insert(causes.end(), others.begin(), others.end());
-  causes.insert(causes.end(), {"default-heap-size", "out-of-memory"});
-  return causes;
+Advise advising_larger_heap(std::string_view lead) {
+  return [lead](const Analyses& a, const Finding& /*found*/) { return larger_heap(a, lead); };
+}
+
+Causes causes_of_no_room(const Causes& others) {
+  return joined<Cause>(
+      {{full_heap_as_cause(), {RuleId::kHugeAllocation}, {RuleId::kMemoryLeak, did_leak_fill_heap}},
+       others,
+       {{RuleId::kDefaultHeapSize}}});
 }
 
 }  // namespace gcconv::hotspot

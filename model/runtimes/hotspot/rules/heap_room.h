@@ -3,11 +3,26 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "model/rules/rule.h"
-#include "model/runtimes/hotspot/rules/heap_evidence.h"
+#include "model/runtimes/hotspot/evidence/heap_evidence.h"
 
 namespace gcconv::hotspot {
+
+// What the functions below read, and `more`.
+std::vector<AddAnalysis> room_analyses(const std::vector<AddAnalysis>& more = {});
+
+// After this many collections for lack of room that did not make a space grow, it cannot.
+inline constexpr Count kTightCollections = 3;
+// The JVM needs the rest of the memory outside the heap.
+inline constexpr Bytes kMostOfMemoryPct = 75;
+inline Bytes most_heap_in(Bytes memory) { return memory * kMostOfMemoryPct / 100 / kMiB * kMiB; }
+// From the first size pointers are twice as wide, and a typical program's objects half as large
+// again. So up to the second, a heap holds no more than one of the third.
+inline constexpr Bytes kWidePointersFrom = 32 * kGiB;
+inline constexpr Bytes kWidePointersPayFrom = 48 * kGiB;
+inline constexpr Bytes kMostWithCompressedPointers = 31 * kGiB;
 
 // Whether the collector failed, stalled threads or fell back on full collections for lack of room.
 bool ran_out_of_room(const Analyses& a);
@@ -19,13 +34,11 @@ std::optional<Fullest> most_live(const Analyses& a);
 // The limit where it is stated, or else what was committed if the heap showed that it cannot grow.
 std::optional<Bytes> heap_limit(const Analyses& a);
 
-// Whether the limit is a quarter of the memory, and the input does not show that the user chose it.
-bool has_default_heap_limit(const Analyses& a);
-
 // "Use -Xmx54m, which is ...", after `lead`.
 Advice larger_heap(const Analyses& a, std::string_view lead = {});
+Advise advising_larger_heap(std::string_view lead = {});
 
-// The rules that would explain a lack of room, and then `others`.
-RuleNames causes_of_no_room(const Analyses& a, const RuleNames& others = {});
+// The rules that would explain a lack of room, with `others` before the last resort.
+Causes causes_of_no_room(const Causes& others = {});
 
 }  // namespace gcconv::hotspot

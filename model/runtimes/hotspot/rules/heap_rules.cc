@@ -1,12 +1,17 @@
+// The rules about how full a JVM's heap is.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 
-#include "model/allocations/allocation_notes.h"
 #include "model/records/quantities.h"
+#include "model/rules/allocation_sites.h"
+#include "model/rules/grading.h"
 #include "model/rules/memory_rules.h"
+#include "model/rules/pause_rules.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/hints.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
@@ -14,13 +19,48 @@
 namespace gcconv::hotspot {
 namespace {
 
-using enum Severity;
+constexpr Threshold kEmptyHeap{
+    "heap_after_pct", Past::kUnder, 100.0 / 3,
+    "The heap is mostly empty, so it is the allocation that is too large"};
 
-Judgement out_of_memory(const Analyses& a) {
-  if (!first_marker(MarkerKind::kOutOfMemory, a)) return {};
+constexpr Threshold kHeapFull{
+    "full_pct", Past::kFrom, 80,
+    "A warning: with a fifth left, collections come five times as often as in an empty heap"};
+constexpr Threshold kFullWhenBusy{"full_pct", Past::kFrom, 65,
+                                  "Enough of the heap if pauses take over 10% of the time, and of "
+                                  "the old generation if the collector ran out of room"};
+constexpr Threshold kFullWhenShort{"full_pct", Past::kFrom, 50,
+                                   "Enough of the heap if the collector ran out of room"};
+constexpr Threshold kNoRoomLeft{"full_pct", Past::kFrom, 95,
+                                "Critical: an OutOfMemoryError is near"};
+constexpr Threshold kHalfOfCommitted{
+    "live_of_committed_pct", Past::kFrom, 50,
+    "Without the limit, less than this clears it, as the limit is no less than what was committed"};
+// With this much of its limit committed, the old generation will grow no further.
+constexpr double kNearLimitPct = 85;
+// The young generation's share of the heap, unless it is set.
+constexpr int kYoungPart = 3;
+
+constexpr Threshold kSeveralSetOff{"humongous_collections", Past::kFrom, 3,
+                                   "They set off this many collections"};
+constexpr Threshold kOftenSetOff{"humongous_collections_pct", Past::kFrom, 10,
+                                 "And this much of all"};
+constexpr Threshold kMostlyHumongous{"humongous_pct", Past::kFrom, 50,
+                                     "Or they fill this much of the heap"};
+
+constexpr Threshold kManyYoung{"young_collections", Past::kFrom, 10,
+                               "The first few promote what start-up keeps"};
+constexpr Threshold kMuchPromoted{"promoted_pct", Past::kOver, 20,
+                                  "Of what was allocated; most objects should die young"};
+constexpr Threshold kLittleKept{"old_after_full_pct", Past::kUnder, 20,
+                                "So what was promoted has died"};
+constexpr Threshold kPromotedOfKept{"promoted_of_kept_pct", Past::kFrom, 200,
+                                    "And most of it is not simply what is kept"};
+
+Advice advice_on_out_of_memory(const Analyses& a, const Finding& /*found*/) {
   const std::optional<Fullest> live = most_live(a);
   Advice advice = larger_heap(a);
-  if (live && live->capacity > 0 && live->share() < 0.5) {
+  if (live && live->capacity > 0 && !kFullWhenShort.passed_by(live->percent())) {
     advice.text += fmt::format(
         " But no more than {} was live, so first look at the error's stack trace for one huge "
         "allocation.",
@@ -30,36 +70,31 @@ Judgement out_of_memory(const Analyses& a) {
     advice.text +=
         " With -XX:+HeapDumpOnOutOfMemoryError, the next one shows what filled the heap.";
   }
-  return advised(judge_out_of_memory(a), advice, causes_of_no_room(a, {"gc-locker-retries"}));
+  return advice;
 }
 
-Judgement huge_allocation(const Analyses& a) {
-  const Occurrences<Cycle>& retries = a.get<TriggerEvidence>().huge_allocation;
-  const std::optional<Bytes> limit = summary_of(a).run.heap_max;
-  if (retries.count == 0 || (limit && *retries.worst.heap.after >= *limit / 3)) return {};
-  return finding_on(retries, kCritical,
+Judgement measure_huge_allocation(Trial& t) {
+  const Occurrences<Cycle>& retries = t.get<TriggerEvidence>().huge_allocation;
+  if (!t.saw("retries_in_empty_heap", retries.count)) return Cleared{};
+  const Bytes left = *retries.worst.heap.after;
+  if (t.run.heap_max && !t.passes(kEmptyHeap, percent_of(left, *t.run.heap_max))) return Cleared{};
+  return finding_on(retries, Severity::kCritical,
                     fmt::format("An allocation found no room even after a full collection that "
                                 "left only {} in use, and probably failed.",
-                                size_text(*retries.worst.heap.after)),
-                    {"One array is nearly as large as the heap, or larger. The stack trace of its "
-                     "OutOfMemoryError shows which; allocate it in pieces. The log does not give "
-                     "its size, so it cannot tell what heap would hold it."});
+                                size_text(left)));
 }
 
-Judgement memory_leak(const Analyses& a) {
-  if (summary_of(a).run.collector == kEpsilon) return {};
+Advice advice_on_leak(const Analyses& a, const Finding& /*found*/) {
   std::string advice =
       a.get<AllocationProfile>().survivors.empty()
           ? "Take two class histograms some minutes apart (`jcmd PID GC.class_histogram`), and "
-            "look for "
-            "the classes that grew."
+            "look for the classes that grew."
           : "Find why those objects are kept; `gcconv allocations --retained` lists them all.";
   advice += " A larger heap only delays the failure";
-  const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-  advice += trend && trend->course == LiveCourse::kFilledHeap
+  advice += a.get<LiveSet>().trend()->course == LiveCourse::kFilledHeap
                 ? ", unless what grew has a bound, as a cache or a batch job may."
                 : ".";
-  return with_survivors(advised(judge_memory_leak(a), {advice}), a);
+  return {advice};
 }
 
 // The old generation after a full collection, against the most that it can hold.
@@ -76,62 +111,101 @@ std::optional<Fullest> fullest_fixed_old(const Analyses& a) {
                    .event = e.fullest_heap.event};
   }
   const bool cannot_grow =
-      e.tight_old_collections >= 3 ||
-      (run.heap_max && share(e.fullest_old.heap_committed, *run.heap_max) > 0.85);
+      e.tight_old_collections >= kTightCollections ||
+      (run.heap_max && percent_of(e.fullest_old.heap_committed, *run.heap_max) > kNearLimitPct);
   return cannot_grow && e.fullest_old.used > 0 ? std::optional(e.fullest_old) : std::nullopt;
 }
 
-constexpr std::string_view kHeapTooSmall = "The heap is too small for what the program keeps.";
+bool is_old_the_fuller(const Analyses& a) {
+  const std::optional<Fullest> old = fullest_fixed_old(a);
+  return old && old->percent() > most_live(a)->percent();
+}
 
-// By default it has two thirds of the heap.
-Advice larger_old_generation(const Fullest& old, const Analyses& a) {
+Judgement measure_fullness(Trial& t) {
+  const Analyses& a = t.analyses;
+  const std::optional<Fullest> heap = most_live(a);
+  if (!heap) return Undecided{Lack::kLiveSet};
+  if (heap->capacity == 0 && !fullest_fixed_old(a)) {
+    const std::optional<Bytes> committed = t.summary.heap_committed_max;
+    if (committed && !t.passes(kHalfOfCommitted, percent_of(heap->used, *committed)))
+      return Cleared{};
+    return Undecided{Lack::kHeapLimit, how_to_get_heap_limit(a)};
+  }
+
+  const bool is_old = is_old_the_fuller(a);
+  const Fullest fullest = is_old ? *fullest_fixed_old(a) : *heap;
+  const bool is_busy =
+      !is_old && kHighOverhead.passed_by(worst_overhead_pct(t.summary).value_or(0));
+  const Threshold& too_full = ran_out_of_room(a) ? (is_old ? kFullWhenBusy : kFullWhenShort)
+                              : is_busy          ? kFullWhenBusy
+                                                 : kHeapFull;
+  t.note("used_bytes", fullest.used);
+  t.note("capacity_bytes", fullest.capacity);
+  if (!t.passes(too_full, fullest.percent())) return Cleared{};
+  return Finding{.severity = t.passes(kNoRoomLeft, fullest.percent()) ? Severity::kCritical
+                                                                      : Severity::kWarning,
+                 .message = fmt::format(
+                     "The {} was {:.0f}% full after it was collected ({} of {}).",
+                     is_old ? "old generation" : "heap", std::min<double>(fullest.percent(), 100),
+                     size_text(fullest.used), size_text(fullest.capacity)),
+                 .worst = fullest.event};
+}
+
+Advice advice_on_fullness(const Analyses& a, const Finding& /*found*/) {
   const std::optional<Bytes> limit = summary_of(a).run.heap_max;
-  const std::optional<Fullest> live = most_live(a);
-  if (!limit || !live || old.capacity > *limit / 2 || live->used > *limit / 3)
-    return larger_heap(a, kHeapTooSmall);
-  const std::string flag = "-Xmn" + size_option(rounded_up(static_cast<double>(*limit) / 3));
+  const Bytes old = fullest_fixed_old(a).value_or(Fullest()).capacity;
+  if (!is_old_the_fuller(a) || !limit || old > *limit / 2 ||
+      most_live(a)->used > *limit / kYoungPart)
+    return larger_heap(a, "The heap is too small for what the program keeps.");
+  const Flag flag = heap_option("-Xmn", rounded_up(static_cast<double>(*limit) / kYoungPart));
   return {fmt::format("The heap is large enough, but the young generation takes {} of its {}. Use "
                       "{}, the usual third.",
-                      size_text(*limit - old.capacity), size_text(*limit), flag),
+                      size_text(*limit - old), size_text(*limit), flag.text()),
           {flag}};
 }
 
-Judgement heap_too_full(const Analyses& a) {
-  if (summary_of(a).run.collector == kEpsilon) return {};
-  const std::optional<Fullest> heap = most_live(a);
-  if (!heap) return Undecided{"no collection shows what is live in the whole heap"};
-  const std::optional<Fullest> old = fullest_fixed_old(a);
-  if (heap->capacity == 0 && !old) {
-    // The limit is no less than what was committed.
-    const std::optional<Bytes> committed = summary_of(a).heap_committed_max;
-    if (committed && heap->used < *committed / 2) return {};
-    return Undecided{fmt::format("no heap limit; add {}", how_to_get_heap_limit(a))};
-  }
+double humongous_pct(const Analyses& a) {
+  const Fullest& most = a.get<HeapEvidence>().most_humongous;
+  return percent_of(most.used, summary_of(a).run.heap_max.value_or(most.capacity));
+}
 
-  const bool is_old = old && old->share() > heap->share();
-  const Fullest& fullest = is_old ? *old : *heap;
-  // A collector that then ran out of room, or ran all the time, shows that less than 80% was too
-  // much.
-  double too_full = worst_overhead_pct(summary_of(a)) > 10 && !is_old ? 0.65 : 0.8;
-  if (ran_out_of_room(a)) too_full = is_old ? 0.65 : 0.5;
-  if (fullest.share() < too_full) return {};
-  return Finding{
-      .severity = fullest.share() >= 0.95 ? kCritical : kWarning,
-      .message =
-          fmt::format("The {} was {:.0f}% full after it was collected ({} of {}).",
-                      is_old ? "old generation" : "heap", std::min(100 * fullest.share(), 100.0),
-                      size_text(fullest.used), size_text(fullest.capacity)),
-      .advice = is_old ? larger_old_generation(fullest, a) : larger_heap(a, kHeapTooSmall),
-      .worst = fullest.event,
-      .possible_causes = {"memory-leak", "default-heap-size"}};
+// In a heap that is nearly full, each one starts a marking, however few there are.
+bool are_humongous_few(const Analyses& a, const Finding& effect) {
+  constexpr double kFewPct = 25;
+  return humongous_pct(a) < kFewPct && was_heap_high_by_then(a, effect);
+}
+
+Judgement measure_humongous(Trial& t) {
+  const Summary& s = t.summary;
+  const Occurrences<Cycle>& set_off = t.get<TriggerEvidence>().humongous;
+  const Fullest& most = t.get<HeapEvidence>().most_humongous;
+  Finding finding;
+  if (t.passes(kSeveralSetOff, set_off.count) &&
+      t.passes(kOftenSetOff, percent_of(set_off.count, std::max(s.pauses.count, s.cycles)))) {
+    finding = finding_on(set_off, Severity::kWarning,
+                         fmt::format("Humongous allocations set off {} of {}.", set_off.count,
+                                     count_text(s.cycles, "collection")));
+  } else if (most.used > 0 && t.passes(kMostlyHumongous, humongous_pct(t.analyses))) {
+    finding = {Severity::kWarning,
+               fmt::format("Humongous objects took {}, {} of the heap.", size_text(most.used),
+                           percent_text(humongous_pct(t.analyses))),
+               most.event};
+  } else {
+    return Cleared{};
+  }
+  const Bytes region = settings_of(t.analyses).number("G1HeapRegionSize").value_or(kMiB);
+  name_large_sites(finding, t.analyses, std::max(region, kMiB) / 2);
+  return finding;
 }
 
 // The log does not give the objects' sizes, so this takes a large step. JDK 17 and earlier refuse
 // regions over 32 MiB, and G1 works badly with few regions.
-Advice larger_regions(const Analyses& a) {
+Advice larger_regions(const Analyses& a, const Finding& /*found*/) {
   constexpr Bytes kLargestRegion = 32 * kMiB;
   constexpr Bytes kFewestRegions = 32;
   constexpr Bytes kDefaultRegions = 2048;
+  constexpr Bytes kLargeStep = 8;
+  constexpr Count kEnoughSteps = 10;
   const auto power_of_two = [](Bytes size) {
     return static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(size)));
   };
@@ -140,10 +214,11 @@ Advice larger_regions(const Analyses& a) {
   const std::optional<Bytes> stated = settings_of(a).number("G1HeapRegionSize");
   const Bytes region =
       stated > 0 ? *stated : std::clamp(power_of_two(heap / kDefaultRegions), kMiB, kLargestRegion);
-  const Bytes larger = std::min({8 * region, kLargestRegion, power_of_two(heap / kFewestRegions)});
+  const Bytes larger =
+      std::min({kLargeStep * region, kLargestRegion, power_of_two(heap / kFewestRegions)});
   // Objects of one size make the humongous regions grow by multiples of that.
   const Bytes least_step = a.get<HeapEvidence>().humongous_step;
-  if (least_step >= larger && a.get<HeapEvidence>().humongous_steps >= 10) {
+  if (least_step >= larger && a.get<HeapEvidence>().humongous_steps >= kEnoughSteps) {
     return {
         fmt::format("They come in steps of {}, so each is probably too large for any region of "
                     "this heap. Allocate them in smaller pieces, or reuse them.",
@@ -154,101 +229,116 @@ Advice larger_regions(const Analyses& a) {
         "An object of half a region or more is humongous, and this heap cannot have larger "
         "regions. Allocate those objects in smaller pieces, or reuse them."};
   }
-  const std::string flag = "-XX:G1HeapRegionSize=" + size_option(larger);
+  const Flag flag = size_option("G1HeapRegionSize", larger);
   return {fmt::format("An object of half a region or more is humongous, which {} {} here. With {}, "
                       "those under {} are ordinary. Allocate larger ones in pieces, or reuse them.",
-                      stated > 0 ? "is" : "by default is", size_text(region / 2), flag,
+                      stated > 0 ? "is" : "by default is", size_text(region / 2), flag.text(),
                       size_text(larger / 2)),
           {flag}};
 }
 
-Judgement judge_humongous_allocation(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  if (s.run.collector != kG1) return {};
-  const Occurrences<Cycle>& set_off = a.get<TriggerEvidence>().humongous;
-  const Fullest& most = a.get<HeapEvidence>().most_humongous;
-  // In a heap that is nearly full, each one starts a marking, however few there are.
-  const double filled = share(most.used, s.run.heap_max.value_or(most.capacity));
-  const RuleNames causes = filled < 0.25 ? RuleNames{"heap-too-full"} : RuleNames();
-  if (set_off.count >= 3 && set_off.count * 10 >= std::max(s.pauses.count, s.cycles)) {
-    return finding_on(set_off, kWarning,
-                      fmt::format("Humongous allocations set off {} of {}.", set_off.count,
-                                  count_text(s.cycles, "collection")),
-                      larger_regions(a), causes);
-  }
-  if (filled < 0.5) return {};
-  return Finding{kWarning,
-                 fmt::format("Humongous objects took {}, {} of the heap.", size_text(most.used),
-                             percent_text(100 * filled)),
-                 larger_regions(a), most.event};
+const Fullest& after_full_collection(const Analyses& a) {
+  const auto& e = a.get<HeapEvidence>();
+  return e.fullest_old.used > 0 && summary_of(a).run.collector != kG1 ? e.fullest_old
+                                                                      : e.fullest_heap;
 }
 
-Judgement humongous_allocation(const Analyses& a) {
-  const Bytes region = settings_of(a).number("G1HeapRegionSize").value_or(kMiB);
-  return with_large_sites(judge_humongous_allocation(a), a, std::max(region, kMiB) / 2);
+Judgement measure_promotion(Trial& t) {
+  if (!t.run.collector.known())
+    return Undecided{Lack::kGenerations, how_to_get_promotion(t.analyses)};
+  if (!t.passes(kManyYoung, t.summary.of(CycleKind::kYoung).cycles))
+    return Undecided{Lack::kCollections};
+  const std::optional<Bytes> promoted = t.summary.promoted.value();
+  const std::optional<Bytes> allocated = t.summary.allocated.value();
+  if (!promoted || !allocated)
+    return Undecided{Lack::kGenerations, how_to_get_promotion(t.analyses)};
+  if (!t.passes(kMuchPromoted, percent_of(*promoted, *allocated))) return Cleared{};
+  const Fullest& kept = after_full_collection(t.analyses);
+  if (kept.used == 0) return Undecided{Lack::kFullCollection};
+  if (!t.passes(kLittleKept, kept.percent()) ||
+      !t.passes(kPromotedOfKept, percent_of(*promoted, kept.used)))
+    return Cleared{};
+  return Finding{
+      .message = fmt::format(
+          "{} of what was allocated got promoted, yet at most {} survived a full collection.",
+          percent_text(percent_of(*promoted, *allocated)), size_text(kept.used)),
+      .worst = kept.event};
 }
 
-// The old generation keeps three times what is live in it.
-Advice larger_young_generation(Bytes live, const Analyses& a) {
+Advice larger_young_generation(const Analyses& a, const Finding& /*found*/) {
   constexpr std::string_view kLead = "Objects outlive the young generation and then die.";
+  constexpr double kTimesPresent = 4;
+  constexpr Bytes kOldTimesLive = 3;
+  constexpr double kWorthShrinkingPct = 150;
   const std::optional<Bytes> young = a.get<HeapEvidence>().young_committed_max;
   const std::optional<Bytes> limit = summary_of(a).run.heap_max;
   if (summary_of(a).run.collector == kG1)
     return larger_heap(a, fmt::format("{} G1 sizes it as a share of the heap.", kLead));
   if (!young || !limit) return {fmt::format("{} Enlarge it with -Xmn.", kLead)};
-  const Bytes larger = std::min(rounded_up(4 * static_cast<double>(*young)),
-                                std::min(*limit / 3 * 2, *limit - 3 * live) / kMiB * kMiB);
-  if (larger < *young / 2 * 3) return larger_heap(a, kLead);
-  const std::string flag = "-Xmn" + size_option(larger);
+
+  const Bytes for_old =
+      std::max(*limit / kYoungPart, kOldTimesLive * after_full_collection(a).used);
+  const Bytes larger = std::min(rounded_up(kTimesPresent * static_cast<double>(*young)),
+                                in_whole_mib(*limit - for_old));
+  if (percent_of(larger, *young) < kWorthShrinkingPct) return larger_heap(a, kLead);
+  const Flag flag = heap_option("-Xmn", larger);
   Advice advice{
       fmt::format("{} Use {}, up from {}; that leaves the old generation room for what is live.",
-                  kLead, flag, size_text(*young)),
+                  kLead, flag.text(), size_text(*young)),
       {flag}};
   // The young generation starts within the initial heap.
-  if (settings_of(a).number("InitialHeapSize").value_or(0) < *limit / kMiB * kMiB)
-    advice.flags.push_back("-Xms" + size_option(*limit / kMiB * kMiB));
+  if (settings_of(a).number("InitialHeapSize").value_or(0) < in_whole_mib(*limit))
+    advice.flags.push_back(heap_option("-Xms", in_whole_mib(*limit)));
   return advice;
 }
 
-Judgement premature_promotion(const Analyses& a) {
-  const auto& e = a.get<HeapEvidence>();
-  const Summary& s = summary_of(a);
-  if (!has_fixed_generations(s.run.collector) && s.run.collector != kG1) return {};
-  const std::optional<Bytes> promoted = s.promoted.value();
-  const std::optional<Bytes> allocated = s.allocated.value();
-  if (s.of(CycleKind::kYoung).cycles < 10) return {};
-  if (!promoted || !allocated) {
-    return Undecided{fmt::format("no sizes of the generations; add {}", how_to_get_promotion(a))};
-  }
-  if (share(*promoted, *allocated) <= 0.2) return {};
-
-  const Fullest& after_full =
-      e.fullest_old.used > 0 && s.run.collector != kG1 ? e.fullest_old : e.fullest_heap;
-  if (after_full.used == 0) {
-    return Undecided{"much is promoted, but no full collection shows whether it then dies"};
-  }
-  if (after_full.share() >= 0.2 || *promoted < 2 * after_full.used) return {};
-  return Finding{
-      .severity = kWarning,
-      .message = fmt::format(
-          "{} of what was allocated got promoted, yet at most {} survived a full collection.",
-          percent_text(100 * share(*promoted, *allocated)), size_text(after_full.used)),
-      .advice = larger_young_generation(after_full.used, a),
-      .worst = after_full.event,
-      .possible_causes = {"fixed-young-size"}};
-}
-
-constexpr Rule kHeapRules[] = {
-    {"out-of-memory", out_of_memory},
-    {"memory-leak", memory_leak},
-    {"huge-allocation", huge_allocation},
-    {"heap-too-full", heap_too_full},
-    {"humongous-allocation", humongous_allocation},
-    {"premature-promotion", premature_promotion},
-};
-
 }  // namespace
 
-std::span<const Rule> heap_rules() { return kHeapRules; }
+std::vector<RuleSpec> heap_rules() {
+  const std::vector<Collector> all_but_epsilon{kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};
+  RuleSpec leak = tailored(memory_leak_rule(), {.advise = advice_on_leak});
+  leak.collectors = all_but_epsilon;
+  return {
+      tailored(out_of_memory_rule({.was_short_of_room = ran_out_of_room}),
+               {.reads = room_analyses(),
+                .advise = advice_on_out_of_memory,
+                .causes = causes_of_no_room({{RuleId::kGcLockerRetries}})}),
+      leak,
+      {.id = RuleId::kHugeAllocation,
+       .finds = "Two full collections came at once in a heap that was mostly empty, as before one "
+                "array fails. Critical",
+       .reads = analyses<TriggerEvidence>(),
+       .thresholds = {kEmptyHeap},
+       .measure = measure_huge_allocation,
+       .advise = saying("One array is nearly as large as the heap, or larger. The stack trace of "
+                        "its OutOfMemoryError shows which; allocate it in pieces. The log does not "
+                        "give its size, so it cannot tell what heap would hold it.")},
+      {.id = RuleId::kHeapTooFull,
+       .finds = "The heap, or a fixed old generation, was full after it was collected. Without the "
+                "limit in the input, the space must have shown that it cannot grow",
+       .collectors = all_but_epsilon,
+       .reads = room_analyses(),
+       .thresholds = {kHeapFull, kFullWhenBusy, kFullWhenShort, kNoRoomLeft, kHalfOfCommitted},
+       .measure = measure_fullness,
+       .advise = advice_on_fullness,
+       .causes = {{RuleId::kMemoryLeak}, {RuleId::kDefaultHeapSize}}},
+      {.id = RuleId::kHumongousAllocation,
+       .finds = "Objects of half a region or more drive the collector. A warning",
+       .collectors = {kG1},
+       .reads = analyses<TriggerEvidence, HeapEvidence, Settings, AllocationProfile>(),
+       .thresholds = {kSeveralSetOff, kOftenSetOff, kMostlyHumongous},
+       .measure = measure_humongous,
+       .advise = larger_regions,
+       .causes = {{RuleId::kHeapTooFull, are_humongous_few}}},
+      {.id = RuleId::kPrematurePromotion,
+       .finds = "Much is promoted, and then dies in the old generation. A warning",
+       .collectors = {kSerial, kParallel, kCms, kG1},
+       .reads = room_analyses(),
+       .thresholds = {kManyYoung, kMuchPromoted, kLittleKept, kPromotedOfKept},
+       .measure = measure_promotion,
+       .advise = larger_young_generation,
+       .causes = {{RuleId::kFixedYoungSize}}},
+  };
+}
 
 }  // namespace gcconv::hotspot

@@ -1,7 +1,6 @@
 #include "model/runtimes/hotspot/rules/options.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,45 +8,66 @@
 #include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot {
+namespace {
 
-bool is_at_least_jdk(int version, const Run& run) {
-  const std::optional<int> known = java_version(run);
-  return known ? *known >= version : run.format == kUnifiedLog && version <= 9;
+struct Step {
+  Bytes from;
+  Bytes size;
+};
+constexpr Step kSteps[] = {
+    {8 * kGiB, kGiB}, {2 * kGiB, 256 * kMiB}, {512 * kMiB, 64 * kMiB}, {0, kMiB}};
+
+// "54m" or "12g"
+std::string size_value(Bytes size) {
+  return size % kGiB == 0 ? fmt::format("{}g", size / kGiB) : fmt::format("{}m", size / kMiB);
 }
 
-bool is_before_jdk(int version, const Run& run) {
+}  // namespace
+
+bool is_at_least(Jdk version, const Run& run) {
   const std::optional<int> known = java_version(run);
-  return known ? *known < version : run.format == kJdk8Log && version >= 9;
+  return known ? *known >= static_cast<int>(version)
+               : run.format == kUnifiedLog && version <= Jdk::kUnifiedLogging;
+}
+
+bool is_before(Jdk version, const Run& run) {
+  const std::optional<int> known = java_version(run);
+  return known ? *known < static_cast<int>(version)
+               : run.format == kJdk8Log && version >= Jdk::kUnifiedLogging;
 }
 
 Bytes rounded_up(double size) {
   size = std::clamp(size, 1.0, static_cast<double>(kMaxBytes));
-  const Bytes step = size >= 8.0 * kGiB     ? kGiB
-                     : size >= 2.0 * kGiB   ? 256 * kMiB
-                     : size >= 512.0 * kMiB ? 64 * kMiB
-                                            : kMiB;
+  const Bytes step = std::ranges::find_if(kSteps, [&](Step one) {
+                       return size >= static_cast<double>(one.from);
+                     })->size;
   return std::llround(std::ceil(size / static_cast<double>(step))) * step;
 }
 
-std::string size_option(Bytes size) {
-  return size % kGiB == 0 ? fmt::format("{}g", size / kGiB) : fmt::format("{}m", size / kMiB);
+Flag heap_option(std::string_view name, Bytes size) {
+  return {std::string(name), size_value(size), ""};
 }
-
-std::string flags_text(const Flags& flags) { return fmt::format("{}", fmt::join(flags, " ")); }
+Flag size_option(std::string_view name, Bytes size) {
+  return {fmt::format("-XX:{}", name), size_value(size)};
+}
+Flag number_option(std::string_view name, Count number) {
+  return {fmt::format("-XX:{}", name), std::to_string(number)};
+}
+Flag turned_on(std::string_view name) { return {fmt::format("-XX:+{}", name)}; }
+Flag turned_off(std::string_view name) { return {fmt::format("-XX:-{}", name)}; }
 
 Flags lower_heap_limit(Bytes limit, const Analyses& a) {
-  Flags flags{"-Xmx" + size_option(limit)};
-  if (settings_of(a).number("InitialHeapSize").value_or(kMaxBytes) > limit) {
-    flags.push_back("-Xms" + size_option(limit));
-  }
+  Flags flags{heap_option("-Xmx", limit)};
+  if (settings_of(a).number("InitialHeapSize").value_or(kMaxBytes) > limit)
+    flags.push_back(heap_option("-Xms", limit));
   return flags;
 }
 
 Flags switch_to_g1(const Run& run) {
-  if (run.collector == kSerial) return {"-XX:-UseSerialGC", "-XX:+UseG1GC"};
-  if (is_before_jdk(14, run))
-    return {"-XX:-UseParallelGC", "-XX:-UseParallelOldGC", "-XX:+UseG1GC"};
-  return {"-XX:-UseParallelGC", "-XX:+UseG1GC"};
+  if (run.collector == kSerial) return {turned_off("UseSerialGC"), turned_on("UseG1GC")};
+  if (is_before(Jdk::kOneParallelOption, run))
+    return {turned_off("UseParallelGC"), turned_off("UseParallelOldGC"), turned_on("UseG1GC")};
+  return {turned_off("UseParallelGC"), turned_on("UseG1GC")};
 }
 
 }  // namespace gcconv::hotspot

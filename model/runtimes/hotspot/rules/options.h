@@ -1,29 +1,52 @@
 // What the JVM of a run takes as options, and has been given already.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "model/analysis/summary.h"
+#include "model/analysis/core/summary.h"
+#include "model/records/flag.h"
 #include "model/runtimes/hotspot/settings.h"
 
 namespace gcconv::hotspot {
 
-using Flags = std::vector<std::string>;
-
 inline const Settings& settings_of(const Analyses& a) { return a.get<Settings>(); }
 
+// The releases that advice depends on, by what came with them.
+enum class Jdk : std::uint8_t {
+  kNoPermGen = 8,
+  kUnifiedLogging = 9,
+  kContainerAware = 10,
+  kLoopStripMining = 10,
+  kParallelReferencesInG1 = 11,
+  kPeriodicGc = 12,
+  kOneParallelOption = 14,
+  kNoBiasByDefault = 15,
+  kParallelReferences = 17,
+  kNoBiasedLocking = 18,
+  kGenerationalZgc = 21,
+  kRegionPinning = 22,
+  kGenerationalZgcByDefault = 23,
+  kNoGcLockerRetries = 25,
+};
+
 // False unless the input shows it. Advice that depends on the version goes by these.
-bool is_at_least_jdk(int version, const Run& run);
-bool is_before_jdk(int version, const Run& run);
+bool is_at_least(Jdk version, const Run& run);
+bool is_before(Jdk version, const Run& run);
 
 // Upwards, to a size that a person would type: whole MiB, and coarser steps from 512 MiB.
 Bytes rounded_up(double size);
-// "54m" or "12g". The size is in whole MiB.
-std::string size_option(Bytes size);
-// With a space between them, for a sentence.
-std::string flags_text(const Flags& flags);
+// "-Xmx54m". The size is in whole MiB.
+Flag heap_option(std::string_view name, Bytes size);
+// "-XX:MaxMetaspaceSize=12g", "-XX:ParallelGCThreads=2", "-XX:+UseG1GC" and "-XX:-UseSerialGC"
+Flag size_option(std::string_view name, Bytes size);
+Flag number_option(std::string_view name, Count number);
+Flag turned_on(std::string_view name);
+Flag turned_off(std::string_view name);
+
+constexpr Bytes in_whole_mib(Bytes size) { return size / kMiB * kMiB; }
 
 // The options that lower the heap's limit. A JVM does not start with -Xms above -Xmx.
 Flags lower_heap_limit(Bytes limit, const Analyses& a);

@@ -1,10 +1,15 @@
-// Each of these is a note that explains nothing, unless the run shows the harm.
+// The rules about a JVM's settings that did not suit its run.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "model/analysis/live_set.h"
+#include "model/analysis/liveset/live_set.h"
 #include "model/records/quantities.h"
+#include "model/rules/grading.h"
+#include "model/rules/pause_rules.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
@@ -13,240 +18,400 @@
 namespace gcconv::hotspot {
 namespace {
 
-using enum Severity;
+constexpr Threshold kOneCpu{"cpus", Past::kUnder, 2, "The JVM picks Serial by itself with one CPU"};
+constexpr Threshold kLittleMemory{"memory_bytes", Past::kUnder, 1792 * kMiB,
+                                  "Or with this little memory"};
 
-Finding finding_on_setting(Name name, const Analyses& a, std::string message, Advice advice) {
-  const Setting* setting = settings_of(a).find(name);
-  return {.severity = kNote,
-          .message = std::move(message),
-          .advice = std::move(advice),
-          .worst = {.start = summary_of(a).run.first,
-                    .where = setting != nullptr ? setting->where : Position()}};
-}
+constexpr double kDefaultHeapPct = 25;  // of the memory
+constexpr Threshold kNearDefault{
+    "off_default_pct", Past::kUnder, 0.4,
+    "How far the limit is from a quarter of the memory; the JVM rounds it up"};
+constexpr Threshold kWantsMore{
+    "live_pct", Past::kFrom, 50,
+    "The run needed more if this much was live, or if it ran out of room"};
 
-Finding harmless(Finding finding) {
-  finding.can_be_a_cause = false;
-  return finding;
+constexpr Threshold kMostOfMemory{
+    "limit_of_memory_pct", Past::kOver, 85,
+    "Threads, classes, compiled code and the collector's tables lie outside the heap"};
+constexpr Threshold kLittleLeft{"memory_left_bytes", Past::kUnder, 4 * kGiB,
+                                "More than this is ample for those"};
+
+constexpr Threshold kWidePointers{"heap_max_bytes", Past::kFrom, kWidePointersFrom,
+                                  "Pointers are twice as wide from here"};
+constexpr Threshold kNoGain{"heap_max_bytes", Past::kUnder, kWidePointersPayFrom,
+                            "That makes a typical program's objects half as large again"};
+constexpr Count kDefaultAlignment = 8;
+
+constexpr Threshold kEnoughYoung{
+    "evacuation_pauses", Past::kFrom, 20,
+    "In a unified log, which has no flags: this many were set off by a full eden"};
+constexpr Threshold kNeverResized{
+    "same_size_pct", Past::kFrom, 95,
+    "And this many found the young generation as large as the one before"};
+constexpr Threshold kRoomToChoose{"heap_committed_bytes", Past::kFrom, 64 * kMiB,
+                                  "In a heap of a few regions there are few sizes to choose from"};
+
+constexpr Threshold kMoreThreadsThanCpus{"gc_threads", Past::kOver, 0,
+                                         "The limit is the number of CPUs"};
+constexpr Threshold kSeveralRegrowths{"regrowths", Past::kFrom, 3,
+                                      "Once or twice is a change of load"};
+
+constexpr Threshold kWorthSaving{"spare_bytes", Past::kFrom, 512 * kMiB,
+                                 "Committed, beyond what keeps pauses under 5%"};
+constexpr Threshold kManyTimesNeed{"committed_of_need_pct", Past::kFrom, 300,
+                                   "The model is too rough to tell less"};
+constexpr Threshold kPastStartUp{"duration_s", Past::kFrom, 30,
+                                 "A shorter run may not have seen its load"};
+
+// It explains nothing, unless the run shows the harm.
+Finding note_on_setting(Name name, const Trial& t, std::string message, bool did_harm = true) {
+  const Setting* setting = settings_of(t.analyses).find(name);
+  return {
+      .severity = Severity::kNote,
+      .message = std::move(message),
+      .worst = {.start = t.run.first, .where = setting != nullptr ? setting->where : Position()},
+      .can_be_a_cause = did_harm};
 }
 
 bool wants_more_heap(const Analyses& a) {
   const std::optional<Fullest> live = most_live(a);
-  return ran_out_of_room(a) || (live && live->share() >= 0.5);
+  return ran_out_of_room(a) || (live && kWantsMore.passed_by(live->percent()));
 }
 
-// The JVM picks Serial with one CPU, or with under 1,792 MiB of memory.
-Judgement default_collector(const Analyses& a) {
-  const Settings& settings = settings_of(a);
-  const Summary& s = summary_of(a);
-  const bool has_one_cpu = settings.number(kCpus) == 1;
-  const bool has_little_memory = settings.memory() && settings.memory() < 1792 * kMiB;
-  if (s.run.collector != kSerial || settings.is_users("UseSerialGC") ||
-      (!has_one_cpu && !has_little_memory))
-    return {};
-  const std::string message =
+Judgement measure_default_collector(Trial& t) {
+  const Settings& settings = settings_of(t.analyses);
+  const std::optional<Count> cpus = settings.number(kCpus);
+  if (t.saw("collector_options", settings.is_users("UseSerialGC") ? 1 : 0)) return Cleared{};
+  const bool has_one_cpu = cpus && t.passes(kOneCpu, *cpus);
+  const bool has_little_memory = settings.memory() && t.passes(kLittleMemory, *settings.memory());
+  if (t.run.collector != kSerial || !(has_one_cpu || has_little_memory)) {
+    if (!cpus || !settings.memory() || t.run.collector != kSerial)
+      return Undecided{Lack::kSettings};
+    return Cleared{};
+  }
+  return note_on_setting(
+      has_one_cpu ? kCpus : kMemory, t,
       fmt::format("The collector is Serial, which the JVM picks by itself with {}.",
-                  has_one_cpu ? "one CPU" : size_text(*settings.memory()) + " of memory");
-  const Name evidence = has_one_cpu ? kCpus : kMemory;
-  if (s.of(CycleKind::kFull).pauses.longest <= long_pause_limit(s.run)) {
-    return harmless(finding_on_setting(evidence, a, message,
-                                       {"Its full collections were short in this run, so it can "
-                                        "stay. They grow with what is live."}));
-  }
-  const Flags flags = switch_to_g1(s.run);
-  return finding_on_setting(
-      evidence, a, message,
-      {fmt::format("It collects the old generation in one long pause. Use G1, with {}{}.",
-                   flags_text(flags), has_one_cpu ? ", and give it a second CPU" : ""),
-       flags});
+                  has_one_cpu ? "one CPU" : size_text(*settings.memory()) + " of memory"),
+      t.passes(long_pause_threshold(t.run), t.summary.of(CycleKind::kFull).pauses.longest));
 }
 
-Judgement default_heap_size(const Analyses& a) {
-  if (!has_default_heap_limit(a)) return {};
-  const Settings& settings = settings_of(a);
-  const std::string message =
+Advice advice_on_default_collector(const Analyses& a, const Finding& found) {
+  if (!found.can_be_a_cause)
+    return {
+        "Its full collections were short in this run, so it can stay. They grow with what is "
+        "live."};
+  const Flags flags = switch_to_g1(summary_of(a).run);
+  return {fmt::format("It collects the old generation in one long pause. Use G1, with {}{}.",
+                      flags_text(flags),
+                      settings_of(a).number(kCpus) == 1 ? ", and give it a second CPU" : ""),
+          flags};
+}
+
+Judgement measure_default_heap_size(Trial& t) {
+  const Settings& settings = settings_of(t.analyses);
+  const Name options[] = {"MaxHeapSize", "MaxRAMPercentage", "MaxRAMFraction", "MaxRAM"};
+  if (t.saw("heap_options",
+            std::ranges::count_if(options, [&](Name flag) { return settings.is_users(flag); })))
+    return Cleared{};
+  if (!t.run.heap_max || !settings.memory()) return Undecided{Lack::kSettings};
+  if (!t.passes(kNearDefault,
+                std::abs(percent_of(*t.run.heap_max, *settings.memory()) - kDefaultHeapPct)))
+    return Cleared{};
+  if (const std::optional<Fullest> live = most_live(t.analyses))
+    t.passes(kWantsMore, live->percent());
+  const bool was_too_little = wants_more_heap(t.analyses);
+  if (!was_too_little && !settings.is_in_container()) return Cleared{};
+  return note_on_setting(
+      "MaxHeapSize", t,
       fmt::format("The heap's limit is the JVM's default of {}, a quarter of the {} of memory.",
-                  size_text(*summary_of(a).run.heap_max), size_text(*settings.memory()));
-  if (wants_more_heap(a)) {
-    Advice advice = larger_heap(a, "That was too little for this run.");
-    if (settings.is_in_container() && is_at_least_jdk(10, summary_of(a).run)) {
-      advice.text += " In its place, -XX:MaxRAMPercentage=75 follows the container's limit.";
-    }
-    Finding finding = finding_on_setting("MaxHeapSize", a, message, advice);
-    finding.possible_causes = {"memory-leak"};
-    return finding;
-  }
-  if (!settings.is_in_container()) return {};
-  return harmless(
-      finding_on_setting("MaxHeapSize", a, message,
-                         {"This run needed no more, so most of the container's memory is idle. "
-                          "Shrink the container, and raise -XX:MaxRAMPercentage to match."}));
+                  size_text(*t.run.heap_max), size_text(*settings.memory())),
+      was_too_little);
 }
 
-// Threads, classes, compiled code and the collector's own tables all lie outside the heap.
-Judgement heap_near_memory_limit(const Analyses& a) {
-  constexpr Bytes kAmpleForTheRest = 4 * kGiB;
-  const Summary& s = summary_of(a);
-  const std::optional<Bytes> memory = settings_of(a).memory();
-  if (!s.run.heap_max || !memory) return {};
-  const auto is_too_near = [&](Bytes heap) {
-    return share(heap, *memory) > 0.85 && *memory - heap < kAmpleForTheRest;
-  };
-  if (!is_too_near(*s.run.heap_max)) return {};
-
-  constexpr std::string_view kRisk =
-      "The JVM needs memory outside the heap too, and is killed or swapped out when that runs "
-      "short.";
-  Advice advice{fmt::format("{} The run needs its heap, so raise the memory to {}.", kRisk,
-                            size_text(*s.run.heap_max / 3 * 4))};
-  if (const Bytes lower = *memory / 4 * 3 / kMiB * kMiB; !wants_more_heap(a) && lower > 0) {
-    const Flags flags = lower_heap_limit(lower, a);
-    advice = {fmt::format("{} Use {}, three quarters of the memory.", kRisk, flags_text(flags)),
-              flags};
+Advice advice_on_default_heap_size(const Analyses& a, const Finding& found) {
+  if (!found.can_be_a_cause)
+    return {
+        "This run needed no more, so most of the container's memory is idle. Shrink the container, "
+        "and raise -XX:MaxRAMPercentage to match."};
+  Advice advice = larger_heap(a, "That was too little for this run.");
+  if (settings_of(a).is_in_container() && is_at_least(Jdk::kContainerAware, summary_of(a).run)) {
+    advice.text += fmt::format(
+        " In its place, -XX:MaxRAMPercentage={} follows the container's limit.", kMostOfMemoryPct);
   }
-  Finding finding = finding_on_setting(
-      "MaxHeapSize", a,
-      fmt::format("The heap may take {}, {:.0f}% of the {} of memory.", size_text(*s.run.heap_max),
-                  100 * share(*s.run.heap_max, *memory), size_text(*memory)),
-      advice);
-  if (!is_too_near(s.heap_committed_max.value_or(0))) return harmless(finding);
-  finding.severity = kWarning;
-  finding.can_be_a_cause = !settings_of(a).is_in_container();  // which is killed, not swapped out
+  return advice;
+}
+
+Judgement measure_memory_left(Trial& t) {
+  const std::optional<Bytes> memory = settings_of(t.analyses).memory();
+  if (!t.run.heap_max || !memory) return Undecided{Lack::kSettings};
+  const Bytes limit = *t.run.heap_max;
+  if (!t.passes(kMostOfMemory, percent_of(limit, *memory)) ||
+      !t.passes(kLittleLeft, *memory - limit))
+    return Cleared{};
+
+  const Bytes committed = t.summary.heap_committed_max.value_or(0);
+  t.note("heap_committed_bytes", committed);
+  const bool is_taken = kMostOfMemory.passed_by(percent_of(committed, *memory)) &&
+                        kLittleLeft.passed_by(*memory - committed);
+  // A container is killed, and not swapped out, so there it slows nothing down.
+  Finding finding =
+      note_on_setting("MaxHeapSize", t,
+                      fmt::format("The heap may take {}, {:.0f}% of the {} of memory.",
+                                  size_text(limit), percent_of(limit, *memory), size_text(*memory)),
+                      is_taken && !settings_of(t.analyses).is_in_container());
+  if (is_taken) finding.severity = Severity::kWarning;
   return finding;
 }
 
-// Wider pointers make a typical program's objects about half as large again.
-Judgement compressed_pointers(const Analyses& a) {
-  const Run& run = summary_of(a).run;
-  const Settings& settings = settings_of(a);
-  if (run.collector == kZgc || !(run.heap_max >= 32 * kGiB) || *run.heap_max >= 48 * kGiB)
-    return {};
-  if (settings.is_on("UseCompressedOops") == true || settings.is_users("UseCompressedOops"))
-    return {};
-  if (settings.find("UseCompressedOops") == nullptr &&
-      (run.format != kJdk8Log || settings.number("ObjectAlignmentInBytes") > 8))
-    return {};
-  // Then heap-near-memory-limit asks for a smaller heap still.
-  if (settings.memory() && *settings.memory() / 4 * 3 < 31 * kGiB) return {};
-  const Flags flags =
-      wants_more_heap(a) ? Flags{"-XX:ObjectAlignmentInBytes=16"} : lower_heap_limit(31 * kGiB, a);
-  return harmless(finding_on_setting(
-      "MaxHeapSize", a,
-      fmt::format("A heap of {} is just too large for compressed pointers, so each pointer takes "
-                  "twice the room.",
-                  size_text(*run.heap_max)),
-      {fmt::format("{} brings them back, and most programs then fit more.", flags_text(flags)),
-       flags}));
-}
-
-Judgement fixed_young_size(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  if (s.run.collector != kG1) return {};
-  for (const Name flag : {Name("MaxNewSize"), Name("NewSize"), Name("NewRatio")}) {
-    if (!settings_of(a).is_users(flag)) continue;
-    return finding_on_setting(
-        flag, a,
-        fmt::format("The young generation's size is set by hand ({}), so G1 cannot fit it to the "
-                    "pause goal and the room that is left.",
-                    flag.view()),
-        {"Remove -Xmn, -XX:NewSize, -XX:MaxNewSize and -XX:NewRatio. No added option undoes "
-         "them."});
+Advice advice_on_memory_left(const Analyses& a, const Finding& /*found*/) {
+  constexpr std::string_view kRisk =
+      "The JVM needs memory outside the heap too, and is killed or swapped out when that runs "
+      "short.";
+  const Bytes lower = most_heap_in(*settings_of(a).memory());
+  if (wants_more_heap(a) || lower == 0) {
+    return {fmt::format("{} The run needs its heap, so raise the memory to {}.", kRisk,
+                        size_text(*summary_of(a).run.heap_max * 100 / kMostOfMemoryPct))};
   }
+  const Flags flags = lower_heap_limit(lower, a);
+  return {fmt::format("{} Use {}, three quarters of the memory.", kRisk, flags_text(flags)), flags};
+}
 
-  // A unified log has no flags. Left alone, G1 keeps one size only at 5% or 60% of the heap.
-  const auto& e = a.get<HeapEvidence>();
-  const double of_heap = share(e.g1_young_size, s.heap_committed_max.value_or(0));
-  const bool is_g1s_own_bound = (of_heap >= 0.04 && of_heap <= 0.08) || of_heap >= 0.5;
-  // In a heap of a few regions, or a full one, there are few sizes to choose from.
+Judgement measure_pointers(Trial& t) {
+  const Settings& settings = settings_of(t.analyses);
+  if (!t.run.heap_max) return Undecided{Lack::kSettings};
+  if (!t.passes(kWidePointers, *t.run.heap_max) || !t.passes(kNoGain, *t.run.heap_max))
+    return Cleared{};
+  if (settings.is_on("UseCompressedOops") == true || settings.is_users("UseCompressedOops") ||
+      (settings.find("UseCompressedOops") == nullptr &&
+       settings.number("ObjectAlignmentInBytes") > kDefaultAlignment))
+    return Cleared{};
+  // A JDK 8 header lists that flag whenever it is on.
+  if (settings.find("UseCompressedOops") == nullptr && t.run.format != kJdk8Log)
+    return Undecided{Lack::kSettings};
+  // Then heap-near-memory-limit asks for a smaller heap still.
+  if (settings.memory() && most_heap_in(*settings.memory()) < kMostWithCompressedPointers)
+    return Cleared{};
+  return note_on_setting("MaxHeapSize", t,
+                         fmt::format("A heap of {} is just too large for compressed pointers, so "
+                                     "each pointer takes twice the room.",
+                                     size_text(*t.run.heap_max)),
+                         false);
+}
+
+Advice advice_on_pointers(const Analyses& a, const Finding& /*found*/) {
+  const Flags flags = wants_more_heap(a)
+                          ? Flags{number_option("ObjectAlignmentInBytes", 2 * kDefaultAlignment)}
+                          : lower_heap_limit(kMostWithCompressedPointers, a);
+  return {fmt::format("{} brings them back, and most programs then fit more.", flags_text(flags)),
+          flags};
+}
+
+Judgement measure_young_options(Trial& t) {
+  const Name options[] = {"MaxNewSize", "NewSize", "NewRatio"};
+  const auto* set = std::ranges::find_if(
+      options, [&](Name flag) { return settings_of(t.analyses).is_users(flag); });
+  if (!t.saw("young_size_options", set != std::end(options) ? 1 : 0) || t.run.collector != kG1)
+    return Cleared{};
+  return note_on_setting(*set, t,
+                         fmt::format("The young generation's size is set by hand ({}), so G1 "
+                                     "cannot fit it to the pause goal and the room that is left.",
+                                     set->view()));
+}
+
+// Left alone, G1 keeps one size only at its bounds, which are 5% and 60% of the heap.
+bool is_g1s_own_bound(double percent_of_heap) {
+  constexpr double kLeastPct = 4;
+  constexpr double kLeastInRegionsPct = 8;
+  constexpr double kMostPct = 50;
+  return (percent_of_heap >= kLeastPct && percent_of_heap <= kLeastInRegionsPct) ||
+         percent_of_heap >= kMostPct;
+}
+
+Judgement measure_young_sizes(Trial& t) {
+  if (settings_of(t.analyses).find("UseG1GC") != nullptr) return Cleared{};  // so it has the flags
+  const auto& e = t.get<HeapEvidence>();
+  const Bytes committed = t.summary.heap_committed_max.value_or(0);
+  if (!t.passes(kEnoughYoung, e.g1_young_collections)) {
+    if (e.g1_young_collections > 0) return Undecided{Lack::kCollections};
+    return Undecided{Lack::kSettings};
+  }
   const bool never_changes =
-      e.g1_young_collections >= 20 && e.g1_young_unchanged * 100 >= e.g1_young_collections * 95 &&
-      !is_g1s_own_bound && s.heap_committed_max >= 64 * kMiB && !wants_more_heap(a);
-  const bool does_harm = worst_overhead_pct(s) > 5 || s.pauses.longest > long_pause_limit(s.run);
-  if (!never_changes || !does_harm || settings_of(a).find("UseG1GC") != nullptr) return {};
-  return finding_on_setting("MaxNewSize", a,
-                            fmt::format("The young generation stayed at {} throughout, as when it "
-                                        "is set by hand, so G1 could not fit it to the run.",
-                                        size_text(e.g1_young_size)),
-                            {"Remove -Xmn, -XX:NewSize, -XX:MaxNewSize or -XX:NewRatio, or raise "
-                             "-XX:G1MaxNewSizePercent, whichever is set."});
+      t.passes(kNeverResized, percent_of(e.g1_young_unchanged, e.g1_young_collections)) &&
+      t.passes(kRoomToChoose, committed) &&
+      !is_g1s_own_bound(percent_of(e.g1_young_size, committed)) && !wants_more_heap(t.analyses);
+  if (!never_changes || !(t.passes(kSomeOverhead, worst_overhead_pct(t.summary).value_or(0)) ||
+                          t.passes(long_pause_threshold(t.run), t.summary.pauses.longest)))
+    return Cleared{};
+  return note_on_setting("MaxNewSize", t,
+                         fmt::format("The young generation stayed at {} throughout, as when it is "
+                                     "set by hand, so G1 could not fit it to the run.",
+                                     size_text(e.g1_young_size)));
 }
 
-Judgement gc_threads(const Analyses& a) {
-  const Settings& settings = settings_of(a);
-  const std::optional<Count> threads = settings.number("ParallelGCThreads");
-  const std::optional<Count> cpus =
-      settings.number(kCpus) ? settings.number(kCpus) : settings.number(kMachineCpus);
-  if (!(cpus > 0) || !(threads > cpus) || summary_of(a).run.collector == kSerial) return {};
-  Flags flags{fmt::format("-XX:ParallelGCThreads={}", *cpus)};
+std::optional<Count> cpus_in(const Settings& settings) {
+  return settings.number(kCpus) ? settings.number(kCpus) : settings.number(kMachineCpus);
+}
+
+Judgement measure_gc_threads(Trial& t) {
+  const std::optional<Count> threads = settings_of(t.analyses).number("ParallelGCThreads");
+  const std::optional<Count> cpus = cpus_in(settings_of(t.analyses));
+  if (!(cpus > 0) || !threads) return Undecided{Lack::kSettings};
+  if (!t.passes(kMoreThreadsThanCpus.at(*cpus), *threads)) return Cleared{};
+  return note_on_setting(
+      "ParallelGCThreads", t,
+      fmt::format("There are {} GC threads for {}.", *threads, count_text(*cpus, "CPU")));
+}
+
+Advice fewer_gc_threads(const Analyses& a, const Finding& /*found*/) {
+  constexpr Count kCpusForEachConcurrent = 4;
+  const Count cpus = *cpus_in(settings_of(a));
+  Flags flags{number_option("ParallelGCThreads", cpus)};
   // G1 does not start with more concurrent threads than parallel ones.
-  if (settings.number("ConcGCThreads") > cpus)
-    flags.push_back(fmt::format("-XX:ConcGCThreads={}", (*cpus + 3) / 4));
-  return finding_on_setting(
-      "ParallelGCThreads", a,
-      fmt::format("There are {} GC threads for {}.", *threads, count_text(*cpus, "CPU")),
-      {fmt::format("They wait for each other, and use up a container's CPU quota early. Use {}.",
-                   flags_text(flags)),
-       flags});
+  if (settings_of(a).number("ConcGCThreads") > cpus)
+    flags.push_back(number_option("ConcGCThreads", (cpus - 1) / kCpusForEachConcurrent + 1));
+  return {fmt::format("They wait for each other, and use up a container's CPU quota early. Use {}.",
+                      flags_text(flags)),
+          flags};
 }
 
-// ZGC and Shenandoah give memory back beside the program, and by design.
-Judgement heap_resizing(const Analyses& a) {
-  const auto& e = a.get<HeapEvidence>();
-  const Collector collector = summary_of(a).run.collector;
-  if (e.regrowths.count < 3 || collector == kZgc || collector == kShenandoah) return {};
-  const std::string flag = "-Xms" + size_option(std::max(e.regrown_to / kMiB, Bytes{1}) * kMiB);
-  return finding_on(e.regrowths, kNote,
+Judgement measure_resizing(Trial& t) {
+  const auto& e = t.get<HeapEvidence>();
+  if (!t.summary.heap_committed_max) return Undecided{Lack::kSizes};
+  if (!t.passes(kSeveralRegrowths, e.regrowths.count)) return Cleared{};
+  return finding_on(e.regrowths, Severity::kNote,
                     fmt::format("The heap shrank by a third or more and grew back {}, to up to {}.",
-                                count_text(e.regrowths.count, "time"), size_text(e.regrown_to)),
-                    {fmt::format("Each time, collections come more often and the kernel must "
-                                 "supply the pages again. {} keeps the size that it returns to.",
-                                 flag),
-                     {flag}},
-                    e.shrunk_on_request * 2 > e.regrowths.count
-                        ? RuleNames{"explicit-gc"}
-                        : RuleNames{"metaspace", "code-cache"});
+                                count_text(e.regrowths.count, "time"), size_text(e.regrown_to)));
+}
+
+Advice larger_initial_heap(const Analyses& a, const Finding& /*found*/) {
+  const Flag flag =
+      heap_option("-Xms", std::max(in_whole_mib(a.get<HeapEvidence>().regrown_to), kMiB));
+  return {fmt::format("Each time, collections come more often and the kernel must supply the pages "
+                      "again. {} keeps the size that it returns to.",
+                      flag.text()),
+          {flag}};
+}
+
+template <bool Requested>
+bool shrank_mostly_on_request(const Analyses& a, const Finding& effect) {
+  return (a.get<HeapEvidence>().shrunk_on_request * 2 > effect.count) == Requested;
+}
+
+// Collections come more often in a smaller heap, so it stays large enough to keep their share low.
+Bytes heap_that_suffices(const Recommendation& model, const Summary& s) {
+  const double for_throughput = static_cast<double>(*s.heap_committed_max) *
+                                    worst_overhead_pct(s).value_or(0) / kSomeOverhead.value +
+                                static_cast<double>(model.live);
+  return std::max(model.heap, rounded_up(for_throughput));
 }
 
 // Only memory that was committed costs anything.
-Judgement heap_oversized(const Analyses& a) {
-  constexpr Bytes kLeastSaving = 512 * kMiB;
-  const Summary& s = summary_of(a);
-  if (!(s.heap_committed_max > kLeastSaving) || !(s.duration >= std::chrono::seconds(30)) ||
-      ran_out_of_room(a))
-    return {};
-  const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-  const std::optional<Recommendation> model = recommended_heap(a);
-  if (!trend || trend->course != LiveCourse::kSound || !model) return {};
-  const Bytes heap = *s.heap_committed_max;
-  // Collections come more often in a smaller heap, so it stays large enough to keep pauses under
-  // 5%.
-  const double for_throughput = static_cast<double>(heap) * worst_overhead_pct(s).value_or(0) / 5 +
-                                static_cast<double>(model->live);
-  const Bytes enough = std::max(model->heap, rounded_up(for_throughput));
-  if (heap < 3 * enough || heap - enough < kLeastSaving) return {};
-  const Flags flags = lower_heap_limit(enough, a);
-  return harmless(finding_on_setting(
-      "MaxHeapSize", a,
+Judgement measure_spare_heap(Trial& t) {
+  if (!t.summary.heap_committed_max) return Undecided{Lack::kSizes};
+  const Bytes heap = *t.summary.heap_committed_max;
+  t.note("heap_committed_bytes", heap);
+  if (!kWorthSaving.passed_by(heap) || ran_out_of_room(t.analyses)) return Cleared{};
+  if (!t.passes(kPastStartUp, *t.summary.duration)) return Undecided{Lack::kRunningTime};
+  const std::optional<LiveTrend>& trend = t.get<LiveSet>().trend();
+  const std::optional<Recommendation> model = recommended_heap(t.analyses);
+  if (trend && trend->is_rising()) return Cleared{};
+  if (!trend || trend->course != LiveCourse::kSound || !model) return Undecided{Lack::kFloors};
+
+  const Bytes enough = heap_that_suffices(*model, t.summary);
+  if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) || !t.passes(kWorthSaving, heap - enough))
+    return Cleared{};
+  return note_on_setting(
+      "MaxHeapSize", t,
       fmt::format("The heap took {}, {:.0f} times what this work needs with up to {} live.",
-                  size_text(heap), share(heap, enough), size_text(model->live)),
-      {fmt::format("If this run had the peak load, {} would save memory. `gcconv size` shows how "
-                   "much more often it would collect.",
-                   flags_text(flags)),
-       flags}));
+                  size_text(heap), percent_of(heap, enough) / 100, size_text(model->live)),
+      false);
 }
 
-constexpr Rule kSettingRules[] = {
-    {"default-collector", default_collector},
-    {"default-heap-size", default_heap_size},
-    {"heap-near-memory-limit", heap_near_memory_limit},
-    {"compressed-pointers", compressed_pointers},
-    {"fixed-young-size", fixed_young_size},
-    {"gc-threads", gc_threads},
-    {"heap-resizing", heap_resizing},
-    {"heap-oversized", heap_oversized},
-};
+Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
+  const Flags flags = lower_heap_limit(heap_that_suffices(*recommended_heap(a), summary_of(a)), a);
+  return {fmt::format("If this run had the peak load, {} would save memory. `gcconv size` shows "
+                      "how much more often it would collect.",
+                      flags_text(flags)),
+          flags};
+}
 
 }  // namespace
 
-std::span<const Rule> setting_rules() { return kSettingRules; }
+std::vector<RuleSpec> setting_rules() {
+  return {
+      {.id = RuleId::kDefaultCollector,
+       .finds = "Serial runs where the JVM picks it by itself. A note",
+       .collectors = {kSerial},
+       .reads = analyses<Settings>(),
+       .thresholds = {kOneCpu, kLittleMemory},
+       .measure = measure_default_collector,
+       .advise = advice_on_default_collector},
+      {.id = RuleId::kDefaultHeapSize,
+       .finds = "The limit is the default, and the run needed more or is in a container. A note",
+       .reads = room_analyses(),
+       .thresholds = {kNearDefault, kWantsMore},
+       .measure = measure_default_heap_size,
+       .advise = advice_on_default_heap_size,
+       .causes = {{RuleId::kMemoryLeak}}},
+      {.id = RuleId::kHeapNearMemoryLimit,
+       .finds =
+           "The heap may take nearly all memory. A note, and a warning once that much is committed",
+       .reads = room_analyses(),
+       .thresholds = {kMostOfMemory, kLittleLeft},
+       .measure = measure_memory_left,
+       .advise = advice_on_memory_left},
+      {.id = RuleId::kCompressedPointers,
+       .finds = "The limit is just too large for compressed pointers. A note",
+       .collectors = {kSerial, kParallel, kCms, kG1, kShenandoah},
+       .reads = room_analyses(),
+       .thresholds = {kWidePointers, kNoGain},
+       .measure = measure_pointers,
+       .advise = advice_on_pointers},
+      {.id = RuleId::kFixedYoungSize,
+       .finds = "A flag sets the size of G1's young generation. A note",
+       .collectors = {kG1},
+       .reads = analyses<Settings>(),
+       .measure = measure_young_options,
+       .advise = saying("Remove -Xmn, -XX:NewSize, -XX:MaxNewSize and -XX:NewRatio. No added "
+                        "option undoes them.")},
+      {.id = RuleId::kFixedYoungSize,
+       .finds = "It stays at one size that is not one of G1's own bounds, in a roomy heap with "
+                "long or frequent pauses. A note",
+       .collectors = {kG1},
+       .reads = room_analyses(),
+       .thresholds = {kEnoughYoung, kNeverResized, kRoomToChoose, kSomeOverhead},
+       .measure = measure_young_sizes,
+       .advise = saying("Remove -Xmn, -XX:NewSize, -XX:MaxNewSize or -XX:NewRatio, or raise "
+                        "-XX:G1MaxNewSizePercent, whichever is set.")},
+      {.id = RuleId::kGcThreads,
+       .finds = "ParallelGCThreads is more than the CPUs. A note",
+       .collectors = {kParallel, kCms, kG1, kZgc, kShenandoah},
+       .reads = analyses<Settings>(),
+       .thresholds = {kMoreThreadsThanCpus},
+       .measure = measure_gc_threads,
+       .advise = fewer_gc_threads},
+      // ZGC and Shenandoah give memory back beside the program, and by design.
+      {.id = RuleId::kHeapResizing,
+       .finds = "The heap shrank and grew back. A note",
+       .collectors = {kSerial, kParallel, kCms, kG1},
+       .reads = analyses<HeapEvidence>(),
+       .thresholds = {kShrunk, kGrownBack, kSeveralRegrowths},
+       .measure = measure_resizing,
+       .advise = larger_initial_heap,
+       .causes = {{RuleId::kExplicitGc, shrank_mostly_on_request<true>},
+                  {RuleId::kMetaspace, shrank_mostly_on_request<false>},
+                  {RuleId::kCodeCache, shrank_mostly_on_request<false>}}},
+      {.id = RuleId::kHeapOversized,
+       .finds = "The live set is level, and far more heap is committed than `size` finds that it "
+                "needs. A note",
+       .collectors = {kSerial, kParallel, kG1, kZgc},
+       .needs = {Lack::kTimestamps},
+       .reads = room_analyses(),
+       .thresholds = {kPastStartUp, kManyTimesNeed, kWorthSaving},
+       .measure = measure_spare_heap,
+       .advise = smaller_heap},
+  };
+}
 
 }  // namespace gcconv::hotspot

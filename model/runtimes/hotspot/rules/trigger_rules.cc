@@ -1,9 +1,15 @@
+// The rules about what set a JVM's collections off, and how they failed.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "model/analysis/core/first_markers.h"
 #include "model/records/quantities.h"
+#include "model/rules/grading.h"
+#include "model/rules/stop_rules.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
+#include "model/runtimes/hotspot/profile.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
@@ -11,147 +17,126 @@
 namespace gcconv::hotspot {
 namespace {
 
-using enum Severity;
-
-// Some failures are followed by a full collection, and that is the worse case.
-Judgement judge_failures(const Analyses& a, const Occurrences<Cycle>& seen, std::string_view what,
-                         const Advice& advice, const RuleNames& other_causes = {}) {
-  const Count full = a.get<TriggerEvidence>().full_after_failure;
-  std::string message = fmt::format("{} {}.", what, how_often(seen));
-  if (full > 0) message += fmt::format(" Failures led to {}.", count_text(full, "full collection"));
-  return finding_on(seen, full > 0 ? kCritical : kWarning, message, advice,
-                    causes_of_no_room(a, other_causes));
+// Failures are graded with the full collections that then took over. Those are a warning however
+// short they were, since the collector had nothing left to try.
+Judgement measure_failures(Trial& t, const Occurrences<Cycle>& seen, std::string_view what) {
+  if (!t.saw("failures", seen.count)) return Cleared{};
+  const auto& e = t.get<TriggerEvidence>();
+  Occurrences<Cycle> harm = seen;
+  harm.add(e.taken_over);
+  Finding finding =
+      finding_on(seen, grade_collections(t, harm), fmt::format("{} {}.", what, how_often(seen)));
+  finding.period = harm.period;
+  if (!has_routine_full_collections(t.run.collector) &&
+      t.saw("full_after_failure", e.full_after_failure.count)) {
+    finding.severity = std::max(finding.severity, Severity::kWarning);
+    finding.message += fmt::format(" Failures led to {}.",
+                                   count_text(e.full_after_failure.count, "full collection"));
+  }
+  return finding;
 }
 
-Judgement evacuation_failure(const Analyses& a) {
-  const auto& e = a.get<TriggerEvidence>();
-  const Run& run = summary_of(a).run;
-  if (run.collector == kG1 && !run.covers.failures && e.evacuation_failures.count == 0) {
-    return is_recording(run.format)
-               ? Undecided{"no failures were recorded; add the JFR event jdk.EvacuationFailed"}
-               : lacking("pauses", Lack::kPauses, run);
-  }
-  if (e.evacuation_failures.count == 0 && e.pinned_regions.count > 0) {
-    Finding pinned =
-        finding_on(e.pinned_regions, kNote,
-                   fmt::format("Native code had pinned regions, which G1 left in place {}.",
-                               how_often(e.pinned_regions)),
-                   {"This is no lack of room. If the old generation grows from it, shorten JNI "
-                    "critical sections."});
-    pinned.can_be_a_cause = false;
-    return pinned;
-  }
-  if (e.evacuation_failures.count == 0) return {};
-  return judge_failures(
-      a, e.evacuation_failures, "G1 ran out of room for survivors",
-      larger_heap(a, "The heap filled before marking could free the old generation."),
-      {"humongous-allocation", "fixed-young-size"});
+Judgement measure_evacuation(Trial& t) {
+  const Occurrences<Cycle>& failures = t.get<TriggerEvidence>().evacuation_failures;
+  if (!t.run.covers.failures && failures.count == 0) return Undecided{Lack::kFailures};
+  return measure_failures(t, failures, "G1 ran out of room for survivors");
+}
+
+Judgement measure_pinned_regions(Trial& t) {
+  const Occurrences<Cycle>& pinned = t.get<TriggerEvidence>().pinned_regions;
+  if (!t.saw("pinned_failures", pinned.count)) return Cleared{};
+  Finding finding = finding_on(
+      pinned, Severity::kNote,
+      fmt::format("Native code had pinned regions, which G1 left in place {}.", how_often(pinned)));
+  finding.can_be_a_cause = false;
+  return finding;
 }
 
 // Marking must start well above what is live, or it never stops. Where that leaves no earlier
 // start, only room helps.
 Advice earlier_cms_start(const Analyses& a) {
   constexpr std::string_view kLead = "The old generation filled before CMS could free it.";
+  // In percent of the old generation.
+  constexpr Count kAboveLive = 15;
+  constexpr Count kEarliest = 30;
   constexpr Count kLatestWorthTrying = 60;
+  constexpr Count kClearlyLater = 20;
   const Fullest& old = a.get<HeapEvidence>().fullest_old;
-  const Count start_pct = std::max<Count>(std::lround(100 * old.share()) + 15, 30);
+  const Count start_pct = std::max<Count>(std::lround(old.percent()) + kAboveLive, kEarliest);
   const std::optional<Count> present = settings_of(a).number("CMSInitiatingOccupancyFraction");
-  const bool is_known_to_start_late = present >= start_pct + 20 && present <= 100;
+  const Flag flag = number_option("CMSInitiatingOccupancyFraction", start_pct);
   if (old.used == 0 || start_pct > kLatestWorthTrying) return larger_heap(a, kLead);
-  if (!is_known_to_start_late) {
-    Advice advice = larger_heap(a, kLead);
-    if (!(present > 0)) {
-      advice.text += fmt::format(
-          " Only {:.0f}% of it is live, so if memory is short, try an earlier start instead: "
-          "-XX:CMSInitiatingOccupancyFraction={}.",
-          100 * old.share(), start_pct);
-    }
-    return advice;
+  if (present >= start_pct + kClearlyLater && present <= 100) {
+    return {
+        fmt::format("{} Start it earlier with {}, as {:.0f}% of it is live and it starts at {}%.",
+                    kLead, flag.text(), old.percent(), *present),
+        {flag}};
   }
-  Flags flags{fmt::format("-XX:CMSInitiatingOccupancyFraction={}", start_pct)};
-  return {fmt::format("{} Start it earlier with {}, as {:.0f}% of it is live and it starts at {}%.",
-                      kLead, flags_text(flags), 100 * old.share(), *present),
-          flags};
-}
-
-Judgement promotion_failure(const Analyses& a) {
-  const auto& e = a.get<TriggerEvidence>();
-  if (e.promotion_failures.count == 0) return {};
-  if (summary_of(a).run.collector == kCms) {
-    return judge_failures(a, e.promotion_failures,
-                          "The old generation was too full or too fragmented to take survivors",
-                          earlier_cms_start(a), {"concurrent-mode-failure"});
+  Advice advice = larger_heap(a, kLead);
+  if (!(present > 0)) {
+    advice.text += fmt::format(
+        " Only {:.0f}% of it is live, so if memory is short, try an earlier start instead: {}.",
+        old.percent(), flag.text());
   }
-  // Serial and Parallel collect the old generation only once it is full, so this is less grave.
-  return finding_on(e.promotion_failures, kWarning,
-                    fmt::format("The old generation had no room for survivors {}.",
-                                how_often(e.promotion_failures)),
-                    larger_heap(a), causes_of_no_room(a, {"premature-promotion"}));
+  return advice;
 }
 
-Judgement concurrent_mode_failure(const Analyses& a) {
-  if (a.get<TriggerEvidence>().concurrent_mode_failures.count == 0) return {};
-  return judge_failures(a, a.get<TriggerEvidence>().concurrent_mode_failures,
-                        "CMS lost the race against a filling old generation", earlier_cms_start(a),
-                        {"premature-promotion"});
+Advise more_room_or_earlier_cms_start(std::string_view lead) {
+  return [lead](const Analyses& a, const Finding& /*found*/) {
+    return summary_of(a).run.collector == kCms ? earlier_cms_start(a) : larger_heap(a, lead);
+  };
 }
 
-Judgement degenerated_cycle(const Analyses& a) {
-  if (a.get<TriggerEvidence>().degenerated.count == 0) return {};
-  return judge_failures(a, a.get<TriggerEvidence>().degenerated,
-                        "Shenandoah ran out of memory and finished its cycle in a pause",
-                        larger_heap(a, "The heap must hold all that is allocated during a cycle."));
+Judgement measure_promotion_failures(Trial& t) {
+  return measure_failures(
+      t, t.get<TriggerEvidence>().promotion_failures,
+      t.run.collector == kCms
+          ? "The old generation was too full or too fragmented to take survivors"
+          : "The old generation had no room for survivors");
 }
 
 // Serial and Parallel skip the young collection when what it usually promotes would not fit.
-Judgement only_full_collections(const Analyses& a) {
-  const Occurrences<Cycle>& row = a.get<TriggerEvidence>().full_in_a_row;
-  if (row.count < kManyFullInARow) return {};
-  return finding_on(
-      row, kWarning,
-      fmt::format("{} ran in a row with no young one between, pausing for {}.",
-                  count_text(row.count, "full collection"), span_text(total_of(row))),
-      larger_heap(a, "The old generation has less room than a young collection would promote."),
-      causes_of_no_room(a));
-}
+Judgement measure_full_in_a_row(Trial& t) {
+  const auto& e = t.get<TriggerEvidence>();
 
-Judgement full_gc(const Analyses& a) {
-  const auto& e = a.get<TriggerEvidence>();
-  const Summary& s = summary_of(a);
-  const Run& run = s.run;
-  if (e.unexplained_full.count == 0 && e.periodic_full.count > 0) {
-    constexpr std::string_view kFlag = "-XX:+G1PeriodicGCInvokesConcurrent";
-    return finding_on(
-        e.periodic_full, kNote,
-        fmt::format("G1 ran a periodic full collection {}.", how_often(e.periodic_full)),
-        {fmt::format("With {} it runs beside the program.", kFlag),
-         is_at_least_jdk(12, run) ? Flags{std::string(kFlag)} : Flags()});
-  }
   // The program may have asked for them.
-  if (e.unexplained_full.count > 0 && run.format->is_fragment())
-    return lacking("causes", Lack::kCauses, run);
-  if (has_routine_full_collections(run.collector) || !run.collector.known()) {
-    return lacks_causes(s) && !e.has_permgen ? Judgement() : only_full_collections(a);
-  }
-  if (e.unexplained_full.count == 0) return {};
-  const Name cause = e.unexplained_full.worst.cause;
+  if ((is_without(Lack::kCauses, t.summary) && !e.has_permgen) || t.run.format->is_fragment())
+    return Undecided{Lack::kCauses};
+  const Occurrences<Cycle>& row = e.full_in_a_row;
+  if (!t.passes(kManyFullInARow, row.count)) return Cleared{};
   return finding_on(
-      e.unexplained_full, kWarning,
-      fmt::format("{} fell back on a full collection {}{}.", run.collector->name,
-                  how_often(e.unexplained_full),
-                  cause.empty() ? "" : fmt::format(" ({})", cause.view())),
-      run.collector == kCms
-          ? earlier_cms_start(a)
-          : larger_heap(a, "The heap filled before concurrent work could free it."),
-      causes_of_no_room(a, {"humongous-allocation", "evacuation-failure", "concurrent-mode-failure",
-                            "promotion-failure", "degenerated-cycle"}));
+      row, std::max(grade_collections(t, row), Severity::kWarning),
+      fmt::format("{} ran in a row with no young one between, pausing for {}.",
+                  count_text(row.count, "full collection"), span_text(total_of(row))));
 }
 
-Judgement explicit_gc(const Analyses& a) {
-  const Occurrences<Cycle>& forced = a.get<TriggerEvidence>().explicit_gc;
+Judgement measure_fallback(Trial& t) {
+  const Occurrences<Cycle>& full = t.get<TriggerEvidence>().unexplained_full;
+  if (!t.run.collector.known() || !t.saw("full_collections", full.count)) return Cleared{};
+  if (t.run.format->is_fragment()) return Undecided{Lack::kCauses};
+  const Name cause = full.worst.cause;
+  return finding_on(
+      full, std::max(grade_collections(t, full), Severity::kWarning),
+      fmt::format("{} fell back on a full collection {}{}.", t.run.collector->name, how_often(full),
+                  cause.empty() ? "" : fmt::format(" ({})", cause.view())));
+}
+
+Judgement measure_periodic(Trial& t) {
+  const Occurrences<Cycle>& full = t.get<TriggerEvidence>().periodic_full;
+  if (!t.saw("periodic_full_collections", full.count)) return Cleared{};
+  return finding_on(full, Severity::kNote,
+                    fmt::format("G1 ran a periodic full collection {}.", how_often(full)));
+}
+
+Advice concurrent_periodic_gc(const Analyses& a, const Finding& /*found*/) {
+  const Flag flag = turned_on("G1PeriodicGCInvokesConcurrent");
+  return {fmt::format("With {} it runs beside the program.", flag.text()),
+          is_at_least(Jdk::kPeriodicGc, summary_of(a).run) ? Flags{flag} : Flags()};
+}
+
+Advice advice_on_explicit_gc(const Analyses& a, const Finding& /*found*/) {
+  constexpr Nanos kPeriodOfRmi = std::chrono::hours(1);
   const Summary& s = summary_of(a);
-  if (lacks_causes(s)) return lacking("causes", Lack::kCauses, s.run);
-  if (forced.count == 0) return {};
   const bool can_be_concurrent =
       s.run.collector == kG1 || s.run.collector == kCms || s.run.collector == kShenandoah;
   // Ignoring the JVM's own calls would end in an OutOfMemoryError, and a log does not show the
@@ -161,38 +146,125 @@ Judgement explicit_gc(const Analyses& a) {
       "-XX:MaxDirectMemorySize; raise that. Use -XX:+DisableExplicitGC only if the program has no "
       "such buffers."};
   if (can_be_concurrent && settings_of(a).is_on("ExplicitGCInvokesConcurrent") != true) {
+    const Flag flag = turned_on("ExplicitGCInvokesConcurrent");
     advice = {
-        "Remove the call, or let it run beside the program with -XX:+ExplicitGCInvokesConcurrent.",
-        {"-XX:+ExplicitGCInvokesConcurrent"}};
+        fmt::format("Remove the call, or let it run beside the program with {}.", flag.text()),
+        {flag}};
   }
-  if (s.duration >= std::chrono::hours(1)) advice.text += " Calls an hour apart are RMI's.";
-  return finding_on(forced, kWarning,
-                    fmt::format("System.gc() forced a full collection {}.", how_often(forced)),
-                    advice, {"direct-memory"});
+  if (s.duration >= kPeriodOfRmi) advice.text += " Calls an hour apart are RMI's.";
+  return advice;
 }
 
-Judgement diagnostic_gc(const Analyses& a) {
-  const Occurrences<Cycle>& forced = a.get<TriggerEvidence>().diagnostic_gc;
-  if (forced.count == 0) return {};
-  return finding_on(forced, kNote,
+// The JVM calls System.gc() when direct memory is full, and gives up within a second.
+bool led_up_to_direct_memory_error(const Analyses& a, const Finding& effect) {
+  constexpr Nanos kJustBefore = std::chrono::seconds(5);
+  const std::optional<Nanos> error = first_marker(MarkerKind::kOutOfDirectMemory, a)->start.elapsed;
+  return !error || !effect.period ||
+         (effect.period->first <= *error &&
+          *error <= effect.period->last + effect.worst.duration.value_or(Nanos{}) + kJustBefore);
+}
+
+Judgement measure_diagnostic_gc(Trial& t) {
+  const Occurrences<Cycle>& forced = t.get<TriggerEvidence>().diagnostic_gc;
+  if (!t.saw("diagnostic_collections", forced.count)) return Cleared{};
+  return finding_on(forced, Severity::kNote,
                     fmt::format("A tool forced a full collection {} ({}).", how_often(forced),
-                                forced.worst.cause.view()),
-                    {"Heap dumps, class histograms and `jcmd GC.run` stop the program. If nobody "
-                     "asked for one, look for a monitoring script."});
+                                forced.worst.cause.view()));
 }
-
-constexpr Rule kTriggerRules[] = {
-    {"evacuation-failure", evacuation_failure},
-    {"promotion-failure", promotion_failure},
-    {"concurrent-mode-failure", concurrent_mode_failure},
-    {"degenerated-cycle", degenerated_cycle},
-    {"full-gc", full_gc},
-    {"explicit-gc", explicit_gc},
-    {"diagnostic-gc", diagnostic_gc},
-};
 
 }  // namespace
 
-std::span<const Rule> trigger_rules() { return kTriggerRules; }
+std::vector<RuleSpec> trigger_rules() {
+  return {
+      {.id = RuleId::kEvacuationFailure,
+       .finds = "G1 found no room to copy survivors to. At least a warning if a full collection "
+                "followed",
+       .collectors = {kG1},
+       .reads = room_analyses(),
+       .thresholds = thresholds_of_collections(),
+       .measure = measure_evacuation,
+       .advise =
+           advising_larger_heap("The heap filled before marking could free the old generation."),
+       .causes = causes_of_no_room({{RuleId::kHumongousAllocation}, {RuleId::kFixedYoungSize}})},
+      {.id = RuleId::kEvacuationFailure,
+       .finds = "It left regions in place that native code had pinned. A note",
+       .collectors = {kG1},
+       .reads = analyses<TriggerEvidence>(),
+       .measure = measure_pinned_regions,
+       .advise = saying("This is no lack of room. If the old generation grows from it, shorten JNI "
+                        "critical sections.")},
+      {.id = RuleId::kPromotionFailure,
+       .finds = "The old generation had no room for survivors. At least a warning under CMS",
+       .collectors = {kSerial, kParallel, kCms},
+       .reads = room_analyses(),
+       .thresholds = thresholds_of_collections(),
+       .measure = measure_promotion_failures,
+       .advise = more_room_or_earlier_cms_start({}),
+       .causes =
+           causes_of_no_room({{RuleId::kConcurrentModeFailure}, {RuleId::kPrematurePromotion}})},
+      {.id = RuleId::kConcurrentModeFailure,
+       .finds = "The old generation filled before CMS had freed it. At least a warning",
+       .collectors = {kCms},
+       .reads = room_analyses(),
+       .thresholds = thresholds_of_collections(),
+       .measure =
+           [](Trial& t) {
+             return measure_failures(t, t.get<TriggerEvidence>().concurrent_mode_failures,
+                                     "CMS lost the race against a filling old generation");
+           },
+       .advise = [](const Analyses& a, const Finding& /*found*/) { return earlier_cms_start(a); },
+       .causes = causes_of_no_room({{RuleId::kPrematurePromotion}})},
+      {.id = RuleId::kDegeneratedCycle,
+       .finds = "Shenandoah finished a cycle in a pause. At least a warning if that went on to a "
+                "full collection",
+       .collectors = {kShenandoah},
+       .reads = room_analyses(),
+       .thresholds = thresholds_of_collections(),
+       .measure =
+           [](Trial& t) {
+             return measure_failures(
+                 t, t.get<TriggerEvidence>().degenerated,
+                 "Shenandoah ran out of memory and finished its cycle in a pause");
+           },
+       .advise = advising_larger_heap("The heap must hold all that is allocated during a cycle."),
+       .causes = causes_of_no_room()},
+      {.id = RuleId::kFullGc,
+       .finds = "Full collections ran one after another. At least a warning",
+       .collectors = {kSerial, kParallel},
+       .reads = room_analyses(),
+       .thresholds = joined<Threshold>({{kManyFullInARow}, thresholds_of_collections()}),
+       .measure = measure_full_in_a_row,
+       .advise = advising_larger_heap(
+           "The old generation has less room than a young collection would promote."),
+       .causes = causes_of_no_room()},
+      {.id = RuleId::kFullGc,
+       .finds = "A concurrent collector ran one for lack of room, with no failure before it. At "
+                "least a warning",
+       .collectors = {kCms, kG1, kShenandoah},
+       .reads = room_analyses(),
+       .thresholds = thresholds_of_collections(),
+       .measure = measure_fallback,
+       .advise =
+           more_room_or_earlier_cms_start("The heap filled before concurrent work could free it."),
+       .causes = causes_of_no_room({{RuleId::kHumongousAllocation}})},
+      {.id = RuleId::kFullGc,
+       .finds = "G1 ran a periodic one. A note",
+       .collectors = {kG1},
+       .reads = analyses<TriggerEvidence>(),
+       .measure = measure_periodic,
+       .advise = concurrent_periodic_gc},
+      tailored(explicit_gc_rule("System.gc()", &RequestedCycles::full),
+               {.reads = analyses<Settings, FirstMarkers>(),
+                .advise = advice_on_explicit_gc,
+                .causes = {{RuleId::kDirectMemory, led_up_to_direct_memory_error}}}),
+      {.id = RuleId::kDiagnosticGc,
+       .finds = "A heap dump, a class histogram or another tool forced a full collection. A note",
+       .needs = {Lack::kCauses},
+       .reads = analyses<TriggerEvidence>(),
+       .measure = measure_diagnostic_gc,
+       .advise = saying("Heap dumps, class histograms and `jcmd GC.run` stop the program. If "
+                        "nobody asked for one, look for a monitoring script.")},
+  };
+}
 
 }  // namespace gcconv::hotspot

@@ -15,6 +15,29 @@ constexpr double kCostOfMixedCollections = 0.3;
 
 // A long run is played with each collection standing for several.
 constexpr double kMostSteps = 2000;
+constexpr double kEdensInHeap = 10;  // a low guess, to count those steps by
+
+// Shares are of the heap. "Fitted" ones were chosen to match recorded runs; see docs/estimates.md.
+constexpr double kG1Usable = 0.84;    // what G1ReservePercent and G1HeapWastePercent leave; fitted
+constexpr double kG1EdensInFree = 4;  // mixed collections free this much at least; fitted
+constexpr double kG1CrampedEden = 0.03;     // fitted
+constexpr double kG1LeastYoung = 0.05;      // G1NewSizePercent
+constexpr double kG1MostYoung = 0.6;        // G1MaxNewSizePercent
+constexpr double kG1MostSurvivors = 0.125;  // of the young generation, by SurvivorRatio
+constexpr double kG1MarkingStart = 0.45;    // InitiatingHeapOccupancyPercent
+constexpr int kG1YoungInMarking = 3;        // collections while one marking runs; fitted
+constexpr double kG1LeftTimesLive = 1.1;    // mixed collections leave this garbage; fitted
+
+constexpr double kSerialEdenOfYoung = 0.8;         // by SurvivorRatio
+constexpr double kParallelFirstEden = 0.25;        // by InitialSurvivorRatio
+constexpr double kParallelAdaptsAfter = 6;         // collections; fitted
+constexpr double kParallelLeastEdenOfYoung = 0.5;  // fitted
+constexpr double kParallelSurvivorRoom = 3;        // times what is copied, for both spaces; fitted
+constexpr double kOldStaysFull = 0.62;             // nearly all of kOldShare is live; fitted
+
+constexpr double kZgcWarmUpCycles = 3;
+constexpr double kZgcKeptTimesLive = 1.2;  // with the garbage in pages that it leaves; fitted
+constexpr double kZgcLeastRoom = 0.05;     // it starts a cycle when only this much is free
 
 // One eden at a time.
 class Player {
@@ -23,7 +46,7 @@ class Player {
       : work_(work), heap_(heap), peak_live_(peak_live) {}
 
   Replay play() {
-    const double repeats = std::max(work_.allocated / (heap_ / 10) / kMostSteps, 1.0);
+    const double repeats = std::max(work_.allocated / (heap_ / kEdensInHeap) / kMostSteps, 1.0);
     for (double done = 0; done < work_.allocated;) {
       const double eden = std::max(next_eden(), heap_ / 100);
       const double weight = std::min((work_.allocated - done) / eden, repeats);
@@ -47,14 +70,19 @@ class Player {
     if (work_.collector == kG1) {
       // It takes what the old generation and the reserve leave, up to G1MaxNewSizePercent, and
       // gives up to an eighth of that to the survivors.
-      const double room = std::max({0.84 * heap_ - old_, (heap_ - peak_live_) / 4, 0.03 * heap_});
-      return std::min(std::min(room, 0.6 * heap_) * (1 - std::min(work_.copied_share, 0.125)),
-                      std::max(work_.eden_within_goal, 0.05 * heap_));
+      const double room = std::max({kG1Usable * heap_ - old_, (heap_ - peak_live_) / kG1EdensInFree,
+                                    kG1CrampedEden * heap_});
+      return std::min(std::min(room, kG1MostYoung * heap_) *
+                          (1 - std::min(work_.copied_share, kG1MostSurvivors)),
+                      std::max(work_.eden_within_goal, kG1LeastYoung * heap_));
     }
-    // The young generation is a third of the heap. Parallel soon fits its survivor spaces to what
-    // survives.
-    if (work_.collector == kSerial) return heap_ / 3 * 0.8;
-    return result_.cycles < 6 ? heap_ / 4 : heap_ / 3 * std::max(0.5, 1 - 3 * work_.copied_share);
+    // Parallel soon fits its survivor spaces to what survives.
+    if (work_.collector == kSerial) return kYoungShare * heap_ * kSerialEdenOfYoung;
+    return result_.cycles < kParallelAdaptsAfter
+               ? kParallelFirstEden * heap_
+               : kYoungShare * heap_ *
+                     std::max(kParallelLeastEdenOfYoung,
+                              1 - kParallelSurvivorRoom * work_.copied_share);
   }
 
   void collect_young(double eden, double live, double weight) {
@@ -64,25 +92,23 @@ class Player {
     result_.cost += weight * (as_if_usual * work_.copied_share + kCostOfAnyPause * live);
     if (work_.collector == kG1) {
       mark_if_due(live, weight);
-    } else if (old_ + eden * work_.promoted_share > heap_ * 2 / 3) {
+    } else if (old_ + eden * work_.promoted_share > kOldShare * heap_) {
       collect_fully(live, weight);
     }
   }
 
-  // Marking starts at 45% of the heap, takes three young collections, and leaves a tenth of
-  // garbage.
   void mark_if_due(double live, double weight) {
-    if (marking_for_ == 0 && old_ <= 0.45 * heap_) return;
-    if (++marking_for_ < 3) return;
+    if (marking_for_ == 0 && old_ <= kG1MarkingStart * heap_) return;
+    if (++marking_for_ < kG1YoungInMarking) return;
     marking_for_ = 0;
     result_.cycles += weight;
     result_.cost += weight * std::min(kCostOfMixedCollections * live, old_ - live);
-    old_ = std::min(old_, 1.1 * live);
+    old_ = std::min(old_, kG1LeftTimesLive * live);
   }
 
   // Once the old generation stays full, the full collection takes the young one's place.
   void collect_fully(double live, double weight) {
-    if (live < 0.62 * heap_) result_.cycles += weight;
+    if (live < kOldStaysFull * heap_) result_.cycles += weight;
     result_.full_cycles += weight;
     result_.cost += weight * kCostOfFullCollection * live;
     old_ = live;
@@ -100,8 +126,10 @@ class Player {
 
 Replay replay(const Workload& work, double heap, double live) {
   if (work.collector != kZgc) return Player(work, heap, live).play();
-  // After three to warm up, a cycle starts when about half of the free room is used.
-  return {.cycles = 3 + work.allocated / std::max(0.05 * heap, (heap - 1.2 * live) / 2)};
+  // After the warm-up, a cycle starts when about half of the free room is used.
+  return {.cycles =
+              kZgcWarmUpCycles + work.allocated / std::max(kZgcLeastRoom * heap,
+                                                           (heap - kZgcKeptTimesLive * live) / 2)};
 }
 
 }  // namespace gcconv::hotspot

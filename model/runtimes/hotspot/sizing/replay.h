@@ -9,11 +9,15 @@ namespace gcconv::hotspot {
 // died.
 inline constexpr double kSurvivalExponent = 0.8;
 
+// Under Serial and Parallel, by the default NewRatio.
+inline constexpr double kYoungShare = 1.0 / 3;
+inline constexpr double kOldShare = 2.0 / 3;
+
 struct Replay {
   double cycles = 0;
   double full_cycles = 0;
-  double cost =
-      0;  // of the pauses, in bytes copied; 0 for ZGC, whose pauses are too short to matter
+  // Of the pauses, in bytes copied. 0 for ZGC, whose pauses are too short to matter.
+  double cost = 0;
 };
 
 // In a heap that is fixed at `heap`, with a live set that rises to `live`.

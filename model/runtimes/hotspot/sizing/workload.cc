@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/analysis/live_set.h"
-#include "model/rules/stop_rules.h"
+#include "model/analysis/liveset/live_set.h"
+#include "model/rules/pause_rules.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
-#include "model/runtimes/hotspot/rules/trigger_evidence.h"
 #include "model/runtimes/hotspot/sizing/replay.h"
 #include "model/runtimes/hotspot/terms.h"
 
@@ -17,6 +17,10 @@ namespace {
 
 // Floors from before this share of the allocation show start-up, and not the work.
 constexpr double kStartUp = 0.35;
+constexpr double kLateInWork = 2.0 / 3;  // and those from after this share show its end
+constexpr std::size_t kEnoughExactFloors = 4;
+constexpr Count kFewestCycles = 3;     // fewer show nothing of how the heap fills again
+constexpr double kGrewToLimit = 0.75;  // committed, of the limit
 // Without a later floor, the live set is taken as this share of the highest heap after a
 // collection.
 constexpr double kGuessedLiveShare = 0.65;
@@ -31,7 +35,7 @@ double allocated_until(Nanos time, std::span<const Progress> progress) {
 std::vector<TimedBytes> floors_of(const Analyses& a, const Workload& work) {
   const HeapHistory& history = a.get<LiveSet>().history();
   std::vector<TimedBytes> floors = history.exact.lowest.points();
-  if (floors.size() < 4 ||
+  if (floors.size() < kEnoughExactFloors ||
       allocated_until(floors.back().time, work.progress) < kStartUp * work.allocated) {
     const std::vector<TimedBytes> marked = history.live_at_markings(summary_of(a).run);
     floors.insert(floors.end(), marked.begin(), marked.end());
@@ -50,7 +54,7 @@ double bound_on_live_set(const Analyses& a, const Workload& work) {
     bound = std::min(bound, static_cast<double>(trend->last.bytes));
   }
   for (const TimedBytes after : e.after_mixed.points()) {
-    if (allocated_until(after.time, work.progress) > work.allocated / 3 * 2)
+    if (allocated_until(after.time, work.progress) > kLateInWork * work.allocated)
       bound = std::min(bound, static_cast<double>(after.bytes));
   }
   return bound;
@@ -111,7 +115,7 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
   if (!s.duration)
     return fmt::format("The log has no timestamps; add {}.",
                        how_to_record(Lack::kTimestamps, s.run));
-  if (s.cycles < 3)
+  if (s.cycles < kFewestCycles)
     return "The run had under three collections, so its heap was too roomy, or its log too short, "
            "to tell what it needs.";
   if (!s.allocated.value() || e.latest.allocated <= 0 || e.progress.points().empty()) {
@@ -122,15 +126,17 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
   // A heap that never grew to its limit behaved like a smaller one.
   const Bytes limit = heap_limit(a).value_or(0);
   const Bytes committed = s.heap_committed_max.value_or(limit);
-  Workload work{
-      .collector = collector,
-      .heap = static_cast<double>(
-          committed >= limit / 4 * 3 || collector == kZgc ? std::max(limit, committed) : committed),
-      .cycles = static_cast<double>(s.cycles),
-      .ran_out_of_room = ran_out_of_room(a),
-      .had_only_full_collections = a.get<TriggerEvidence>().full_in_a_row.count >= kManyFullInARow,
-      .allocated = e.latest.allocated,
-      .progress = e.progress.points()};
+  const bool grew_to_limit =
+      static_cast<double>(committed) >= kGrewToLimit * static_cast<double>(limit);
+  Workload work{.collector = collector,
+                .heap = static_cast<double>(
+                    grew_to_limit || collector == kZgc ? std::max(limit, committed) : committed),
+                .cycles = static_cast<double>(s.cycles),
+                .ran_out_of_room = ran_out_of_room(a),
+                .had_only_full_collections =
+                    kManyFullInARow.passed_by(a.get<TriggerEvidence>().full_in_a_row.count),
+                .allocated = e.latest.allocated,
+                .progress = e.progress.points()};
   if (work.heap <= 0)
     return fmt::format("The input does not show the heap's size; add {}.",
                        how_to_record(Lack::kSizes, s.run));

@@ -6,8 +6,8 @@
 #include <string>
 #include <variant>
 
-#include "model/analysis/summary.h"
-#include "model/runtimes/hotspot/sizing/work_evidence.h"
+#include "model/analysis/core/summary.h"
+#include "model/runtimes/hotspot/evidence/work_evidence.h"
 
 namespace gcconv::hotspot {
 

@@ -1,7 +1,0 @@
-#include "model/analysis/analyses.h"
-
-namespace gcconv {
-
-template class UniformSink<Analyses>;
-
-}  // namespace gcconv

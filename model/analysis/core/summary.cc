@@ -1,0 +1,157 @@
+#include "model/analysis/core/summary.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gcconv {
+
+std::optional<Count> Summary::cycle_count() const {
+  const bool counts_every_kind = has_totals && std::ranges::count(uncounted, true) == 0;
+  return run.covers.cycles || counts_every_kind ? std::optional(cycles) : std::nullopt;
+}
+
+std::optional<Count> Summary::cycle_count(CycleKind kind) const {
+  const bool counted =
+      (run.covers.cycles || has_totals) && !uncounted[static_cast<std::size_t>(kind)];
+  return counted ? std::optional(of(kind).cycles) : std::nullopt;
+}
+
+std::optional<Nanos> Summary::pause_total() const {
+  return run.covers.pauses ? pauses.total.value_or_zero() : stated_pause_total.value();
+}
+
+std::optional<Nanos> Summary::pause_max() const {
+  return run.covers.pauses ? pauses.longest : stated_pause_max;
+}
+
+std::optional<Nanos> Summary::paused_within() const {
+  const std::optional<Nanos> total = pause_total();
+  if (!total || run.format->is_partial()) return std::nullopt;
+  return run.pause_overhang.within(*total);
+}
+
+Doubts Summary::doubts() const {
+  Doubts found = losses.doubts();
+  found.lacks_records |= run.format->is_partial();
+  return found;
+}
+
+Count Summary::pauses_missing() const {
+  return losses.unsized() > 0 ? 0 : losses.most_pauses(most_pauses_in_cycle);
+}
+
+void Summarizer::on_pause(const Pause& pause) {
+  Summary& s = summary_;
+  s.pauses.add(pause.duration);
+  s.pause_log.add(pause.start, pause.duration);
+  if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
+  s.by_cause[pause.cause].pauses.add(pause.duration);
+  if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
+  keep_max(s.heap_before_max, pause.heap.before);
+  keep_max(s.heap_committed_max, pause.heap.committed);
+}
+
+void Summarizer::on_cycle(const Cycle& cycle) {
+  counted_.add(cycle);
+  Summary& s = summary_;
+  s.allocated.add(cycle.allocated);
+  keep_max(s.largest_allocation, cycle.allocated);
+  s.promoted.add(cycle.promoted);
+  // See PromotionEstimator.
+  s.promotion_is_estimated |=
+      cycle.promoted && (cycle.kind == CycleKind::kMixed || cycle.failure != Failure::kNone);
+  s.most_pauses_in_cycle = std::max(s.most_pauses_in_cycle, cycle.pauses.value_or(0));
+  if (cycle.pause_time > Nanos{}) {
+    s.stated_pause_total.add(cycle.pause_time);
+    keep_max(s.stated_pause_max, cycle.longest_pause);
+  }
+  keep_max(s.heap_before_max, cycle.heap.before);
+  s.gc_cpu.add(cycle.sampled_cpu);
+  const Occupancy& metadata = cycle.spaces.with_role(SpaceRole::kMetadata).sizes;
+  keep_max(s.metadata_max, metadata.before);
+  keep_max(s.metadata_max, metadata.after);
+  if (!cycle.complete) {
+    ++s.cycles_unfinished;
+    return;
+  }
+
+  ++s.cycles;
+  ++s.by_kind[static_cast<std::size_t>(cycle.kind)].cycles;
+  ++s.by_cause[cycle.cause].cycles;
+  if (cycle.pause_time) s.cycle_pauses.add(*cycle.pause_time);
+  add_heap(cycle);
+}
+
+void Summarizer::add_heap(const Cycle& cycle) {
+  Summary& s = summary_;
+  keep_max(s.heap_committed_max, cycle.heap.committed);
+  if (!cycle.heap.after) return;
+  keep_max(s.heap_after_max, cycle.heap.after);
+  s.heap_after_last = cycle.heap.after;
+  if (cycle.start.elapsed) {
+    s.heap_after.add({*cycle.start.elapsed + cycle.duration.value_or(Nanos{}), *cycle.heap.after});
+  }
+}
+
+void Summarizer::on_safepoint(const Safepoint& safepoint) {
+  summary_.safepoints.add(safepoint.duration);
+  keep_max(summary_.time_to_safepoint_max, safepoint.time_to_safepoint);
+}
+
+void Summarizer::on_stall(const Stall& stall) {
+  if (stall.kind == StallKind::kAllocation) summary_.allocation_stalls.add(stall.duration);
+}
+
+void Summarizer::on_marker(const Marker& marker) {
+  if (marker.kind == MarkerKind::kOpenPause) summary_.open_pause = marker;
+}
+
+void Summarizer::on_totals(const Totals& totals) {
+  Summary& s = summary_;
+  s.has_totals = true;
+  counted_.add(totals);
+  for (const auto& [kind, count] : CountedKinds::counts_in(totals)) {
+    s.by_kind[static_cast<std::size_t>(kind)].cycles += count.value_or(0);
+    s.cycles += count.value_or(0);
+  }
+  s.stated_pause_total.add(totals.pause_time);
+  totals_lack_pause_time_ |= !totals.pause_time;
+  totals_duration_.add(totals.duration);
+  keep_max(s.heap_before_max, totals.heap.before);
+  keep_max(s.heap_after_max, totals.heap.after);
+  keep_max(s.heap_committed_max, totals.heap.committed);
+  if (totals.heap.after) s.heap_after_last = totals.heap.after;
+}
+
+// One interval without a count makes the run's count unknown.
+void Summarizer::finish(const Run& run) {
+  Summary& s = summary_;
+  s.run = run;
+  for (std::size_t i = 0; i < summary_.uncounted.size(); ++i)
+    summary_.uncounted[i] = counted_.leaves_out(static_cast<CycleKind>(i), run);
+  if (totals_lack_pause_time_) s.stated_pause_total = {};
+  s.allocated.add(run.allocated_after_last_cycle);
+  // Without the lines that close cycles, it is not known which figures belong together.
+  if (!run.covers.cycles) s.allocated = s.promoted = {};
+  if (!run.covers.allocation) s.allocated = {};
+  if (const std::optional<Nanos> gaps = s.losses.time_in_gaps();
+      gaps && run.first.elapsed && run.last.elapsed) {
+    s.duration = std::max(*run.last.elapsed - *run.first.elapsed - *gaps, Nanos{});
+  }
+  // A time window cannot split an interval, so rates are over the intervals that it kept.
+  if (const std::optional<Nanos> counted = totals_duration_.value()) s.duration = counted;
+  for (std::size_t i = 0; i < kMmuWindows.size(); ++i) {
+    if (!run.covers.pauses || run.format->is_partial() || !(s.duration >= kMmuWindows[i])) continue;
+    s.busiest[i] = s.pause_log.busiest(kMmuWindows[i], *run.first.elapsed, run.pause_overhang);
+  }
+  // The collections that such a runtime logs are the slow ones, and are no sample of the rest.
+  if (!run.format->is_partial()) s.percentiles = s.pause_log.percentiles(s.pauses_missing());
+}
+
+std::optional<double> running_pct(std::optional<Nanos> paused, std::optional<Nanos> duration) {
+  if (!paused || !duration || *duration <= Nanos{}) return std::nullopt;
+  const Nanos running = std::max(*duration - *paused, Nanos{});
+  return 100 * static_cast<double>(running.count()) / static_cast<double>(duration->count());
+}
+
+}  // namespace gcconv

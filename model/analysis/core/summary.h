@@ -1,0 +1,113 @@
+// What is added up over the records of any runtime's run. The common metrics are read off it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "model/analysis/core/analyses.h"
+#include "model/analysis/core/by_name.h"
+#include "model/analysis/core/counted_kinds.h"
+#include "model/analysis/core/losses.h"
+#include "model/analysis/core/pause_log.h"
+#include "model/analysis/core/time_series.h"
+#include "model/records/sink.h"
+
+namespace gcconv {
+
+inline constexpr std::array<Nanos, 5> kMmuWindows{
+    std::chrono::milliseconds(10), std::chrono::milliseconds(100), std::chrono::seconds(1),
+    std::chrono::seconds(10), std::chrono::seconds(60)};
+
+struct CycleGroup {
+  Count cycles = 0;  // completed
+  Tally pauses;
+};
+
+struct Summary {
+  Run run;
+  std::optional<Nanos> duration;  // less the gaps
+  Losses losses;
+  std::optional<Marker> open_pause;  // that the input ends in
+
+  std::array<CycleGroup, kWords<CycleKind>.size()> by_kind;
+  ByName<CycleGroup> by_cause;
+  Count cycles = 0;
+  Count cycles_unfinished = 0;
+  bool has_totals = false;  // the counts come from Totals, and not from single cycles
+  std::array<bool, kWords<CycleKind>.size()> uncounted{};  // kinds that a fragment does not count
+
+  Tally pauses;
+  PauseLog pause_log;
+  Percentiles percentiles;
+  std::array<std::optional<PauseLog::Window>, kMmuWindows.size()>
+      busiest;  // for windows that fit the run
+  Count most_pauses_in_cycle = 1;
+  Tally cycle_pauses;  // the pause time of each completed cycle
+  // From the figures of cycles or totals, for an input that has those but no pauses.
+  Total<Nanos> stated_pause_total;
+  std::optional<Nanos> stated_pause_max;
+
+  Tally allocation_stalls;
+  Tally safepoints;
+  std::optional<Nanos> time_to_safepoint_max;
+
+  std::optional<Bytes> heap_before_max;
+  std::optional<Bytes> heap_after_max;
+  std::optional<Bytes> heap_after_last;
+  std::optional<Bytes> heap_committed_max;
+  Maxima heap_after;
+  std::optional<Bytes> metadata_max;
+
+  Total<Bytes> allocated;
+  std::optional<Bytes> largest_allocation;  // between two collections
+  Total<Bytes> promoted;
+  bool promotion_is_estimated = false;
+  Total<Nanos> gc_cpu;
+
+  const CycleGroup& of(CycleKind kind) const { return by_kind[static_cast<std::size_t>(kind)]; }
+  // Completed cycles, where the input counts them.
+  std::optional<Count> cycle_count() const;
+  std::optional<Count> cycle_count(CycleKind kind) const;
+  std::optional<Nanos> pause_total() const;
+  std::optional<Nanos> pause_max() const;
+  // The total, less and plus what straddles the edges of a time window. Unknown in a partial log.
+  std::optional<Nanos> paused_within() const;
+
+  // From its losses, or from a runtime that logs only some collections.
+  Doubts doubts() const;
+  // The most pauses that the losses can hide, or 0 if that has no limit.
+  Count pauses_missing() const;
+};
+
+class Summarizer final : public RunSink {
+ public:
+  void on_pause(const Pause& pause) override;
+  void on_cycle(const Cycle& cycle) override;
+  void on_safepoint(const Safepoint& safepoint) override;
+  void on_stall(const Stall& stall) override;
+  void on_marker(const Marker& marker) override;
+  void on_loss(const Loss& loss) override { summary_.losses.add(loss); }
+  void on_totals(const Totals& totals) override;
+  void finish(const Run& run) override;
+
+  Summary& summary() { return summary_; }
+  const Summary& summary() const { return summary_; }
+
+ private:
+  void add_heap(const Cycle& cycle);
+
+  Summary summary_;
+  CountedKinds counted_;
+  Total<Nanos> totals_duration_;
+  bool totals_lack_pause_time_ = false;
+};
+
+inline const Summary& summary_of(const Analyses& analyses) {
+  return analyses.get<Summarizer>().summary();
+}
+
+// The share of `duration` that was not paused.
+std::optional<double> running_pct(std::optional<Nanos> paused, std::optional<Nanos> duration);
+
+}  // namespace gcconv

@@ -1,0 +1,20 @@
+// The collections that the program asked for.
+#pragma once
+
+#include "model/analysis/core/occurrences.h"
+#include "model/records/sink.h"
+
+namespace gcconv {
+
+struct RequestedCycles final : RunSink {
+  void on_cycle(const Cycle& cycle) override {
+    if (!cycle.complete || cycle.cause_class != CauseClass::kProgram) return;
+    all.add(cycle, pause_time_of(cycle));
+    if (cycle.kind == CycleKind::kFull) full.add(cycle, pause_time_of(cycle));
+  }
+
+  Occurrences<Cycle> all;
+  Occurrences<Cycle> full;
+};
+
+}  // namespace gcconv

@@ -1,0 +1,79 @@
+#include "model/runtimes/hotspot/evidence/heap_evidence.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "model/runtimes/hotspot/terms.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+void keep_fullest(Fullest& fullest, std::optional<Bytes> used, std::optional<Bytes> capacity,
+                  const Cycle& cycle) {
+  if (used && capacity && *used >= fullest.used) {
+    fullest = {*used, *capacity, cycle.heap.committed.value_or(0), event_of(cycle)};
+  }
+}
+
+}  // namespace
+
+void HeapEvidence::on_cycle(const Cycle& cycle) {
+  if (!cycle.complete) return;
+  if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) add_full(cycle);
+  if (cycle.live > most_live.used) most_live = {.used = *cycle.live, .event = event_of(cycle)};
+  keep_fullest(most_humongous, cycle.spaces[kHumongous].before, cycle.heap.committed, cycle);
+  if (const Occupancy& large = cycle.spaces[kHumongous]; large.before && large.after) {
+    humongous_step = std::gcd(humongous_step, std::gcd(*large.before, *large.after));
+    humongous_steps += *large.after > 0 && *large.after < *large.before ? 1 : 0;
+  }
+  keep_max(young_committed_max, cycle.spaces[kYoungSpace].committed);
+  keep_max(metaspace_committed_max, cycle.spaces[kMetaspace].committed);
+  if (const std::optional<Bytes> young = cycle.spaces[kYoungSpace].before;
+      young && cycle.cause == "G1 Evacuation Pause") {
+    ++g1_young_collections;
+    g1_young_unchanged += std::exchange(g1_young_size, *young) == *young ? 1 : 0;
+  }
+  if (cycle.heap.committed) add_committed(cycle, *cycle.heap.committed);
+
+  const std::optional<Bytes> classes = cycle.spaces[kMetaspace].after;
+  if (classes && cycle.start.elapsed && !is_in_start_up(cycle.start) &&
+      (cycle.kind == CycleKind::kFull || cycle.kind == CycleKind::kOld)) {
+    metaspace.add({*cycle.start.elapsed, *classes});
+    last_metaspace = event_of(cycle);
+  }
+}
+
+void HeapEvidence::add_full(const Cycle& cycle) {
+  const Occupancy& old = cycle.spaces[kOldSpace];
+  if (is_for_lack_of_room(cycle.cause_class)) {
+    if (cycle.heap.committed && cycle.heap.committed <= fullest_heap.heap_committed)
+      ++tight_full_collections;
+    if (old.committed > fullest_old.capacity) tight_old_collections = 0;
+    if (old.committed && old.committed == fullest_old.capacity) ++tight_old_collections;
+  }
+  keep_fullest(fullest_heap, cycle.heap.after, cycle.heap.committed, cycle);
+  keep_fullest(fullest_old, old.after, old.committed, cycle);
+  // What counts is the most that the space can hold.
+  fullest_old.capacity = std::max(fullest_old.capacity, old.committed.value_or(0));
+  fullest_heap.heap_committed =
+      std::max(fullest_heap.heap_committed, cycle.heap.committed.value_or(0));
+  fullest_heap.capacity = fullest_heap.heap_committed;
+}
+
+void HeapEvidence::add_committed(const Cycle& cycle, Bytes committed) {
+  if (!shrunk_by_) {
+    peak_committed_ = std::max(peak_committed_, committed);
+    if (kShrunk.passed_by(percent_of(committed, peak_committed_)) &&
+        cycle.cause_class != CauseClass::kTimer)
+      shrunk_by_ = cycle;
+  } else if (kGrownBack.passed_by(percent_of(committed, peak_committed_))) {
+    regrowths.add(*shrunk_by_, pause_time_of(*shrunk_by_));
+    shrunk_on_request += shrunk_by_->cause_class == CauseClass::kProgram ? 1 : 0;
+    regrown_to = std::max({regrown_to, peak_committed_, committed});
+    peak_committed_ = committed;
+    shrunk_by_.reset();
+  }
+}
+
+}  // namespace gcconv::hotspot
