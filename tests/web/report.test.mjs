@@ -242,6 +242,18 @@ test('nothing is said of a time that the log lacks', () => {
   });
 });
 
+test('figures are bounds where collections are missing, and only there', () => {
+  const line = (id) => `[${id + 1}.000s][info][gc] GC(${id}) Pause Young (Allocation Failure) 9M->1M(40M) 2.000ms`;
+  return withReport([writeLog('skipped.log', [0, 1, 2, 3, 20, 21].map(line))], async () => {
+    assert.match(await textOf('.tiles'), /Pauses\s+at least 6/);
+    assert.match(await textOf('.figures'), /16 collections are missing/);
+    assert.match(await textOf('.findings'), /too little to rule any out/);
+    await goTo('from=0&to=2.5');
+    assert.match(await textOf('.tiles'), /Pauses\s+3/);
+    assert.doesNotMatch(await textOf('.figures'), /at least|missing/);
+  });
+});
+
 test('a report on a window does not speak for the whole run', () => withReport(['scenarios/healthy.log', '--since', '+2s'], async () => {
   assert.match(await textOf('.about'), /only that window/);
   assert.doesNotMatch(await textOf(), /whole run/);
