@@ -42,7 +42,10 @@ class Reading {
 
   // The file being read, which in a rotated set is not the source.
   Name file() const { return file_; }
-  void set_file(Name file) {
+  // Whether the numbers in the names of a rotated set show that a file is missing before this one.
+  bool follows_missing_file() const { return follows_missing_file_; }
+  void set_file(Name file, bool follows_missing_file = false) {
+    follows_missing_file_ = follows_missing_file;
     if (file != file_) earlier_files_.push_back(std::exchange(file_, file));
   }
   // Whether `path` is a file that was read for this source, a folder or an archive around one, or a
@@ -72,6 +75,7 @@ class Reading {
   Name source_;
   Name file_;
   std::vector<Name> earlier_files_;
+  bool follows_missing_file_ = false;
   Destination& destination_;
   Diagnostics& diagnostics_;
   Wants wants_;

@@ -122,8 +122,8 @@ void report_doubt(const Context& context, const Condition& condition, bool requi
   }
   if (why.empty()) {
     why = fmt::format(
-        "up to {} may have been allocated after a run's last collection, which could change the "
-        "answer; record longer runs, or end them with a collection or the heap at exit",
+        "up to {} may have been allocated after the last collection or sample of a run, which "
+        "could change the answer; record longer runs, or log the heap at exit",
         size_text(most_unseen));
   }
   const std::string message = fmt::format("'{}' cannot be checked, as {}", condition.text, why);

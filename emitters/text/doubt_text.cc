@@ -120,6 +120,8 @@ std::string doubts_text(const MetricRow& saved) {
 
 std::string why_inexact(const MetricRow& run, std::string_view metric, const std::string& doubts) {
   const Figure figure = run.figure(metric);
+  if (doubts.empty() && metric.starts_with("pause_") && number_in(run["pauses"]) == 0)
+    return fmt::format("{} is unknown in a run without pauses; pause_max_ms is 0 there", metric);
   const std::string_view why =
       doubts.empty() ? "`gcconv summary` says what the input lacks" : std::string_view(doubts);
   return fmt::format("{} is {}; {}", metric,
@@ -142,7 +144,7 @@ std::string reason_text(const Undecided& rule, const Run& run) {
     case Lack::kEndOfPause:
       return "the input ends in a pause, whose length is unknown";
     case Lack::kProgramOutput:
-      return "the runtime prints that with the program's output, and none is in this input";
+      return "the runtime prints that error with the program's output, which this input may lack";
     case Lack::kLiveSet:
       return "no collection shows what is live in the whole heap";
     case Lack::kFloors:
@@ -155,6 +157,9 @@ std::string reason_text(const Undecided& rule, const Run& run) {
              "tell";
     case Lack::kLongRise:
       return "the heap rose only near the end of what was logged; a longer run would tell";
+    case Lack::kRoomToRise:
+      return "the heap ran out, and was not examined early enough to tell a leak from a heap that "
+             "is too small; a run with a larger heap would tell";
     case Lack::kFullCollection:
       return "much is promoted, but no full collection shows whether it then dies";
     case Lack::kPacing:

@@ -146,8 +146,10 @@ std::string without_a_cause(const StopVerdict& verdict, const LongestStops& stop
 std::string one_stop_text(const StopVerdict& verdict) {
   // A time such as 03:12 says little about a delay that is this many times shorter than its minute.
   constexpr int kVagueTime = 10;
-  const bool is_gcs = verdict.kind != VerdictKind::kDoesNotExplain;
-  const std::string_view opening = !is_gcs ? "GC does not explain this"
+  const bool is_gcs =
+      verdict.kind == VerdictKind::kExplains || verdict.kind == VerdictKind::kMayExplain;
+  const std::string_view opening = verdict.kind == VerdictKind::kCannotTell ? "This log cannot tell"
+                                   : !is_gcs ? "GC does not explain this"
                                    : verdict.kind == VerdictKind::kExplains ? "GC explains this"
                                                                             : "GC may explain this";
   std::string condition = !verdict.fits_if_start ? ", if that time is when the delay ended"
@@ -180,9 +182,12 @@ std::string verdict_text(const StopVerdict& verdict, const LongestStops& stops) 
   constexpr std::string_view kAskForTime =
       "Give --around TIME to see whether one overlaps a given delay.";
   const std::string delay = span_text(verdict.delay.length);
+  const char* const lost = verdict.blind_spot == BlindSpot::kLostRecords
+                               ? " Records are missing at that time, and may hold a longer stop."
+                               : "";
   switch (verdict.ground) {
     case StopVerdict::Ground::kOneStop:
-      if (verdict.is_at_a_time) return one_stop_text(verdict);
+      if (verdict.is_at_a_time) return one_stop_text(verdict) + lost;
       return fmt::format(
           "There are stops long enough to cause a delay of {}. The longest, of {}, {}. {}", delay,
           span_text(verdict.stop->duration), work_text(verdict.work, *verdict.stop), kAskForTime);
@@ -193,7 +198,7 @@ std::string verdict_text(const StopVerdict& verdict, const LongestStops& stops) 
           count_text(verdict.several.count, "pause"), total_text(verdict.several));
     case StopVerdict::Ground::kStalls:
       if (verdict.is_at_a_time)
-        return fmt::format("GC may explain this: {}.", stalls_text(verdict.several));
+        return fmt::format("GC may explain this: {}.{}", stalls_text(verdict.several), lost);
       return fmt::format("No one stop is long enough to cause a delay of {}, but {}. {}", delay,
                          stalls_text(verdict.several), kAskForTime);
     case StopVerdict::Ground::kNothingFound:

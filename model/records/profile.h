@@ -47,6 +47,7 @@ enum class Lack : std::uint8_t {
   kFloors,  // enough of them for a trend
   kClearTrend,
   kLongRise,
+  kRoomToRise,  // the heap ran out, so a level live set proves nothing
   kFullCollection,
   kPacing,
 };

@@ -350,6 +350,8 @@ struct Run {
   std::optional<Nanos> pause_goal;
   std::optional<Bytes> allocated_after_last_cycle;
   Bound allocation_bound = Bound::kExact;  // by the way in which it was measured
+  // Where samples show allocation to the end: how much can have come after the last one.
+  std::optional<Bytes> allocation_resolution;
   std::optional<Bytes> peak_working_set;
   std::optional<Bytes> peak_virtual;
 

@@ -291,6 +291,7 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v("covers_allocation", run.covers.allocation);
   v("covers_allocation_to_end", run.covers.allocation_to_end);
   v("allocation_bound", run.allocation_bound);
+  v("allocation_resolution_bytes", run.allocation_resolution);
   v("unrecognized_lines", run.unrecognized_lines);
   v("dropped_messages", run.dropped_messages);
 }

@@ -70,6 +70,12 @@ std::optional<Judgement> try_row(const RuleSpec& row, Trial& trial) {
       (!row.decides_without_a_full_log || open->lack == Lack::kPauses ||
        open->lack == Lack::kSafepoints))
     return Undecided{Lack::kFullLog};
+  // Only a collection would have had those, so no option is at fault.
+  if (const auto* open = std::get_if<Undecided>(&judgement);
+      open != nullptr && trial.summary.cycle_count() == 0 &&
+      (open->lack == Lack::kSizes || open->lack == Lack::kGenerations ||
+       open->lack == Lack::kPhases))
+    return Undecided{Lack::kCollections};
   return judgement;
 }
 

@@ -22,6 +22,10 @@ constexpr Threshold kShortRise{
 constexpr Threshold kSlightRise{"rises_to_fill_heap", Past::kOver, 50,
                                 "And if it would take this many times as long to fill the heap"};
 
+constexpr Threshold kNoRoomToRise{"first_floor_pct", Past::kFrom, 90,
+                                  "Of the limit. A live set that is level there, or in a run that "
+                                  "ran out of memory, is not cleared"};
+
 // "2026-03-14 03:11:58" in the log's own zone, or else as uptime.
 std::string moment_text(Nanos elapsed, const Run& run) {
   if (!run.last.wall)
@@ -77,7 +81,14 @@ Judgement measure_leak(Trial& t) {
   t.note("live_to_bytes", live.last.bytes);
   t.note("live_growth_bytes_per_s", *live.bytes_per_second);
   if (live.leak_lead) t.passes(kLeakLead, *live.leak_lead);
-  if (!live.is_rising()) return Cleared{};
+  if (!live.is_rising()) {
+    // Floors that are all from a full heap are level because they cannot rise.
+    const bool began_full =
+        t.run.heap_max && t.passes(kNoRoomToRise, percent_of(live.first.bytes, *t.run.heap_max));
+    if (began_full || first_marker(MarkerKind::kOutOfMemory, t.analyses))
+      return Undecided{Lack::kRoomToRise};
+    return Cleared{};
+  }
 
   Finding finding{.message = fmt::format("The live set {} by {}/s, from {} to {} in {}.",
                                          live.course == LiveCourse::kLeak ? "grows" : "grew",
@@ -126,12 +137,13 @@ RuleSpec out_of_memory_rule(OutOfMemory how) {
 }
 
 RuleSpec memory_leak_rule() {
-  return {.id = RuleId::kMemoryLeak,
-          .finds = "The live set keeps rising, or rose until the heap was full, which is critical",
-          .needs = {Lack::kTimestamps},
-          .reads = analyses<AllocationProfile>(),
-          .thresholds = {kEnoughFloors, kLeakLead, kFullSoon, kShortRise, kSlightRise},
-          .measure = measure_leak};
+  return {
+      .id = RuleId::kMemoryLeak,
+      .finds = "The live set keeps rising, or rose until the heap was full, which is critical",
+      .needs = {Lack::kTimestamps},
+      .reads = analyses<AllocationProfile, FirstMarkers>(),
+      .thresholds = {kEnoughFloors, kLeakLead, kFullSoon, kShortRise, kSlightRise, kNoRoomToRise},
+      .measure = measure_leak};
 }
 
 }  // namespace gcconv

@@ -27,7 +27,11 @@ constexpr Threshold kManyInKernel{
     "A warning from this many; the first touch of each page is paid for once, early in a run"};
 
 Judgement measure_explicit_gc(Trial& t, std::string_view call, const Occurrences<Cycle>& seen) {
-  if (!t.saw("requested_collections", seen.count)) return Cleared{};
+  if (!t.saw("requested_collections", seen.count)) {
+    if (t.summary.open_pause && t.get<RequestedCycles>().has_unfinished)
+      return Undecided{Lack::kEndOfPause};
+    return Cleared{};
+  }
   return finding_on(seen, grade_collections(t, seen),
                     fmt::format("{} forced a {}collection {}.", call,
                                 seen.worst.kind == CycleKind::kFull &&

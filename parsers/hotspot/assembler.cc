@@ -339,6 +339,12 @@ bool Assembler::read_heap_printout(std::string_view line) {
   if (!printout_.read(line)) return false;
   if (const std::optional<HeapPrintout::Sizes> used = printout_.take()) {
     settle();
+    // The JVM went on to its exit, so the end of this pause was in a file that is missing.
+    if (draft_->begun && draft_->pause.where.file != run_.reading.file()) {
+      run_.sink->on_loss(Loss::between(draft_->pause.start, run_.info.last, LossKind::kGap,
+                                       std::nullopt, run_.position()));
+      lose_pause();
+    }
     if (run_.announced && !run_.has_pauses && !run_.has_cycles && run_.ids_seen == 0)
       run_.allocation.start_empty();
     run_.allocated_by_exit = run_.allocation.growth_to(used->heap, used->young, used->old);
@@ -364,8 +370,16 @@ void Assembler::missing_pause(GcId id) {
   run_.missing_pause(id, open != nullptr ? open->cycle.start.elapsed : std::nullopt);
 }
 
-void Assembler::gap(const Stamp& from, const Stamp& to) {
+void Assembler::skip_collections() {
   interrupt();
+  // A cycle's last lines may be among those that are missing, and an earlier size is too high.
+  for (const Generation lane : {Generation::kYoung, Generation::kOld}) {
+    if (OpenCycle* open = find(lane, std::nullopt)) open->cycle.heap.after.reset();
+  }
+}
+
+void Assembler::gap(const Stamp& from, const Stamp& to) {
+  skip_collections();
   close(Generation::kYoung);
   close(Generation::kOld);
   lane_used_ = {};

@@ -80,6 +80,8 @@ class Assembler {
 
   // Records are missing here: what is open will never end.
   void interrupt();
+  // The same, where it is known that whole collections are missing.
+  void skip_collections();
   // The log goes on, but the pause that has begun will never end.
   void lose_pause();
   // The other lines of collection `id` show that one of its pauses is not in the log.

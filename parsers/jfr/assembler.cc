@@ -330,7 +330,13 @@ void Assembler::describe_allocation() {
   const std::optional<Bytes> sampled = sampled_.total();
   if (!sampled || !facts_.has_gc_data() || (facts_.saw(kCollection) && !timeline_.has_allocation()))
     return;
-  run_.allocated_after_last_cycle = *sampled - timeline_.sampled_by_last_collection();
+  // The first sample after the last collection also stands for some of what came before it, which
+  // the cycles have counted. How much, the two totals tell.
+  const Bytes at_most = *sampled - timeline_.sampled_by_last_collection();
+  run_.allocated_after_last_cycle = std::max<Bytes>(
+      std::clamp(*sampled - timeline_.allocated_by_cycles(), at_most - sampled_.largest(), at_most),
+      0);
+  run_.allocation_resolution = sampled_.most_unsampled(first_, last_);
   run_.covers.allocation_to_end = true;
   run_.allocation_bound = Bound::kEstimate;
 }

@@ -9,7 +9,21 @@ namespace gcconv::jfr {
 void SampledAllocation::add(const Event& sample) {
   const bool is_first = threads_.size() < kMostThreads &&
                         threads_.insert(std::hash<std::string>()(sample.text)).second;
-  total_.add(is_first ? 0 : sample.number("weight"));
+  const std::optional<Bytes> weight = is_first ? 0 : sample.number("weight");
+  total_.add(weight);
+  latest_ = std::max(latest_, sample.start);
+  if (weight && plausible_size(*weight)) largest_ = std::max(largest_, *weight);
+}
+
+// After a burst the sampler takes nothing until it has paid that back, which it reckons by the
+// second. A longer silence is the program's own.
+Bytes SampledAllocation::most_unsampled(Nanos first, Nanos last) const {
+  constexpr Nanos kLongestThrottling = std::chrono::seconds(1);
+  if (latest_ <= first) return largest_;
+  const double per_second = static_cast<double>(total().value_or(0)) / to_seconds(latest_ - first);
+  const double in_silence =
+      per_second * to_seconds(std::clamp(last - latest_, Nanos{}, kLongestThrottling));
+  return std::max(largest_, static_cast<Bytes>(std::min(in_silence, double{kMaxBytes})));
 }
 
 void ConcurrentAllocation::begin(const Cycle& cycle, std::optional<Bytes> sampled_before) {

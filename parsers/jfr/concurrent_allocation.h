@@ -16,11 +16,18 @@ class SampledAllocation {
  public:
   void add(const Event& sample);
   std::optional<Bytes> total() const { return total_.value(); }
+  // The sampler is throttled, and one sample stands for all that its thread allocated since the
+  // last.
+  Bytes largest() const { return largest_; }
+  // How much can have come after the last one, in a recording from `first` to `last`.
+  Bytes most_unsampled(Nanos first, Nanos last) const;
 
  private:
   static constexpr std::size_t kMostThreads = 65536;  // past this, every sample counts
   std::unordered_set<std::size_t> threads_;           // by the hash of their names
   Total<Bytes> total_;
+  Bytes largest_ = 0;
+  Nanos latest_ = Nanos::min();
 };
 
 // Goes by the samples where there are any. Otherwise the heap's growth shows what is allocated

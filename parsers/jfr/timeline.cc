@@ -169,6 +169,7 @@ void Timeline::end(Entry& entry, RunSink& sink) {
     cycle.complete = false;
   }
   if (frees_concurrently(cycle)) cycle.allocated = concurrent_allocation_.end(cycle);
+  allocated_by_cycles_.add(cycle.allocated);
   sink.on_cycle(cycle);
 }
 

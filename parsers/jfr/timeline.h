@@ -44,6 +44,7 @@ class Timeline {
   bool has_allocation() const { return has_allocation_; }
   // What the allocation samples added up to when the last collection that measures it began.
   Bytes sampled_by_last_collection() const { return sampled_by_last_collection_; }
+  Bytes allocated_by_cycles() const { return allocated_by_cycles_.value().value_or(0); }
   // Pauses that were dropped because later ones had been handed over before they were added.
   Count late_pauses() const { return late_pauses_; }
   // Pauses that seem to start before the one before them has ended. They count in full.
@@ -82,6 +83,7 @@ class Timeline {
   PromotionEstimator promotion_;
   bool has_allocation_ = false;
   Bytes sampled_by_last_collection_ = 0;
+  Total<Bytes> allocated_by_cycles_;
   bool mode_failed_ = false;  // and no full collection has taken over yet
   std::optional<Nanos> last_full_start_;
   std::optional<PlayedPause> last_pause_;

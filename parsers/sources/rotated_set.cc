@@ -207,7 +207,8 @@ bool PipedSets::read(const InputFile& member, Decoded& content) {
   }
   if (!is_first && are_of_different_processes(set->latest.last, extent->first)) set->log.finish();
   set->latest = *extent;
-  set->reading.set_file(member.path);
+  set->reading.set_file(
+      member.path, !is_first && skips_a_number(set->reading.file().view(), member.path.view()));
   set->log.read(content.input());
   return true;
 }

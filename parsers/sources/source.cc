@@ -33,6 +33,19 @@ std::string_view without_compression(std::string_view path) {
 // The JVM writes "gc.log.0" and, on JDK 8, "gc.log.3.current". logrotate writes "gc.log.1.gz" and
 // "gc.log-20260314", and the kubelet "0.log.20260314-031158". "gc-10.0.0.1" is named for an
 // address.
+bool skips_a_number(std::string_view earlier, std::string_view later) {
+  const auto number_of = [](std::string_view path) -> std::optional<int> {
+    // A longer number is a date.
+    static const RE2 kNumber(R"(\.(\d{1,3})$)", RE2::Latin1);
+    const std::string_view plain = without_compression(path);
+    int number = 0;
+    return RE2::PartialMatch({plain.data(), plain.size()}, kNumber, &number) ? std::optional(number)
+                                                                             : std::nullopt;
+  };
+  const std::optional<int> before = number_of(earlier);
+  return before && number_of(later) > *before + 1;
+}
+
 RotatedName rotated_name(std::string_view path) {
   const std::string_view plain = without_compression(path);
   // OpenJ9 can put the number before the extension: "verbosegc.001.log".

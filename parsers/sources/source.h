@@ -41,6 +41,8 @@ struct RotatedName {
   bool live = false;  // the one that the JVM is writing
 };
 RotatedName rotated_name(std::string_view path);
+// For two files of a set in the order of their times. A JVM counts upwards, until it wraps round.
+bool skips_a_number(std::string_view earlier, std::string_view later);
 
 // Groups files by their names. A source takes the place of its first file.
 std::vector<Source> group_into_sources(std::vector<InputFile> files);

@@ -154,7 +154,8 @@ void SourceReader::read_logs_of_set(Name name, const OrderedSet& files) {
     const InputFile* file = next.file;
     guarded(*file, [&] {
       if (next.is_other_process) log.finish();
-      reading.set_file(file->path);
+      reading.set_file(file->path, reading.runs() > 0 &&
+                                       skips_a_number(reading.file().view(), file->path.view()));
       log.read(opener_.open(*file)->input());
       log.require_gc_data();
       ++files_read_;

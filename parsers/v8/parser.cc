@@ -78,16 +78,26 @@ class Parser final : public LineParser {
   Cycle cycle_{.collector = kCollector, .complete = true};
 };
 
+// Where a line was torn, and the next one follows at once. npos if it has one record.
+std::size_t start_of_second_record(std::string_view text) {
+  constexpr std::string_view kAfterPrefix = " ms: ";
+  const std::size_t first = text.find(kAfterPrefix);
+  const std::size_t second =
+      first == std::string_view::npos ? first : text.find(kAfterPrefix, first + 1);
+  const std::size_t start = second == std::string_view::npos ? second : text.rfind('[', second);
+  return start > first ? start : std::string_view::npos;
+}
+
 bool Parser::read(const Line& line) {
   if (!line.text.starts_with('[')) {
     constexpr Count kMostLinesOfLastFew = 8;
     if (line.text.starts_with(kLastFewTitle)) last_few_until_ = line.number + kMostLinesOfLastFew;
     return false;
   }
-  if (!is_in_last_few(line)) return read_record(line);
   bool is_trace = false;
   for (std::string_view rest = line.text; !rest.empty();) {
-    const std::string_view record = rest.substr(0, kLastFewLength);
+    const std::string_view record =
+        rest.substr(0, is_in_last_few(line) ? kLastFewLength : start_of_second_record(rest));
     is_trace |= read_record({record, line.number, line.terminated});
     rest.remove_prefix(record.size());
   }

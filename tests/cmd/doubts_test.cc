@@ -73,6 +73,34 @@ TEST_F(DoubtsOfRuns, ALogThatStartsLateOrEndsInMidLinePasses) {
     EXPECT_EQ(status("check --fail-if 'pause_max_ms>1s' " + input), 0) << input;
 }
 
+TEST_F(DoubtsOfRuns, TheNumbersOfRotatedFilesShowAGapThatNoIdDoes) {
+  write("gc.log.0", "[1.000s][info][gc] GC(0) Pause Init Mark 0.100ms\n");
+  write("gc.log.2", "[3.000s][info][gc] GC(0) Pause Final Update Refs 0.100ms\n");
+  const std::string kinds =
+      "gcconv convert -q --to csv --table losses --columns kind --no-header gc.log.*";
+  EXPECT_THAT(out(kinds), HasSubstr("gap"));
+  out("mv gc.log.2 gc.log.1");
+  EXPECT_THAT(out(kinds), Not(HasSubstr("gap")));
+}
+
+TEST_F(DoubtsOfRuns, APauseIsLostIfTheNextFileHasOnlyTheHeapAtExit) {
+  out("head -n 3 whole.log > gc.log.0; echo '[4.000s][info][gc,start] GC(3) Pause Young "
+      "(Allocation Failure)' >> gc.log.0");
+  write("gc.log",
+        "[9.000s][info][gc,heap,exit] Heap\n[9.000s][info][gc,heap,exit]  garbage-first heap   "
+        "total 40960K, used 9216K\n");
+  EXPECT_EQ(status("check gc.log.0 --fail-if 'pauses>5'"), 0);
+  EXPECT_EQ(status("check gc.log.0 gc.log --fail-if 'pauses>5'"), 2);
+}
+
+TEST_F(DoubtsOfRuns, ALineOfNodeThatFollowsATornOneIsRead) {
+  write("node.log",
+        "[7:0x1000] 100 ms: Scavenge 9.0 (20.0) -> 4.0 (20.0) MB, 2.00 / 0.00 ms  (aver"
+        "[7:0x1000] 200 ms: Scavenge 9.0 (20.0) -> 4.0 (20.0) MB, 30.00 / 0.00 ms  (average mu = "
+        "1.000, current mu = 1.000) task;\n");
+  EXPECT_EQ(runs("node.log").at(0)["pause_max_ms"].number(), 30);
+}
+
 TEST_F(DoubtsOfRuns, EveryOutputShowsThem) {
   const Json run = runs("holes.log").at(0);
   EXPECT_EQ(run["bounds"]["pauses"], "at_least");

@@ -75,7 +75,7 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
            c.spaces[kOldSpace] = {.after = 400 * kMiB, .committed = 450 * kMiB};
          });
        }},
-      {"humongous-allocation", kG1, kWarning, "-XX:G1HeapRegionSize",
+      {"humongous-allocation", kG1, kNote, "-XX:G1HeapRegionSize",
        [](Story& s, bool fires) {
          s.collect(3, kYoung, "G1 Humongous Allocation");
          s.young(fires ? 27 : 28);

@@ -201,6 +201,18 @@ TEST(Rules, AreClearedOnlyByEnoughOfAWholeInput) {
   EXPECT_FALSE(clears(10, true));
 }
 
+TEST(Rules, DoNotClearALeakInAHeapThatWasFullAllAlong) {
+  const auto clears = [](Bytes live_mib, bool dies) {
+    Story story(kSerial);
+    story.full(98, [&](Cycle& c) { c.heap.after = live_mib * kMiB; });
+    if (dies) story.mark(MarkerKind::kOutOfMemory);
+    return outcome_of("memory-leak", story.end().cleared) != nullptr;
+  };
+  EXPECT_TRUE(clears(890, false));
+  EXPECT_FALSE(clears(910, false));
+  EXPECT_FALSE(clears(500, true));
+}
+
 TEST(Rules, CannotReadAnAnalysisThatWasNotAdded) {
   EXPECT_THROW(Analyses().get<BlamedPauses>(), std::logic_error);
 }

@@ -29,7 +29,11 @@ Figure allocated(const Analyses& a) {
 Figure allocated_unseen(const Analyses& a) {
   const Summary& s = summary_of(a);
   if (!s.allocated.value()) return {};
-  return s.run.covers.allocation_to_end ? value_of(0) : value_of(s.largest_allocation);
+  if (!s.run.covers.allocation_to_end) return value_of(s.largest_allocation);
+  const Bytes after_last_sample = s.run.allocation_resolution.value_or(0);
+  const bool has_eden = s.largest_allocation && !s.run.collector->young_is_concurrent;
+  return value_of(has_eden ? std::min(after_last_sample, *s.largest_allocation)
+                           : after_last_sample);
 }
 
 Figure promoted(const Analyses& a) {
@@ -412,8 +416,7 @@ constexpr Metric kWorkMetrics[] = {
      .read = allocated,
      .worse = Worse::kHigher},
     {.name = "allocated_unseen_max_bytes",
-     .meaning = "The most that it can lack of what was allocated after the last collection: one "
-                "eden, or 0 if the input tells",
+     .meaning = "The most that it can lack of what was allocated last: one eden, one sample, or 0",
      .read = allocated_unseen,
      .basis = Basis::kStated},
     {.name = "allocation_rate_bytes_per_s",

@@ -81,6 +81,12 @@ StopVerdict verdict_on_delay(LongestStops& stops, Delay delay) {
                                    !stops.sorted().empty() &&
                                    stops.sorted().front().duration >= enough;
   }
+  // What was lost may have been a better explanation than the one that is left.
+  if (verdict.ground != Ground::kNothingFound && found.lacks_records &&
+      verdict.kind != VerdictKind::kExplains) {
+    verdict.blind_spot = BlindSpot::kLostRecords;
+    if (verdict.kind == VerdictKind::kDoesNotExplain) verdict.kind = VerdictKind::kCannotTell;
+  }
   return verdict;
 }
 

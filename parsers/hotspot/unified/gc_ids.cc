@@ -27,7 +27,7 @@ void GcIds::skip_to(GcId id, const Stamp& now) {
     }
     return;
   }
-  assembler_.interrupt();
+  assembler_.skip_collections();
   run_.sink->on_loss(lost);
   run_.reading.report(
       Problem::kGap,

@@ -94,11 +94,15 @@ void UnifiedRun::next_file() {
 }
 
 void UnifiedRun::cross_file_boundary(const Message& message) {
-  if (!after_boundary_) after_boundary_ = message.stamp(run_);
+  const bool is_known_gap = run_.reading.follows_missing_file();
+  if (!after_boundary_) {
+    after_boundary_ = message.stamp(run_);
+    if (is_known_gap) assembler_.gap(*before_boundary_, *after_boundary_);
+  }
   // A concurrent cycle's id says nothing about what is missing.
   if (!message.id || *message.id < ids_.newest()) return;
-  if (ids_.is_far_ahead(*message.id)) {
-    assembler_.gap(*before_boundary_, *after_boundary_);
+  if (is_known_gap ? *message.id > ids_.newest() : ids_.is_far_ahead(*message.id)) {
+    if (!is_known_gap) assembler_.gap(*before_boundary_, *after_boundary_);
     ids_.resume_at(*message.id);
   }
   before_boundary_.reset();

@@ -202,7 +202,7 @@ bool UnifiedRun::dropped(Cursor in, const Message& message) {
       Problem::kLoss,
       "the JVM dropped log messages, so collections may be missing; raise -XX:AsyncLogBufferSize",
       message.line.number);
-  assembler_.interrupt();
+  assembler_.skip_collections();
   const Stamp before = run_.info.last;
   run_.sink->on_loss(
       Loss::between(before, message.stamp(run_), LossKind::kEvents, count, run_.position()));

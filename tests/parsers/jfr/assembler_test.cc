@@ -46,6 +46,23 @@ TEST(JfrAssembler, WithoutPauseEventsCyclesCarryTheStatedTimes) {
   EXPECT_EQ(cycle.heap.before, std::nullopt);
 }
 
+TEST(JfrAssembler, ASampleThatSpansTheLastCollectionCountsOnlyForTheRest) {
+  ChunkWriter chunk;
+  const auto sample = [&](Nanos time, Bytes weight) {
+    chunk.add("jdk.ObjectAllocationSample", time, {}, {{"weight", weight}});
+  };
+  // The program allocates 100 MiB before each collection, and 30 MiB after the last.
+  sample(100ms, 0);
+  young(chunk, 0, 1s, 100 * kMiB, 0);
+  young(chunk, 1, 2s, 100 * kMiB, 0);
+  sample(2300ms, 230 * kMiB);
+  const RecordedRun run = only_run(chunk.bytes());
+  Bytes allocated = run.run.allocated_after_last_cycle.value();
+  for (const Cycle& cycle : run.cycles) allocated += cycle.allocated.value_or(0);
+  EXPECT_EQ(allocated, 230 * kMiB);
+  EXPECT_EQ(run.run.allocation_resolution, 230 * kMiB);
+}
+
 TEST(JfrAssembler, PausesUnderAThresholdMakeTheCountUnknown) {
   ChunkWriter chunk;
   chunk.stop(1, "G1New", 1s, 30ms);

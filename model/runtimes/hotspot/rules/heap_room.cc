@@ -12,6 +12,7 @@
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
 #include "model/runtimes/hotspot/sizing/sizing.h"
+#include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {
 namespace {

@@ -182,7 +182,7 @@ Judgement measure_humongous(Trial& t) {
   Finding finding;
   if (t.passes(kSeveralSetOff, set_off.count) &&
       t.passes(kOftenSetOff, percent_of(set_off.count, std::max(s.pauses.count, s.cycles)))) {
-    finding = finding_on(set_off, Severity::kWarning,
+    finding = finding_on(set_off, grade_collections(t, set_off),
                          fmt::format("Humongous allocations set off {} of {}.", set_off.count,
                                      count_text(s.cycles, "collection")));
   } else if (most.used > 0 && t.passes(kMostlyHumongous, humongous_pct(t.analyses))) {
@@ -323,10 +323,12 @@ std::vector<RuleSpec> heap_rules() {
        .advise = advice_on_fullness,
        .causes = {{RuleId::kMemoryLeak}, {RuleId::kDefaultHeapSize}}},
       {.id = RuleId::kHumongousAllocation,
-       .finds = "Objects of half a region or more drive the collector. A warning",
+       .finds = "Objects of half a region or more set off collections, or fill the heap, which is "
+                "a warning",
        .collectors = {kG1},
        .reads = analyses<TriggerEvidence, HeapEvidence, Settings, AllocationProfile>(),
-       .thresholds = {kSeveralSetOff, kOftenSetOff, kMostlyHumongous},
+       .thresholds = joined<Threshold>(
+           {{kSeveralSetOff, kOftenSetOff, kMostlyHumongous}, thresholds_of_collections()}),
        .measure = measure_humongous,
        .advise = larger_regions,
        .causes = {{RuleId::kHeapTooFull, are_humongous_few}}},

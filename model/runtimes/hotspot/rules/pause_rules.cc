@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/records/quantities.h"
+#include "model/rules/causes.h"
 #include "model/rules/grading.h"
 #include "model/rules/pause_rules.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
