@@ -7,7 +7,7 @@ set(GCCONV_COLD_FILES
     "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
     "^emitters/(text/.*|table/table_writer)\\.cc$"
     "^model/analysis/compare/"
-    "^model/analysis/.*/(common_metrics|facts|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
+    "^model/analysis/.*/([a-z]+_metrics|facts|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
     "^model/records/(diagnostics|profile|quantities|real_number|usage_error)\\.cc$"
     "^model/requests/request_join\\.cc$"
     "^model/(registry|rules)/"

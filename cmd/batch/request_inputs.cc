@@ -71,8 +71,8 @@ void RequestInputs::add_options(Options& options) {
        {"slow", "DURATION", "From how long a request is slow; 100ms by default",
         [this](const std::string& text) { join.slow = parse_duration(text); }},
        {"duration", "FIELD:UNIT",
-        "The field that has a request's duration, by name or by position from 1 or -1, and s, ms, "
-        "us or ns",
+        "The field that has a request's duration, by name or by position from 1 "
+        "or -1, and s, ms, us or ns",
         [this](const std::string& text) { fields.set_duration(text); }},
        {"time", "FIELD", "The field that has its time; the finest one by default",
         into(fields.time)},

@@ -118,8 +118,8 @@ Command size_command() {
           .description =
               "Plays each run's allocation through a model of its collector, at other heap sizes. "
               "Each size gets an "
-              "outlook, and the cycles to expect with their range. It covers G1, Parallel, Serial, "
-              "ZGC and Go.",
+              "outlook, and the cycles to expect with their range. It covers G1, "
+              "Parallel, Serial, ZGC and Go.",
           .examples = {{"gcconv size gc.log",
                         "From too small to roomy, with the options for the recommended heap"},
                        {"gcconv size gc.log --heap 512m,1g", "Would these do?"}},

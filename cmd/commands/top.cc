@@ -134,8 +134,8 @@ Command top_command() {
           .operands = "[INPUT...]",
           .description =
               "Pauses, safepoints and stalls are in one list, longest first. A safepoint and the "
-              "pause inside it are one stop. With --around, it says whether stops overlap a delay "
-              "at that time.",
+              "pause inside it are one stop. With --around, it says whether stops "
+              "overlap a delay at that time.",
           .examples = {{"gcconv top gc.log", "The ten longest stops"},
                        {"gcconv top gc.log --around 03:12 --spike 1s",
                         "Why did requests take a second at 03:12?"}},

@@ -156,8 +156,8 @@ void InputSettings::add_options(Options& options) {
            kRepeated},
           {.name = "jobs",
            .value = "N",
-           .help = "Use N threads: one a file, or two for a large one; one for each processor by "
-                   "default",
+           .help = "Use N threads: one a file, or two for a large one; one for "
+                   "each processor by default",
            .store = count_into(jobs, "jobs", 1),
            .letter = 'j'},
           {"strict", "", "Exit with 2 on damaged or unrecognised GC data", into(strict)},

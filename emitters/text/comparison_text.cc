@@ -97,8 +97,8 @@ std::vector<std::string> unlikeness_texts(const Unlikeness& found) {
   std::vector<std::string> texts;
   if (found.length) {
     texts.push_back(fmt::format(
-        "the runs differ in length ({} against {}), so totals compare only if they did the same "
-        "work",
+        "the runs differ in length ({} against {}), so totals compare only "
+        "if they did the same work",
         seconds_text(found.length->base->median), seconds_text(found.length->candidate->median)));
   }
   if (!found.collectors.empty())

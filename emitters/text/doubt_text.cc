@@ -149,12 +149,12 @@ std::string reason_text(const Undecided& rule, const Run& run) {
       return "no collection shows what is live in the whole heap";
     case Lack::kFloors:
       return fmt::format(
-          "the whole heap was collected too seldom to tell a leak from garbage; a longer run would "
-          "tell{}",
+          "the whole heap was collected too seldom to tell a leak from garbage; "
+          "a longer run would tell{}",
           run.runtime->how_to_show_live_set);
     case Lack::kClearTrend:
-      return "the heap's floor fits a leak and a level course about equally; a longer run would "
-             "tell";
+      return "the heap's floor fits a leak and a level course about "
+             "equally; a longer run would tell";
     case Lack::kLongRise:
       return "the heap rose only near the end of what was logged; a longer run would tell";
     case Lack::kRoomToRise:

@@ -123,8 +123,8 @@ std::string latency_verdict(const Latency& latency) {
   const StopsPart& part = *latency.stops;
   if (!part.explained) {
     return fmt::format(
-        "These logs cannot tell what held up the {}: with times this coarse, nearly any could have "
-        "met a stop.",
+        "These logs cannot tell what held up the {}: with times this coarse, nearly "
+        "any could have met a stop.",
         slow);
   }
 

@@ -193,8 +193,8 @@ std::string verdict_text(const StopVerdict& verdict, const LongestStops& stops) 
           span_text(verdict.stop->duration), work_text(verdict.work, *verdict.stop), kAskForTime);
     case StopVerdict::Ground::kSeveralPauses:
       return fmt::format(
-          "GC explains this, if that time is when the delay began: {} in quick succession cover {} "
-          "of it.",
+          "GC explains this, if that time is when the delay began: {} in quick "
+          "succession cover {} of it.",
           count_text(verdict.several.count, "pause"), total_text(verdict.several));
     case StopVerdict::Ground::kStalls:
       if (verdict.is_at_a_time)

@@ -68,8 +68,8 @@ UsageError no_shared_time(const RequestLog& log, Server runs, const JoinSettings
   WallTime last = runs.front()->span().end;
   for (const RunStops* run : runs) last = std::max(last, run->span().end);
   return UsageError{fmt::format(
-      "no request falls within a run: the GC data goes from {} to {} UTC, and the requests from {} "
-      "to {}{}. {}",
+      "no request falls within a run: the GC data goes from {} to {} UTC, and the "
+      "requests from {} to {}{}. {}",
       date_text(runs.front()->span().start), date_text(last), date_text(log.requests.front().end),
       date_text(log.requests.back().end), log.states_zone ? " UTC" : " in a zone they do not name",
       settings.clock_offset

@@ -244,8 +244,8 @@ std::unique_ptr<RunSink> SelectingDestination::open_run(const Run& run) {
 void SelectingDestination::on_saved_summary(std::span<const NamedValue> metrics) {
   if (!selection_.everything()) {
     throw InputError(
-        "a saved summary has no records to choose from; leave out the time window, --pid and "
-        "--process");
+        "a saved summary has no records to choose from; leave out the time "
+        "window, --pid and --process");
   }
   next_.on_saved_summary(metrics);
   ++selected_;

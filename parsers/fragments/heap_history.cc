@@ -120,8 +120,8 @@ void note_earlier_collections(HeapEvents events, HeldRuns& runs) {
   if (first.is_before && first.collections <= counted_early) return;
   const HeapEvent& last = events.back();
   std::string message = fmt::format(
-      "a GC Heap History has only the last collections, and figures are of those; in all, the JVM "
-      "counted {}",
+      "a GC Heap History has only the last collections, and figures are of those; "
+      "in all, the JVM counted {}",
       *last.collections);
   // These two count their concurrent cycles as full.
   if (last.collector != hotspot::kCms && last.collector != hotspot::kZgc) {

@@ -67,10 +67,9 @@ class BinaryReader {
     if (version->supported()) return;
     throw InputError(fmt::format(
         "JFR format {}.{} is not supported{}", version->major, version->minor,
-        version->major == 0
-            ? "; it is that of Oracle JDK 7 and 8. Use a GC log, or record with OpenJDK 8u262 or "
-              "later"
-            : "; convert the recording with `jfr print --json`"));
+        version->major == 0 ? "; it is that of Oracle JDK 7 and 8. Use a GC log, or record "
+                              "with OpenJDK 8u262 or later"
+                            : "; convert the recording with `jfr print --json`"));
   }
 
   bool at_chunk() { return begins_chunk(input_.peek(FormatVersion::kSize)); }
@@ -132,8 +131,8 @@ class BinaryReader {
     const ChunkHeader& header = chunk.header();
     if (!header.finished) {
       reading_.report(Problem::kNotice,
-                      "the JVM was killed or is still running, so its last chunk was read up to "
-                      "the last flush");
+                      "the JVM was killed or is still running, so its last chunk was "
+                      "read up to the last flush");
     }
     if (last_ && continues_run(chunk)) {
       note_gap_before(header, offset);

@@ -143,8 +143,8 @@ Judgement measure_pinning(Trial& t) {
 Advice advice_on_induced(const Analyses& a, const Finding& found) {
   if (a.get<Evidence>().not_forced * 2 <= found.count)
     return {
-        "Find the caller of GC.Collect in the stacks of the GC/Triggered event, and remove the "
-        "call."};
+        "Find the caller of GC.Collect in the stacks of the GC/Triggered "
+        "event, and remove the call."};
   return {
       "Most were not forced to block. The stacks of the GC/Triggered event show the caller: a "
       "wrapper of native memory that calls GC.AddMemoryPressure, or else a request for a "
@@ -205,8 +205,8 @@ Advice advice_on_blocking(const Analyses& a, const Finding& /*found*/) {
       break;
   }
   return {
-      "Check that concurrent GC is on (System.GC.Concurrent). Small heaps are collected this way "
-      "by design."};
+      "Check that concurrent GC is on (System.GC.Concurrent). Small heaps are "
+      "collected this way by design."};
 }
 
 bool blocked_for_large_objects(const Analyses& a, const Finding& /*effect*/) {
@@ -248,8 +248,8 @@ Advice advice_on_large_objects(const Analyses& a, const Finding& /*found*/) {
         "Arrays from GC.AllocateArray(n, pinned: true) are collected only with gen2, whatever "
         "their size. Reuse them."};
   return {
-      "Objects of 85,000 bytes or more are collected only with gen2. Reuse such buffers, as with "
-      "ArrayPool<T>."};
+      "Objects of 85,000 bytes or more are collected only with gen2. Reuse such "
+      "buffers, as with ArrayPool<T>."};
 }
 
 Judgement measure_waits(Trial& t) {
@@ -282,16 +282,16 @@ Causes causes_of_pauses() {
 std::span<const RuleSpec> list_rules() {
   static const std::vector<RuleSpec> kRules{
       {.id = RuleId::kOutOfMemory,
-       .finds = "The program got an OutOfMemoryException, but no collection was short of room. A "
-                "warning",
+       .finds = "The program got an OutOfMemoryException, but no collection was "
+                "short of room. A warning",
        .reads = analyses<Evidence, FirstMarkers>(),
        .measure = measure_exception_in_roomy_heap,
        .advise = saying("Read the exception's stack. It also comes from one allocation that could "
                         "never fit, from native memory, and from libraries such as GDI+.")},
       tailored(out_of_memory_rule(), {.advise = saying(kMoreMemory), .causes = {leak_as_cause()}}),
       {.id = RuleId::kOutOfMemory,
-       .finds = "With no exception on record, the GC ran the collection that comes just before "
-                "one. A warning",
+       .finds = "With no exception on record, the GC ran the collection that comes "
+                "just before one. A warning",
        .reads = analyses<Evidence>(),
        .thresholds = {kEndsThere},
        .measure = measure_last_resort,

@@ -118,8 +118,8 @@ Advice advice_on_cpu_share(const Analyses& a, const Finding& found) {
       std::ranges::find(found.evidence, kHighOverhead.name, &Measurement::name)->value;
   if (*gc_cpu_pct(a) >= worst / 2) return fewer_cycles(a, found);
   return {
-      "See what the program did then. `gcconv diagnose --since --until` on that stretch gives the "
-      "GOGC for it."};
+      "See what the program did then. `gcconv diagnose --since --until` on that "
+      "stretch gives the GOGC for it."};
 }
 
 Judgement measure_assists(Trial& t) {

@@ -60,8 +60,8 @@ std::string_view a_real_log(const Run& run) {
 std::string_view jfr_option_for(Lack lack, const Run& run) {
   switch (lack) {
     case Lack::kSafepoints:
-      return "settings=profile to -XX:StartFlightRecording, since by default only long ones are "
-             "recorded";
+      return "settings=profile to -XX:StartFlightRecording, since by default "
+             "only long ones are recorded";
     case Lack::kPauses:
       return "the JFR event jdk.GCPhasePause";
     case Lack::kSizes:

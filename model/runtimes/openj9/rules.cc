@@ -86,8 +86,8 @@ Judgement measure_tenure(Trial& t) {
   Finding finding = finding_on(
       at_limit.crowded,
       t.passes(kFullTenure, at_limit.most_full_pct) ? Severity::kCritical : Severity::kWarning,
-      fmt::format("After {}, up to {} of tenure was still in use, and the heap could not grow to "
-                  "keep {}% free.",
+      fmt::format("After {}, up to {} of tenure was still in use, and the heap could "
+                  "not grow to keep {}% free.",
                   count_text(at_limit.crowded.count, "global collection"),
                   percent_text(at_limit.most_full_pct), 100 - kCrowdedTenure.value));
   finding.period.reset();  // it was as full between them
@@ -114,8 +114,8 @@ Advice advice_on_long_pause(const Analyses& a, const Finding& found) {
   const bool is_young = found.pause->pause.kind == CycleKind::kYoung;
   if (is_young && collector == kGencon)
     return {
-        "A scavenge copies what survives. -Xgc:concurrentScavenge does most of that beside the "
-        "program."};
+        "A scavenge copies what survives. -Xgc:concurrentScavenge does most of "
+        "that beside the program."};
   if (!is_young && collector != kBalanced)
     return {
         "A global collection goes over the whole heap. -Xgcpolicy:balanced spreads that over "
@@ -174,8 +174,8 @@ std::span<const RuleSpec> list_rules() {
            "A larger nursery (-Xmn) also helps, as fewer objects then survive."),
        .causes = {full_heap_as_cause(), leak_as_cause()}},
       {.id = RuleId::kConcurrentModeFailure,
-       .finds = "A marking was aborted, halted early or turned into a full collection. At least a "
-                "warning",
+       .finds = "A marking was aborted, halted early or turned into a full "
+                "collection. At least a warning",
        .reads = analyses<Evidence>(),
        .thresholds = thresholds_of_collections(),
        .measure =

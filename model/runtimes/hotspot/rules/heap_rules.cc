@@ -62,8 +62,8 @@ Advice advice_on_out_of_memory(const Analyses& a, const Finding& /*found*/) {
   Advice advice = larger_heap(a);
   if (live && live->capacity > 0 && !kFullWhenShort.passed_by(live->percent())) {
     advice.text += fmt::format(
-        " But no more than {} was live, so first look at the error's stack trace for one huge "
-        "allocation.",
+        " But no more than {} was live, so first look at the error's stack trace "
+        "for one huge allocation.",
         size_text(live->used));
   }
   if (settings_of(a).is_on("HeapDumpOnOutOfMemoryError") != true) {
@@ -323,8 +323,8 @@ std::vector<RuleSpec> heap_rules() {
        .advise = advice_on_fullness,
        .causes = {{RuleId::kMemoryLeak}, {RuleId::kDefaultHeapSize}}},
       {.id = RuleId::kHumongousAllocation,
-       .finds = "Objects of half a region or more set off collections, or fill the heap, which is "
-                "a warning",
+       .finds = "Objects of half a region or more set off collections, or fill the "
+                "heap, which is a warning",
        .collectors = {kG1},
        .reads = analyses<TriggerEvidence, HeapEvidence, Settings, AllocationProfile>(),
        .thresholds = joined<Threshold>(

@@ -181,8 +181,8 @@ Judgement measure_class_threshold(Trial& t) {
 Advice higher_class_threshold(const Analyses& a, const Finding& /*found*/) {
   const ClassSpace space = class_space(a);
   constexpr std::string_view kAfterwards =
-      "If it goes on, see whether its limit is set, and look for classes that are generated at run "
-      "time.";
+      "If it goes on, see whether its limit is set, and look for classes that "
+      "are generated at run time.";
   const Settings& settings = settings_of(a);
   std::optional<Bytes> most = summary_of(a).metadata_max;
   keep_max(most, a.get<HeapEvidence>().metaspace_committed_max);
@@ -271,8 +271,8 @@ Advice advice_on_direct_memory(const Analyses& a, const Finding& /*found*/) {
 
 std::string shorter_critical_sections(const Run& run) {
   return fmt::format(
-      "Look for long JNI critical sections, as in compression libraries, and pass them smaller "
-      "pieces.{}",
+      "Look for long JNI critical sections, as in compression libraries, and "
+      "pass them smaller pieces.{}",
       is_at_least(Jdk::kRegionPinning, run) && run.collector == kG1
           ? ""
           : " From JDK 22, G1 does not wait for them.");
@@ -353,8 +353,8 @@ std::vector<RuleSpec> non_heap_rules() {
        .measure = measure_class_threshold,
        .advise = higher_class_threshold},
       {.id = RuleId::kCodeCache,
-       .finds = "The JVM says that the code cache is full, which is critical; or it sets off "
-                "collections",
+       .finds = "The JVM says that the code cache is full, which is critical; "
+                "or it sets off collections",
        .reads = reads,
        .thresholds = {kSeveralForCode, kOftenForCode, kOftenFullForCode, kFewFullForCode},
        .measure = measure_code_cache,

@@ -99,8 +99,8 @@ Judgement measure_default_collector(Trial& t) {
 Advice advice_on_default_collector(const Analyses& a, const Finding& found) {
   if (!found.can_be_a_cause)
     return {
-        "Its full collections were short in this run, so it can stay. They grow with what is "
-        "live."};
+        "Its full collections were short in this run, so it can stay. "
+        "They grow with what is live."};
   const Flags flags = switch_to_g1(summary_of(a).run);
   return {fmt::format("It collects the old generation in one long pause. Use G1, with {}{}.",
                       flags_text(flags),
@@ -166,8 +166,8 @@ Judgement measure_memory_left(Trial& t) {
 
 Advice advice_on_memory_left(const Analyses& a, const Finding& /*found*/) {
   constexpr std::string_view kRisk =
-      "The JVM needs memory outside the heap too, and is killed or swapped out when that runs "
-      "short.";
+      "The JVM needs memory outside the heap too, and is killed or swapped "
+      "out when that runs short.";
   const Bytes lower = most_heap_in(*settings_of(a).memory());
   if (wants_more_heap(a) || lower == 0) {
     return {fmt::format("{} The run needs its heap, so raise the memory to {}.", kRisk,
@@ -403,8 +403,8 @@ std::vector<RuleSpec> setting_rules() {
                   {RuleId::kMetaspace, shrank_mostly_on_request<false>},
                   {RuleId::kCodeCache, shrank_mostly_on_request<false>}}},
       {.id = RuleId::kHeapOversized,
-       .finds = "The live set is level, and far more heap is committed than `size` finds that it "
-                "needs. A note",
+       .finds = "The live set is level, and far more heap is committed than `size` "
+                "finds that it needs. A note",
        .collectors = {kSerial, kParallel, kG1, kZgc},
        .needs = {Lack::kTimestamps},
        .reads = room_analyses(),

@@ -41,8 +41,8 @@ Advice slow_safepoint_advice(const Analyses& a, const Finding& /*found*/) {
   const Run& run = summary_of(a).run;
   const Settings& settings = settings_of(a);
   std::string text =
-      "A thread was slow to stop, as when the machine is busy or swapping, or in a huge array "
-      "operation.";
+      "A thread was slow to stop, as when the machine is busy or swapping, or "
+      "in a huge array operation.";
   Flags flags;
   // From JDK 10, G1, ZGC and Shenandoah have the compiler put safepoints in counted loops.
   const bool has_unpolled_loops =
@@ -81,8 +81,8 @@ Advice advice_on_operation(const Analyses& a, const Finding& /*found*/) {
   if (is_about("Thread") || is_about("StackTrace") || is_about("Deadlock")) {
     return {
         "Something takes thread dumps: jstack, a monitoring agent, a sampling profiler or "
-        "Thread.getAllStackTraces. Their cost grows with threads and their depth, so take them "
-        "less often."};
+        "Thread.getAllStackTraces. Their cost grows with threads and their depth, "
+        "so take them less often."};
   }
   if (is_about("Heap"))
     return {
@@ -90,8 +90,8 @@ Advice advice_on_operation(const Analyses& a, const Finding& /*found*/) {
         "monitoring script."};
   if (is_about("Redefine"))
     return {
-        "An agent or a profiler redefines classes. Have it do so at start-up, or for fewer "
-        "classes."};
+        "An agent or a profiler redefines classes. Have it do so at "
+        "start-up, or for fewer classes."};
   if (is_about("JFR"))
     return {
         "This is Flight Recorder's own work, which is long when it looks for paths to GC roots."};

@@ -143,8 +143,8 @@ Advice advice_on_explicit_gc(const Analyses& a, const Finding& /*found*/) {
   // caller.
   Advice advice{
       "Remove the call. If the program has none, the JVM calls it when direct buffers reach "
-      "-XX:MaxDirectMemorySize; raise that. Use -XX:+DisableExplicitGC only if the program has no "
-      "such buffers."};
+      "-XX:MaxDirectMemorySize; raise that. Use -XX:+DisableExplicitGC only if the "
+      "program has no such buffers."};
   if (can_be_concurrent && settings_of(a).is_on("ExplicitGCInvokesConcurrent") != true) {
     const Flag flag = turned_on("ExplicitGCInvokesConcurrent");
     advice = {
@@ -177,8 +177,8 @@ Judgement measure_diagnostic_gc(Trial& t) {
 std::vector<RuleSpec> trigger_rules() {
   return {
       {.id = RuleId::kEvacuationFailure,
-       .finds = "G1 found no room to copy survivors to. At least a warning if a full collection "
-                "followed",
+       .finds = "G1 found no room to copy survivors to. At least a warning if a "
+                "full collection followed",
        .collectors = {kG1},
        .reads = room_analyses(),
        .thresholds = thresholds_of_collections(),
