@@ -8,6 +8,7 @@
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
+#include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/evidence/work_evidence.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
