@@ -9,6 +9,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS program_options)
 # These are only headers. They are looked for directly, as their CMake targets differ by version.
 find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
+find_path(DATE_INCLUDE_DIR date/date.h REQUIRED)
 
 # Debian ships no CMake package for these.
 find_package(PkgConfig REQUIRED)
@@ -23,7 +24,8 @@ if(re2_options)
   set_target_properties(PkgConfig::RE2 PROPERTIES INTERFACE_COMPILE_OPTIONS "${re2_options}")
 endif()
 
-target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_include_directories(gcconv_dependencies SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR}
+                           ${DATE_INCLUDE_DIR})
 target_link_libraries(gcconv_dependencies INTERFACE
                       Boost::program_options EXPAT::EXPAT fmt::fmt LibArchive::LibArchive
                       PkgConfig::ISAL PkgConfig::RE2 PkgConfig::ZSTD simdjson::simdjson

@@ -14,8 +14,8 @@ set(GCCONV_COLD_FILES
     "^model/runtimes/.*/(facts|hints|profile|settings)\\.cc$"
     "^model/runtimes/.*/rules/"
     "^model/runtimes/.*/sizing/(sizing|workload)\\.cc$"
-    "^model/time/time_bound\\.cc$"
-    "^parsers/(formats\\.cc$|io/folder|requests/log_shape|sources/)")
+    "^model/time/(date_layouts|durations|time_bound)\\.cc$"
+    "^parsers/(formats\\.cc$|text/line_shape|io/folder|requests/log_shape|sources/)")
 # Code that runs for each record, but only in some commands or on uncommon inputs.
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
@@ -44,7 +44,7 @@ endfunction()
 function(gcconv_unit_of file heat result)
   if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+)/")
     set(unit ${CMAKE_MATCH_1})
-  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/" AND NOT file MATCHES "^parsers/(io|requests|text)/")
+  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/" AND NOT file MATCHES "^parsers/(fields|io|requests|text)/")
     # Each format has a namespace of its own. This makes four units in all, and two cores finish together.
     set(unit formats)
   else()

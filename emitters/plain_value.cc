@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "emitters/escape.h"
-#include "model/records/calendar.h"
+#include "model/records/time_text.h"
 
 namespace gcconv {
 namespace {
@@ -54,6 +54,9 @@ void write_plain(Buffer& out, const Value& value) {
     write_span<1'000'000'000>(out, seconds->span);
   } else if (const auto* time = std::get_if<WallTime>(&value)) {
     out.end_at(write_time(out.room(kMaxTimeLength), *time));
+    out << 'Z';
+  } else if (const auto* local = std::get_if<LocalTime>(&value)) {
+    out.end_at(write_time(out.room(kMaxTimeLength), local->as_if_utc));
   } else if (const auto* flag = std::get_if<bool>(&value)) {
     out << (*flag ? "true" : "false");
   } else if (const auto* real = std::get_if<double>(&value);
@@ -65,7 +68,7 @@ void write_plain(Buffer& out, const Value& value) {
 void write_json(Buffer& out, const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
     write_json_text(out, *text);
-  } else if (std::holds_alternative<WallTime>(value)) {
+  } else if (std::holds_alternative<WallTime>(value) || std::holds_alternative<LocalTime>(value)) {
     write_plain(out << '"', value);
     out << '"';
   } else if (is_writable(value)) {

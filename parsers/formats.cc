@@ -20,7 +20,6 @@
 #include "parsers/jfr/json_reader.h"
 #include "parsers/openj9/parser.h"
 #include "parsers/saved/saved_files.h"
-#include "parsers/text/cursor.h"
 #include "parsers/v8/parser.h"
 
 namespace gcconv {
@@ -54,16 +53,6 @@ constexpr FileFormat kFileFormats[] = {
     {saved::kFormat, saved::sniff, saved::read},
 };
 
-// "[2026-04-11T13:05:48,812][INFO ][o.e.m.j.JvmGcMonitorService] [data-2] [gc][young][5248][641]
-//  duration [812ms], ..." or "... [gc][5248] overhead, spent [812ms] collecting in the last
-//  [1.4s]".
-// The message is the same in JSON logs, and before version 5, whose logger was "monitor.jvm".
-bool is_from_search_engine_monitor(std::string_view line) {
-  Cursor in(line);
-  return in.skip_past("[gc][") &&
-         (contains(in.rest(), "] duration [") || contains(in.rest(), "] overhead, spent ["));
-}
-
 std::vector<Format> readable_formats() {
   std::vector<Format> formats;
   for (const LineFormat& known : kLineFormats) formats.push_back(known.format);
@@ -83,25 +72,6 @@ const FileFormat* find_file_format(std::string_view head, Format forced) {
 std::span<const LineFormat> line_formats() { return kLineFormats; }
 
 bool is_from_a_lookalike(std::string_view line) { return graal::is_own_line(line); }
-
-std::string_view refusal_for(std::string_view line) {
-  Cursor in(line);
-  in.blanks();
-  if (in.at("<af type=") || in.at("<sys id=") || in.at("<con event=")) {
-    return "this is the format of IBM J9 2.4 and of -Xgc:verboseFormat=deprecated, which gcconv "
-           "does not read; it reads that of J9 2.6 and later, and of OpenJ9";
-  }
-  if (in.at("GC Heap History (0 events)") || in.at("GC Heap Usage History (0 events)")) {
-    return "the GC Heap History of this hs_err file is empty, as it is before the first collection "
-           "and under Shenandoah; a JVM writes a GC log with -Xlog:gc*,safepoint:file=gc.log";
-  }
-  if (is_from_search_engine_monitor(line)) {
-    return "these are lines of Elasticsearch's or OpenSearch's JvmGcMonitorService, which reports "
-           "only slow collections; the GC log is gc.log in the node's logs folder, such as "
-           "/var/log/elasticsearch or /var/log/opensearch, and config/jvm.options sets its path";
-  }
-  return {};
-}
 
 std::string how_to_log() {
   std::string text;

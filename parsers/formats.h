@@ -36,9 +36,7 @@ std::span<const LineFormat> line_formats();
 // Whether the line has the look of HotSpot's, but is surely another runtime's.
 bool is_from_a_lookalike(std::string_view line);
 
-// Why a log that has this line is not read, if the line tells. Otherwise empty.
-std::string_view refusal_for(std::string_view line);
-// How each runtime is told to write one of the line formats.
+// How each runtime is told to write one of the formats.
 std::string how_to_log();
 
 // For --input-format.

@@ -40,6 +40,15 @@ class Reading {
   const Wants& wants() const { return wants_; }
   Name intern(std::string_view text) { return names_.intern(text); }
 
+  // Gives a time without a zone the one that the user named, if any. `Time` has `wall` and `zone`.
+  template <typename Time>
+  void complete_zone(Time& time) const {
+    if (time.zone.known() || !time.wall) return;
+    *time.wall -= zone_.offset();
+    time.zone = zone_;
+  }
+  void set_zone(Zone zone) { zone_ = zone; }
+
   // The file being read, which in a rotated set is not the source.
   Name file() const { return file_; }
   // Whether the numbers in the names of a rotated set show that a file is missing before this one.
@@ -79,6 +88,7 @@ class Reading {
   Destination& destination_;
   Diagnostics& diagnostics_;
   Wants wants_;
+  Zone zone_ = Zone::unknown();
   NameTable names_;
   Count runs_ = 0;
 };

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(g++ cmake ninja-build pkg-config libre2-dev libsimdjson-dev libboost-program-options-dev
   libfmt-dev libisal-dev libzstd-dev libarchive-dev libexpat1-dev libutfcpp-dev libprotozero-dev
-  libgtest-dev libgmock-dev)
+  libhowardhinnant-date-dev libgtest-dev libgmock-dev)
 
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]

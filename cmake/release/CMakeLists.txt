@@ -11,7 +11,7 @@ add_compile_options(-w)
 # These are only headers, and the same for every target. A cross compiler must not see the rest of
 # /usr/include.
 file(MAKE_DIRECTORY ${prefix}/include ${prefix}/lib)
-foreach(folder boost protozero utf8)
+foreach(folder boost date protozero utf8)
   file(CREATE_LINK /usr/include/${folder} ${prefix}/include/${folder} SYMBOLIC)
 endforeach()
 

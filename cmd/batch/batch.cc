@@ -59,7 +59,9 @@ Survey start_near_end(const Source& source, Inputs& inputs) {
     end = std::chrono::system_clock::now();
   }
   if (!end) return survey;
-  since->kind = TimeBound::Kind::kUtc;
+  const bool is_local =
+      std::ranges::any_of(survey.runs, [](const Run& run) { return !run.last.zone.known(); });
+  since->kind = is_local ? TimeBound::Kind::kLocal : TimeBound::Kind::kUtc;
   since->value = end->time_since_epoch() - since->value;
   return Survey();
 }

@@ -171,7 +171,8 @@ void hint_at_siblings(const Context& context, const std::string& path) {
 Inputs find_inputs(const Context& context, const InputSettings& settings,
                    const std::vector<std::string>& operands) {
   const Globs globs{settings.include, settings.exclude};
-  Inputs inputs{.settings = {.text = {settings.format, settings.fields}, .follow = settings.follow},
+  Inputs inputs{.settings = {.text = {settings.format, settings.fields, settings.zone},
+                             .follow = settings.follow},
                 .selection = selection_for(settings),
                 .threads = settings.jobs,
                 .strict = settings.strict};

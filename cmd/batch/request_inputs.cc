@@ -44,17 +44,29 @@ void read_request_file(Name file, const requests::RequestSettings& fields, Diagn
   requests::read_requests(content.input(), file, fields, diagnostics, log);
 }
 
-void report_unmatched(const Context& context, const RequestLog& log, const JoinedRequests& joined) {
-  if (joined.runs_overlap) {
-    return context.console.warn(
-        "some runs ran at the same time, and each is given all requests of its time; for a sure "
-        "answer, give one server's GC log and its own requests");
+// The clock that such a log is set beside is the run's uptime.
+void give_dates(RequestLog& log, const std::vector<RunStops>& runs, const JoinSettings& settings) {
+  if (!settings.clock_offset || runs.size() != 1 || !runs.front().run.elapsed_is_uptime) {
+    throw UsageError(
+        "hey's times count from its own start. Give the GC data of one run that has uptimes, and "
+        "say how long after the "
+        "program hey was started: --clock-offset=-12s is for 12 s after");
   }
+  const Stamp& first = runs.front().run.first;
+  if (!first.wall) return;
+  for (Request& request : log.requests)
+    request.end += first.wall->time_since_epoch() - *first.elapsed;
+  log.zone = first.zone;
+}
+
+void report_unmatched(const Context& context, const RequestLog& log,
+                      const std::vector<Latency>& joined) {
   Count left_out = std::ssize(log.requests);
-  for (const Latency& latency : joined.runs) left_out -= latency.requests;
+  for (const Latency& latency : joined) left_out -= latency.requests;
   if (left_out <= 0) return;
-  context.console.warn(fmt::format("left out {} of the {} as outside the time of the GC data",
-                                   left_out, count_text(std::ssize(log.requests), "request")));
+  context.console.warn(fmt::format("left out {} of the {} as outside the time of the GC data{}",
+                                   left_out, count_text(std::ssize(log.requests), "request"),
+                                   log.by_server.empty() ? "" : ", or as another server's"));
 }
 
 }  // namespace
@@ -79,6 +91,8 @@ void RequestInputs::add_options(Options& options) {
        {"stamp", "WHICH", "Which end of a request that time marks; by default told from the order",
         [this](const std::string& word) { fields.side = enum_for<StampSide>(word); },
         choices_of<StampSide>()},
+       {"server", "FIELD", "The field that names a request's server, for runs at the same time",
+        into(fields.server)},
        {"clock-offset", "DURATION", "The request log's clock less the GC log's; found by default",
         [this](const std::string& text) { join.clock_offset = parse_signed_duration(text); }}});
 }
@@ -86,11 +100,13 @@ void RequestInputs::add_options(Options& options) {
 RequestLog RequestInputs::read(const Context& context, const Inputs& gc_inputs) const {
   for (const std::string& path : paths) check_request_path(path, context, gc_inputs);
   RequestLog log;
+  requests::RequestSettings settings = fields;
+  settings.zone = gc_inputs.settings.text.zone;
   for (const std::string& path : paths) {
     Diagnostics diagnostics;
     const Name file = Name::intern(path);
     try {
-      read_request_file(file, fields, diagnostics, log);
+      read_request_file(file, settings, diagnostics, log);
     } catch (const InputError& error) {
       diagnostics.report(Problem::kFailure, {.file = file}, error.what());
     }
@@ -104,9 +120,9 @@ RequestLog RequestInputs::read(const Context& context, const Inputs& gc_inputs) 
   return log;
 }
 
-JoinedRequests RequestInputs::join_to(const Context& context, const RequestLog& log,
-                                      std::vector<RunStops>& runs, bool has_window,
-                                      Outcome& outcome) const {
+std::vector<Latency> RequestInputs::join_to(const Context& context, RequestLog& log,
+                                            std::vector<RunStops>& runs, bool has_window,
+                                            Outcome& outcome) const {
   for (RunStops& stops : runs) {
     stops.lost_records |= outcome.unread.has_value();
     if (stops.is_dated()) continue;
@@ -119,8 +135,9 @@ JoinedRequests RequestInputs::join_to(const Context& context, const RequestLog& 
   }
   JoinSettings settings = join;
   settings.has_window = has_window;
-  JoinedRequests joined = join_requests(log, runs, settings);
-  if (!has_window && !joined.runs.empty()) report_unmatched(context, log, joined);
+  if (log.counts_from_start) give_dates(log, runs, settings);
+  std::vector<Latency> joined = join_requests(log, runs, settings);
+  if (!has_window && !joined.empty()) report_unmatched(context, log, joined);
   return joined;
 }
 

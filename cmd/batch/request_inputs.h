@@ -17,9 +17,10 @@ struct RequestInputs {
   // reported on the console.
   RequestLog read(const Context& context, const Inputs& gc_inputs) const;
   // Says on the console which runs and requests could not be matched. A run without dates makes
-  // `outcome`, which is that of reading `runs`, a failure. Throws UsageError.
-  JoinedRequests join_to(const Context& context, const RequestLog& log, std::vector<RunStops>& runs,
-                         bool has_window, Outcome& outcome) const;
+  // `outcome`, which is that of reading `runs`, a failure. A log whose times count from its own
+  // start is given dates. Throws UsageError.
+  std::vector<Latency> join_to(const Context& context, RequestLog& log, std::vector<RunStops>& runs,
+                               bool has_window, Outcome& outcome) const;
 
   std::vector<std::string> paths;
   requests::RequestSettings fields;

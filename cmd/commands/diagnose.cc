@@ -93,13 +93,13 @@ void write_rows(RankedTable table, const std::vector<DiagnosedRun>& runs, Output
       const std::string place = human_place(worst.start, worst.where);
       const std::string evidence = evidence_cell(finding.evidence, format);
       const std::string flags = flags_text(finding.advice.flags);
-      table.add(std::array{value_of(run.id.source), value_of(run.id.number), value_of(run.label),
-                           value_of(finding.rule), value_of(finding.severity),
-                           value_of(finding.message), value_of(finding.advice.text),
-                           value_of(evidence), value_of(finding.count), value_of(worst.start.wall),
-                           seconds_of(worst.start.elapsed), value_of(worst.duration),
-                           value_of(worst.where.file), value_of(worst.where.line),
-                           value_of(finding.caused_by), value_of(flags), value_of(place)});
+      table.add(std::array{
+          value_of(run.id.source), value_of(run.id.number), value_of(run.label),
+          value_of(finding.rule), value_of(finding.severity), value_of(finding.message),
+          value_of(finding.advice.text), value_of(evidence), value_of(finding.count),
+          date_of(worst.start.wall, worst.start.zone), seconds_of(worst.start.elapsed),
+          value_of(worst.duration), value_of(worst.where.file), value_of(worst.where.line),
+          value_of(finding.caused_by), value_of(flags), value_of(place)});
     }
   }
   table.finish();

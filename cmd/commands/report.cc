@@ -9,6 +9,7 @@
 #include "cmd/batch/each_run.h"
 #include "cmd/batch/request_inputs.h"
 #include "cmd/command.h"
+#include "emitters/text/human.h"
 #include "model/records/usage_error.h"
 
 namespace gcconv {
@@ -57,6 +58,7 @@ std::vector<std::string> options_for_reading(const TextSettings& text) {
     if (!value.empty()) options.push_back(fmt::format("{}{}", option, value));
   };
   if (text.only.known()) add("--input-format=", text.only->name);
+  if (text.zone.known()) add("--zone=", human_zone(text.zone));
   add("--field=text=", text.fields.text);
   add("--field=time=", text.fields.time);
   for (const std::string& sender : text.fields.sender) add("--field=sender=", sender);
@@ -115,12 +117,13 @@ Outcome report_on_change(const ReportSettings& settings, const Context& context)
 Outcome report_on_requests(const ReportSettings& settings, const Context& context) {
   Inputs inputs = find_inputs(context, settings.inputs);
   const bool has_window = inputs.selection.has_window();
-  const RequestLog log = settings.requests.read(context, inputs);
+  RequestLog log = settings.requests.read(context, inputs);
   HtmlReport report;
   std::vector<RunStops> stops;
   Outcome outcome = read_into(report, context, std::move(inputs), ReportSide::kNeither, &stops);
-  const JoinedRequests joined = settings.requests.join_to(context, log, stops, has_window, outcome);
-  report.add_requests(log, joined.runs);
+  const std::vector<Latency> joined =
+      settings.requests.join_to(context, log, stops, has_window, outcome);
+  report.add_requests(log, joined);
   report.write(context.output.buffer());
   return outcome;
 }

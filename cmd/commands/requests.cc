@@ -126,20 +126,21 @@ Exit run_requests(const RequestsSettings& settings, const Context& context) {
   const TableShape shape = shape_latencies(settings.table);
   Inputs inputs = find_inputs(context, settings.inputs);
   const bool has_window = inputs.selection.has_window();
-  const RequestLog log = settings.requests.read(context, inputs);
+  RequestLog log = settings.requests.read(context, inputs);
 
   std::vector<RunStops> runs;
   Outcome outcome = read_stops(context, std::move(inputs), runs);
-  const JoinedRequests joined = settings.requests.join_to(context, log, runs, has_window, outcome);
-  if (joined.runs.empty()) {
+  const std::vector<Latency> joined =
+      settings.requests.join_to(context, log, runs, has_window, outcome);
+  if (joined.empty()) {
     if (!outcome.failed) context.console.error("the GC data holds no run");
     return Exit::kError;
   }
   if (settings.table.wants_table()) {
-    write_latency_rows({context, settings.table, shape}, joined.runs);
+    write_latency_rows({context, settings.table, shape}, joined);
   } else {
     const TextStyle style = context.style(settings.table.format);
-    write_latency_pages(context, joined.runs, style);
+    write_latency_pages(context, joined, style);
     for (const std::string& reading : log.readings)
       write_wrapped(context.output.buffer() << '\n', reading, 0, style, Tone::kQuiet);
   }

@@ -154,6 +154,8 @@ void InputSettings::add_options(Options& options) {
            [this](const std::string& choice) { name_field(choice, fields); },
            {},
            kRepeated},
+          {"zone", "OFFSET", "The zone of times that were logged without one, such as +02:00",
+           [this](const std::string& offset) { zone = parse_zone(offset); }},
           {.name = "jobs",
            .value = "N",
            .help = "Use N threads: one a file, or two for a large one; one for "

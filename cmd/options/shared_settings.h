@@ -88,6 +88,7 @@ struct InputSettings {
   std::optional<std::string> files_from;
   Format format;  // in place of detection, where it is known
   FieldNames fields;
+  Zone zone = Zone::unknown();
   std::optional<Count> jobs;
   bool strict = false;
   bool follow = false;

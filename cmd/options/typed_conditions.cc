@@ -7,6 +7,7 @@
 #include "model/records/real_number.h"
 #include "model/records/usage_error.h"
 #include "model/registry/catalog.h"
+#include "model/time/durations.h"
 
 namespace gcconv {
 namespace {
@@ -21,29 +22,30 @@ constexpr Scale kSizes[] = {{"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20}, {
                             {"TiB", 0x1p40}, {"K", 0x1p10},   {"M", 0x1p20},   {"G", 0x1p30},
                             {"T", 0x1p40},   {"KB", 1e3},     {"MB", 1e6},     {"GB", 1e9},
                             {"TB", 1e12}};
-// In microseconds, so that the usual conversions are exact.
-constexpr Scale kTimes[] = {{"us", 1},    {"ms", 1e3},  {"s", 1e6},    {"m", 6e7},
-                            {"min", 6e7}, {"h", 3.6e9}, {"d", 8.64e10}};
-
-std::optional<double> factor_in(std::span<const Scale> scales, std::string_view suffix) {
+std::optional<double> bytes_in(std::string_view suffix) {
   const auto folded = [](char c) { return c | 0x20; };
-  const auto found = std::ranges::find_if(scales, [&](const Scale& s) {
+  const auto* found = std::ranges::find_if(kSizes, [&](const Scale& s) {
     return std::ranges::equal(s.suffix, suffix, {}, folded, folded);
   });
-  return found == scales.end() ? std::nullopt : std::optional(found->factor);
+  return found == std::end(kSizes) ? std::nullopt : std::optional(found->factor);
 }
 
 std::optional<double> in_unit(Unit unit, double number, std::string_view suffix) {
   if (suffix.empty() || (unit == Unit::kPercent && suffix == "%")) return number;
   if (unit == Unit::kBytesPerSecond && suffix.ends_with("/s")) suffix.remove_suffix(2);
   if (unit == Unit::kBytes || unit == Unit::kBytesPerSecond) {
-    if (const auto factor = factor_in(kSizes, suffix)) return number * *factor;
-  } else if (unit == Unit::kMillis || unit == Unit::kSeconds) {
-    if (const auto factor = factor_in(kTimes, suffix)) {
-      return number * *factor / (unit == Unit::kMillis ? 1e3 : 1e6);
-    }
+    if (const auto factor = bytes_in(suffix)) return number * *factor;
   }
   return std::nullopt;
+}
+
+// "-1h30m", in the metric's unit.
+std::optional<double> duration_in_unit(Unit unit, std::string_view text) {
+  const double sign = text.starts_with('-') ? -1 : 1;
+  const std::optional<WrittenDuration> span =
+      scan_duration(text.substr(text.starts_with('+') || sign < 0 ? 1 : 0));
+  if (!span || (unit != Unit::kMillis && unit != Unit::kSeconds)) return std::nullopt;
+  return sign * (unit == Unit::kMillis ? to_millis(span->length) : to_seconds(span->length));
 }
 
 void parse_limit(std::string_view text, bool of_changes, Condition& condition) {
@@ -64,7 +66,8 @@ void parse_limit(std::string_view text, bool of_changes, Condition& condition) {
     condition.limit = number;
     return;
   }
-  const std::optional<double> limit = in_unit(unit_of(name), number, suffix);
+  std::optional<double> limit = in_unit(unit_of(name), number, suffix);
+  if (!limit) limit = duration_in_unit(unit_of(name), text);
   if (!limit) {
     throw UsageError(
         fmt::format("--fail-if '{}': {} cannot be in '{}'{}", condition.text, name, suffix,

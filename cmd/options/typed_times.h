@@ -14,4 +14,7 @@ Nanos parse_duration(std::string_view text);
 // For --since, --until and --around.
 TimeBound parse_time_bound(std::string_view text);
 
+// For --zone. Throws UsageError.
+Zone parse_zone(std::string_view text);
+
 }  // namespace gcconv

@@ -43,7 +43,9 @@ Outcome read_into(Series& series, const Context& context, Inputs inputs,
 void report_on_backfill(const Context& context, const prometheus::Backfill& backfill) {
   for (const Run& run : backfill.left_out()) {
     const std::string why =
-        run.first.wall && run.last.wall
+        !run.first.zone.known()
+            ? "has times without a zone, which a time series needs; give it with --zone"
+        : run.first.wall && run.last.wall
             ? fmt::format(
                   "is longer than the limit of {} days; choose a part with --since and --until",
                   prometheus::Backfill::kLongestRun / 24h)

@@ -14,6 +14,8 @@ bool is_less(const Value& a, const Value& b, std::span<const std::string_view> w
   if (const auto x = number_in(a), y = number_in(b); x && y) return *x < *y;
   if (a.index() != b.index()) return a.index() < b.index();
   if (const auto* time = std::get_if<WallTime>(&a)) return *time < std::get<WallTime>(b);
+  if (const auto* local = std::get_if<LocalTime>(&a))
+    return local->as_if_utc < std::get<LocalTime>(b).as_if_utc;
   if (const auto* flag = std::get_if<bool>(&a)) return !*flag && std::get<bool>(b);
   const auto text = [](const Value& value) { return std::get<std::string_view>(value); };
   if (!word_order.empty())

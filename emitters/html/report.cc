@@ -129,7 +129,9 @@ void HtmlReport::write_shared_stops(JsonWriter& json) const {
   std::vector<RunWithStops> dated;
   std::vector<std::size_t> indexes;
   for (const auto& page : pages_) {
-    if (pages_.size() == 1 || !page->run.first.wall || !page->run.last.wall) continue;
+    if (pages_.size() == 1 || !page->run.first.wall || !page->run.last.wall ||
+        !page->run.first.zone.known())
+      continue;
     dated.push_back(long_stops_of(*page));
     indexes.push_back(page->index);
   }

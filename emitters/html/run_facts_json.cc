@@ -54,7 +54,8 @@ void write_clock(JsonWriter& json, const ReportedRun& reported) {
     json.key("date").value(run.first.wall
                                ? value_of(run.first.wall->time_since_epoch() - run.cut_from_start)
                                : Value());
-    json.key("zoneMinutes").value(value_of(run.first.zone.count()));
+    json.key("zoneMinutes")
+        .value(run.first.zone.known() ? value_of(run.first.zone.offset().count()) : Value());
   });
 }
 

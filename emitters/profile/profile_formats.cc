@@ -17,7 +17,8 @@ void MergedSamples::add(const AllocationProfile& profile, const Run& run) {
     for (const Symbol frame : key.stack.frames()) frames.push_back(table_.symbol(frame.view()));
     weights_[{table_.frame(std::string(key.type.view())), table_.stack(frames)}].add(weight);
   }
-  if (run.first.wall) start = std::min(start.value_or(*run.first.wall), *run.first.wall);
+  if (run.first.wall && run.first.zone.known())
+    start = std::min(start.value_or(*run.first.wall), *run.first.wall);
   if (run.first.elapsed && run.last.elapsed) duration.add(*run.last.elapsed - *run.first.elapsed);
 }
 

@@ -24,7 +24,8 @@ class Backfill::Sink final : public Observer {
       include(*run.first.wall);
       include(*run.last.wall);
     }
-    if (!run.first.wall || !run.last.wall || whole_.to - whole_.from > kLongestRun)
+    if (!run.first.wall || !run.last.wall || !run.first.zone.known() ||
+        whole_.to - whole_.from > kLongestRun)
       return owner_.left_out_.push_back(run);
 
     if (run.allocated_after_last_cycle)

@@ -69,7 +69,7 @@ std::optional<CurrentValues::Instant> CurrentValues::recent_until(const Stamp& e
   if (!recent_) return Instant::max();
   Nanos left = *recent_;
   if (!has_written_) {
-    if (!end.wall) return std::nullopt;
+    if (!end.wall || !end.zone.known()) return std::nullopt;
     left -= std::max<Nanos>(std::chrono::system_clock::now() - *end.wall, Nanos{});
   }
   return left > Nanos{} ? std::optional(std::chrono::steady_clock::now() + left) : std::nullopt;

@@ -68,7 +68,7 @@ class SavedRun final : public UniformSink<SavedRun> {
       visit_fields(fields, record);
     }
     if constexpr (std::same_as<Record, Run>) fields(kSavesLossesKey, true);
-    if (start.zone.count() != 0) fields("zone_minutes", start.zone);
+    if (start.zone.offset().count() != 0) fields("zone_minutes", start.zone);
     if constexpr (requires { record.counters; }) {
       for (const Iteration::Counter& counter : record.counters) {
         fields(fmt::format("counter_{}", counter.source), counter.value);

@@ -20,15 +20,17 @@ std::string human(const Column& column, const Value& value) {
   return is_span && column.unit == Unit::kNone ? plain_text(value) : value_text(column.unit, value);
 }
 
-std::string human_zone(std::chrono::minutes zone) {
-  const auto minutes = std::abs(zone.count());
+std::string human_zone(Zone zone) {
+  if (!zone.known()) return "local";
+  const auto minutes = std::abs(zone.offset().count());
   if (minutes == 0) return "UTC";
-  return fmt::format("{}{:02}{:02}", zone.count() < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  return fmt::format("{}{:02}{:02}", zone.offset().count() < 0 ? '-' : '+', minutes / 60,
+                     minutes % 60);
 }
 
 std::string human_moment(const Stamp& stamp) {
   if (!stamp.wall) return stamp.elapsed ? fmt::format("{:.3f} s", to_seconds(*stamp.elapsed)) : "-";
-  return fmt::format("{} {}", date_text(*stamp.wall + stamp.zone), human_zone(stamp.zone));
+  return fmt::format("{} {}", date_text(*stamp.wall + stamp.zone.offset()), human_zone(stamp.zone));
 }
 
 std::string human_position(const Position& where) {

@@ -13,8 +13,8 @@ namespace gcconv {
 // A cell of `column`. "-" for unknown. Text is not escaped.
 std::string human(const Column& column, const Value& value);
 
-// "UTC" or "+0100"
-std::string human_zone(std::chrono::minutes zone);
+// "UTC", "+0100" or "local"
+std::string human_zone(Zone zone);
 
 // "2026-03-14 03:11:58.123 +0100" in the log's own zone, or else the elapsed time.
 std::string human_moment(const Stamp& stamp);

@@ -57,7 +57,7 @@ std::string other_stops_in(const MetricRow& metrics) {
 std::string start_of_interval(const Run& interval, bool with_millis) {
   const Stamp& start = interval.first;
   if (!start.wall) return start.elapsed ? fmt::format("{:.1f} s", to_seconds(*start.elapsed)) : "-";
-  const std::string text = date_text(*start.wall + start.zone);
+  const std::string text = date_text(*start.wall + start.zone.offset());
   return with_millis ? text : text.substr(0, text.find('.'));
 }
 

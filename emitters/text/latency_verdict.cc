@@ -45,7 +45,7 @@ std::string note_on_clock(const Latency& latency) {
                                            : "The request log's clock is " + offset_text(offset));
     case ClockOffset::Basis::kZone:
       return fmt::format(
-          "The request log names no zone, so its clock was taken on trust to be {}; "
+          "One of the logs names no zone, so the request log's clock was taken on trust to be {}; "
           "--clock-offset corrects that.",
           offset_text(offset));
     case ClockOffset::Basis::kTrust:

@@ -19,12 +19,14 @@ const RuntimeProfile& runtime_of(const MetricRow& metrics) {
 
 }  // namespace
 
-std::string describe_run(const MetricRow& metrics, std::chrono::minutes zone) {
+std::string describe_run(const MetricRow& metrics, Zone zone) {
   const std::string version =
       fmt::format("{} {{runtime_version}}", runtime_of(metrics).version_title);
   std::string span = "{duration_s}";
   if (const auto* start = std::get_if<WallTime>(&metrics["start_time"]))
     span += " from " + human_moment({.wall = *start, .zone = zone});
+  if (const auto* start = std::get_if<LocalTime>(&metrics["start_time"]))
+    span += " from " + human_moment({.wall = start->as_if_utc, .zone = Zone::unknown()});
   FactList list(metrics);
   list.add("", {"{collector}", version, "pid {pid}", span});
   return list.facts.empty() ? "" : list.facts.front().text;

@@ -11,7 +11,7 @@
 namespace gcconv {
 
 // "G1, JDK 21.0.10, pid 4121, 30.0 s from 2026-03-14 03:11:58.120 UTC"
-std::string describe_run(const MetricRow& metrics, std::chrono::minutes zone = {});
+std::string describe_run(const MetricRow& metrics, Zone zone = {});
 
 // The most important first. What is unknown is left out.
 // `doubts` says what is missing from the run, if anything.

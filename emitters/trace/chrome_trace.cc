@@ -65,7 +65,7 @@ class ChromeTrace::Process final : public RunSink {
                  {"cause", value_of(pause.cause)},
                  {"failure", value_of(pause.failure)},
                  {"duration_ms", value_of(pause.duration)},
-                 {"time", value_of(pause.start.wall)},
+                 {"time", date_of(pause.start.wall, pause.start.zone)},
                  {"start_s", seconds_of(pause.start.elapsed)},
                  {"heap_before_bytes", value_of(pause.heap.before)},
                  {"heap_after_bytes", value_of(pause.heap.after)},

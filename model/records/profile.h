@@ -89,7 +89,7 @@ struct RuntimeProfile {
   // The heading over its own facts. Where this is empty, the collector's name is.
   std::string_view facts_title;
   std::string_view out_of_memory_error = "out-of-memory error";
-  // Says how to turn on a log that gcconv reads as text, such as "a JVM writes it with ...".
+  // Says how to get an input that gcconv reads, such as "a JVM writes it with ...".
   std::string_view how_to_log;
   // Follows "a longer run would tell", with another way to see a leak.
   std::string_view how_to_show_live_set;

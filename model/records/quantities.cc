@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "model/records/calendar.h"
+#include "model/records/time_text.h"
 
 namespace gcconv {
 
@@ -47,9 +47,9 @@ std::string seconds_text(double seconds) {
 }
 
 std::string date_text(WallTime time) {
-  std::string text = time_text(std::chrono::floor<std::chrono::milliseconds>(time));
+  std::string text =
+      time_text(std::chrono::floor<std::chrono::milliseconds>(time), Zone::unknown());
   text[text.find('T')] = ' ';
-  text.pop_back();
   return text;
 }
 
@@ -65,6 +65,7 @@ std::string figure_text(Unit unit, const Figure& figure) {
 std::string value_text(Unit unit, const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) return std::string(*text);
   if (const auto* time = std::get_if<WallTime>(&value)) return date_text(*time) + " UTC";
+  if (const auto* local = std::get_if<LocalTime>(&value)) return date_text(local->as_if_utc);
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   const std::optional<double> number = number_in(value);
   if (!number) return "-";

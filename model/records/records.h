@@ -15,6 +15,7 @@
 #include "model/records/stacks.h"
 #include "model/records/terms.h"
 #include "model/records/units.h"
+#include "model/records/zone.h"
 
 namespace gcconv {
 
@@ -22,7 +23,7 @@ namespace gcconv {
 struct Stamp {
   std::optional<Nanos> elapsed;  // uptime where known, else since the first record
   std::optional<WallTime> wall;
-  std::chrono::minutes zone{};  // the offset from UTC that the input wrote `wall` in
+  Zone zone;  // that the input wrote `wall` in. Only if it is known is `wall` in UTC
 
   Stamp shifted(Nanos by) const {
     Stamp moved;

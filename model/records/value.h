@@ -13,6 +13,7 @@
 #include "model/records/terms.h"
 #include "model/records/units.h"
 #include "model/records/words.h"
+#include "model/records/zone.h"
 
 namespace gcconv {
 
@@ -24,9 +25,14 @@ struct Seconds {
   Nanos span;
 };
 
+// A date in an unknown zone.
+struct LocalTime {
+  WallTime as_if_utc;
+};
+
 // The first alternative is "unknown". Text is not owned.
 using Value = std::variant<std::monostate, std::int64_t, double, bool, std::string_view, WallTime,
-                           Millis, Seconds>;
+                           Millis, Seconds, LocalTime>;
 
 struct NamedValue {
   std::string_view name;
@@ -69,6 +75,10 @@ struct Figure {
   Value value;
   Bound bound = Bound::kExact;
 };
+
+inline Value date_of(const std::optional<WallTime>& time, Zone zone) {
+  return time && !zone.known() ? Value(LocalTime{*time}) : value_of(time);
+}
 
 inline Value seconds_of(std::optional<Nanos> span) {
   return span ? Value(Seconds{*span}) : Value();

@@ -63,7 +63,7 @@ inline constexpr OccupancyNames kHeapNames{"heap_before_bytes", "heap_after_byte
 void visit_leading_fields(auto& v, auto& run_id, auto& start) {
   v("source", run_id.source);
   v("run", run_id.number);
-  v("time", start.wall);
+  v.date("time", start);
   v.seconds("start_s", start.elapsed);
 }
 
@@ -260,7 +260,7 @@ void visit_fields(auto& v, Is<Iteration> auto& iteration) {
 
 // Its `start` is `first`.
 void visit_fields(auto& v, Is<Run> auto& run) {
-  v("end_time", run.last.wall);
+  v.date("end_time", run.last);
   v.seconds("end_s", run.last.elapsed);
   v("end_zone_minutes", run.last.zone);
   v("uptime", run.elapsed_is_uptime);
@@ -306,8 +306,11 @@ class FieldValues {
   void operator()(std::string_view name, const RuntimeProfile* runtime) {
     derived(name, value_of(runtime->name));
   }
-  void operator()(std::string_view name, std::chrono::minutes zone) {
-    derived(name, value_of(zone.count()));
+  void operator()(std::string_view name, Zone zone) {
+    derived(name, zone.known() ? value_of(zone.offset().count()) : Value());
+  }
+  void date(std::string_view name, const Stamp& stamp) {
+    derived(name, date_of(stamp.wall, stamp.zone));
   }
   // Its text is valid for as long as this visitor.
   void operator()(std::string_view name, Stack stack) {
@@ -346,6 +349,9 @@ class FieldColumns {
     columns.push_back({name, type_of<Field>()});
   }
   void seconds(std::string_view name, std::optional<Nanos> /*span*/) { columns.push_back({name}); }
+  void date(std::string_view name, const Stamp& /*stamp*/) {
+    columns.push_back({name, ColumnType::kTime});
+  }
   void derived(std::string_view name, const Value& /*value*/) {
     columns.push_back(text_column(name));
   }

@@ -173,12 +173,14 @@ std::optional<ClockOffset> find_clock_offset(const RequestLog& log,
       return ClockOffset{*found, ClockOffset::Basis::kSilence};
   }
 
-  // Local times are most likely those of the machine that wrote the GC log.
-  const Nanos gc_zone = runs.front()->run.first.zone;
-  if (!log.states_zone && gc_zone != Nanos{} && std::ranges::count(zones, gc_zone) > 0)
-    return ClockOffset{gc_zone, ClockOffset::Basis::kZone};
+  // Local times are most likely those of the machine that wrote the other log.
+  const Zone gc_zone = runs.front()->run.first.zone;
+  const bool is_one_local = log.zone.known() != gc_zone.known();
+  const Nanos likely = is_one_local ? gc_zone.offset() - log.zone.offset() : Nanos{};
+  if (likely != Nanos{} && std::ranges::count(zones, likely) > 0)
+    return ClockOffset{likely, ClockOffset::Basis::kZone};
   if (std::ranges::count(zones, Nanos{}) > 0) return ClockOffset{};
-  if (!log.states_zone && zones.size() == 1)
+  if (!(log.zone.known() && gc_zone.known()) && zones.size() == 1)
     return ClockOffset{zones.front(), ClockOffset::Basis::kZone};
   return std::nullopt;
 }

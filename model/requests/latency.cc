@@ -98,17 +98,19 @@ class Join {
   StopsPart stops_part(Count slow_requests) const {
     StopsPart part;
     Explained found;
-    Explained if_starts;
+    Explained otherwise;
     double slow_nanos = 0;
     std::vector<Count> harmed(stops_.size());
     for_each_slow([&](WallSpan request) {
       slow_nanos += static_cast<double>(request.length().count());
       if (found.add(stopped_in(request), request.length())) ++harmed[longest_stop_in(request)];
-      if (log_.side_is_assumed)
-        if_starts.add(stopped_in({request.end, request.end + request.length()}), request.length());
+      if (!log_.assumed_side) return;
+      const Nanos shift =
+          log_.assumed_side == StampSide::kEnd ? request.length() : -request.length();
+      otherwise.add(stopped_in({request.start + shift, request.end + shift}), request.length());
     });
     part.explained_at_most = std::llround(found.requests);
-    part.explained_if_starts = std::llround(if_starts.requests);
+    part.explained_otherwise = std::llround(otherwise.requests);
 
     const Explained chance = test_against_chance(slow_requests, part);
     const std::optional<double> explained =
@@ -285,9 +287,10 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
   return latency;
 }
 
-std::vector<PlacedRequest> longest_requests(const RequestLog& log, const Latency& latency,
+std::vector<PlacedRequest> longest_requests(const RequestLog& whole_log, const Latency& latency,
                                             std::size_t limit) {
   if (latency.requests == 0) return {};
+  const RequestLog& log = latency.own_requests ? *latency.own_requests : whole_log;
   const RunStops& run = *latency.of;
   const RunRequests requests(log, run, latency.scope, latency.clock.offset);
   std::vector<WallSpan> longest;

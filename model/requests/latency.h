@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <memory>
 #include "model/requests/clock_offset.h"
 
 namespace gcconv {
@@ -33,7 +34,7 @@ struct StopsPart {
   Count explained_at_most = 0;  // with each request at its best place
   double by_chance = 0;         // the mean of that, with the requests moved to other times
   bool beats_chance = false;
-  Count explained_if_starts = 0;  // the same, had the times that were taken as ends been starts
+  Count explained_otherwise = 0;  // the same, had the times marked the other end than was assumed
 
   std::vector<HarmfulStop> worst;  // the most harmful first
   bool is_mostly_gc = true;        // else it is mostly the rest of the safepoints
@@ -52,6 +53,7 @@ struct RequestScope {
 
 struct Latency {
   const RunStops* of = nullptr;
+  std::shared_ptr<const RequestLog> own_requests;  // where the log is of several servers
   RequestScope scope;
   ClockOffset clock;
   Nanos slow{};  // the threshold
@@ -74,7 +76,7 @@ struct PlacedRequest {
 };
 
 // Up to `limit` of the requests that `latency` was measured on, in the order of their starts.
-std::vector<PlacedRequest> longest_requests(const RequestLog& log, const Latency& latency,
+std::vector<PlacedRequest> longest_requests(const RequestLog& whole_log, const Latency& latency,
                                             std::size_t limit);
 
 }  // namespace gcconv

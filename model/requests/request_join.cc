@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <cctype>
+#include <map>
 #include "model/records/quantities.h"
 #include "model/records/usage_error.h"
 
@@ -67,58 +69,131 @@ void add_server(const RequestLog& log, Server server, const JoinSettings& settin
 UsageError no_shared_time(const RequestLog& log, Server runs, const JoinSettings& settings) {
   WallTime last = runs.front()->span().end;
   for (const RunStops* run : runs) last = std::max(last, run->span().end);
+  const auto zone_text = [](Zone zone) {
+    return zone.known() ? "UTC" : "in a zone that is not named";
+  };
   return UsageError{fmt::format(
-      "no request falls within a run: the GC data goes from {} to {} UTC, and the "
-      "requests from {} to {}{}. {}",
-      date_text(runs.front()->span().start), date_text(last), date_text(log.requests.front().end),
-      date_text(log.requests.back().end), log.states_zone ? " UTC" : " in a zone they do not name",
+      "no request falls within a run: the GC data goes from {} to {} {}, and the requests from {} "
+      "to {} {}. {}",
+      date_text(runs.front()->span().start), date_text(last),
+      zone_text(runs.front()->run.first.zone), date_text(log.requests.front().end),
+      date_text(log.requests.back().end), zone_text(log.zone),
       settings.clock_offset
           ? "Check --clock-offset, which is the request log's clock less the GC log's"
           : "If they are of one time, give the request log's clock less the GC log's, as in "
             "--clock-offset 2h")};
 }
 
-// Times in perfect order were taken as ends, but may be starts that were sorted.
-void refuse_if_starts_fit_better(const Latency& latency) {
+// Where the order of its lines did not show which end the times mark, both are tried.
+void refuse_if_other_side_fits_better(const RequestLog& log, const Latency& latency) {
   if (!latency.stops) return;
   const StopsPart& part = *latency.stops;
-  const double as_ends = std::max(static_cast<double>(part.explained_at_most), part.by_chance);
+  const double as_assumed = std::max(static_cast<double>(part.explained_at_most), part.by_chance);
   constexpr double kDeviations = 3;  // of a count, which is Poisson
   constexpr double kClearlyBetter = 1.25;
-  const double noise = kDeviations * (1 + std::sqrt(as_ends));
-  if (static_cast<double>(part.explained_if_starts) <= kClearlyBetter * as_ends + noise) return;
+  const double noise = kDeviations * (1 + std::sqrt(as_assumed));
+  if (static_cast<double>(part.explained_otherwise) <= kClearlyBetter * as_assumed + noise) return;
+  const bool took_ends = log.assumed_side == StampSide::kEnd;
   throw UsageError(fmt::format(
       "the request log may have been sorted, so its order does not tell whether its times are "
       "starts or ends. Stops would explain up to {} slow requests if they are starts, and {} if "
       "they are ends; add --stamp start or --stamp end",
-      part.explained_if_starts, part.explained_at_most));
+      took_ends ? part.explained_otherwise : part.explained_at_most,
+      took_ends ? part.explained_at_most : part.explained_otherwise));
+}
+
+std::string name_in_message(const RunStops& stops) {
+  const Run& run = stops.run;
+  return fmt::format("run {} of {}{}{}", run.id.number, run.id.source.view(),
+                     run.label.empty() ? "" : ", ", run.label.view());
+}
+
+// A request log does not say which of two such runs served a request.
+void refuse_overlap(Server runs) {
+  const auto first = std::ranges::adjacent_find(
+      runs, [](const auto* a, const auto* b) { return a->span().end > b->span().start; });
+  if (first == runs.end()) return;
+  throw UsageError(
+      fmt::format("{} and {} ran at the same time. Name the field that tells their requests apart "
+                  "with --server FIELD, or give one "
+                  "process's GC data, as with --pid, and its own requests",
+                  name_in_message(*first[0]), name_in_message(*first[1])));
+}
+
+// Whether `word` stands in `text` with no letter or digit against it.
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is_part = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (std::size_t at = text.find(word); !word.empty() && at != std::string_view::npos;
+       at = text.find(word, at + 1)) {
+    if (!is_part(at - 1) && !is_part(at + word.size())) return true;
+  }
+  return false;
+}
+
+// The longest value that is the run's pid, or stands in its label or else in its file's path. An
+// address may have a port besides.
+std::string_view server_of(const RunStops& stops, const RequestLog& log) {
+  const Run& run = stops.run;
+  const std::string pid = run.pid ? std::to_string(*run.pid) : "";
+  for (const bool drops_port : {false, true}) {
+    for (const std::string_view text :
+         {run.label.view(), std::string_view(pid), run.id.source.view()}) {
+      std::string_view best;
+      for (const auto& [name, requests] : log.by_server) {
+        const std::string_view word =
+            std::string_view(name).substr(0, drops_port ? name.rfind(':') : name.size());
+        if (name.size() > best.size() && has_word(text, word)) best = name;
+      }
+      if (!best.empty()) return best;
+    }
+  }
+  throw UsageError(
+      fmt::format("no value of the field of --server is the pid of {}, or a part of its label or "
+                  "its file's name",
+                  name_in_message(stops)));
+}
+
+void add_each_server(const RequestLog& log, Server runs, const JoinSettings& settings,
+                     std::vector<Latency>& results) {
+  std::map<std::string_view, std::vector<const RunStops*>> servers;
+  for (const RunStops* run : runs) servers[server_of(*run, log)].push_back(run);
+  for (const auto& [name, own_runs] : servers) {
+    const auto own =
+        std::make_shared<const RequestLog>(RequestLog{.requests = log.by_server.find(name)->second,
+                                                      .resolution = log.resolution,
+                                                      .zone = log.zone,
+                                                      .assumed_side = log.assumed_side});
+    refuse_overlap(own_runs);
+    add_server(*own, own_runs, settings, results);
+    for (Latency& latency : std::span(results).last(own_runs.size())) latency.own_requests = own;
+  }
 }
 
 }  // namespace
 
-JoinedRequests join_requests(const RequestLog& log, const std::vector<RunStops>& runs,
-                             const JoinSettings& settings) {
+std::vector<Latency> join_requests(const RequestLog& log, const std::vector<RunStops>& runs,
+                                   const JoinSettings& settings) {
   std::vector<const RunStops*> dated;
   for (const RunStops& run : runs) {
     if (run.is_dated()) dated.push_back(&run);
   }
-  JoinedRequests joined;
+  std::vector<Latency> joined;
   if (dated.empty()) return joined;
-  std::ranges::sort(dated, {}, [](const RunStops* run) { return run->span().start; });
-  joined.runs_overlap = std::ranges::adjacent_find(dated, [](const auto* a, const auto* b) {
-                          return a->span().end > b->span().start;
-                        }) != dated.end();
 
-  if (joined.runs_overlap) {
-    for (const RunStops* const& run : dated) add_server(log, {&run, 1}, settings, joined.runs);
+  std::ranges::sort(dated, {}, [](const RunStops* run) { return run->span().start; });
+  if (log.by_server.empty()) {
+    refuse_overlap(dated);
+    add_server(log, dated, settings, joined);
   } else {
-    add_server(log, dated, settings, joined.runs);
+    add_each_server(log, dated, settings, joined);
   }
-  if (std::ranges::none_of(joined.runs, [](const Latency& run) { return run.requests > 0; }))
+  if (std::ranges::none_of(joined, [](const Latency& run) { return run.requests > 0; }))
     throw no_shared_time(log, dated, settings);
-  std::ranges::for_each(joined.runs, refuse_if_starts_fit_better);
+  for (const Latency& latency : joined) refuse_if_other_side_fits_better(log, latency);
   // They point into one vector, so this is the order given.
-  std::ranges::sort(joined.runs, {}, &Latency::of);
+  std::ranges::sort(joined, {}, &Latency::of);
   return joined;
 }
 

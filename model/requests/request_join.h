@@ -16,15 +16,10 @@ struct JoinSettings {
   bool has_window = false;            // so the runs end where the user chose, and not their logs
 };
 
-struct JoinedRequests {
-  std::vector<Latency> runs;  // those that have dates, in the order given
-  // Some ran at the same time. A request log does not say which of them served a request.
-  bool runs_overlap = false;
-};
-
-// The result points into `runs`. Throws UsageError if the logs share no time, or if the answer
-// hangs on a guess that an option can settle. `log` must not be empty.
-JoinedRequests join_requests(const RequestLog& log, const std::vector<RunStops>& runs,
-                             const JoinSettings& settings);
+// The result has the runs that have dates, in the order given, and points into `runs`. Throws
+// UsageError if the logs share no time, or if the answer hangs on a guess that an option can
+// settle. `log` must not be empty.
+std::vector<Latency> join_requests(const RequestLog& log, const std::vector<RunStops>& runs,
+                                   const JoinSettings& settings);
 
 }  // namespace gcconv

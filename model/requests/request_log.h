@@ -5,8 +5,12 @@
 #include <string>
 #include <vector>
 
+#include <functional>
+#include <map>
+#include <optional>
 #include "model/records/units.h"
 #include "model/records/words.h"
+#include "model/records/zone.h"
 
 namespace gcconv {
 
@@ -23,13 +27,14 @@ template <>
 inline constexpr auto kWords<StampSide> = words("start", "end");
 
 struct RequestLog {
-  std::vector<Request> requests;  // in the order of their ends
-  Nanos resolution{};             // a request may have come up to this much later than it says
-  bool states_zone = true;        // else its times were taken as UTC
-  // Nothing showed which end the times mark, so they were taken as ends. Starts that someone sorted
-  // look just the same.
-  bool side_is_assumed = false;
-
+  std::vector<Request> requests;   // in the order of their ends
+  Nanos resolution{};              // a request may have come up to this much later than it says
+  Zone zone;                       // that the times were written in
+  bool counts_from_start = false;  // the times are since the log began, as if that were in 1970
+  // Which end the times were taken to mark, where nothing showed it.
+  std::optional<StampSide> assumed_side;
+  // The same requests under each value of the field that names their server, if there is one.
+  std::map<std::string, std::vector<Request>, std::less<>> by_server;
   std::vector<std::string> readings;  // for each file, a sentence on how it was read
 
   // Whether a request can be placed beside a stop. If not, its part in one is only estimated.

@@ -31,7 +31,7 @@ std::string moment_text(Nanos elapsed, const Run& run) {
   if (!run.last.wall)
     return fmt::format("{:.0f} s {}", to_seconds(elapsed),
                        run.elapsed_is_uptime ? "of uptime" : "into the log");
-  const WallTime local = *run.last.wall + (elapsed - *run.last.elapsed) + run.last.zone;
+  const WallTime local = *run.last.wall + (elapsed - *run.last.elapsed) + run.last.zone.offset();
   const std::string text = date_text(std::chrono::floor<std::chrono::seconds>(local));
   return text.substr(0, text.find('.'));
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/records/calendar.h"
 #include "model/records/profile.h"
+#include "model/records/time_text.h"
 
 namespace gcconv {
 namespace {
@@ -22,7 +22,8 @@ class SurveySink final : public RunSink {
 
 std::string describe_span(const Run& run) {
   if (run.first.wall && run.last.wall) {
-    return fmt::format("goes from {} to {}", time_text(*run.first.wall), time_text(*run.last.wall));
+    return fmt::format("goes from {} to {}", time_text(*run.first.wall, run.first.zone),
+                       time_text(*run.last.wall, run.last.zone));
   }
   return fmt::format("lasts {:.3f} s", to_seconds(*run.last.elapsed - *run.first.elapsed));
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "model/records/calendar.h"
 #include "model/records/profile.h"
+#include "model/records/time_text.h"
 
 namespace gcconv {
 namespace {
@@ -15,7 +15,9 @@ using Kind = TimeBound::Kind;
 
 constexpr Nanos kDay = 24h;
 
-Nanos local_time(const Stamp& stamp) { return stamp.wall->time_since_epoch() + stamp.zone; }
+Nanos local_time(const Stamp& stamp) {
+  return stamp.wall->time_since_epoch() + stamp.zone.offset();
+}
 
 // The one day on which the run passes this time of day, or else comes closest to it.
 Nanos place_time_of_day(const TimeBound& bound, const Run& run) {
@@ -27,9 +29,9 @@ Nanos place_time_of_day(const TimeBound& bound, const Run& run) {
   Nanos next = std::chrono::floor<std::chrono::days>(first) + bound.value;
   if (next < first) next += kDay;
   if (next + kDay <= last) {
-    throw InputError(
-        fmt::format("the run passes {} on more than one day, from {} to {}; give a date too",
-                    bound.text, time_text(*run.first.wall), time_text(*run.last.wall)));
+    throw InputError(fmt::format(
+        "the run passes {} on more than one day, from {} to {}; give a date too", bound.text,
+        time_text(*run.first.wall, run.first.zone), time_text(*run.last.wall, run.last.zone)));
   }
   return next - last <= first - (next - kDay) ? next : next - kDay;
 }
@@ -61,6 +63,15 @@ TimeBound a_day_earlier(TimeBound placed) {
 
 PlacedWindow::PlacedWindow(const std::optional<TimeBound>& from, const std::optional<TimeBound>& to,
                            const Run& run) {
+  for (const std::optional<TimeBound>& bound : {from, to}) {
+    if (bound && (bound->kind == Kind::kUtc || bound->zone) && run.first.wall &&
+        !run.first.zone.known()) {
+      throw InputError(
+          fmt::format("cannot place {}, as the log's times have no zone; give theirs with --zone, "
+                      "or a local time",
+                      bound->text));
+    }
+  }
   const auto is_time_of_day = [&](const std::optional<TimeBound>& bound) {
     // --around has one time for both edges, which must be placed alike.
     return bound && bound->kind == Kind::kTimeOfDay && bound->shift == Nanos{} && run.first.wall;
@@ -73,7 +84,8 @@ PlacedWindow::PlacedWindow(const std::optional<TimeBound>& from, const std::opti
     if (offset_in(run, *since) + kDay < length) {
       throw InputError(
           fmt::format("the run has {} to {} on more than one day, from {} to {}; give a date too",
-                      from->text, to->text, time_text(*run.first.wall), time_text(*run.last.wall)));
+                      from->text, to->text, time_text(*run.first.wall, run.first.zone),
+                      time_text(*run.last.wall, run.last.zone)));
     }
   } else if (from && is_time_of_day(to)) {
     since = from->placed_in(run);

@@ -1,35 +1,10 @@
 #include "parsers/art/logcat.h"
 
-#include <array>
-
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::art {
 namespace {
-
-// "01-13 01:50:11.578", perhaps with a year before it and " +0100" after.
-bool scan_logcat_time(Cursor& in, LineTime& time) {
-  constexpr std::string_view kLeapYear = "2000-";
-  constexpr std::size_t kLongest = 40;
-  const bool has_year = in.peek(4) == '-';
-  if (!has_year && in.peek(2) != '-') return false;
-  std::array<char, kLongest> text{};
-  const std::size_t added = has_year ? 0 : kLeapYear.copy(text.data(), kLeapYear.size());
-  const std::size_t length = added + in.rest().copy(text.data() + added, kLongest - added);
-  std::optional<DateTime> date = scan_date_time({text.data(), length});
-  if (!date || date->zone) return false;
-  time.relative = date->time.time_since_epoch();
-  in.advance(date->length - added);
-  if (!in.at(" +") && !in.at(" -")) return true;
-
-  constexpr std::size_t kZoneLength = sizeof " +0100" - 1;
-  if (in.left() < kZoneLength || date->length + kZoneLength > length) return false;
-  date = scan_whole_date_time({text.data(), date->length + kZoneLength});
-  if (has_year && date && date->zone) time = {.wall = date->time, .zone = *date->zone};
-  in.advance(kZoneLength);
-  return true;
-}
 
 // "I/zygote  ( 2116): "
 std::optional<Count> scan_brief(Cursor in) {
@@ -50,14 +25,33 @@ std::optional<Count> scan_pid_and_thread(Cursor in) {
   return is_ids ? std::optional(pid) : std::nullopt;
 }
 
+// "01-13 01:50:11.578", perhaps with a year before it and " +0100" after.
+bool scan_dated_prefix(Cursor in, YearlessClock& clock, LogcatPrefix& prefix) {
+  const std::optional<WrittenDate> date =
+      in.peek(2) == '-' || in.peek(4) == '-' ? scan_written_date(in.rest()) : std::nullopt;
+  // An envelope's date has a T in it.
+  if (!date || in.peek(sizeof "2026-03-14" - 1) == 'T') return false;
+  in.advance(date->length);
+  in.blanks();
+  prefix.pid = scan_pid_and_thread(in);
+  if (!prefix.pid) prefix.pid = scan_brief(in);
+  if (!prefix.pid) return false;
+  if (date->parts == WrittenDate::Parts::kAll) {
+    prefix.time = {
+        .wall = date->time, .zone = date->zone, .relative = date->time.time_since_epoch()};
+  } else {
+    prefix.time = {.relative = clock.reading_at(*date)};
+  }
+  return true;
+}
+
 }  // namespace
 
-std::optional<LogcatPrefix> scan_logcat_prefix(std::string_view line) {
+std::optional<LogcatPrefix> scan_logcat_prefix(std::string_view line, YearlessClock& clock) {
   Cursor in(line);
   LogcatPrefix prefix;
-  if (is_digit(in.peek()) && scan_logcat_time(in, prefix.time) && in.blanks())
-    prefix.pid = scan_pid_and_thread(in);
-  if (!prefix.pid) prefix.pid = scan_brief(in);
+  if (!is_digit(in.peek()) || !scan_dated_prefix(in, clock, prefix))
+    prefix.pid = scan_brief(Cursor(line));
   return prefix.pid ? std::optional(prefix) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "model/time/dates.h"
 #include "parsers/text/line_time.h"
 
 namespace gcconv::art {
@@ -14,6 +15,6 @@ struct LogcatPrefix {
 };
 
 // Empty for a line that is not logcat's.
-std::optional<LogcatPrefix> scan_logcat_prefix(std::string_view line);
+std::optional<LogcatPrefix> scan_logcat_prefix(std::string_view line, YearlessClock& clock);
 
 }  // namespace gcconv::art

@@ -67,6 +67,7 @@ std::optional<Collection> scan_collection(std::string_view line, std::size_t wor
                         in.integer(gc.free_pct) && in.skip("% free, ") && scan_size(in, gc.used) &&
                         in.skip("/") && scan_size(in, gc.size) && in.skip(", paused ") &&
                         scan_pauses(in, gc) && in.skip("total ") && scan_span(in, gc.duration);
+  gc.rest = in.rest();
   return is_whole ? std::optional(gc) : std::nullopt;
 }
 
@@ -78,12 +79,6 @@ std::optional<Nanos> scan_allocation_wait(std::string_view line) {
       in.skip("for ") ? scan_span(in, wait) && trim_end(in.rest()) == " for cause Alloc"
                       : in.skip("Alloc on ") && in.skip_past(" for ") && scan_span(in, wait);
   return is_allocation ? std::optional(wait) : std::nullopt;
-}
-
-bool tells_of_out_of_memory(std::string_view line) {
-  Cursor in(line);
-  return in.skip_past("Failed to allocate a ") && !in.take_while(is_digit).empty() &&
-         in.at(" byte allocation");
 }
 
 }  // namespace gcconv::art

@@ -22,6 +22,7 @@ struct Collection {
   std::array<Nanos, 8> pauses{};
   std::size_t pause_count = 0;
   Nanos duration{};
+  std::string_view rest;  // of its line
 };
 
 inline constexpr std::string_view kFreedWords = " GC freed ";
@@ -32,7 +33,5 @@ std::optional<Collection> scan_collection(std::string_view line, std::size_t wor
 // "WaitForGcToComplete blocked Alloc on Background for 91.900ms", or in Android 5 to 7
 // "WaitForGcToComplete blocked for 63.596ms for cause Alloc". Other waiters did not allocate.
 std::optional<Nanos> scan_allocation_wait(std::string_view line);
-
-bool tells_of_out_of_memory(std::string_view line);
 
 }  // namespace gcconv::art

@@ -4,35 +4,25 @@
 #include <deque>
 #include <span>
 
+#include <string>
 #include "model/runtimes/art/profile.h"
 #include "parsers/art/logcat.h"
 #include "parsers/art/message.h"
+#include "parsers/shortages.h"
 #include "parsers/text/cursor.h"
-#include "parsers/text/open_runs.h"
-#include "parsers/text/text_run.h"
+#include "parsers/text/runs/run_tracker.h"
+#include "parsers/text/runs/text_run.h"
+#include "parsers/unread_formats.h"
 
 namespace gcconv::art {
 namespace {
-
-struct App {
-  App(Reading& reading, const Origin& origin, std::optional<Count> own_pid)
-      : run(reading, origin,
-            {.format = kLogcat,
-             .runtime = &kProfile,
-             .pid = own_pid,
-             .covers = {.pauses = true, .stalls = true}}),
-        pid(own_pid) {}
-
-  TextRun run;
-  std::optional<Count> pid;
-  std::optional<Nanos> last_time;
-};
 
 // A wait or, without one, running out of memory.
 struct Trouble {
   LogcatPrefix prefix;
   std::optional<Nanos> wait;
   Position where;
+  Fingerprint line;
 };
 
 Collector collector_named(std::string_view name) {
@@ -48,14 +38,13 @@ CycleKind kind_of(std::string_view name) {
 
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+  Parser(Reading& reading, const Origin& origin)
+      : LineParser(reading, origin, {"0123456789DEIVW", kFreedWords}) {}
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
   // A message can be pasted without its prefix.
-  bool read_glued(const Line& line) override {
-    return line.text.ends_with('s') && read_collection({}, line);
-  }
+  bool read_pieces(const Line& line) override { return read_collection({}, line); }
   bool active() const override { return !apps_.empty(); }
   void finish() override {
     if (active()) {
@@ -63,37 +52,47 @@ class Parser final : public LineParser {
           Problem::kNotice,
           "Android logs only slow or explicit collections, so counts and totals are lower bounds");
     }
-    apps_.finish_all();
+    apps_.finish();
     held_.clear();
   }
 
  private:
-  App* find(std::optional<Count> pid) {
-    return apps_.find([&](const App& app) { return app.pid == pid; });
+  static std::string key_of(const LogcatPrefix& prefix) {
+    return std::to_string(prefix.pid.value_or(-1));
   }
-  App& open(std::optional<Count> pid);
+  TextRun& open(const LogcatPrefix& prefix);
   bool read_collection(const LogcatPrefix& prefix, const Line& line);
-  bool is_repeat(const LogcatPrefix& prefix, Nanos duration, App& app, const Line& line) const;
-  void emit(const Collection& gc, const LineTime& end, App& app, const Line& line);
+  void emit(const Collection& gc, const LineTime& end, TextRun& run, const Line& line);
   static void emit(const Trouble& trouble, TextRun& run);
 
-  Reading& reading_;
-  const Origin& origin_;
-  OpenRuns<App, 256> apps_;
+  YearlessClock clock_;
+  RunTracker<TextRun> apps_;
   std::deque<Trouble> held_;  // of processes that have logged no collection, and so have no run yet
   Cycle cycle_{.complete = true};
 };
 
+// Each `adb logcat` starts with what the device still holds, so joined ones overlap.
+Sighting sighting_of(const LogcatPrefix& prefix, Fingerprint line) {
+  const std::optional<Nanos> time = prefix.time.reading();
+  return {.fingerprint = line, .order = time ? std::optional(time->count()) : std::nullopt};
+}
+
 bool Parser::read(const Line& line) {
-  const std::optional<LogcatPrefix> prefix = scan_logcat_prefix(line.text);
+  const std::optional<LogcatPrefix> prefix = scan_logcat_prefix(line.text, clock_);
   if (!prefix) return false;
   if (read_collection(*prefix, line)) return true;
   const std::optional<Nanos> wait = scan_allocation_wait(line.text);
-  if (!wait && !tells_of_out_of_memory(line.text)) return active();
-
-  const Trouble trouble{*prefix, wait, {reading_.file(), line.number}};
-  if (App* const app = find(prefix->pid)) {
-    if (!is_repeat(*prefix, wait.value_or(Nanos(line.number)), *app, line)) emit(trouble, app->run);
+  if (!wait && shortage_in(line.text, &kProfile) == nullptr) {
+    if (const std::string_view unread = active() ? explain_mono_line(line.text) : "";
+        !unread.empty())
+      reading_.report(Problem::kUnrecognized, std::string(unread), line.number);
+    return active();
+  }
+  const Trouble trouble{*prefix, wait, {reading_.file(), line.number}, fingerprint_of(line.text)};
+  if (TextRun* const run = apps_.find(key_of(*prefix))) {
+    Sighting record = sighting_of(*prefix, trouble.line);
+    record.can_be_equal = !wait;
+    if (!run->is_repeat(record)) emit(trouble, *run);
     return true;
   }
   constexpr std::size_t kMostHeld = 1000;
@@ -102,45 +101,42 @@ bool Parser::read(const Line& line) {
   return true;
 }
 
-App& Parser::open(std::optional<Count> pid) {
-  App& app = apps_.open(reading_, origin_, pid);
-  const auto is_its_own = [&](const Trouble& trouble) { return trouble.prefix.pid == pid; };
+TextRun& Parser::open(const LogcatPrefix& prefix) {
+  TextRun& run = apps_.open(key_of(prefix), [&] {
+    return std::make_unique<TextRun>(reading_, origin_,
+                                     Run{.format = kLogcat,
+                                         .runtime = &kProfile,
+                                         .pid = prefix.pid,
+                                         .covers = {.pauses = true, .stalls = true}});
+  });
+  const auto is_its_own = [&](const Trouble& trouble) { return trouble.prefix.pid == prefix.pid; };
   for (const Trouble& trouble : held_) {
-    if (is_its_own(trouble)) emit(trouble, app.run);
+    if (is_its_own(trouble) &&
+        !origin_.link->memory.is_repeat(sighting_of(trouble.prefix, trouble.line), Step::kBack))
+      emit(trouble, run);
   }
   std::erase_if(held_, is_its_own);
-  return app;
+  return run;
 }
 
 bool Parser::read_collection(const LogcatPrefix& prefix, const Line& line) {
   const std::size_t words = line.text.find(kFreedWords);
-  if (words == std::string_view::npos) return false;
-  const std::optional<Collection> gc = scan_collection(line.text, words);
-  App* app = find(prefix.pid);
+  const bool has_words = words != std::string_view::npos;
+  if (!has_words && (prefix.pid || !active())) return false;
+  const std::optional<Collection> gc = has_words ? scan_collection(line.text, words) : std::nullopt;
+  TextRun* run = has_words ? apps_.find(key_of(prefix)) : nullptr;
   if (!gc) {
-    if (app == nullptr || !contains(line.text, "AllocSpace")) return false;
-    app->run.report_unread(line);
+    // Either half of a line that was torn.
+    if (!contains(line.text, "AllocSpace ") && !contains(line.text, " LOS objects, ")) return false;
+    report_unread(run != nullptr || prefix.pid ? run : apps_.latest(), line);
     return true;
   }
-  if (app == nullptr) app = &open(prefix.pid);
-  if (!is_repeat(prefix, gc->duration, *app, line)) emit(*gc, prefix.time, *app, line);
+  if (run == nullptr) run = &open(prefix);
+  const std::string_view text = line.text.substr(0, line.text.size() - gc->rest.size());
+  if (!run->is_repeat(sighting_of(prefix, fingerprint_of(text))))
+    emit(*gc, prefix.time, *run, line);
+  leave_rest(gc->rest);
   return true;
-}
-
-// Each `adb logcat` starts with what the device still holds, so joined ones overlap.
-bool Parser::is_repeat(const LogcatPrefix& prefix, Nanos duration, App& app,
-                       const Line& line) const {
-  const std::optional<Nanos> time =
-      prefix.time.wall ? prefix.time.wall->time_since_epoch() : prefix.time.relative;
-  const Fingerprint record =
-      fingerprint_of({prefix.pid.value_or(0), time.value_or(Nanos{}).count(), duration.count()});
-  if (time && time <= app.last_time && origin_.memory->has(record)) {
-    app.run.report_repeat(line);
-    return true;
-  }
-  app.last_time = time;
-  origin_.memory->add(record);
-  return false;
 }
 
 void Parser::emit(const Trouble& trouble, TextRun& run) {
@@ -155,8 +151,7 @@ void Parser::emit(const Trouble& trouble, TextRun& run) {
   }
 }
 
-void Parser::emit(const Collection& gc, const LineTime& end, App& app, const Line& line) {
-  TextRun& run = app.run;
+void Parser::emit(const Collection& gc, const LineTime& end, TextRun& run, const Line& line) {
   const std::span pauses(gc.pauses.data(), gc.pause_count);
   Nanos paused{};
   for (const Nanos pause : pauses) paused = std::min(paused + pause, kMaxElapsed);

@@ -3,36 +3,32 @@
 #include <utility>
 
 #include "model/runtimes/hotspot/profile.h"
-#include "parsers/run_losses.h"
 
 namespace gcconv::fragments {
 
 void HeldRuns::start_run() {
   end_run();
   active_ = true;
-  current_ = std::make_shared<OpenRun>();
-  current_->info = {.format = format_,
-                    .runtime = &hotspot::kProfile,
-                    .pid = origin_.pid,
-                    .label = reading_.intern(origin_.label),
-                    .covers = {.cycles = false}};
-  put_off([this, open = current_.get()] { open->sink = reading_.open_run(open->info); });
+  current_ = std::make_shared<TextRun>(
+      reading_, origin_,
+      Run{.format = format_, .runtime = &hotspot::kProfile, .covers = {.cycles = false}},
+      TextRun::Opens::kLater);
+  put_off([run = current_.get()] { run->open(); });
 }
 
 void HeldRuns::end_run() {
-  if (!has_run()) return;
-  put_off([this, ended = std::exchange(current_, nullptr)] {
-    RunLosses(reading_, ended->info).finish(*ended->sink);
-    ended->sink->finish(ended->info);
-  });
+  if (has_run()) put_off([ended = std::exchange(current_, nullptr)] { ended->finish(); });
+}
+
+bool HeldRuns::is_repeat(const Sighting& record, Step step, const Position& where) {
+  if (!memory_.is_repeat(record, step)) return false;
+  report(Problem::kRepeated, std::string(kRepeatWarning), where);
+  return true;
 }
 
 void HeldRuns::report(Problem problem, std::string message, const Position& where) {
   put_off([this, problem, message = std::move(message), where] {
-    const Name file_being_read = reading_.file();
-    reading_.set_file(where.file);
-    reading_.report(problem, message, where.line);
-    reading_.set_file(file_being_read);
+    reading_.report_at(problem, where, message);
   });
 }
 
@@ -52,6 +48,7 @@ void HeldRuns::finish() {
   end_run();
   release();
   held_.clear();
+  memory_ = {};
   released_ = active_ = false;
 }
 

@@ -9,7 +9,7 @@
 
 #include "parsers/reading.h"
 #include "parsers/text/line_parser.h"
-#include "parsers/text/run_clock.h"
+#include "parsers/text/runs/text_run.h"
 
 namespace gcconv::fragments {
 
@@ -41,6 +41,9 @@ class HeldRuns {
   void add_later(const auto& make) {
     put_off([open = current_.get(), make] { send(*open->sink, make(open->info)); });
   }
+  // As in RecordMemory, with a warning.
+  bool is_repeat(const Sighting& record, Step step, const Position& where);
+
   void report(Problem problem, std::string message, const Position& where);
   Position position_of(const Line& line) const { return {reading_.file(), line.number}; }
 
@@ -52,19 +55,14 @@ class HeldRuns {
   // A log would have shown by then. Each step that is held takes up to 500 bytes.
   static constexpr std::size_t kMostHeld = 100'000;
 
-  struct OpenRun {
-    Run info;
-    RunClock clock{info};
-    std::unique_ptr<RunSink> sink;
-  };
-
   void put_off(std::function<void()> step);
 
   Reading& reading_;
   const Origin& origin_;
   Format format_;
-  std::shared_ptr<OpenRun> current_;  // once it has ended, the step that finishes it owns it
+  std::shared_ptr<TextRun> current_;  // once it has ended, the step that finishes it owns it
   std::vector<std::function<void()>> held_;
+  RecordMemory memory_;
   bool released_ = false;
   bool active_ = false;
 };
@@ -73,20 +71,15 @@ class HeldRuns {
 class FragmentParser : public LineParser {
  public:
   FragmentParser(Reading& reading, const Origin& origin, Format format)
-      : origin_(origin), runs_(reading, origin, format) {}
+      : LineParser(reading, origin), runs_(reading, origin, format) {}
 
-  bool read_glued(const Line& /*line*/) override { return false; }
   bool active() const override { return runs_.active(); }
   bool reads_fragments() const final { return true; }
-  void next_file() override {}
-  void idle() override {}
 
  protected:
-  const Origin& origin() const { return origin_; }
   HeldRuns& runs() { return runs_; }
 
  private:
-  const Origin& origin_;
   HeldRuns runs_;
 };
 

@@ -14,7 +14,7 @@ namespace {
 class HsErrParser final : public FragmentParser {
  public:
   HsErrParser(Reading& reading, const Origin& origin)
-      : FragmentParser(reading, origin, hotspot::kHeapHistory), reading_(reading) {}
+      : FragmentParser(reading, origin, hotspot::kHeapHistory) {}
 
   bool read(const Line& line) override {
     if (in_event_ && read_inside_event(line)) return true;
@@ -57,7 +57,7 @@ class HsErrParser final : public FragmentParser {
 
   bool start_event(std::string_view text, const Line& line) {
     std::optional<HeapEvent> event = scan_heap_event(text);
-    if (!event || origin().has_log()) return false;
+    if (!event || origin_.has_log()) return false;
     std::vector<HeapEvent>& events = crash_.events;
     if (!events.empty() && (event->uptime < events.back().uptime || events.size() == kMostEvents)) {
       end_crash();
@@ -73,7 +73,7 @@ class HsErrParser final : public FragmentParser {
   bool read_inside_event(const Line& line) {
     const std::string_view text = line.text;
     if (trim_end(text).ends_with('}') || contains(text, " events):") || text.starts_with('#') ||
-        origin().has_log()) {
+        origin_.has_log()) {
       in_event_ = false;
       return false;
     }
@@ -121,6 +121,11 @@ class HsErrParser final : public FragmentParser {
     const Crash crash = std::exchange(crash_, {});
     in_event_ = false;
     if (crash.events.empty()) return;
+    Sighting record{.fingerprint = fingerprint_of({crash.pid.value_or(0)})};
+    for (const HeapEvent& event : crash.events)
+      record.fingerprint =
+          fingerprint_of({event.uptime.count(), event.heap().used.value_or(0)}, record.fingerprint);
+    if (runs().is_repeat(record, Step::kBack, crash.events.front().where)) return;
     runs().start_run();
     Run& run = runs().run();
     if (crash.pid) run.pid = crash.pid;
@@ -134,7 +139,6 @@ class HsErrParser final : public FragmentParser {
     runs().end_run();
   }
 
-  Reading& reading_;
   Crash crash_;
   bool in_event_ = false;
 };

@@ -73,14 +73,14 @@ class JstatParser final : public FragmentParser {
 
   bool read_header(const Line& line) {
     std::optional<JstatTable> table = JstatTable::from_header(line.text);
-    if (!table || origin().has_log()) return false;
+    if (!table || origin_.has_log()) return false;
     table_ = std::move(table);
     return true;
   }
 
   bool read_row(const Line& line) {
     const std::optional<JstatRow> row = table_->scan_row(line.text);
-    if (!(row || table_->resembles_row(line.text)) || origin().has_log()) return false;
+    if (!(row || table_->resembles_row(line.text)) || origin_.has_log()) return false;
     if (row) {
       add(*row, line);
     } else if (runs().has_run()) {
@@ -93,10 +93,20 @@ class JstatParser final : public FragmentParser {
   }
 
   void add(const JstatRow& row, const Line& line) {
-    if (previous_ && is_of_another_jvm(previous_->row, row)) end_run();
+    const bool steps_back = previous_ && is_of_another_jvm(previous_->row, row);
+    // An idle JVM's rows are the same unless they have a time.
+    const Sighting record{.fingerprint = fingerprint_of(line.text)};
+    const bool stands_still = previous_ && row.uptime && row.uptime == previous_->row.uptime;
+    if (runs().is_repeat(record,
+                         steps_back     ? Step::kBack
+                         : stands_still ? Step::kStill
+                                        : Step::kOn,
+                         runs().position_of(line)))
+      return;
+    if (steps_back) end_run();
     if (!previous_) runs().start_run();
     if (row.collector.known()) runs().run().collector = row.collector;
-    const Sampled sampled{row, runs().clock().stamp(origin().complete({.uptime = row.uptime})),
+    const Sampled sampled{row, runs().clock().stamp(origin_.complete({.uptime = row.uptime})),
                           runs().position_of(line)};
     if (previous_) {
       if (!std::exchange(has_interval_, true)) note_earlier_collections(*previous_);

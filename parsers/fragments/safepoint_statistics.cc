@@ -61,22 +61,22 @@ bool is_collection(std::string_view operation) {
 class SafepointStatisticsParser final : public FragmentParser {
  public:
   SafepointStatisticsParser(Reading& reading, const Origin& origin)
-      : FragmentParser(reading, origin, hotspot::kSafepointStatistics), reading_(reading) {}
+      : FragmentParser(reading, origin, hotspot::kSafepointStatistics) {}
 
   bool read(const Line& line) override {
     Cursor in(line.text);
     in.blanks();
     if (!is_digit(in.peek())) return false;
     const std::optional<SafepointRow> row = scan_safepoint_row(in);
-    if (!row || origin().has_log()) return false;
+    if (!row || origin_.has_log()) return false;
     add(*row, line);
     return true;
   }
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
 
   // The JVM writes a row in pieces, and the program's output can come between them.
-  bool read_glued(const Line& line) override {
-    if (!active() || !has_middle_of_row(line.text) || origin().has_log()) return false;
+  bool read_pieces(const Line& line) override {
+    if (!active() || !has_middle_of_row(line.text) || origin_.has_log()) return false;
     if (runs().has_run()) ++runs().run().unrecognized_lines;
     runs().report(line.terminated ? Problem::kUnreadLine : Problem::kCutOff,
                   "left out a row of safepoint statistics that is not whole",
@@ -95,8 +95,12 @@ class SafepointStatisticsParser final : public FragmentParser {
 
  private:
   void add(const SafepointRow& row, const Line& line) {
-    // One thread writes all rows in order, so any step back is another JVM.
-    if (!runs().has_run() || row.uptime < latest_) {
+    // One thread writes all rows in order, so any step back is a repeat or another JVM.
+    const bool steps_back = !runs().has_run() || row.uptime < latest_;
+    if (runs().is_repeat({.fingerprint = fingerprint_of(line.text)},
+                         steps_back ? Step::kBack : Step::kOn, runs().position_of(line)))
+      return;
+    if (steps_back) {
       runs().start_run();
       runs().run().covers.safepoints = true;
     }
@@ -112,7 +116,6 @@ class SafepointStatisticsParser final : public FragmentParser {
                          .where = runs().position_of(line)});
   }
 
-  Reading& reading_;
   Nanos latest_{};
   bool saw_collection_ = false;
 };

@@ -4,51 +4,35 @@
 
 #include "model/runtimes/go/profile.h"
 #include "parsers/go/trace_line.h"
-#include "parsers/text/open_runs.h"
-#include "parsers/text/text_run.h"
+#include "parsers/text/runs/run_tracker.h"
+#include "parsers/text/runs/text_run.h"
 
 namespace gcconv::go {
 namespace {
 
-struct Process {
-  Process(Reading& reading, const Origin& origin)
-      : run(reading, origin,
-            {.format = kGcTrace,
-             .runtime = &kProfile,
-             .collector = kCollector,
-             .covers = {.pauses = true}}) {}
-
-  TextRun run;
-  Count number = 0;  // this and the next are of its last cycle
-  Nanos start{};
-};
-
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"g", " @"}) {}
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
-  bool read_glued(const Line& line) override { return read_from_opening(*this, line, "gc ", "@"); }
-  void note_other_output(const Line& line) override {
-    if (active() && line.text.starts_with("fatal error: ") &&
-        (line.text.ends_with("out of memory") || line.text.ends_with("cannot allocate memory")))
-      processes_.latest().run.mark(MarkerKind::kOutOfMemory, line);
-  }
+  TextRun* latest_run() override { return processes_.latest(); }
   bool active() const override { return !processes_.empty(); }
+  void idle() override {
+    processes_.for_each([](TextRun& run) { run.idle(); });
+  }
   void finish() override {
-    processes_.finish_all();
+    processes_.finish();
     next_is_periodic_ = false;
   }
 
  private:
-  Process* writer_of(const TraceLine& gc, const Line& line);
-  void emit(const TraceLine& gc, Process& process, const Line& line);
+  TextRun* writer_of(const TraceLine& gc);
+  void emit(const TraceLine& gc, TextRun& run, const Line& line);
   void send_samples(const TraceLine& gc, TextRun& run) const;
 
-  Reading& reading_;
-  const Origin& origin_;
-  OpenRuns<Process, 32> processes_;  // children inherit GODEBUG, and write to the same stream
+  // Children inherit GODEBUG, and write to the same stream.
+  RunTracker<TextRun> processes_{RunTracker<TextRun>::Keys::kShared};
   bool next_is_periodic_ = false;
   Cycle cycle_{.collector = kCollector,
                .kind = CycleKind::kOld,
@@ -66,48 +50,34 @@ bool Parser::read(const Line& line) {
     return true;
   }
   if (!scan_figures(in, gc)) {
-    if (!active()) return false;
-    processes_.latest().run.report_unread(line);
-  } else if (Process* process = writer_of(gc, line)) {
-    emit(gc, *process, line);
+    report_unread(latest_run(), line);
+  } else if (TextRun* run = writer_of(gc)) {
+    emit(gc, *run, line);
   }
+  leave_rest(in.rest());
   next_is_periodic_ = false;
   return true;
 }
 
-// Null for a line that was read before.
-Process* Parser::writer_of(const TraceLine& gc, const Line& line) {
-  const Fingerprint record =
-      fingerprint_of({gc.number, gc.start.count(), gc.duration().count(), gc.cpu.count()});
-  const auto is_next_of = [&](const Process& p) {
-    return p.number == gc.number - 1 && p.start <= gc.start;
-  };
-  const auto is_later_in = [&](const Process& p) {
-    return p.number < gc.number && p.start <= gc.start;
-  };
-  Process* process = processes_.find(is_next_of);
-  // A process's first cycle is new even if the same, as when a log is joined to a copy.
-  if (process == nullptr && active() &&
-      (gc.number == 1 ? origin_.memory->latest() == record : origin_.memory->has(record))) {
-    processes_.latest().run.report_repeat(line);
-    return nullptr;
-  }
-  origin_.memory->add(record);
-  if (process == nullptr) process = processes_.find(is_later_in);
-  return process != nullptr ? process : &processes_.open(reading_, origin_);
+TextRun* Parser::writer_of(const TraceLine& gc) {
+  const Sighting record{
+      .fingerprint = fingerprint_of({gc.number, gc.start.count(), gc.first_pause.count(),
+                                     gc.marking.count(), gc.second_pause.count(), gc.cpu.count()}),
+      .id = gc.number,
+      .order = gc.start.count()};
+  return processes_.writer_of(record, {}, *origin_.link, [&] {
+    return std::make_unique<TextRun>(reading_, origin_,
+                                     Run{.format = kGcTrace,
+                                         .runtime = &kProfile,
+                                         .collector = kCollector,
+                                         .covers = {.pauses = true}});
+  });
 }
 
-void Parser::emit(const TraceLine& gc, Process& process, const Line& line) {
-  TextRun& run = process.run;
-  const bool skips = process.number > 0 && gc.number > process.number + 1;
-  const Stamp previous_end = skips ? run.info.last : Stamp();
+void Parser::emit(const TraceLine& gc, TextRun& run, const Line& line) {
   // An envelope's clock is that of the cycle's end.
   cycle_.start = run.start_of(run.stamp({.uptime = gc.start + gc.duration()}), gc.duration());
-  if (skips) run.report_missing(previous_end, cycle_.start, gc.number - process.number - 1, line);
   if (gc.number == 1) run.allocation.start_empty();
-  process.number = gc.number;
-  process.start = gc.start;
-
   cycle_.duration = gc.duration();
   cycle_.gc_id = gc.number;
   cycle_.cause = gc.is_forced ? kForced : next_is_periodic_ ? kPeriodic : kHeapGrew;

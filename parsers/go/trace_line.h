@@ -31,7 +31,7 @@ struct TraceLine {
 
 // Up to the "@", which tells it from a program's own line that begins alike.
 inline bool scan_number(Cursor& in, TraceLine& gc) {
-  return in.skip("gc ") && in.integer(gc.number) && in.skip(" @");
+  return in.skip("gc ") && in.integer(gc.number) && in.skip(" @") && is_digit(in.peek());
 }
 
 inline bool scan_mebibytes(Cursor& in, Bytes& bytes) {
@@ -40,26 +40,48 @@ inline bool scan_mebibytes(Cursor& in, Bytes& bytes) {
   return true;
 }
 
-inline bool scan_times(Cursor& in, TraceLine& gc) {
-  Nanos first{};
+// "0.18+104+0.040". Go 1.5 has three concurrent phases between the pauses.
+inline bool scan_clock_times(Cursor& in, TraceLine& gc) {
+  if (!(in.millis(gc.first_pause) && in.skip("+") && in.millis(gc.marking) && in.skip("+") &&
+        in.millis(gc.second_pause)))
+    return false;
+  if (!in.skip("+")) return true;
+  Nanos last_phase{};
+  const Nanos middle_phase = gc.second_pause;
+  if (!(in.millis(last_phase) && in.skip("+") && in.millis(gc.second_pause))) return false;
+  gc.marking += middle_phase + last_phase;
+  return true;
+}
+
+// "0.37+0/46/148+0.080", where Go 1.5 has two more before the one with slashes.
+inline bool scan_cpu_times(Cursor& in, TraceLine& gc) {
+  constexpr int kMostBeforeAssists = 3;
+  Nanos time{};
+  for (int read = 0; in.millis(time) && in.at("+"); ++read, in.advance()) {
+    if (read == kMostBeforeAssists) return false;
+    gc.cpu += time;
+  }
+  gc.assist_cpu = time;
   Nanos background{};
-  Nanos second{};
+  if (!(in.skip("/") && in.millis(background) && in.skip("/") && in.millis(gc.idle_cpu) &&
+        in.skip("+") && in.millis(time)))
+    return false;
+  gc.cpu += gc.assist_cpu + background + time;
+  return true;
+}
+
+inline bool scan_times(Cursor& in, TraceLine& gc) {
   if (!(in.seconds(gc.start) && in.skip("s ") && !in.take_while(is_digit).empty() && in.skip("%")))
     return false;
   in.skip(" (checking for goroutine leaks)");
-  if (!(in.skip(": ") && in.millis(gc.first_pause) && in.skip("+") && in.millis(gc.marking) &&
-        in.skip("+") && in.millis(gc.second_pause) && in.skip(" ms clock, ") && in.millis(first) &&
-        in.skip("+") && in.millis(gc.assist_cpu) && in.skip("/") && in.millis(background) &&
-        in.skip("/") && in.millis(gc.idle_cpu) && in.skip("+") && in.millis(second) &&
-        in.skip(" ms cpu, ")))
-    return false;
-  gc.cpu = first + gc.assist_cpu + background + second;
-  return plausible(gc.cpu) && plausible(gc.start + gc.duration());
+  return in.skip(": ") && scan_clock_times(in, gc) && in.skip(" ms clock, ") &&
+         scan_cpu_times(in, gc) && in.skip(" ms cpu, ") && plausible(gc.cpu) &&
+         plausible(gc.start + gc.duration());
 }
 
 // The runtime writes a line in many pieces, so other output can land inside it. Only one that
 // reaches its " P" is sound.
-inline bool scan_figures(Cursor in, TraceLine& gc) {
+inline bool scan_figures(Cursor& in, TraceLine& gc) {
   Bytes size = 0;
   if (!(scan_times(in, gc) && scan_mebibytes(in, size) && in.skip("->") &&
         scan_mebibytes(in, gc.peak) && in.skip("->") && scan_mebibytes(in, gc.live) &&
@@ -70,7 +92,7 @@ inline bool scan_figures(Cursor in, TraceLine& gc) {
     if (!next.skip(", ")) return false;
   }
   if (!in.integer(gc.procs) || !in.skip(" P")) return false;
-  gc.is_forced = in.at(" (forced)");
+  gc.is_forced = in.skip(" (forced)");
   return true;
 }
 

@@ -3,9 +3,11 @@
 #include <optional>
 #include <utility>
 
+#include <algorithm>
 #include "model/runtimes/graal/profile.h"
 #include "parsers/text/cursor.h"
-#include "parsers/text/text_run.h"
+#include "parsers/text/runs/run_tracker.h"
+#include "parsers/text/runs/text_run.h"
 
 namespace gcconv::graal {
 namespace {
@@ -58,18 +60,18 @@ bool scan_cause(Cursor& in, std::string_view& cause) {
   return true;
 }
 
-bool scan_collection(Cursor in, Collection& gc) {
+bool scan_collection(Cursor& in, Collection& gc) {
   gc.is_full = in.skip("Full GC ");
   if (!(gc.is_full || in.skip("Incremental GC ")) || !scan_cause(in, gc.cause) || !in.skip(" ") ||
       !in.size(gc.before) || !in.skip("->") || !in.size(gc.after))
     return false;
-  return in.skip(", ") ? in.seconds(gc.duration) && in.at(" secs]")
-                       : in.skip(" ") && in.millis(gc.duration) && in.at("ms");
+  return in.skip(", ") ? in.seconds(gc.duration) && in.skip(" secs]")
+                       : in.skip(" ") && in.millis(gc.duration) && in.skip("ms");
 }
 
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", " GC"}) {}
 
   bool read(const Line& line) override {
     if (!line.text.starts_with('[')) return false;
@@ -78,19 +80,16 @@ class Parser final : public LineParser {
     return scan_prefix(in, prefix) ? read_numbered(in, prefix, line) : read_old_form(line);
   }
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
-  bool read_glued(const Line& line) override {
-    return read_from_opening(*this, line, "[", " GC (");
+  // The end of a line that was torn, in the form that has no ids to show the loss.
+  bool read_pieces(const Line& line) override {
+    const bool is_end = active() && line.text.ends_with(" secs]") && contains(line.text, "K->");
+    if (is_end) report_unread(latest_run(), line);
+    return is_end;
   }
-  void note_other_output(const Line& line) override {
-    if (run_ && contains(line.text, "Garbage-collected heap size exceeded"))
-      run_->mark(MarkerKind::kOutOfMemory, line);
-  }
-  bool active() const override { return run_.has_value(); }
+  TextRun* latest_run() override { return runs_.latest(); }
+  bool active() const override { return !runs_.empty(); }
   void finish() override {
-    if (run_) run_->finish();
-    run_.reset();
-    has_cycles_ = false;
-    last_id_.reset();
+    runs_.finish();
     old_space_ = {};
   }
 
@@ -98,72 +97,71 @@ class Parser final : public LineParser {
   bool read_numbered(Cursor in, const Prefix& prefix, const Line& line);
   bool read_old_form(const Line& line);
   void read_detail(Cursor in, const Prefix& prefix);
-  bool is_repeat(const Prefix& prefix, const Collection& gc, const Line& line);
-  void open_run();
+  std::unique_ptr<TextRun> make_run();
+  TextRun& open_run() {
+    return runs_.open({}, [&] { return make_run(); });
+  }
+  void read_collection(Cursor in, std::optional<GcId> id, const LineTime& end, const Line& line);
   void emit(const Collection& gc, std::optional<GcId> id, const LineTime& end, const Line& line);
 
-  Reading& reading_;
-  const Origin& origin_;
-  std::optional<TextRun> run_;
-  Cycle cycle_;
-  bool has_cycles_ = false;
-  std::optional<GcId> last_id_;
-  Nanos last_uptime_{};
+  RunTracker<TextRun> runs_;
+  bool has_cycles_ = false;  // in the open run
+  Cycle cycle_{.collector = kSerial, .complete = true};
   // From the verbose lines before a collection's own.
   Occupancy old_space_;
   std::optional<Nanos> began_;
   std::optional<GcId> epoch_;
 };
 
-void Parser::open_run() {
-  finish();
-  run_.emplace(reading_, origin_,
-               Run{.format = kPrintGc,
-                   .runtime = &kProfile,
-                   .collector = kSerial,
-                   .covers = {.pauses = true}});
-  cycle_.collector = kSerial;
-  cycle_.complete = true;
+std::unique_ptr<TextRun> Parser::make_run() {
+  has_cycles_ = false;
+  return std::make_unique<TextRun>(reading_, origin_,
+                                   Run{.format = kPrintGc,
+                                       .runtime = &kProfile,
+                                       .collector = kSerial,
+                                       .covers = {.pauses = true}});
 }
 
 bool Parser::read_numbered(Cursor in, const Prefix& prefix, const Line& line) {
   Cursor title = in;
   title.skip("Pause ");
-  if (!at_title(title)) {
-    if (!is_own_message(in) && !(run_ && (in.at("  ") || in.at("Heap Dump")))) return false;
+  if (at_title(title)) {
+    read_collection(title, prefix.id, {.uptime = prefix.uptime}, line);
+  } else if (is_own_message(in) || (active() && (in.at("  ") || in.at("Heap Dump")))) {
     read_detail(in, prefix);
-    return true;
+    leave_rest(in.rest().substr(std::min(in.rest().find('['), in.left())));
+  } else {
+    return false;
   }
-  if (!run_) open_run();
-  Collection gc;
-  if (!scan_collection(title, gc)) {
-    run_->report_unread(line);
-    return true;
-  }
-  if (is_repeat(prefix, gc, line)) return true;
-  if (last_id_ >= prefix.id) open_run();
-  emit(gc, prefix.id, {.uptime = prefix.uptime}, line);
-  last_uptime_ = prefix.uptime;
   return true;
 }
 
 void Parser::read_detail(Cursor in, const Prefix& prefix) {
-  if (!run_ || (in.at("Using Serial GC") && last_id_)) open_run();
+  const bool restarts = has_cycles_ && in.at("Using Serial GC");
+  if (restarts && origin_.link->holds_back(Suspicion::kHeader)) return;
+  TextRun& run = !active() || restarts ? open_run() : *runs_.latest();
   if (Occupancy sizes; in.at("  Old: ") && scan_space(in, sizes)) old_space_ = sizes;
-  if (in.skip("  Maximum heap size: ")) in.size(run_->info.heap_max);
-  if (!run_->info.first.elapsed) run_->stamp({.uptime = prefix.uptime});
+  if (in.skip("  Maximum heap size: ")) in.size(run.info.heap_max);
+  if (!run.info.first.elapsed) run.stamp({.uptime = prefix.uptime});
 }
 
-// A process's first collection is new even if the same, as when a log is joined to a copy.
-bool Parser::is_repeat(const Prefix& prefix, const Collection& gc, const Line& line) {
-  const Fingerprint record =
-      fingerprint_of({prefix.uptime.count(), prefix.id, gc.duration.count()});
-  if (last_id_ >= prefix.id && (prefix.id > 0 || last_id_ == 0) && origin_.memory->has(record)) {
-    run_->report_repeat(line);
-    return true;
+void Parser::read_collection(Cursor in, std::optional<GcId> id, const LineTime& end,
+                             const Line& line) {
+  Collection gc;
+  if (scan_collection(in, gc)) {
+    const std::optional<Nanos> time = end.uptime ? end.uptime : end.relative;
+    const Sighting record{.fingerprint = fingerprint_of({end.uptime.value_or(Nanos{}).count(),
+                                                         gc.duration.count(), gc.before, gc.after}),
+                          .id = id,
+                          .order = time ? std::optional(time->count()) : std::nullopt};
+
+    if (runs_.writer_of(record, {}, *origin_.link, [&] { return make_run(); }) != nullptr)
+      emit(gc, id, end, line);
+  } else {
+    (active() ? *runs_.latest() : open_run()).report_unread(line);
   }
-  origin_.memory->add(record);
-  return false;
+  old_space_ = {};
+  leave_rest(in.rest().substr(std::min(in.rest().find('['), in.left())));
 }
 
 // "[335 msec: Incremental GC (CollectOnAllocation) 25875K->18707K, 0.1305488 secs]", perhaps after
@@ -176,7 +174,7 @@ bool Parser::read_old_form(const Line& line) {
     if (!in.integer(nanos) || !in.skip(" GC: before") || !in.blanks() || !in.skip("epoch: ") ||
         !in.integer(epoch) || !plausible(Nanos(nanos)))
       return false;
-    if (!run_ || last_id_ >= epoch) open_run();
+    if (!active()) open_run();
     began_ = Nanos(nanos);
     epoch_ = epoch;
     return true;
@@ -187,20 +185,14 @@ bool Parser::read_old_form(const Line& line) {
     end.uptime = uptime;
   }
   Collection gc;
-  const bool is_whole = at_title(in) && scan_collection(in, gc);
+  Cursor whole = in;
+  const bool is_whole = at_title(in) && scan_collection(whole, gc);
   // A full collection's line is also one of JDK 8.
   const bool is_own = in.at("Incremental GC (") || (is_whole && is_own_cause(gc.cause)) ||
                       in.at("Full GC (Collect") || (epoch_ && at_title(in));
   if (!is_own) return false;
-  if (!run_ || (end.uptime && *end.uptime < last_uptime_ && !epoch_)) open_run();
-  last_uptime_ = end.uptime.value_or(Nanos{});
   if (began_ && !end.uptime) end.relative = *began_ + gc.duration;
-  if (is_whole) {
-    origin_.memory->add(fingerprint_of({gc.duration.count(), gc.before, gc.after}));
-    emit(gc, epoch_, end, line);
-  } else {
-    run_->report_unread(line);
-  }
+  read_collection(in, epoch_, end, line);
   began_.reset();
   epoch_.reset();
   return true;
@@ -209,17 +201,12 @@ bool Parser::read_old_form(const Line& line) {
 void Parser::emit(const Collection& gc, std::optional<GcId> id, const LineTime& end,
                   const Line& line) {
   constexpr Bytes kLargestFirstCollection = 32 * kMiB;  // for lines with no number
-  TextRun& run = *run_;
+  TextRun& run = *runs_.latest();
   if (!std::exchange(has_cycles_, true) &&
       (id ? *id == (epoch_ ? 1 : 0) : gc.before <= kLargestFirstCollection))
     run.allocation.start_empty();
 
-  const bool skips = last_id_ && id > *last_id_ + 1;
-  const Stamp previous_end = skips ? run.info.last : Stamp();
   cycle_.start = run.start_of(end, gc.duration);
-  if (skips) run.report_missing(previous_end, cycle_.start, *id - *last_id_ - 1, line);
-  if (id) last_id_ = id;
-
   cycle_.duration = gc.duration;
   cycle_.gc_id = id;
   cycle_.kind = gc.is_full ? CycleKind::kFull : CycleKind::kYoung;
@@ -228,7 +215,7 @@ void Parser::emit(const Collection& gc, std::optional<GcId> id, const LineTime& 
   cycle_.cause_class = classify_cause(gc.cause);
   cycle_.heap.before = gc.before;
   cycle_.heap.after = gc.after;
-  cycle_.spaces[kOldSpace] = std::exchange(old_space_, {});
+  cycle_.spaces[kOldSpace] = old_space_;
   cycle_.promoted = promotion_of(cycle_);
   cycle_.allocated.reset();
   cycle_.where = run.at(line);

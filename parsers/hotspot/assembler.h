@@ -54,9 +54,9 @@ class Assembler {
   // `lane` is that of the pause's concurrent cycle, if it has one.
   void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
                  Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);
-  // Whether this very pause has been read already. Warns if so. Ask once for each pause, before
-  // anything is done with it.
-  bool is_repeat(const PauseTitle& title, const std::optional<GcId>& id, const Stamp& start,
+  // Whether this very pause has been read already. Ask once for each pause, before anything is done
+  // with it. `logged` is the stamp on its line.
+  bool is_repeat(const PauseTitle& title, const std::optional<GcId>& id, const Stamp& logged,
                  Nanos duration, const Occupancy& heap);
   // The pause that ended last, while it can still take details.
   PauseDraft* held() { return holding_ ? held_ : nullptr; }
@@ -119,8 +119,7 @@ class Assembler {
   Cycle whole_;  // reused for each cycle that is one pause
   std::array<OpenCycle, 2> lanes_;
   std::array<bool, 2> lane_used_{};
-  Nanos latest_pause_ = Nanos::min();
-  Nanos latest_safepoint_ = Nanos::min();
+  Progress safepoints_;
 };
 
 }  // namespace gcconv::hotspot

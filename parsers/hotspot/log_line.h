@@ -72,24 +72,4 @@ inline bool is_broken_figure(std::string_view before, std::string_view after) {
   return contains(".->(=", {&last, 1}) && (is_digit(next) || next == '>');
 }
 
-// What a line of the program's own, or a warning of the JVM's, says has run out. OutOfMemoryError
-// is also thrown for threads, which the collector has no say in.
-inline std::optional<MarkerKind> shortage_in(std::string_view text) {
-  // "CodeCache is full. Compiler has been disabled.", or "CodeHeap 'profiled nmethods' is full.
-  // ..."
-  if (text.ends_with("is full. Compiler has been disabled.")) return MarkerKind::kCodeCacheFull;
-  // "worker-21: Retried waiting for GCLocker too often allocating 1118826 words"
-  if (text.ends_with(" words") && contains(text, "Retried waiting for GCLocker too often")) {
-    return MarkerKind::kBlockedByNativeCode;
-  }
-  Cursor in(text);
-  if (!in.skip_past("java.lang.OutOfMemoryError: ")) return std::nullopt;
-  if (in.at("Java heap space") || in.at("GC overhead limit")) return MarkerKind::kOutOfMemory;
-  if (in.at("Metaspace") || in.at("PermGen space")) return MarkerKind::kOutOfMetadata;
-  if (in.at("Compressed class space")) return MarkerKind::kOutOfClassPointers;
-  if (in.at("Direct buffer memory") || contains(in.rest(), " bytes of direct buffer memory"))
-    return MarkerKind::kOutOfDirectMemory;
-  return std::nullopt;
-}
-
 }  // namespace gcconv::hotspot

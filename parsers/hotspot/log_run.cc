@@ -7,36 +7,24 @@
 
 namespace gcconv::hotspot {
 
-LogRun::LogRun(Reading& source, Format format, const Origin& origin)
-    : reading(source),
+LogRun::LogRun(Reading& source, Format format, const Origin& origin, std::string_view host,
+               std::optional<Count> pid)
+    : TextRun(source, origin,
+              {.format = format, .runtime = &kProfile, .pid = pid, .label = source.intern(host)}),
       wants(source.wants()),
-      info{.format = format,
-           .runtime = &kProfile,
-           .pid = origin.pid,
-           .label = source.intern(origin.label)},
-      sink(source.open_run(info)),
-      memory_(*origin.memory),
-      first_pid_(origin.pid.value_or(0)) {
-  memory_.clear();
-}
+      identity_(fingerprint_of({info.pid.value_or(0)}, fingerprint_of(info.label.view()))) {}
 
 void LogRun::unrecognized(const Line& line, bool may_be_pause) {
   if (!line.terminated) {
-    if (may_be_pause) losses.break_off(info.last, {reading.file(), line.number});
-    return cut_off("a line", {reading.file(), line.number});
+    if (may_be_pause) losses.break_off(info.last, at(line));
+    return cut_off("a line", at(line));
   }
   report_unrecognized();
   ++info.unrecognized_lines;
-  constexpr std::size_t kShown = 100;
-  const std::string_view shown =
-      line.text.substr(line.text.size() - std::min(line.text.size(), kShown));
   // A file's first line may be the end of one that was cut.
   const bool loses_pause = may_be_pause && (line.number > 1 || line.text.starts_with('['));
-  unrecognized_ = {loses_pause ? Problem::kLostPause : Problem::kUnrecognized,
-                   {reading.file(), line.number},
-                   fmt::format("left out a line that looks like {} but was not understood: {}{}",
-                               loses_pause ? "a pause" : "GC output",
-                               shown.size() < line.text.size() ? "..." : "", shown)};
+  unrecognized_ = {loses_pause ? Problem::kLostPause : Problem::kUnrecognized, at(line),
+                   describe_unread(loses_pause ? "a pause" : "GC output", line.text)};
 }
 
 void LogRun::take_back_unrecognized(Count line) {
@@ -69,26 +57,12 @@ void LogRun::missing_pause(GcId id, std::optional<Nanos> since) {
       line_number);
 }
 
-void LogRun::report_repeat() {
-  memory_.saw_repeat = true;
-  reading.report(Problem::kRepeated,
-                 "the log has its lines twice, as from two outputs; each pause counts once",
-                 line_number);
-}
-
 void LogRun::cut_off(std::string_view what, const Position& where) {
   reading.report_cut_off(what, where.file == reading.file() ? where.line : std::nullopt);
 }
 
 void LogRun::finish() {
   report_unrecognized();
-  if (info.first.wall &&
-      std::exchange(memory_.previous_run_start, info.first.wall) == info.first.wall &&
-      first_pid_ == 0) {
-    reading.report(Problem::kRepeated,
-                   "two runs start at the very same time; if the log was joined to a copy of "
-                   "itself, its pauses count twice");
-  }
   check_clock();
   update_coverage();
   if (allocated_by_exit) allocation.add(*allocated_by_exit);
@@ -96,7 +70,7 @@ void LogRun::finish() {
   info.covers.allocation_to_end = allocated_by_exit.has_value();
   // It copies objects while the program allocates, and the heap grows by both.
   if (info.collector == kShenandoah) info.allocation_bound = Bound::kEstimate;
-  losses.finish(*sink);
+  send_losses();
   settings.send_to(*sink, info);
   sink->finish(info);
 }

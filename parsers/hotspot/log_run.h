@@ -1,23 +1,19 @@
-// One JVM's lifetime in a log: its identity, its clock and its sink.
+// What one JVM's run has in both styles of log, beyond any other runtime's.
 #pragma once
 
-#include <algorithm>
-#include <memory>
 #include <string_view>
 
-#include "model/analysis/core/heap_flow.h"
 #include "model/runtimes/hotspot/settings.h"
 #include "parsers/hotspot/log_line.h"
 #include "parsers/reading.h"
-#include "parsers/run_losses.h"
-#include "parsers/text/run_clock.h"
+#include "parsers/text/runs/text_run.h"
 
 namespace gcconv::hotspot {
 
-struct LogRun {
-  LogRun(Reading& source, Format format, const Origin& origin);
-  LogRun(const LogRun&) = delete;
-  LogRun& operator=(const LogRun&) = delete;
+struct LogRun : TextRun {
+  // `host` and `pid` are what the lines' own decorators say, if anything.
+  LogRun(Reading& source, Format format, const Origin& origin, std::string_view host = {},
+         std::optional<Count> pid = {});
 
   // Names the collector, unless it is known.
   void suggest(Collector collector) {
@@ -40,21 +36,14 @@ struct LogRun {
   // The lines around it show that a pause is not in the log.
   void missing_pause(GcId id, std::optional<Nanos> since);
 
-  // Remembers a pause or safepoint by its time and `figures`, and returns whether it came just
-  // before. Warns if so. `latest` is the time of the previous one of its kind. If real
-  // records `can_be_equal`, one is a repeat only in a log that has had others.
-  bool is_repeat(const Stamp& time, const std::optional<GcId>& id, Fingerprint figures,
-                 Nanos& latest, bool can_be_equal);
-  void report_repeat();
+  // As TextRun::is_repeat, for the record with these `figures` on a line stamped `logged`. Each
+  // kind of record has a Progress of its own, as the kinds are not in order among each other.
+  bool is_repeat(const Stamp& logged, const std::optional<GcId>& id, Fingerprint figures,
+                 Progress& of_its_kind, bool can_be_equal = false);
 
   void sample(SampleName kind, double value, const Stamp& at, std::optional<GcId> id,
               Name detail = {}) const {
     sink->on_sample({.start = at, .gc_id = id, .kind = kind, .detail = detail, .value = value});
-  }
-
-  // For a line that has no time of its own.
-  void mark(MarkerKind kind, const Line& line) const {
-    sink->on_marker({.start = info.last, .kind = kind, .where = {reading.file(), line.number}});
   }
 
   // Warns if the clock fell back.
@@ -64,15 +53,10 @@ struct LogRun {
   void update_coverage();
   void finish();
 
-  Reading& reading;
   const Wants wants;
-  Run info;
-  RunClock clock{info};
-  RunLosses losses{reading, info};
-  AllocationMeter allocation;
   std::optional<Bytes> allocated_by_exit;  // since the last collection, by a printout of the heap
   Settings settings;
-  std::unique_ptr<RunSink> sink;
+
   Count line_number = 0;   // of the line being read
   bool announced = false;  // the header that comes with GC logging was seen
   bool has_pauses = false;
@@ -84,8 +68,7 @@ struct LogRun {
  private:
   void report_held_line();
 
-  RecordMemory& memory_;
-  Count first_pid_;  // as far as was known from the start
+  Fingerprint identity_;  // its label and pid, as far as they were known from the start
   std::optional<Diagnostic> unrecognized_;
 };
 
@@ -101,23 +84,13 @@ inline void LogRun::update_coverage() {
       has_stalls || (info.collector != kShenandoah && covers.cycles && (has_cycles || quiet));
 }
 
-inline bool LogRun::is_repeat(const Stamp& time, const std::optional<GcId>& id, Fingerprint figures,
-                              Nanos& latest, bool can_be_equal) {
-  // Only a time that is on the line itself is the same when the line comes again. With neither that
-  // nor an id, two equal records may well both be real.
-  const bool has_own_time = time.elapsed && (info.elapsed_is_uptime || time.wall);
-  if (!has_own_time && (!id || time.elapsed)) return false;
-  const Nanos moment = !has_own_time            ? Nanos(*id)
-                       : info.elapsed_is_uptime ? *time.elapsed
-                                                : time.wall->time_since_epoch();
-  const Fingerprint record = fingerprint_of({moment.count(), id.value_or(0), first_pid_}) ^ figures;
-  if (moment <= latest && (!can_be_equal || memory_.saw_repeat) && memory_.had_lately(record)) {
-    report_repeat();
-    return true;
-  }
-  latest = std::max(latest, moment);
-  memory_.add(record);
-  return false;
+inline bool LogRun::is_repeat(const Stamp& logged, const std::optional<GcId>& id,
+                              Fingerprint figures, Progress& of_its_kind, bool can_be_equal) {
+  Sighting record{.order = logged.elapsed ? clock.reading_at(*logged.elapsed).count() : id,
+                  .can_be_equal = can_be_equal};
+  record.fingerprint =
+      fingerprint_of({record.order.value_or(0), id.value_or(0)}, identity_ ^ figures);
+  return link().is_repeat(record, of_its_kind);
 }
 
 }  // namespace gcconv::hotspot

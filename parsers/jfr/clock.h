@@ -38,7 +38,7 @@ class Clock {
     WallTime wall = part.base.origin + time;
     if (part.base.drift != 0)
       wall += std::chrono::duration_cast<Nanos>((time - part.from) * part.base.drift);
-    return {.elapsed = time, .wall = wall, .zone = part.base.zone};
+    return {.elapsed = time, .wall = wall, .zone = Zone(part.base.zone)};
   }
 
   Position where(Nanos time) const { return {.file = part_at(time).file}; }

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/jfr/json_framer.h"
 
 namespace gcconv::jfr {
@@ -45,7 +45,7 @@ std::optional<DateTime> date_of(std::string_view text) {
     text = padded.assign(text).insert(kUpToMinutes, ":00");
   }
   const std::optional<DateTime> date = scan_date_time(text);
-  if (!date || date->length != text.size() || !date->zone || !plausible(date->time)) {
+  if (!date || date->length != text.size() || !date->zone.known() || !plausible(date->time)) {
     return std::nullopt;
   }
   return date;
@@ -164,7 +164,7 @@ std::optional<Event> JsonEventParser::parse(std::string_view json, std::uint64_t
   const std::optional<Nanos> duration = written ? span_of(string_in(written)) : Nanos{};
   if (!start || !duration)
     return report(problem_of_skipping(spec->type), "an event with an impossible time was skipped");
-  zone_ = *start->zone;
+  zone_ = start->zone.offset();
 
   Event event{.type = spec->type, .start = start->time.time_since_epoch(), .duration = *duration};
   const auto read = [&](const FieldSpec& field, std::size_t index) {

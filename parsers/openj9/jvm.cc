@@ -15,15 +15,12 @@ Jvm::Jvm(Reading& reading, const Origin& origin)
           {.format = kVerboseGc,
            .runtime = &kProfile,
            .covers = {.pauses = true, .failures = true}}),
-      reading_(reading),
-      origin_(origin) {}
+      reading_(reading) {}
 
-// An envelope's date has a zone, and so is the better one.
 Stamp Jvm::stamp(const Tag& tag) {
   const std::optional<WallTime> local = tag.time();
   if (!local) return run.info.last;
-  return run.stamp(
-      {.wall = origin_.time.wall ? std::nullopt : local, .relative = local->time_since_epoch()});
+  return run.stamp({.wall = local, .zone = Zone::unknown(), .relative = local->time_since_epoch()});
 }
 
 void Jvm::read(const Tag& tag, const Line& line) {
@@ -227,11 +224,6 @@ void Jvm::read_quanta(const Tag& tag) {
     if (open->cycle.name == kGlobal) open->cycle.kind = CycleKind::kOld;
     add_pause_time(open->cycle, *quanta, *quanta * *mean, *longest);
   }
-}
-
-void Jvm::note_missing_before(const Tag& tag, const Line& line) {
-  const Stamp since = run.info.last;
-  run.report_missing(since, stamp(tag), std::nullopt, line);
 }
 
 }  // namespace gcconv::openj9

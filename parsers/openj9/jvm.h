@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "parsers/openj9/tag.h"
-#include "parsers/text/text_run.h"
+#include "parsers/text/runs/text_run.h"
 
 namespace gcconv::openj9 {
 
@@ -17,8 +17,7 @@ class Jvm {
   Jvm(Reading& reading, const Origin& origin);
 
   void read(const Tag& tag, const Line& line);
-  // The ids of elements skip some before `tag`.
-  void note_missing_before(const Tag& tag, const Line& line);
+  bool is_stopped() const { return is_stopped_; }
   void finish();
 
   TextRun run;
@@ -71,7 +70,7 @@ class Jvm {
   void send_ended_cycles();
 
   Reading& reading_;
-  const Origin& origin_;
+
   std::vector<OpenCycle> cycles_;
   Stop stop_;
   bool is_stopped_ = false;

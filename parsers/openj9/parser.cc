@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "parsers/openj9/jvm.h"
+#include "parsers/text/runs/run_tracker.h"
 
 namespace gcconv::openj9 {
 namespace {
@@ -17,86 +18,72 @@ bool can_open_a_run(const Tag& tag) {
          tag.number("id") && tag.time();
 }
 
+// The elements that would count twice if they were read twice.
+bool is_a_record(std::string_view name) {
+  return name == "exclusive-start" || name == "exclusive-end" || name == "cycle-start" ||
+         name == "cycle-end" || name == "gc-start" || name == "gc-end" || name == "sys-start" ||
+         name == "initialized";
+}
+
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"<", "=\""}) {}
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
-  bool read_glued(const Line& line) override {
-    const std::size_t start =
-        line.text.ends_with('>') ? line.text.rfind('<') : std::string_view::npos;
-    return start != std::string_view::npos && start > 0 &&
-           contains(line.text.substr(start), " id=\"") &&
-           read({line.text.substr(start), line.number, line.terminated});
-  }
-  bool active() const override { return jvm_.has_value(); }
-  void next_file() override { is_in_new_file_ = true; }
-  void finish() override {
-    if (jvm_) jvm_->finish();
-    jvm_.reset();
-    last_stop_.reset();
-    last_end_.reset();
-    is_in_repeat_ = false;
-  }
+  TextRun* latest_run() override { return active() ? &jvms_.latest()->run : nullptr; }
+  bool active() const override { return !jvms_.empty(); }
+  void finish() override { jvms_.finish(); }
 
  private:
-  void restart() {
-    finish();
-    jvm_.emplace(reading_, origin_);
+  void open_jvm() {
+    jvms_.open({}, [&] { return std::make_unique<Jvm>(reading_, origin_); });
+    last_stop_.reset();
+    last_id_.reset();
   }
-  void place_stop(const Tag& tag, const Line& line);
-  bool is_new_end(const Tag& tag);
+  bool is_new(const Tag& tag, Count id);
 
-  Reading& reading_;
-  const Origin& origin_;
-  std::optional<Jvm> jvm_;
-  std::optional<Count> last_stop_;  // the ids of the last exclusive-start and exclusive-end
-  std::optional<Count> last_end_;
-  bool is_in_repeat_ = false;
-  bool is_in_new_file_ = false;
+  RunTracker<Jvm> jvms_;
+  std::optional<Count> last_stop_;  // the id of the last exclusive-start
+  std::optional<Count> last_id_;    // the highest since then
 };
 
 bool Parser::read(const Line& line) {
   const Tag tag(line.text);
   const std::string_view name = tag.name();
-  if (name.empty() || (!jvm_ && !can_open_a_run(tag))) return line.text.empty() && active();
-  // Each file of a rotated set may repeat the header, with a later id.
-  if (!jvm_ || (name == "initialized" && tag.number("id") == 1)) restart();
+  if (name.empty() || (!active() && !can_open_a_run(tag))) return line.text.empty() && active();
+  if (!active()) open_jvm();
+  leave_rest(tag.rest());
   if (!tag.is_whole()) {
-    if (!line.terminated || name == "exclusive-end") jvm_->run.report_unread(line);
+    if (!line.terminated || name == "exclusive-end") latest_run()->report_unread(line);
     return true;
   }
-  if (name == "exclusive-start") place_stop(tag, line);
-  if (is_in_repeat_ || (name == "exclusive-end" && !is_new_end(tag))) return true;
-  jvm_->read(tag, line);
+  const bool is_record = is_a_record(name);
+  if (const std::optional<Count> id =
+          is_record || !jvms_.latest()->is_stopped() ? tag.number("id") : std::nullopt) {
+    if (is_record && !is_new(tag, *id)) return true;
+    keep_max(last_id_, id);
+  }
+  jvms_.latest()->read(tag, line);
   return true;
 }
 
 // Ids count a JVM's elements. Where they fall back, a stretch is repeated or another JVM has begun.
-void Parser::place_stop(const Tag& tag, const Line& line) {
-  constexpr Count kMostBetweenStops = 20;
-  const std::optional<Count> id = tag.number("id");
-  if (!id) return;
-  const Fingerprint record =
-      fingerprint_of({*id, tag.time().value_or(WallTime()).time_since_epoch().count()});
-  const bool falls_back = id <= last_stop_;
-  const bool was_in_repeat =
-      std::exchange(is_in_repeat_, falls_back && origin_.memory->has(record));
-  if (is_in_repeat_) {
-    if (!was_in_repeat) jvm_->run.report_repeat(line);
-    return;
+bool Parser::is_new(const Tag& tag, Count id) {
+  const Sighting record{.fingerprint = fingerprint_of(tag.attributes()), .order = id};
+  if (latest_run()->is_repeat(record)) return false;
+  const bool starts_stop = tag.name() == "exclusive-start";
+  // Each file of a rotated set may repeat the header, with a later id.
+  if (starts_stop ? id <= last_stop_ : tag.name() == "initialized" && id == 1 && last_id_) {
+    open_jvm();
+    latest_run()->progress.move_to(record);
   }
-  if (falls_back) restart();
-  if (std::exchange(is_in_new_file_, false) && last_end_ && *id > *last_end_ + kMostBetweenStops)
-    jvm_->note_missing_before(tag, line);
-  origin_.memory->add(record);
+  if (!starts_stop) return true;
+  // The shortest collection has a dozen elements. Fewer may be missing where threads write at once.
+  constexpr Count kFewestOfACollection = 10;
+  if (last_stop_ && id > *last_id_ + kFewestOfACollection) latest_run()->skip(std::nullopt);
   last_stop_ = id;
-}
-
-bool Parser::is_new_end(const Tag& tag) {
-  const std::optional<Count> id = tag.number("id");
-  return std::exchange(last_end_, id) != id || !id;
+  return true;
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 #include <optional>
 #include <string_view>
 
-#include "model/records/calendar.h"
+#include <algorithm>
+#include "model/time/dates.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::openj9 {
@@ -17,10 +18,14 @@ class Tag {
     Cursor in(line);
     if (!in.blanks() || !in.skip("<")) return;
     name_ = in.take_while([](char c) { return is_letter(c) || c == '-' || c == '/'; });
-    attributes_ = trim_end(in.rest());
+    rest_ = in.rest().substr(std::min(in.rest().find('<'), in.left()));
+    attributes_ = trim_end(in.rest().substr(0, in.left() - rest_.size()));
   }
 
   std::string_view name() const { return name_; }
+  std::string_view attributes() const { return attributes_; }
+  // The next tag, where a newline was lost.
+  std::string_view rest() const { return rest_; }
   bool is_whole() const { return attributes_.ends_with('>'); }
 
   // Empty if it has none of that name. Entities are left as they are.
@@ -51,6 +56,7 @@ class Tag {
  private:
   std::string_view name_;
   std::string_view attributes_;
+  std::string_view rest_;
 };
 
 }  // namespace gcconv::openj9

@@ -6,7 +6,8 @@
 #include <cmath>
 #include <string>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
+#include "model/time/durations.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::requests {
@@ -27,26 +28,12 @@ std::optional<double> take_exponent(Cursor& in) {
 }  // namespace
 
 std::optional<LoggedTime> scan_logged_time(std::string_view text) {
-  if (const std::optional<WallTime> counted = scan_epoch_time(text)) {
-    constexpr std::size_t kDigitsOfSeconds = 10;
-    return LoggedTime{
-        .time = *counted, .is_number = true, .has_fraction = text.size() > kDigitsOfSeconds};
-  }
-  const std::optional<DateTime> date = scan_whole_date_time(text);
-  if (!date || !plausible(date->time)) return std::nullopt;
-  constexpr std::size_t kAfterTheDate = 12;
-  return LoggedTime{.time = date->time,
-                    .states_zone = date->zone.has_value(),
-                    .has_fraction = std::ranges::any_of(
-                        text.substr(kAfterTheDate), [](char c) { return c == '.' || c == ','; })};
-}
-
-std::optional<Nanos> duration_unit_named(std::string_view name) {
-  if (name == "s") return 1s;
-  if (name == "ms") return 1ms;
-  if (name == "us" || name == "µs") return 1us;
-  if (name == "ns") return 1ns;
-  return std::nullopt;
+  const std::optional<WrittenDate> counted = scan_epoch_time(text);
+  const std::optional<WrittenDate> date = counted ? counted : scan_written_date(text);
+  if (!date || date->length != text.size() || date->parts != WrittenDate::Parts::kAll ||
+      !plausible(date->time))
+    return std::nullopt;
+  return LoggedTime{date->time, date->zone, counted.has_value(), date->resolution < 1s};
 }
 
 std::optional<Nanos> unit_of_duration_key(std::string_view key) {

@@ -6,21 +6,19 @@
 #include <string_view>
 
 #include "model/records/units.h"
+#include "model/records/zone.h"
 
 namespace gcconv::requests {
 
 struct LoggedTime {
   WallTime time;  // as if in UTC, if it states no zone
-  bool states_zone = true;
+  Zone zone;
   bool is_number = false;  // and so may be some other number
   bool has_fraction = false;
 };
 
-// All of `text`, as ISO 8601, as "25/Dec/2026:18:00:00.123 +0000", or as a count since 1970.
+// All of `text`, as a whole date or as a count since 1970.
 std::optional<LoggedTime> scan_logged_time(std::string_view text);
-
-// For "s", "ms", "us", "µs" and "ns".
-std::optional<Nanos> duration_unit_named(std::string_view name);
 
 // The unit of a key such as "duration_ms" or "http.latencyUs". Empty for any other key.
 std::optional<Nanos> unit_of_duration_key(std::string_view key);

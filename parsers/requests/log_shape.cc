@@ -12,24 +12,26 @@
 
 #include "model/records/diagnostics.h"
 #include "model/records/usage_error.h"
+#include "model/time/durations.h"
 #include "parsers/requests/field_values.h"
 #include "parsers/text/cursor.h"
+#include "parsers/text/line_shape.h"
 #include "parsers/text/lines.h"
 
 namespace gcconv::requests {
 namespace {
 
 using Lines = std::vector<std::string_view>;
-using Fields = std::span<const LineField>;
+using Fields = std::span<const Field>;
 
 bool has_time(Fields fields) {
   return std::ranges::any_of(
-      fields, [](const LineField& field) { return scan_logged_time(field.value).has_value(); });
+      fields, [](const Field& field) { return scan_logged_time(field.value).has_value(); });
 }
 
 // How well one way to split fits the lines.
 struct LayoutFit {
-  Layout layout = Layout::kWords;
+  LineLayout layout = LineLayout::kWords;
   Count timed_lines = 0;
   std::optional<std::size_t> titles;  // the index of their line
 };
@@ -40,14 +42,7 @@ std::optional<std::size_t> find_titles(FieldSplitter& splitter, const Lines& lin
   const std::size_t columns = splitter.split(lines[first_row]).size();
   for (std::size_t i = first_row; i-- > 0;) {
     const Fields cells = splitter.split(lines[i]);
-    const auto is_title = [](const LineField& cell) {
-      return !cell.value.empty() && !is_digit(cell.value.front());
-    };
-    const auto is_empty = [](const LineField& cell) { return cell.value.empty(); };
-    const auto titles = std::ranges::count_if(cells, is_title);
-    if (cells.size() >= columns && titles >= 2 &&
-        titles + std::ranges::count_if(cells, is_empty) == std::ssize(cells))
-      return i;
+    if (cells.size() >= columns && count_titles(cells) >= 2) return i;
   }
   return std::nullopt;
 }
@@ -59,16 +54,16 @@ std::optional<std::size_t> find_w3c_titles(const Lines& lines, std::size_t first
   return std::nullopt;
 }
 
-LayoutFit try_layout(Layout layout, const Lines& lines) {
+LayoutFit try_layout(LineLayout layout, const Lines& lines) {
   constexpr std::size_t kMostLines = 2000;
   FieldSplitter splitter(layout);
   LayoutFit fit{layout};
   for (std::size_t i = 0; i < std::min(lines.size(), kMostLines); ++i) {
     const Fields fields = splitter.split(lines[i]);
     if (fields.size() < 2 || lines[i].starts_with('#') || !has_time(fields)) continue;
-    if (fit.timed_lines++ > 0 || layout == Layout::kJson) continue;
+    if (fit.timed_lines++ > 0 || layout == LineLayout::kJson) continue;
     fit.titles =
-        layout == Layout::kWords ? find_w3c_titles(lines, i) : find_titles(splitter, lines, i);
+        layout == LineLayout::kWords ? find_w3c_titles(lines, i) : find_titles(splitter, lines, i);
   }
   return fit;
 }
@@ -77,8 +72,8 @@ LayoutFit try_layout(Layout layout, const Lines& lines) {
 // time in each line: then titles decide, or else the order here.
 LayoutFit find_layout(const Lines& lines) {
   std::vector<LayoutFit> fits;
-  for (const Layout layout :
-       {Layout::kJson, Layout::kSemicolons, Layout::kWords, Layout::kTabs, Layout::kCommas})
+  for (const LineLayout layout : {LineLayout::kJson, LineLayout::kSemicolons, LineLayout::kWords,
+                                  LineLayout::kTabs, LineLayout::kCommas})
     fits.push_back(try_layout(layout, lines));
   const Count most = std::ranges::max(fits, {}, &LayoutFit::timed_lines).timed_lines;
   return std::ranges::max(fits, {}, [&](const LayoutFit& fit) {
@@ -101,11 +96,57 @@ InputError explain_lack_of_times(const Lines& lines) {
     return InputError{"it is not one JSON object a line; jq -c '.[]' makes an array so"};
   if (first->starts_with("<?xml"))
     return InputError{"XML is not read; have JMeter save its results as CSV"};
-  constexpr std::size_t kShown = 160;
   return InputError{fmt::format(
       "no line has a time such as 2026-03-14 03:12:00.123, [14/Mar/2026:03:12:00 +0000] or "
-      "1773457920.123, as in: {}",
-      lines[lines.size() / 2].substr(0, kShown))};
+      "1773457920.123; one has the shape: {}",
+      shape_of(lines[lines.size() / 2]))};
+}
+
+// Each field with what to call it: "1=...  2=2026-03-14 03:12:00  rt=0.202". Only times and short
+// numbers are shown, as the rest can be URLs, headers and users' names.
+std::string numbered_fields(Fields fields) {
+  constexpr std::size_t kMostShown = 40;
+  constexpr std::size_t kLongestName = 32;
+  constexpr std::size_t kLongestNumber = 12;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(fields.size(), kMostShown); ++i) {
+    const auto [name, value] = fields[i];
+    const bool is_timers = std::ranges::count(value, '/') == 4;
+    const bool is_shown = scan_logged_time(value) ||
+                          ((value.size() <= kLongestNumber || is_timers) &&
+                           DurationScanner(Nanos(1)).scan(value) && shape_of(value) != "...");
+    text += fmt::format("{}{}={}", i == 0 ? "" : "  ",
+                        name.empty() ? std::to_string(i + 1) : name.substr(0, kLongestName),
+                        is_shown ? value : "...");
+  }
+  return fields.size() > kMostShown ? text + "  ..." : text;
+}
+
+// "response-time,DNS+dialup,DNS,Request-write,Response-delay,Response-read,status-code,offset"
+std::optional<LogShape> shape_of_hey(const Lines& lines) {
+  constexpr std::size_t kMostTitleLines = 10;
+  for (std::size_t i = 0; i < std::min(lines.size(), kMostTitleLines); ++i) {
+    for (const LineLayout layout :
+         {LineLayout::kCommas, LineLayout::kSemicolons, LineLayout::kTabs}) {
+      FieldSplitter splitter(layout);
+      const Fields titles = splitter.split(lines[i]);
+      if (titles.size() < 2 || titles[0].value != "response-time" ||
+          titles[1].value != "DNS+dialup")
+        continue;
+      if (titles.back().value != "offset")
+        throw InputError(
+            "this CSV of hey has no column 'offset', and so no times; a later hey writes it");
+      splitter.take_titles(lines[i]);
+      return LogShape{.splitter = std::move(splitter),
+                      .time = FieldChoice("offset"),
+                      .duration = FieldChoice("response-time"),
+                      .unit = std::chrono::seconds(1),
+                      .header_lines = static_cast<Count>(i) + 1,
+                      .usually_stamps_starts = true,
+                      .counts_from_start = true};
+    }
+  }
+  return std::nullopt;
 }
 
 // A tool whose logs are known by two of their names.
@@ -113,9 +154,10 @@ struct KnownTool {
   std::string_view mark;
   std::string_view duration;  // in milliseconds
   std::string_view metric;    // if there is one, only rows where `mark` is this are requests
+  std::string_view start;     // the field of a request's start, if there is one
 };
 constexpr KnownTool kKnownTools[] = {
-    {"timeStamp", "elapsed"},                              // JMeter
+    {"timeStamp", "elapsed", "", "timeStamp"},             // JMeter
     {"metric_name", "metric_value", "http_req_duration"},  // k6's CSV
     {"metric", "data.value", "http_req_duration"},         // and its JSON
 };
@@ -156,7 +198,12 @@ class ShapeFinder {
     const Lines requests = lines_with_duration(duration, unit);
     const FieldChoice time = settings_.time ? named_time(requests) : finest_time(requests);
     if (!settings_.time) refuse_rival_times(requests, time, duration, unit);
-    return {std::move(splitter_), time, duration, unit, rows_, header_lines_};
+    if (settings_.server &&
+        FieldChoice(*settings_.server).find(splitter_.split(requests.front())) == nullptr)
+      throw ask(fmt::format("no request has the field {}; check --server", *settings_.server));
+    const bool stamps_starts =
+        (is_known && time.text() == tool->start) || is_of_haproxy(requests.front(), time, duration);
+    return {std::move(splitter_), time, duration, unit, rows_, header_lines_, stamps_starts};
   }
 
  private:
@@ -179,10 +226,20 @@ class ShapeFinder {
                                   numbered_fields(splitter_.split(lines_[fullest])))};
   }
 
+  // "[14/Mar/2026:03:12:00.123] fe be/srv 0/0/0/202/202". The date is that of the first byte, and
+  // the one that syslog puts in front is not.
+  bool is_of_haproxy(std::string_view request, const FieldChoice& time,
+                     const FieldChoice& duration) {
+    const Fields fields = splitter_.split(request);
+    const Field* const date = time.find(fields);
+    return std::ranges::count(duration.find(fields)->value, '/') == 4 && date != nullptr &&
+           contains(date->value, "/");
+  }
+
   Names all_names() {
     Names names;
     for (const std::string_view line : lines_) {
-      for (const LineField& field : splitter_.split(line)) {
+      for (const Field& field : splitter_.split(line)) {
         if (!names.contains(field.name)) names.emplace(field.name);
       }
     }
@@ -204,7 +261,7 @@ class ShapeFinder {
     bool has_bare_number = false;
     for (std::size_t i = 0; i < lines_.size() && found.size() < kEnough; ++i) {
       const Fields fields = splitter_.split(lines_[i]);
-      const LineField* field = duration.find(fields);
+      const Field* field = duration.find(fields);
       if (field == nullptr || !has_time(fields) || (rows_ && !rows_->admits(fields))) continue;
       if (DurationScanner(unit).scan(field->value)) found.push_back(lines_[i]);
       has_bare_number |= !unit && !DurationScanner(unit).scan(field->value) &&
@@ -226,7 +283,7 @@ class ShapeFinder {
   FieldChoice named_time(const Lines& requests) {
     FieldChoice time(*settings_.time);
     const auto has_it = [&](std::string_view line) {
-      const LineField* field = time.find(splitter_.split(line));
+      const Field* field = time.find(splitter_.split(line));
       return field != nullptr && scan_logged_time(field->value);
     };
     if (std::ranges::any_of(requests, has_it)) return time;
@@ -234,9 +291,9 @@ class ShapeFinder {
   }
 
   // A number that is far from the line's date is an id or a parameter, and no time.
-  static std::vector<std::pair<const LineField*, LoggedTime>> times_in(Fields fields) {
-    std::vector<std::pair<const LineField*, LoggedTime>> times;
-    for (const LineField& field : fields) {
+  static std::vector<std::pair<const Field*, LoggedTime>> times_in(Fields fields) {
+    std::vector<std::pair<const Field*, LoggedTime>> times;
+    for (const Field& field : fields) {
       if (const std::optional<LoggedTime> time = scan_logged_time(field.value))
         times.emplace_back(&field, *time);
     }
@@ -244,17 +301,18 @@ class ShapeFinder {
         std::ranges::find(times, false, [](const auto& t) { return t.second.is_number; });
     if (found == times.end()) return times;
     const LoggedTime date = found->second;
-    const Nanos reach = date.states_zone ? Nanos(std::chrono::minutes(1)) : std::chrono::days(1);
+    const Nanos reach = date.zone.known() ? Nanos(std::chrono::minutes(1)) : std::chrono::days(1);
     std::erase_if(times, [&](const auto& t) {
       return t.second.is_number && std::chrono::abs(t.second.time - date.time) > reach;
     });
     return times;
   }
 
-  static const LineField* finest_time_in(Fields fields) {
-    return std::ranges::max(
-               times_in(fields), {},
-               [](const auto& t) { return std::pair(t.second.has_fraction, t.second.states_zone); })
+  static const Field* finest_time_in(Fields fields) {
+    return std::ranges::max(times_in(fields), {},
+                            [](const auto& t) {
+                              return std::pair(t.second.has_fraction, t.second.zone.known());
+                            })
         .first;
   }
 
@@ -271,7 +329,7 @@ class ShapeFinder {
       const Nanos took = *DurationScanner(unit).scan(duration.find(fields)->value);
       return std::ranges::any_of(times, [&](const auto& other) {
         const Nanos apart = std::chrono::abs(other.second.time - chosen->second.time);
-        return other.second.has_fraction && other.second.states_zone && apart > kRounding &&
+        return other.second.has_fraction && other.second.zone.known() && apart > kRounding &&
                std::chrono::abs(apart - took) > kRounding;
       });
     };
@@ -285,7 +343,7 @@ class ShapeFinder {
     std::map<std::string, std::pair<Count, Count>> votes;
     for (const std::string_view line : requests) {
       const Fields fields = splitter_.split(line);
-      const LineField* time = finest_time_in(fields);
+      const Field* time = finest_time_in(fields);
       if (!time->name.empty()) {
         ++votes[std::string(time->name)].first;
         continue;
@@ -325,6 +383,7 @@ LogShape find_log_shape(std::string_view start, const RequestSettings& settings)
   for_each_line_in(start, [&](std::string_view line) {
     if (lines.size() < kMostLines) lines.push_back(line);
   });
+  if (std::optional<LogShape> shape = shape_of_hey(lines)) return std::move(*shape);
   const LayoutFit fit = find_layout(lines);
   if (fit.timed_lines == 0) throw explain_lack_of_times(lines);
   return ShapeFinder(std::move(lines), fit, settings).find();

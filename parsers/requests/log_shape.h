@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "model/requests/request_log.h"
-#include "parsers/requests/line_fields.h"
+#include "parsers/fields/line_fields.h"
 
 namespace gcconv::requests {
 
@@ -19,14 +19,16 @@ struct RequestSettings {
   std::optional<std::string> duration;
   std::optional<Nanos> unit;
   std::optional<StampSide> side;
+  std::optional<std::string> server;
+  Zone zone = Zone::unknown();  // of times that were logged without one
 };
 
 struct RowFilter {
   FieldChoice field;
   std::string_view value;
 
-  bool admits(std::span<const LineField> fields) const {
-    const LineField* found = field.find(fields);
+  bool admits(std::span<const Field> fields) const {
+    const Field* found = field.find(fields);
     return found != nullptr && found->value == value;
   }
 };
@@ -38,7 +40,9 @@ struct LogShape {
   std::optional<Nanos> unit;  // empty if each duration has its own
   // Where each request has a row for each of several metrics, the rows to take.
   std::optional<RowFilter> rows;
-  Count header_lines = 0;  // up to and including the titles of the columns
+  Count header_lines = 0;              // up to and including the titles of the columns
+  bool usually_stamps_starts = false;  // the program that writes such logs does
+  bool counts_from_start = false;  // its times are seconds since that program began, and no dates
 };
 
 // `start` is whole lines. Throws InputError with what to add, where the log is ambiguous.

@@ -8,6 +8,7 @@
 #include "parsers/requests/field_values.h"
 #include "parsers/requests/stamp_side.h"
 #include "parsers/text/cursor.h"
+#include "parsers/text/line_shape.h"
 #include "parsers/text/lines.h"
 
 namespace gcconv::requests {
@@ -38,30 +39,33 @@ Nanos resolution_of(std::span<const Request> logged) {
 
 class RequestReader {
  public:
-  RequestReader(LogShape shape, Name file, Diagnostics& diagnostics, RequestLog& log)
+  RequestReader(LogShape shape, const RequestSettings& settings, Name file,
+                Diagnostics& diagnostics, RequestLog& log)
       : shape_(std::move(shape)),
+        settings_(settings),
         durations_(shape_.unit),
         file_(file),
         diagnostics_(diagnostics),
         log_(log),
-        first_(log.requests.size()) {}
+        first_(log.requests.size()) {
+    if (settings.server) server_field_.emplace(*settings.server);
+  }
 
   void read(const Line& line) {
     if (line.number <= shape_.header_lines) return;
-    const std::span<const LineField> fields = shape_.splitter.split(line.text);
+    const std::span<const Field> fields = shape_.splitter.split(line.text);
     if (shape_.rows && !shape_.rows->admits(fields)) return;
-    const LineField* time_field = shape_.time.find(fields);
-    const LineField* duration_field = shape_.duration.find(fields);
+    const Field* time_field = shape_.time.find(fields);
+    const Field* duration_field = shape_.duration.find(fields);
     const std::optional<LoggedTime> time =
-        time_field != nullptr ? scan_logged_time(time_field->value) : std::nullopt;
+        time_field != nullptr ? scan_time(time_field->value) : std::nullopt;
     const std::optional<Nanos> duration =
         time && duration_field != nullptr ? durations_.scan(duration_field->value) : std::nullopt;
     if (!duration) {
       const bool is_request = time && duration_field != nullptr && !duration_field->value.empty() &&
                               is_digit(duration_field->value.front());
       if (is_request) {
-        if (unread_++ == 0)
-          first_unread_ = {line.number, std::string(duration_field->value.substr(0, 40))};
+        if (unread_++ == 0) first_unread_ = {line.number, shape_of(duration_field->value)};
       } else if (!trim_end(line.text).empty() && !line.text.starts_with('#') && skipped_++ == 0) {
         first_skipped_ = line.number;
       }
@@ -72,10 +76,11 @@ class RequestReader {
                                    kMaxRequests / 1'000'000));
     }
     log_.requests.push_back({time->time, *duration});
-    log_.states_zone &= time->states_zone;
+    if (log_.zone.known()) log_.zone = time->zone;
+    if (server_field_) note_server(server_field_->find(fields));
   }
 
-  void finish(std::optional<StampSide> side) {
+  void finish() {
     const std::span<Request> logged = std::span(log_.requests).subspan(first_);
     if (logged.empty()) throw InputError("it holds no request");
     if (durations_.may_have_thousands()) {
@@ -85,16 +90,45 @@ class RequestReader {
     }
     const Nanos resolution = checked_resolution(logged);
     log_.resolution = std::max(log_.resolution, resolution);
-    if (!side) side = find_side(logged, resolution);
-    log_.readings.push_back(describe_reading(*side));
+    if (first_ > 0 && (shape_.counts_from_start || log_.counts_from_start))
+      throw InputError(
+          "hey's times count from its own start, so its file cannot be joined to another");
+    log_.counts_from_start = shape_.counts_from_start;
+    const StampSide side = settings_.side ? *settings_.side : find_side(logged, resolution);
+    log_.readings.push_back(describe_reading(side));
     if (side == StampSide::kStart) {
       for (Request& request : logged) request.end += request.duration;
     }
     report_doubts(logged);
+    for (std::size_t i = 0; i < servers_.size(); ++i) servers_[i]->push_back(logged[i]);
     std::ranges::sort(log_.requests, {}, &Request::end);
+    for (auto& [name, requests] : log_.by_server) std::ranges::sort(requests, {}, &Request::end);
   }
 
  private:
+  std::optional<LoggedTime> scan_time(std::string_view text) const {
+    if (shape_.counts_from_start) {
+      const std::optional<Nanos> since_start = DurationScanner(1s).scan(text);
+      return since_start ? std::optional(LoggedTime{WallTime(*since_start)}) : std::nullopt;
+    }
+    std::optional<LoggedTime> time = scan_logged_time(text);
+    if (time && !time->zone.known()) time = {time->time - settings_.zone.offset(), settings_.zone};
+    return time;
+  }
+
+  void note_server(const Field* field) {
+    constexpr std::size_t kMostServers = 10000;
+    const std::string_view name =
+        field == nullptr ? "" : field->value.substr(0, NameTable::kMaxLength);
+    auto known = log_.by_server.find(name);
+    if (known == log_.by_server.end()) known = log_.by_server.try_emplace(std::string(name)).first;
+    if (log_.by_server.size() > kMostServers)
+      throw InputError(
+          fmt::format("its field {} has more than the limit of {} values; check --server",
+                      server_field_->text(), kMostServers));
+    servers_.push_back(&known->second);
+  }
+
   static Nanos checked_resolution(std::span<const Request> logged) {
     constexpr std::size_t kTooManyForChance = 10;
     const Nanos resolution = resolution_of(logged);
@@ -105,18 +139,20 @@ class RequestReader {
 
   StampSide find_side(std::span<const Request> logged, Nanos resolution) {
     const SideShown shown = side_shown_by_order(logged, resolution);
-    if (shown == SideShown::kStart || contains(shape_.time.text(), "start") ||
-        contains(shape_.time.text(), "Start"))
+    if (shown == SideShown::kStart || shape_.counts_from_start ||
+        contains(shape_.time.text(), "start") || contains(shape_.time.text(), "Start"))
       return StampSide::kStart;
-    if (shown == SideShown::kReordered) {
+    if (shown == SideShown::kReordered && !shape_.usually_stamps_starts) {
       throw InputError(fmt::format(
           "its lines are not in the order of the times in field {}, so that cannot tell whether a "
           "time is the start or the end of its request; add --stamp start or --stamp end, or "
           "check --time",
           shape_.time.text()));
     }
-    log_.side_is_assumed = true;
-    return StampSide::kEnd;
+    log_.assumed_side = shape_.usually_stamps_starts && shown != SideShown::kEndOrSorted
+                            ? StampSide::kStart
+                            : StampSide::kEnd;
+    return *log_.assumed_side;
   }
 
   std::string describe_reading(StampSide side) const {
@@ -140,9 +176,10 @@ class RequestReader {
     if (unread_ > 0) {
       diagnostics_.report(
           Problem::kUnrecognized, {file_, first_unread_.first},
-          fmt::format("left out {} whose duration is no plain number, such as '{}'; "
-                      "they may be the slowest",
-                      count_text(unread_, "line"), first_unread_.second));
+          fmt::format(
+              "left out {} whose duration is no plain number, but has a shape such as '{}';  "
+              "they may be the slowest",
+              count_text(unread_, "line"), first_unread_.second));
     }
     const auto most_take = [&](Nanos least, Nanos most) {
       const auto fits = [&](const Request& r) { return r.duration >= least && r.duration <= most; };
@@ -162,11 +199,14 @@ class RequestReader {
   }
 
   LogShape shape_;
+  const RequestSettings& settings_;
   DurationScanner durations_;
   Name file_;
   Diagnostics& diagnostics_;
   RequestLog& log_;
   std::size_t first_;  // of this file's requests
+  std::optional<FieldChoice> server_field_;
+  std::vector<std::vector<Request>*> servers_;  // for each of this file's requests
   Count skipped_ = 0;
   Count first_skipped_ = 0;
   Count unread_ = 0;
@@ -177,9 +217,10 @@ class RequestReader {
 
 void read_requests(BufferedInput& input, Name file, const RequestSettings& settings,
                    Diagnostics& diagnostics, RequestLog& log) {
-  RequestReader reader(find_log_shape(first_lines(input), settings), file, diagnostics, log);
+  RequestReader reader(find_log_shape(first_lines(input), settings), settings, file, diagnostics,
+                       log);
   for_each_line(input, [&](const Line& line) { reader.read(line); });
-  reader.finish(settings.side);
+  reader.finish();
 }
 
 }  // namespace gcconv::requests

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "model/records/calendar.h"
 #include "model/records/real_number.h"
+#include "model/time/dates.h"
 #include "parsers/io/buffered_input.h"
 #include "parsers/text/cursor.h"
 
@@ -162,17 +162,22 @@ bool FlatObject::convert(const Member& member, Nanos& span) {
   return scan_span<std::chrono::milliseconds>(member, span) && plausible(span);
 }
 
-bool FlatObject::convert(const Member& member, std::chrono::minutes& zone) {
+bool FlatObject::convert(const Member& member, Zone& zone) {
   std::int16_t minutes = 0;
   const bool read = scan_number(member, minutes);
-  zone = std::chrono::minutes(minutes);
+  zone = Zone(std::chrono::minutes(minutes));
   return read;
 }
 
-bool FlatObject::convert(const Member& member, WallTime& time) {
-  const std::optional<DateTime> date = scan_saved_date_time(member.text);
-  if (date) time = date->time;
-  return date && date->zone;
+void FlatObject::date(std::string_view key, Stamp& stamp) {
+  const Member* member = find(key);
+  if (member == nullptr) return;
+  const std::optional<DateTime> date = scan_saved_date_time(member->text);
+  intact_ &= date.has_value();
+  if (!date) return;
+  stamp.wall = date->time;
+  stamp.zone = date->zone;
+  reading_.complete_zone(stamp);
 }
 
 bool FlatObject::convert(const Member& member, SampleKind& kind) {

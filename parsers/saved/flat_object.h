@@ -47,6 +47,7 @@ class FlatObject {
   // The table that symbols and stacks go into from now on.
   void use_table(StackTable& table) { table_ = &table; }
   void seconds(std::string_view key, std::optional<Nanos>& span);
+  void date(std::string_view key, Stamp& stamp);
   void derived(std::string_view key, const Value& /*value*/) { find(key); }
 
   template <typename Group>
@@ -73,8 +74,8 @@ class FlatObject {
   static bool convert(const Member& member, double& number);
   static bool convert(const Member& member, bool& flag);
   static bool convert(const Member& member, Nanos& span);
-  static bool convert(const Member& member, std::chrono::minutes& zone);
-  static bool convert(const Member& member, WallTime& time);
+  static bool convert(const Member& member, Zone& zone);
+
   bool convert(const Member& member, SampleKind& kind);
   bool convert(const Member& member, Format& format);
   bool convert(const Member& member, Collector& collector);

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <vector>
 
-#include "model/records/calendar.h"
 #include "model/registry/catalog.h"
 #include "model/registry/registry.h"
+#include "model/time/dates.h"
 #include "parsers/saved/releases.h"
 
 namespace gcconv::saved {
@@ -61,14 +61,17 @@ void add_bounds(std::vector<NamedValue>& values) {
   values.push_back({"unsized_losses", value_of(1)});
 }
 
-Value value_in(const Metric& metric, simdjson::dom::element json) {
+Value value_in(const Metric& metric, simdjson::dom::element json, const Reading& reading) {
   if (json.is_null()) return {};
   if (metric.type == ColumnType::kBounds) return bounds_in(metric, json);
   std::string_view text;
   if (!metric.is_number() && json.get(text) == SUCCESS) {
     const std::optional<DateTime> date =
         metric.type == ColumnType::kTime ? scan_saved_date_time(text) : std::nullopt;
-    return date ? value_of(date->time) : value_of(Name::intern(text));
+    if (!date) return value_of(Name::intern(text));
+    Stamp stamp{.wall = date->time, .zone = date->zone};
+    reading.complete_zone(stamp);
+    return date_of(stamp.wall, stamp.zone);
   }
   double real = 0;
   if (!metric.is_number() || json.get(real) != SUCCESS) {
@@ -91,7 +94,7 @@ void read_summary(simdjson::dom::element json, Reading& reading, NewerNames& new
   std::string_view unknown;
   for (const auto member : run) {
     if (const std::optional<std::size_t> index = all_metrics().find(member.key)) {
-      values.push_back({member.key, value_in(all_metrics()[*index], member.value)});
+      values.push_back({member.key, value_in(all_metrics()[*index], member.value, reading)});
     } else if (unknown.empty()) {
       unknown = member.key;
     }

@@ -99,6 +99,7 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
       archive_->most_telling = archive_->skipped.size();
       archive_->has_companions |= reader->has_companions;
     }
+    reading.set_zone(settings_.text.zone);
     reader->read(content.input(), reading);
   } else {
     LogReader log(reading, settings_.text);

@@ -34,6 +34,12 @@ class LineBlock {
     return true;
   }
   const Line& current() const { return line_; }
+  // The text of the line before the current one, which must be of the same block.
+  std::string_view previous() const {
+    std::string_view text(start_, line_.text.data() - 1);
+    text.remove_prefix(text.rfind('\n') + 1);
+    return text.substr(0, text.find_last_not_of('\r') + 1);
+  }
   // The text of the lines that are left.
   std::string_view rest() const {
     return newline_ == end_of_newlines_ ? std::string_view()
@@ -51,6 +57,7 @@ class LineBlock {
   }
 
   Line line_;
+  const char* start_ = nullptr;             // of the first line that is still in memory
   const char* rest_ = nullptr;              // the start of the next line
   const char* piece_ = nullptr;             // what the offsets of the newlines count from
   const std::uint16_t* newline_ = nullptr;  // the next one
@@ -75,7 +82,7 @@ void split_lines(BufferedInput& input, const OnBlock& on_block, const OnLine& on
     // Rotation by copytruncate leaves a hole of NULs, which can be far longer than any line.
     input.consume(std::min(input.buffered().find_first_not_of('\0'), input.buffered().size()));
     const std::string_view block = input.buffered();
-    lines.rest_ = block.data();
+    lines.start_ = lines.rest_ = block.data();
     const char* const end = block.data() + block.size();
     for (std::size_t from = searched; from < block.size(); from += kNewlinePieceSize) {
       const std::string_view piece = block.substr(from, kNewlinePieceSize);

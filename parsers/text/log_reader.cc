@@ -9,8 +9,9 @@
 #include "parsers/formats.h"
 #include "parsers/text/cursor.h"
 #include "parsers/text/exports/export_reader.h"
-#include "parsers/text/line_order.h"
-#include "parsers/text/paste.h"
+#include "parsers/text/repair/line_order.h"
+#include "parsers/text/repair/paste.h"
+#include "parsers/unread_formats.h"
 
 namespace gcconv {
 namespace {
@@ -42,15 +43,12 @@ std::size_t length_of_cut_entry(std::string_view start) {
   return is_cut ? first.size() : 0;
 }
 
-bool starts_with_doubled_line(std::string_view text) {
-  const std::string_view first = text.substr(0, text.find('\n') + 1);
-  return first.size() > 2 && text.substr(first.size()).starts_with(first);
-}
-
 }  // namespace
 
 LogReader::LogReader(Reading& reading, TextSettings settings)
-    : reading_(reading), settings_(std::move(settings)), senders_(reading, settings_.only) {}
+    : reading_(reading), settings_(std::move(settings)), senders_(reading, settings_.only) {
+  reading.set_zone(settings_.zone);
+}
 
 LogReader::~LogReader() = default;
 
@@ -74,21 +72,21 @@ void LogReader::read_in_its_layout(BufferedInput& input) {
   input.peek(settings_.prompt ? 1 : kStartSize);
   input.consume(length_of_cut_entry(input.buffered()));
   const std::string_view start = input.buffered().substr(0, kStartSize);
+  note_foreign(start.substr(0, start.find('\n')));  // JSON may be of a kind that is not read
   const auto read_alone = [&](const Line& line) {
     read_line(line);
     senders_.plain().release_lines();
   };
-  // A title, a code fence or a spreadsheet's "sep=;" may stand above an export.
-  constexpr Count kMostTitleLines = 6;
   Cursor below(start);
   for (Count above = 0; above <= kMostTitleLines; ++above) {
     if (is_json_document(below.rest()))
       return exports().read_json_documents(input, start.size() - below.left(), read_alone);
-    if (const std::optional<char> delimiter = CsvRows::find_delimiter(below.rest()))
-      return exports().read_csv(input, *delimiter, above, read_alone);
+
     std::string_view line;
     if (!below.until('\n', line) || line.find_first_of("[{") != std::string_view::npos) break;
   }
+  if (const std::optional<CsvShape> shape = find_csv_shape(start))
+    return exports().read_csv(input, *shape, read_alone);
   starts_newest_first(start) ? read_newest_first(input) : read_oldest_first(input);
 }
 
@@ -96,7 +94,7 @@ void LogReader::read_oldest_first(BufferedInput& input) {
   LineStream& plain = senders_.plain();
   // Looking at every byte of a large log would slow it, and a paste shows from its start.
   constexpr std::uint64_t kSearchedForPaste = 4 * kStartSize;
-  bool line_by_line = starts_with_doubled_line(input.buffered());
+  bool line_by_line = false;
   const auto on_block = [&](LineBlock& lines) {
     line_by_line =
         line_by_line || (input.offset() < kSearchedForPaste && looks_pasted(lines.rest()));
@@ -145,7 +143,7 @@ void LogReader::read_other(const Line& line) {
   if (line.text.empty()) return;
   // Rotation by copytruncate can leave NULs in front of a line, also after the start of another.
   if (const std::size_t nul = line.text.rfind('\0'); nul != std::string_view::npos) {
-    if (reading_.runs() == 0) note_foreign(line.text);
+    note_foreign(line.text);
     const Line start{line.text.substr(0, line.text.find('\0')), line.number, false};
     if (!start.text.empty() && plain.active()) plain.read(start);
     return read_line({line.text.substr(nul + 1), line.number, line.terminated});
@@ -167,7 +165,7 @@ void LogReader::read_other(const Line& line) {
     return reading_.report(Problem::kUnreadLine, "left out a log entry that is not whole JSON",
                            line.number);
   }
-  if (!plain.read_glued(line) && reading_.runs() == 0) note_foreign(line.text);
+  if (!plain.read_glued(line)) note_foreign(line.text);
 }
 
 void LogReader::read_enveloped(const Enveloped& found, Line line) {
@@ -176,8 +174,7 @@ void LogReader::read_enveloped(const Enveloped& found, Line line) {
   LineStream& stream = senders_.stream_for(found);
   stream.release_lines();
   stream.set_time(found.time);
-  if (!stream.read(line) && !stream.read_glued(line) && reading_.runs() == 0)
-    note_foreign(line.text);
+  if (!stream.read(line) && !stream.read_glued(line)) note_foreign(line.text);
   stream.release_lines();
   stream.set_time({});
   senders_.keep_if_active(stream);
@@ -192,7 +189,8 @@ void LogReader::read_exported(Enveloped entry, Line line) {
   const bool is_programs_own =
       inner && (inner->doubtful || !inner->label.empty()) && senders_.stream_for(entry).active();
   if (!inner || is_programs_own) return read_enveloped(entry, line);
-  if (!inner->time.wall && entry.time.known()) inner->time = entry.time;
+  if (!(inner->time.wall && inner->time.zone.known()) && entry.time.known())
+    inner->time = entry.time;
   const std::string program = fmt::format("{}{}", entry.program, inner->program);
   inner->program = program;
   if (inner->label.empty()) inner->label = entry.label;
@@ -201,12 +199,7 @@ void LogReader::read_exported(Enveloped entry, Line line) {
 }
 
 void LogReader::note_foreign(std::string_view text) {
-  if (const std::string_view refusal = refusal_for(text); !refusal.empty()) {
-    foreign_ = refusal;
-  } else if (foreign_.empty() && contains(text, std::string_view("G\0C\0", 4))) {
-    foreign_ =
-        "no GC data; it looks like UTF-16 without a byte order mark, so pass it through iconv";
-  }
+  if (foreign_.empty() && reading_.runs() == 0) foreign_ = explain_unread_format(text);
 }
 
 void LogReader::idle() {
@@ -232,6 +225,15 @@ void LogReader::require_gc_data() const {
   // A fragment is active before it opens its run.
   if (reading_.runs() > 0 || senders_.any_active()) return;
   if (!foreign_.empty()) throw NotGcData(std::string(foreign_));
+  const auto is_its_own = [&](const Diagnostics::Unread& unread) {
+    return unread.damage.problem == Problem::kUnreadLine &&
+           unread.damage.where.file == reading_.file();
+  };
+  if (std::ranges::any_of(reading_.diagnostics().unread(), is_its_own)) {
+    throw InputError(
+        "none of its collections is whole; if its lines were wrapped, as by mail or pidcat, use "
+        "the original output");
+  }
   if (settings_.only.known())
     throw NotGcData(fmt::format("no {} lines; leave out --input-format", settings_.only->name));
   throw NotGcData(fmt::format("no GC data; {}", how_to_log()));

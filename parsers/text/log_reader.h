@@ -7,8 +7,8 @@
 
 #include "parsers/io/buffered_input.h"
 #include "parsers/reading.h"
-#include "parsers/text/envelope.h"
-#include "parsers/text/senders.h"
+#include "parsers/text/envelopes/envelope.h"
+#include "parsers/text/stream/senders.h"
 #include "parsers/text/text_settings.h"
 
 namespace gcconv {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/records/terms.h"
+#include "model/records/zone.h"
 
 namespace gcconv {
 
@@ -18,6 +19,7 @@ struct FieldNames {
 struct TextSettings {
   Format only;  // if it is known, lines of other formats are passed over
   FieldNames fields;
+  Zone zone = Zone::unknown();  // of times that were logged without one
   // Each record is wanted as soon as its line has come, so reading must not wait for more text to
   // judge a pipe's layout by.
   bool prompt = false;

@@ -45,6 +45,9 @@ void Pairs::take(std::string_view key, Cursor value) {
     scan_bytes(value, committed);
     gc.heap.committed = std::max(gc.heap.committed, committed);
   } else if (key == "allocated") {
+    // It is a difference without a sign, and wraps where the heap shrank between two collections.
+    constexpr std::size_t kDigitsWhenWrapped = 20;
+    if (Cursor(value).take_while(is_digit).size() == kDigitsWhenWrapped) gc.allocated = 0;
     scan_bytes(value, gc.allocated);
   } else if (key == "promoted") {
     scan_bytes(value, gc.promoted);

@@ -35,9 +35,10 @@ bool scan_collector(Cursor& in, TraceLine& gc) {
     if (!in.skip("Mark-Compact") && !in.skip("Mark-sweep") && !in.skip("Mark-compact"))
       return false;
   }
-  in.skip(" (interleaved)");
-  gc.reduces = in.skip(" (reduce)");
-  in.skip(" (interleaved)");
+  // Such as "(reduce)", "(interleaved)" and "(during sweeping)", which come and go between
+  // versions.
+  for (std::string_view remark; in.at(" (") && is_lower(in.peek(2)) && in.until(')', remark);)
+    gc.reduces |= remark == " (reduce";
   return in.skip(" ");
 }
 
@@ -89,9 +90,17 @@ std::string_view cause_in(Cursor in) {
   return trim_end(cause);
 }
 
+// As opposed to the program's own text, where that has landed in a line.
+bool is_like_a_cause(std::string_view text) {
+  constexpr std::size_t kLongest = 80;
+  return text.size() <= kLongest &&
+         std::ranges::all_of(text, [](char c) { return is_letter(c) || c == ' ' || c == '-'; });
+}
+
 }  // namespace
 
 bool scan_prefix(Cursor& in, Prefix& prefix) {
+  const char* const first = in.rest().data();
   if (!in.skip("[") || !in.integer(prefix.pid)) return false;
   const auto scan_address = [&] {
     const char* const start = in.rest().data();
@@ -107,6 +116,8 @@ bool scan_prefix(Cursor& in, Prefix& prefix) {
     in = node4;
     if (!scan_address() || !in.skip("]")) return false;
   }
+  prefix.key = {first, prefix.isolate.empty() ? in.rest().data()
+                                              : prefix.isolate.data() + prefix.isolate.size()};
   return in.blanks() && in.millis(prefix.uptime) && in.skip(" ms: ");
 }
 
@@ -116,7 +127,7 @@ Scanned scan_trace(Cursor in, TraceLine& gc) {
   if (in.blanks() && in.skip("(+ ")) scan_marking(in, gc);
   if (in.blanks() && in.skip("(average mu")) scan_utilization(in, gc);
   in.blanks();
-  if (!in.at("(")) gc.cause = cause_in(in);
+  if (const std::string_view cause = cause_in(in); is_like_a_cause(cause)) gc.cause = cause;
   return Scanned::kWhole;
 }
 

@@ -82,11 +82,29 @@ TEST_F(Exports, Csv) {
 TEST_F(Exports, ATitleOrAFenceMayStandAbove) {
   const std::string csv = shaped(R"(["time", "line"], (.[] | [.date, .text]) | @csv)", "-r");
   expect_like("clean.log", "echo 'sep=,'; " + csv);
+  expect_like("clean.log", "echo 'GC lines [web-1],'; echo ,; " + csv + "; echo ,");
   expect_like("clean.log", "echo 'GC lines of web-1'; echo; " + csv + "; echo '  '");
   expect_like("clean.log", "echo '```json'; " + shaped("{rows: .}") + "; echo '```'");
 }
 
 TEST_F(Exports, PlainLinesNewestFirst) { expect_like_clean("tac"); }
+
+TEST_F(Exports, WithTimesArePutInTheirOrder) {
+  expect_like_clean(shaped(".[] | {time: .date, message: .text}", "-c") +
+                    " | shuf --random-source=clean.log");
+  // Pages that were fetched in the wrong order, behind thousands of other entries.
+  expect_like_clean(shaped(
+      R"((.[:40] + [range(5000) as $i | .[39] | .text = "hello"] + .[90:] + .[40:90])[] | {time: .date, message: .text})",
+      "-c"));
+}
+
+TEST_F(Exports, SayWhichFieldWasTakenForTheSender) {
+  out(R"(for n in 1 2 3; do seq 100 | awk -v n=$n '{ printf "{\"shard\":\"s%d\",\"log\":\"[%d.000s][info][gc] GC(%d) Pause Young (Normal) 9M->1M(40M) 1.%03dms\"}\n", $1, n, n, $1 }'; done > shards)");
+  const Finished read =
+      sh("gcconv summary --strict --format csv --no-header --columns pauses shards | uniq -c");
+  EXPECT_THAT(read.out, MatchesRegex(" *100 3\n"));
+  EXPECT_THAT(read.err, HasSubstr("the field 'shard' was taken for the sender"));
+}
 
 TEST_F(Exports, SendersAreKeptApart) {
   for (const char* entry : {

@@ -106,7 +106,7 @@ TEST_F(Inputs, MissingOrRepeatedLinesGetAWarning) {
   const Finished twice =
       sh("sed p clean.log | gcconv summary --format csv --no-header --columns pauses");
   EXPECT_EQ(twice.out, "28\n");
-  EXPECT_THAT(twice.err, HasSubstr("lines twice"));
+  EXPECT_THAT(twice.err, HasSubstr("stands twice"));
 }
 
 TEST_F(Inputs, ALogWithoutThePlainTagHasUnknownCounts) {

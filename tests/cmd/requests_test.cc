@@ -87,8 +87,8 @@ TEST_F(Requests, GivesEachRunTheRequestsOfItsOwnTime) {
   const Json found = rows("other.log full-gc.log.gz --from a.log --from b.log --duration=-3:s");
   EXPECT_THAT(found.column("requests"), ElementsAre("0", "3084"));
   EXPECT_THAT(found.column("slow_explained"), ElementsAre("null", "243"));
-  EXPECT_THAT(sh("gcconv requests both.log full-gc.log.gz --from nginx.log --duration=-3:s").err,
-              HasSubstr("at the same time"));
+  expect_error("gcconv requests both.log full-gc.log.gz --from nginx.log --duration=-3:s",
+               "at the same time");
   EXPECT_EQ(run("full-gc.log.gz --from nginx.log --duration=-3:s --since 18:15:20 --until 18:15:30")
                     ["requests"]
                         .text +
@@ -125,7 +125,7 @@ TEST_F(Requests, ReadsCsvAsPeopleSaveIt) {
   expect_same_as_half(
       R"(awk -F, 'NR == 1 { print "at;took" } NR > 1 { print $1 ";" $2 / 1000 }' | tr . ,)",
       "--duration took:s");
-  expect_same_as_half("sort -t, -k2,2n", "--stamp start");
+  expect_same_as_half("sort -t, -k2,2n");
 }
 
 TEST_F(Requests, ReadsKeysAndNestedJson) {
@@ -153,11 +153,69 @@ TEST_F(Requests, TakesNoFalsePeakForASkewPastItsReach) {
               Not(HasSubstr("ahead")));
 }
 
+TEST_F(Requests, TellsServersApartByAField) {
+  out(R"(zcat full-gc.log.gz | tee gc-10.0.0.1.log > gc-10.0.0.12.log
+    awk '{ print (NR % 3 ? "10.0.0.1:80" : "10.0.0.12:80"), $0 }' nginx.log > both.log)");
+  const std::string arguments = "gc-10.0.0.1.log gc-10.0.0.12.log --from both.log --duration=-3:s";
+  expect_error("gcconv requests " + arguments, "--server");
+  const Json found = rows(arguments + " --server 1");
+  EXPECT_THAT(found.column("requests"), ElementsAre("2056", "1028"));
+  EXPECT_EQ(found.at(0)["slow_explained"].number() + found.at(1)["slow_explained"].number(), 243);
+  expect_error("gcconv requests " + arguments + " --server 2", "no value of the field");
+}
+
+// A pause of 400 ms ends at each fifth second. One client sends a request 50 ms into each, and
+// others between.
+class PacedRequests : public Requests {
+ protected:
+  PacedRequests() {
+    out(R"(seq 5 5 55 | awk '{ printf "[2026-03-14T03:11:%02d.000+0000][%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 9M->1M(40M) 400.000ms\n", $1, $1 + 10, NR }' > gc.log
+      seq 4 54 | awk '{ print $1 + 0.65, ($1 % 5 == 4 ? 360 : 20) }' > starts)");
+  }
+  std::string explained(const std::string& awk, const std::string& options = "") const {
+    out("awk '" + awk + "' starts > requests.log");
+    return run("gc.log --from requests.log " + options)["slow_explained"].text;
+  }
+};
+
+TEST_F(PacedRequests, OfJMeterAndHaproxyAreStampedAtTheirStarts) {
+  EXPECT_EQ(
+      explained(
+          R"(BEGIN { print "timeStamp,elapsed" } { printf "%.0f,%d\n", (1773457860 + $1) * 1000, $2 })"),
+      "11");
+  EXPECT_EQ(
+      explained(
+          R"({ printf "10.0.0.1:5 [14/Mar/2026:03:11:%06.3f] fe be/s1 0/0/0/%d/%d 200\n", $1, $2, $2 })",
+          "--duration 5:ms"),
+      "11");
+}
+
+TEST_F(PacedRequests, OfAJMeterThatStampsEndsAreNotTakenForStarts) {
+  out(R"(awk 'BEGIN { print "timeStamp,elapsed" } { printf "%.0f,%d\n", (1773457860 + $1) * 1000 + $2, $2 }' starts > ends.jtl)");
+  expect_error("gcconv requests gc.log --from ends.jtl", "--stamp");
+}
+
+TEST_F(PacedRequests, OfHeyAreSetBesideTheUptime) {
+  EXPECT_EQ(
+      explained(
+          R"(BEGIN { print "response-time,DNS+dialup,status-code,offset" } { print $2 / 1000 ",0,200," $1 - 2 })",
+          "--clock-offset=-12s"),
+      "11");
+  expect_error("gcconv requests gc.log --from requests.log",
+               "hey's times count from its own start");
+}
+
+TEST_F(PacedRequests, WithoutAZoneTakeThatOfTheOption) {
+  EXPECT_EQ(explained(R"({ printf "2026-03-14 05:11:%06.3f %d\n", $1 + $2 / 1000, $2 })",
+                      "--duration 2:ms --zone +02:00 --clock-offset 0"),
+            "11");
+}
+
 TEST_F(Requests, NamesWhatIsAmbiguous) {
   const auto expect_refusal = [&](const std::string& change, const std::string& message) {
     expect_error("gcconv requests " + with_half(change), message);
   };
-  expect_refusal("sort -t, -k2,2n", "--stamp");
+  expect_refusal("sed 1s/timeStamp,elapsed/at,duration_ms/ | sort -t, -k2,2n", "--stamp");
   expect_refusal("sort -n", "--stamp");
   expect_refusal("sed '2,$s/^[0-9]*/1.79822E+12/'", "spreadsheet");
   expect_refusal("sed '5s/,[0-9]*,/,\"1,234\",/'", "thousands");
@@ -170,7 +228,7 @@ TEST_F(Requests, NamesWhatIsAmbiguous) {
   expect_refusal("head -c 5000000 /dev/zero | tr '\\0' x", "limit of 4 MiB");
 
   const std::string command = "gcconv requests full-gc.log.gz --from nginx.log ";
-  expect_error(command, "Line 1 has these fields: 1=127.0.0.1  2=-");
+  expect_error(command, "Line 1 has these fields: 1=...  2=...");
   expect_error(command + "--duration=-3", "unit");
   expect_error(command + "--duration took:ms", "took");
   expect_error(command + "--duration=-3:s --time 1", "--time");

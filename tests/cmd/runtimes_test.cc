@@ -181,11 +181,15 @@ TEST_F(Runtimes, ShareOneStream) {
   EXPECT_EQ(out("sort together"), out("sort each"));
 }
 
+// The second process is the first with other times.
 TEST_F(Runtimes, StartAgainWhenTheProcessDoes) {
-  for (const std::string log :
-       {"go-forced.log", "node-forced.log", "written-graal.log", "written-openj9.log"}) {
-    out("cat " + log + " " + log + " > twice");
-    EXPECT_EQ(totals("twice"), totals(log) + totals(log)) << log;
+  for (const auto& [log, change] :
+       {std::pair<std::string, std::string>{"go-forced.log", "s/s \\([0-9]*%\\)/1s \\1/"},
+        {"node-forced.log", "s/ ms: /.5 ms: /"},
+        {"written-graal.log", "s/s] GC/1s] GC/"},
+        {"written-openj9.log", "s/2026-05-02/2026-05-03/"}}) {
+    out("sed '" + change + "' " + log + " | cat " + log + " - > both");
+    EXPECT_EQ(totals("--strict both"), totals(log) + totals(log)) << log;
   }
 }
 

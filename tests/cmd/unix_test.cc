@@ -144,7 +144,7 @@ TEST_F(Limits, EndlessNamesAndProcesses) {
   expect_error(
       each_of_20000(R"([pod/" $1 "/app] [1.000s] GC(0) Pause Young (Allocation Failure))") +
           "gcconv convert --to csv",
-      "more than 10000 pods");
+      "limit of 10000 pods");
 }
 
 TEST_F(Limits, AbsurdNumbersNeverBecomePlausible) {

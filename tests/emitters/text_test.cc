@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST(Text, ShowsAMomentInTheLogsOwnZone) {
-  EXPECT_EQ(human_moment({1s, WallTime(24h), -210min}), "1970-01-01 20:30:00.000 -0330");
+  EXPECT_EQ(human_moment({1s, WallTime(24h), Zone(-210min)}), "1970-01-01 20:30:00.000 -0330");
   EXPECT_EQ(human_moment({1500ms}), "1.500 s");
 }
 

@@ -1,5 +1,5 @@
-// Lines of recordings are deleted, repeated and joined. The pauses stay right, or the run has a
-// loss that covers those that are gone.
+// Lines of logs of every format are deleted, repeated, joined and torn. The pauses stay right, or
+// the run has a loss that covers those that are gone.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <fmt/core.h>
 #include "parsers/text/cursor.h"
 #include "parsers/text/log_reader.h"
 #include "tests/support/recorded.h"
@@ -19,7 +20,8 @@ using Lines = std::vector<std::string>;
 struct Outcome {
   std::vector<Nanos> pauses;
   std::vector<Loss> losses;
-  std::vector<Nanos> starts;  // of the pauses, if they have times
+  std::vector<Nanos> starts;        // of the pauses, if they have times
+  std::vector<std::size_t> counts;  // of each run's cycles, safepoints and stalls
   bool warned = false;
 };
 
@@ -28,25 +30,83 @@ Outcome read_lines(const Lines& lines) {
   for (const std::string& line : lines) text.append(line).append("\n");
   const Recorded recorded =
       record([](BufferedInput& input, Reading& reading) { read_log(input, reading); }, text);
-  Outcome outcome{.warned = !recorded.diagnostics.empty() || !recorded.error.empty()};
+  const auto is_warning = [](const Diagnostic& found) { return found.problem != Problem::kNotice; };
+  Outcome outcome{.warned = std::ranges::any_of(recorded.diagnostics, is_warning) ||
+                            !recorded.error.empty()};
   for (const RecordedRun& run : recorded.runs) {
     for (const Pause& pause : run.pauses) {
       outcome.pauses.push_back(pause.duration);
       if (pause.start.elapsed) outcome.starts.push_back(*pause.start.elapsed);
     }
+    outcome.counts.insert(outcome.counts.end(),
+                          {run.cycles.size(), run.safepoints.size(), run.stalls.size()});
     outcome.losses.insert(outcome.losses.end(), run.losses.begin(), run.losses.end());
   }
   return outcome;
 }
 
+// -1 for a line without one.
 int id_in(const std::string& line) {
-  const std::size_t at = line.find("GC(");
-  return at == std::string::npos || !is_digit(line[at + 3]) ? -1 : std::stoi(line.substr(at + 3));
+  Count id = -1;
+  for (const std::string_view before : {"GC(", "gc ", "<exclusive-start id=\""}) {
+    if (Cursor in(line); in.skip_past(before) && in.integer(id)) break;
+  }
+  return static_cast<int>(id);
+}
+
+// No long real log of these formats is among the recordings.
+std::string nvp_collection(int n) {
+  return fmt::format(
+      "[7:0x55f851b25000] {0}00 ms: pause=1.{0:02} mutator=91.4 gc=s reduce_memory=0 "
+      "total_size_before=9000000 "
+      "total_size_after=2000000 allocated=7000000 promoted=1000 context_disposal_rate=0.0\n",
+      n);
+}
+std::string openj9_collection(int n) {
+  const std::string time = fmt::format(R"(timestamp="2026-05-02T10:00:{:02}.100")", n);
+  return fmt::format(R"(<exclusive-start id="{1}" {0}>
+  <response-info timems="0.2" />
+</exclusive-start>
+<af-start id="{2}" {0} />
+<cycle-start id="{3}" type="scavenge" contextid="0" {0} />
+<gc-start id="{4}" type="scavenge" contextid="{3}" {0}>
+</gc-start>
+<gc-end id="{5}" type="scavenge" contextid="{3}" durationms="1.0" {0}>
+</gc-end>
+<cycle-end id="{6}" type="scavenge" contextid="{3}" {0} />
+<exclusive-end id="{7}" {0} durationms="2.{8:03}" />
+)",
+                     time, 12 * n, 12 * n + 1, 12 * n + 2, 12 * n + 3, 12 * n + 6, 12 * n + 8,
+                     12 * n + 11, n);
+}
+std::string graal_collection(int n) {
+  return fmt::format(
+      "[{0}.500s] GC({0}) Pause Incremental GC (Collect on allocation) 21.50M->9.25M 3.{0:03}ms\n",
+      n);
+}
+std::string old_graal_collection(int n) {
+  return fmt::format(
+      "[{0}000 msec: Incremental GC (CollectOnAllocation) 25875K->18707K, 0.0{0:02}5 secs]\n", n);
+}
+std::string art_collection(int n) {
+  return fmt::format(
+      "03-14 03:11:{0:02}.250  801  809 I app: Background concurrent copying GC freed 90(2MB) "
+      "AllocSpace objects, "
+      "3(512KB) LOS objects, 40% free, 12MB/20MB, paused 1.{0:03}ms total 120.500ms\n",
+      n);
 }
 
 struct Recording {
   const char* name;
-  const char* pause_word = "Pause ";  // on each line that a pause is read from
+  const char* pause_word = "Pause ";                // on each line that a pause is read from
+  std::string (*collection)(int number) = nullptr;  // for a log that is made up
+
+  std::string text() const {
+    std::string made;
+    for (int number = 1; collection != nullptr && number <= 40; ++number)
+      made += collection(number);
+    return collection != nullptr ? made : testdata(name);
+  }
 };
 
 class DamageProperty : public testing::TestWithParam<Recording> {
@@ -54,7 +114,7 @@ class DamageProperty : public testing::TestWithParam<Recording> {
   static constexpr int kTrials = 40;
 
   DamageProperty() {
-    const std::string text = testdata(GetParam().name);
+    const std::string text = GetParam().text();
     for_each_line_in(text, [&](std::string_view line) { lines_.emplace_back(line); });
     for (std::ptrdiff_t i = 0; i < std::ssize(lines_); ++i) {
       if (lines_[i].find(GetParam().pause_word) != std::string::npos) pause_lines_.push_back(i);
@@ -76,7 +136,7 @@ class DamageProperty : public testing::TestWithParam<Recording> {
   void expect_right_or_lost(const Lines& changed, std::ptrdiff_t at, std::ptrdiff_t count) const {
     const Outcome outcome = read_lines(changed);
     SCOPED_TRACE(testing::Message() << count << " from line " << at + 1 << ": " << lines_[at]);
-    if (outcome.pauses == whole_.pauses) return;
+    if (std::ranges::is_permutation(outcome.pauses, whole_.pauses)) return;
     EXPECT_TRUE(outcome.warned);
     ASSERT_FALSE(outcome.losses.empty());
     // The start of a pause is worked out from its end where the line that began it is gone.
@@ -93,6 +153,15 @@ class DamageProperty : public testing::TestWithParam<Recording> {
                               }))
           << "no loss covers the pause at " << to_seconds(start);
     }
+  }
+
+  void expect_right(const Lines& changed, std::ptrdiff_t at) const {
+    const Outcome outcome = read_lines(changed);
+    SCOPED_TRACE(testing::Message() << "line " << at + 1 << ": " << lines_[at]);
+    EXPECT_EQ(outcome.pauses, whole_.pauses);
+    EXPECT_EQ(outcome.starts, whole_.starts);
+    EXPECT_EQ(outcome.counts, whole_.counts);
+    EXPECT_TRUE(outcome.losses.empty());
   }
 
   Lines lines_;
@@ -141,10 +210,6 @@ TEST_P(DamageProperty, RepeatedLines) {
     const std::ptrdiff_t at = pick_line();
     const std::ptrdiff_t count =
         std::min(trial % 2 == 0 ? 1 : pick_count(60), std::ssize(lines_) - at);
-    // The end of a record, without its start, is not known for a repeat; see docs/inputs.md.
-    if (lines_[at].find("(concurrent mode failure)") == 1 || lines_[at].starts_with("- age") ||
-        lines_[at].starts_with(":"))
-      continue;
     changed.insert(changed.begin() + at, lines_.begin() + at, lines_.begin() + at + count);
     expect_right_or_lost(changed, at, count);
   }
@@ -160,19 +225,60 @@ TEST_P(DamageProperty, JoinedLines) {
   }
 }
 
-constexpr Recording kWithIds[] = {{"jfr/jdk21-g1-churn.log"},
-                                  {"jfr/jdk25-parallel-chunks.log"},
-                                  {"jfr/jdk25-serial-pressure.log"},
-                                  {"jfr/jdk11-cms-failure.log"},
-                                  {"jfr/jdk17-zgc-stalls.log"},
-                                  {"jfr/jdk25-zgc-details.log"},
-                                  {"jfr/jdk25-shenandoah-generational.log"},
-                                  {"unified/jdk21-g1-churn.plain.log"},
-                                  {"unified/jdk21-g1-churn.none.log"},
-                                  {"unified/jdk11-cms-churn.plain.log"},
-                                  {"unified/jdk25-shenandoah-churn.plain.log"}};
+// As after `kubectl logs >> all.log`, run two or three times.
+TEST_P(DamageProperty, SavedAgainFromTheStart) {
+  for (int trial = 0; trial < kTrials / 4; ++trial) {
+    const std::ptrdiff_t at = pick_line();
+    Lines changed(lines_.begin(), lines_.begin() + at);
+    if (trial % 2 == 0)
+      changed.insert(changed.end(), lines_.begin(), lines_.begin() + std::max(at, pick_line()));
+    changed.insert(changed.end(), lines_.begin(), lines_.end());
+    expect_right(changed, at);
+  }
+}
+
+TEST_P(DamageProperty, EveryLineTwice) {
+  Lines changed;
+  for (const std::string& line : lines_) changed.insert(changed.end(), 2, line);
+  expect_right(changed, 0);
+}
+
+TEST_P(DamageProperty, TheProgramsTextInFront) {
+  constexpr const char* kTexts[] = {"took 12 ms: ", "[main] mail to a@b.example ",
+                                    "gc is <b id=\"on\"> [1] "};
+  for (int trial = 0; trial < kTrials / 2; ++trial) {
+    Lines changed = lines_;
+    const std::ptrdiff_t at = pick_line();
+    changed[at].insert(0, kTexts[trial % 3]);
+    EXPECT_EQ(read_lines(changed).pauses, whole_.pauses) << changed[at];
+  }
+}
+
+TEST_P(DamageProperty, TheProgramsLineInside) {
+  for (int trial = 0; trial < kTrials; ++trial) {
+    Lines changed = lines_;
+    const std::ptrdiff_t at = pick_line();
+    const std::size_t blank = changed[at].find(' ', random_() % (changed[at].size() + 1));
+    if (blank == std::string::npos) continue;
+    changed[at].insert(blank, "request ok\n");
+    expect_right_or_lost(changed, at, 1);
+  }
+}
+
+constexpr Recording kWithIds[] = {
+    {"runtimes/go-forced.log", " ms clock"}, {"openj9", "<exclusive-end", openj9_collection},
+    {"graal", "Pause ", graal_collection},   {"jfr/jdk21-g1-churn.log"},
+    {"jfr/jdk25-parallel-chunks.log"},       {"jfr/jdk25-serial-pressure.log"},
+    {"jfr/jdk11-cms-failure.log"},           {"jfr/jdk17-zgc-stalls.log"},
+    {"jfr/jdk25-zgc-details.log"},           {"jfr/jdk25-shenandoah-generational.log"},
+    {"unified/jdk21-g1-churn.plain.log"},    {"unified/jdk21-g1-churn.none.log"},
+    {"unified/jdk11-cms-churn.plain.log"},   {"unified/jdk25-shenandoah-churn.plain.log"}};
 // Nothing in these shows that a pause's only line was deleted.
-constexpr Recording kWithoutIds[] = {{"jdk8/cms-failure.log", " secs]"},
+constexpr Recording kWithoutIds[] = {{"runtimes/node-forced.log", " ms: "},
+                                     {"nvp", " ms: ", nvp_collection},
+                                     {"old graal", " secs]", old_graal_collection},
+                                     {"art", "GC freed", art_collection},
+                                     {"jdk8/cms-failure.log", " secs]"},
                                      {"jdk8/g1-details.log", " secs]"},
                                      {"jdk8/g1-plain.log", " secs]"}};
 

@@ -27,7 +27,7 @@ std::int64_t read_and_join(std::string_view bytes, const requests::RequestSettin
     RequestLog log;
     requests::read_requests(input, "fuzzed", settings, diagnostics, log);
     const std::vector runs{stops_around(log)};
-    const Latency latency = join_requests(log, runs, {}).runs.at(0);
+    const Latency latency = join_requests(log, runs, {}).at(0);
     Buffer page;
     write_latency(page, latency, true, {});
     return latency.requests;

@@ -350,7 +350,7 @@ test('the map shows which runs stopped together, and leads to them', () => {
 test('of many runs, the hundred worst have a page', chromiumOnly, () => {
   const restarts = Array.from({ length: 3000 }, (_, run) => [
     '[0.005s][info][gc] Using Serial',
-    `[2.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(40M) ${run % 30 === 7 ? 900 : 1}.000ms`,
+    `[2.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(40M) ${run % 30 === 7 ? 900 : 1}.0${String(run).padStart(4, '0')}ms`,
   ]);
   return withReport([writeLog('restarts.log', restarts.flat())], async (page, file) => {
     assert.ok(fs.statSync(file).size < 1.5e6);

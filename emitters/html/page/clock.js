@@ -14,7 +14,7 @@ export const TIME_STEPS = [
  * @param {Clock} clock
  */
 function readingAtZero(clock) {
-  return clock.date === null ? clock.uptime / 1e6 : clock.date + clock.zoneMinutes * 60e3;
+  return clock.date === null ? clock.uptime / 1e6 : clock.date + (clock.zoneMinutes ?? 0) * 60e3;
 }
 
 /**
@@ -28,10 +28,11 @@ function dateText(clock, time) {
 }
 
 /**
- * "UTC" or "+0100"
+ * "UTC", "+0100" or "local"
  * @param {Clock} clock
  */
 export function zoneText({ zoneMinutes }) {
+  if (zoneMinutes === null) return "local";
   if (zoneMinutes === 0) return "UTC";
   const minutes = Math.abs(zoneMinutes);
   return (zoneMinutes < 0 ? "-" : "+") + String(Math.floor(minutes / 60) * 100 + (minutes % 60)).padStart(4, "0");

@@ -20,12 +20,12 @@ const STOP_CLASSES = [
 ];
 
 /**
- * One clock for the runs that have dates, in their zone if they share one. Null with fewer than two.
+ * One clock for the runs that have dates and a zone, in their zone if they share one. Null with fewer than two.
  * @param {Run[]} runs
  * @returns {Clock | null}
  */
 function sharedClock(runs) {
-  const clocks = runs.flatMap(({ clock }) => (clock && clock.date !== null ? { ...clock, date: clock.date } : []));
+  const clocks = runs.flatMap(({ clock }) => (clock && clock.date !== null && clock.zoneMinutes !== null ? { ...clock, date: clock.date } : []));
   if (clocks.length < 2) return null;
   const date = Math.floor(Math.min(...clocks.map((clock) => clock.date + clock.from / 1e6)));
   const to = Math.max(...clocks.map((clock) => (clock.date - date) * 1e6 + clock.to));

@@ -72,7 +72,7 @@ interface Clock extends Span {
   uptime: number;
   /** Time 0, in milliseconds since 1970. */
   date: number | null;
-  zoneMinutes: number;
+  zoneMinutes: number | null;
 }
 
 interface Finding {

@@ -71,8 +71,11 @@ constexpr Metric kIdentityMetrics[] = {
      .basis = Basis::kStated,
      .type = ColumnType::kText},
     {.name = "start_time",
-     .meaning = "The first timestamp, in UTC",
-     .read = [](const Analyses& a) -> Figure { return value_of(summary_of(a).run.first.wall); },
+     .meaning = "The first timestamp: in UTC, or without Z if its zone is unknown",
+     .read = [](const Analyses& a) -> Figure {
+       const Stamp& first = summary_of(a).run.first;
+       return date_of(first.wall, first.zone);
+     },
      .basis = Basis::kStated,
      .type = ColumnType::kTime},
     {.name = "start_s",

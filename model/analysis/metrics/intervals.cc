@@ -15,7 +15,8 @@ std::optional<Nanos> IntervalSplitter::place_of(const Stamp& stamp) const {
   if (!origin_ || !stamp.elapsed) return std::nullopt;
   const Nanos since_origin = *stamp.elapsed - *origin_->elapsed;
   if (!origin_->wall) return std::max(since_origin, Nanos{});
-  return (stamp.wall.value_or(*origin_->wall + since_origin) + origin_->zone).time_since_epoch();
+  return (stamp.wall.value_or(*origin_->wall + since_origin) + origin_->zone.offset())
+      .time_since_epoch();
 }
 
 // Counted from the run's start, so that the intervals' durations add up to the run's.

@@ -107,6 +107,7 @@ constinit const RuntimeProfile kProfile{
     .version_title = ".NET",
     .facts_title = ".NET",
     .out_of_memory_error = "OutOfMemoryException",
+    .how_to_log = "for .NET, record `dotnet-trace collect --profile gc-collect`",
     .formats = kFormats,
     .collectors = kCollectors,
     .spaces = kAllSpaces,

@@ -29,7 +29,6 @@ void add_facts(FactList& list, const Analyses& /*analyses*/) {
   if (list.is_above_zero("openj9_concurrent_halted"))
     list.add("Markings", {"{openj9_concurrent_halted} halted"});
   if (list.is_above_zero("openj9_compactions")) list.add("Compactions", {"{openj9_compactions}"});
-  list.add("Times", {"local to the JVM, which does not log its zone; they are taken as UTC"});
 }
 
 }  // namespace

@@ -227,8 +227,9 @@ bool Jdk8Parser::cpu_times(Cursor& in) {
   if (!(in.skip("user=") && in.cpu_seconds(cpu.user) && in.skip(" sys=") &&
         in.cpu_seconds(cpu.system) && in.skip(", real=") && in.cpu_seconds(cpu.real) &&
         in.skip(" secs]"))) {
-    skip_bracket(in);
-    return not_understood();
+    // A kernel's accounting can step back, which makes a time negative.
+    const bool is_negative = in.at("-");
+    return (skip_bracket(in) && is_negative) || not_understood();
   }
   if (PauseDraft* held = jvm().assembler().held(); held != nullptr && due) held->pause.cpu = cpu;
   return true;

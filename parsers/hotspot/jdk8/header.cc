@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot::jdk8 {

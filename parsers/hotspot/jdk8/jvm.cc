@@ -108,6 +108,14 @@ void Jvm::end_pause(Record& record, const PauseTitle& title) {
 // One thread stamps every pause, so their order is sure even where the clock allows for jitter.
 void Jvm::check_order(const Record& record) {
   if (!record.logged.uptime) return;
+  constexpr Nanos kLongerThanRounding = std::chrono::milliseconds(2);
+  if (std::exchange(latest_duration_, record.duration) > kLongerThanRounding &&
+      record.logged.uptime == latest_start_) {
+    run_.losses.lose_pause(record.where);
+    run_.reading.report(Problem::kLostPause,
+                        "two pauses start at the same time, so one has the end of another record",
+                        record.where.line);
+  }
   if (record.logged.uptime < std::exchange(latest_start_, record.logged.uptime)) {
     run_.reading.report(Problem::kClock,
                         "a pause starts before the one in front of it; if this is the log of more "
@@ -209,7 +217,8 @@ void Jvm::end_shenandoah(const Record& record) {
   const Stamp start =
       logs_starts_ && record.logged.known() ? record.start.shifted(-record.duration) : record.start;
   if (record.opening == Opening::kShenandoahPause) {
-    if (assembler_.is_repeat(record.title, record.id, start, record.duration, record.heap)) return;
+    if (assembler_.is_repeat(record.title, record.id, record.start, record.duration, record.heap))
+      return;
     shenandoah_.end_pause(record.title, record.id, start, record.duration, record.heap);
     return;
   }

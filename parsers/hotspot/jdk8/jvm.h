@@ -17,6 +17,12 @@ class Jvm {
   Assembler& assembler() { return assembler_; }
   ShenandoahCycles& shenandoah() { return shenandoah_; }
 
+  // Whether a line with this time may have been read before. One thread stamps every pause, so
+  // their order is sure.
+  bool goes_back_at(const LineTime& time) const {
+    return (time.uptime && time.uptime < latest_start_) || run_.clock.goes_back_at(time);
+  }
+
   // A whole record, and the record that was nested in it, if any.
   void end_record(Record& record, Record* nested);
   // A record whose end never came.
@@ -49,9 +55,10 @@ class Jvm {
   ShenandoahCycles shenandoah_{run_, assembler_};
 
   std::optional<Nanos> latest_start_;  // of a pause
-  bool logs_phases_ = false;           // CMS does so only with PrintGCDetails
-  bool logs_starts_ = false;           // Shenandoah then stamps a whole record at its end
-  bool cleaning_ = false;              // G1's cycle is in its concurrent cleanup
+  Nanos latest_duration_{};
+  bool logs_phases_ = false;  // CMS does so only with PrintGCDetails
+  bool logs_starts_ = false;  // Shenandoah then stamps a whole record at its end
+  bool cleaning_ = false;     // G1's cycle is in its concurrent cleanup
 };
 
 }  // namespace gcconv::hotspot::jdk8

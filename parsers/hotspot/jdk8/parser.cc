@@ -14,7 +14,6 @@ namespace {
 
 using jdk8::Opening;
 
-constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
 constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
 
 // Moves past one character, or past a number, so that its end is not taken for a stamp or a size.
@@ -51,8 +50,15 @@ bool Jdk8Parser::read(const Line& line) {
   // Nearly every line ends in one of these.
   const bool is_whole =
       line.text.ends_with("] ") || line.text.ends_with("seconds") || line.text.ends_with("New");
-  if (is_whole || !line.terminated || !jdk8::breaks_off(line.text, depth_ > 0))
+  if (is_whole || !line.terminated || !jdk8::breaks_off(line.text, depth_ > 0)) {
+    is_untouched_ = true;
     return read_whole(line);
+  }
+  jdk8::Prefix stamps;
+  if (Cursor in(line.text); active() && jdk8::scan_prefix(in, true, stamps) &&
+                            jvm().goes_back_at(stamps.time) &&
+                            origin_.link->holds_back(Suspicion::kStepsBack))
+    return false;
   broken_ = line.text;
   broken_line_ = line.number;
   return true;
@@ -60,21 +66,19 @@ bool Jdk8Parser::read(const Line& line) {
 
 bool Jdk8Parser::read_after_broken(const Line& line) {
   if (!jdk8::join_if_continued(broken_, line.text)) {
-    read_broken();
+    read_unjoined();
     return read(line);
   }
-  if (!line.terminated || !jdk8::breaks_off(broken_, depth_ > 0)) read_broken();
+  if (!line.terminated || !jdk8::breaks_off(broken_, depth_ > 0)) read_unjoined();
   return true;
 }
 
-// Its stream has let go of that line, so it cannot be held back as a possible repeat.
-void Jdk8Parser::read_broken() {
+void Jdk8Parser::read_unjoined() {
   if (broken_.empty()) return;
   const std::string text = std::exchange(broken_, {});
   const Line line{text, broken_line_};
-  const bool was_trusting = std::exchange(origin_.memory->trusting, true);
-  if (!read_whole(line)) read_glued(line);
-  origin_.memory->trusting = was_trusting;
+  is_untouched_ = false;
+  if (!read_whole(line)) read_among_other_text(line);
 }
 
 bool Jdk8Parser::read_whole(const Line& line) {
@@ -86,15 +90,14 @@ bool Jdk8Parser::read_whole(const Line& line) {
 
   if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, true, prefix_)) {
     skip_indent(in);
-    const bool may_repeat =
-        active() && run().clock.goes_back_at(prefix_.time) && origin_.memory->holds_back_line();
-    if (may_repeat || in.done() || !piece(in)) {
+    if ((steps_back() && holds_back(Suspicion::kStepsBack)) || in.done() || !piece(in)) {
       prefix_.clear();
       return false;
     }
   } else if (!piece(in) && !header(in)) {
     return false;
   }
+  is_untouched_ = false;
   read_rest(in, true);
   end_line();
   return true;
@@ -102,18 +105,12 @@ bool Jdk8Parser::read_whole(const Line& line) {
 
 bool Jdk8Parser::read_block(LineBlock& lines) { return read_until_foreign(*this, lines); }
 
-void Jdk8Parser::note_other_output(const Line& line) {
-  if (!active()) return;
-  if (const std::optional<MarkerKind> shortage = shortage_in(trim_end(line.text)))
-    run().mark(*shortage, line);
+bool Jdk8Parser::read_pieces(const Line& line) {
+  is_untouched_ = true;
+  return read_among_other_text(line);
 }
 
-bool Jdk8Parser::read_glued(const Line& line) {
-  if (contains(line.text, kNoBreakSpace)) {
-    Line plain = line;
-    plain.text = respace(line.text);
-    return read_whole(plain) || read_glued(plain);
-  }
+bool Jdk8Parser::read_among_other_text(const Line& line) {
   line_ = &line;
   Cursor in(line.text);
   bool found = false;
@@ -134,26 +131,19 @@ bool Jdk8Parser::read_rest(Cursor& in, bool at_boundary) {
     if (in.done()) return found;
     if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
       at_boundary = true;
+      if (is_untouched_ && (in.at("[") || in.at("Total time")) && steps_back() &&
+          holds_back(Suspicion::kStepsBack)) {
+        prefix_.clear();
+        return false;
+      }
     } else if (piece(in)) {
       found = at_boundary = true;
-    } else if (in.rest().starts_with(kNoBreakSpace)) {
-      in = Cursor(respace(in.rest()));
+      is_untouched_ = false;
     } else {
       at_boundary = false;
       skip_unknown(in);
     }
   }
-}
-
-// Text that was copied from a web page has no-break spaces.
-std::string_view Jdk8Parser::respace(std::string_view text) {
-  respaced_.clear();
-  for (Cursor in(text); !in.done();) {
-    const bool blank = in.rest().starts_with(kNoBreakSpace);
-    respaced_ += blank ? ' ' : in.peek();
-    in.advance(blank ? kNoBreakSpace.size() : 1);
-  }
-  return respaced_;
 }
 
 void Jdk8Parser::skip_indent(Cursor& in) {
@@ -243,13 +233,19 @@ void Jdk8Parser::pass_over(Cursor& in) {
 
 bool Jdk8Parser::header(Cursor& in) {
   const std::string_view start = jdk8::nearby(in).rest();
-  if (const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(start)) {
+  const std::optional<jdk8::Rotation> rotation = jdk8::find_rotation(start);
+  const std::optional<std::string_view> version = jdk8::find_version(start);
+  if ((version || (rotation && rotation->created)) && holds_back(Suspicion::kHeader)) {
+    in.advance(in.left());
+    return true;
+  }
+  if (rotation) {
     lifetimes_.rotation(*rotation);
   } else if (in.at("CommandLine flags: -XX:")) {
     lifetimes_.flags(in.rest(), line_->number);
   } else if (active() && in.at("Memory: ") && contains(start, " page, physical ")) {
     lifetimes_.memory(start, line_->number);
-  } else if (const std::optional<std::string_view> version = jdk8::find_version(start)) {
+  } else if (version) {
     abandon();
     lifetimes_.version(*version);
   } else {
@@ -413,12 +409,12 @@ bool Jdk8Parser::dashes(Cursor& in) {
 }
 
 void Jdk8Parser::idle() {
-  read_broken();
+  read_unjoined();
   if (active() && record_ == nullptr) jvm().assembler().idle();
 }
 
 void Jdk8Parser::finish() {
-  read_broken();
+  read_unjoined();
   abandon();
   lifetimes_.finish();
   prefix_.clear();

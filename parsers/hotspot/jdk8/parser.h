@@ -23,17 +23,17 @@ namespace gcconv::hotspot {
 class Jdk8Parser final : public LineParser {
  public:
   Jdk8Parser(Reading& reading, const Origin& origin)
-      : reading_(reading), origin_(origin), lifetimes_(reading, origin) {}
+      : LineParser(reading, origin), lifetimes_(reading, origin) {}
 
   // A line that goes on with an open record is of this format too.
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override;
-  bool read_glued(const Line& line) override;
-  void note_other_output(const Line& line) override;
+  bool read_pieces(const Line& line) override;
+  TextRun* latest_run() override { return active() ? &run() : nullptr; }
 
   bool active() const override { return lifetimes_.current() != nullptr; }
   void next_file() override {
-    read_broken();
+    read_unjoined();
     lifetimes_.next_file();
   }
   void idle() override;
@@ -53,10 +53,14 @@ class Jdk8Parser final : public LineParser {
 
   // Lines, and the pieces between brackets: parser.cc.
   bool read_whole(const Line& line);
+  bool read_among_other_text(const Line& line);
   bool read_after_broken(const Line& line);
-  void read_broken();
+  void read_unjoined();
   bool read_rest(Cursor& in, bool at_boundary);
-  std::string_view respace(std::string_view text);
+  bool holds_back(Suspicion why) const {
+    return is_untouched_ && active() && origin_.link->holds_back(why);
+  }
+  bool steps_back() const { return active() && jvm().goes_back_at(prefix_.time); }
   void skip_indent(Cursor& in);
   void end_line();
   bool piece(Cursor& in);
@@ -106,15 +110,14 @@ class Jdk8Parser final : public LineParser {
   jdk8::Jvm& jvm() const { return *lifetimes_.current(); }
   LogRun& run() const { return jvm().run(); }
 
-  Reading& reading_;
-  const Origin& origin_;
   jdk8::Lifetimes lifetimes_;
   PauseTitles titles_{reading_};
 
   const Line* line_ = nullptr;  // the one being read
   std::string broken_;          // a line that waits for the rest of its last piece
   Count broken_line_ = 0;
-  std::string respaced_;              // its text, where that had no-break spaces
+  bool is_untouched_ =
+      false;  // no piece of the line has been read, so its stream can still take it back
   std::size_t indent_ = 0;            // the blanks in front of the current piece
   Unread unread_ = Unread::kNothing;  // the most that the line has and was not understood
   jdk8::Prefix prefix_;               // the latest stamps, until a piece takes them

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 
 namespace gcconv::hotspot::jdk8 {
 namespace {
@@ -16,10 +16,10 @@ bool scan_date(Cursor& in, Date& latest) {
   if (std::memcmp(text.data(), latest.text.data(), kLength) != 0) {
     if (text[10] != 'T' || !is_digit(text[kLength - 3])) return false;
     const std::optional<DateTime> date = scan_date_time(text);
-    if (!date || date->length != kLength || !date->zone) return false;
+    if (!date || date->length != kLength || !date->zone.known()) return false;
     text.copy(latest.text.data(), kLength);
     latest.wall = date->time;
-    latest.zone = *date->zone;
+    latest.zone = date->zone;
   }
   in.advance(kLength);
   in.skip(": ");

@@ -12,7 +12,7 @@ namespace gcconv::hotspot::jdk8 {
 struct Date {
   std::array<char, sizeof "2022-08-01T17:16:33.170+0000" - 1> text{};
   WallTime wall;
-  std::chrono::minutes zone{};
+  Zone zone;
 };
 
 // "2022-08-01T17:16:33.170+0000: 0.169: "

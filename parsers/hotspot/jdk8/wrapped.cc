@@ -1,6 +1,6 @@
 #include "parsers/hotspot/jdk8/wrapped.h"
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/hotspot/jdk8/prefix.h"
 #include "parsers/hotspot/jdk8/vocabulary.h"
 #include "parsers/hotspot/log_line.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot {
@@ -58,7 +58,8 @@ std::optional<Nanos> monotonic_in(std::string_view text) {
 
 // "2026-12-25T10:24:50.436+0000", "0.008s", "1798194290436ms", "7ms", "597855496269ns"
 bool Layout::add_clock(Field field, std::string_view text) {
-  if (const auto date = scan_date_time(text); date && date->zone && date->length == text.size()) {
+  if (const auto date = scan_date_time(text);
+      date && date->zone.known() && date->length == text.size()) {
     if (!date_) date_ = field;  // `time` comes before `utctime`, and tells the zone
     return true;
   }
@@ -146,9 +147,9 @@ LineTime Layout::uptime(std::string_view line) const {
 LineTime Layout::time(std::string_view line) const {
   LineTime time = uptime(line);
   if (date_) {
-    if (const auto date = scan_date_time(date_.in(line)); date && date->zone) {
+    if (const auto date = scan_date_time(date_.in(line)); date && date->zone.known()) {
       time.wall = date->time;
-      time.zone = *date->zone;
+      time.zone = date->zone;
     }
   } else if (epoch_millis_) {
     time.wall = epoch_millis_in(epoch_millis_.in(line));

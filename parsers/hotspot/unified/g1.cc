@@ -41,7 +41,7 @@ constexpr Figure kOldOther[] = {{"region end waste: ", "g1_old_plab_region_end_w
 constexpr Figure kBasicIhop[] = {{"threshold: ", "g1_ihop_threshold_bytes"},
                                  {"(", "g1_ihop_threshold_pct"},
                                  {"target occupancy: ", "g1_ihop_target_occupancy_bytes"},
-                                 {"current occupancy: ", "g1_ihop_occupancy_bytes"},
+                                 {" occupancy: ", "g1_ihop_occupancy_bytes"},
                                  {"allocation size: ", "g1_ihop_recent_allocation_bytes"},
                                  {"allocation duration: ", "g1_ihop_recent_mutator_ms"},
                                  {"allocation rate: ", "g1_ihop_allocation_rate_bytes_per_s"},
@@ -51,14 +51,16 @@ constexpr Figure kBasicIhop[] = {{"threshold: ", "g1_ihop_threshold_bytes"},
 //  occupancy: 49912217B, occupancy: 34177184B, additional buffer size: 10485760B, predicted old gen
 //  allocation rate: 256132218.31B/s, predicted marking phase length: 149.74ms, prediction active:
 //  false"
+// JDK 27 has "old-gen occupancy: " in both lines, and "cycle duration: " in this one.
 constexpr Figure kAdaptiveIhop[] = {
     {"threshold: ", "g1_adaptive_ihop_threshold_bytes"},
     {"(", "g1_adaptive_ihop_threshold_pct"},
     {"target occupancy: ", "g1_adaptive_ihop_target_occupancy_bytes"},
-    {", occupancy: ", "g1_adaptive_ihop_occupancy_bytes"},
+    {" occupancy: ", "g1_adaptive_ihop_occupancy_bytes"},
     {"buffer size: ", "g1_adaptive_ihop_buffer_bytes"},
     {"allocation rate: ", "g1_adaptive_ihop_allocation_rate_bytes_per_s"},
-    {"phase length: ", "g1_adaptive_ihop_marking_ms"}};
+    {"phase length: ", "g1_adaptive_ihop_marking_ms"},
+    {"cycle duration: ", "g1_adaptive_ihop_marking_ms"}};
 
 // "86.0ms (200.0ms/201.0ms)"
 constexpr Figure kMmu[] = {

@@ -9,9 +9,6 @@
 namespace gcconv::hotspot {
 namespace {
 
-// Decorators are not looked for past this many brackets of a line of program output.
-constexpr int kMaxBracketsTried = 32;
-
 bool scan_id(std::string_view& text, std::optional<GcId>& id) {
   Cursor in(text);
   GcId number = 0;
@@ -31,20 +28,16 @@ std::optional<Count> number_in(std::string_view field) {
 
 bool UnifiedParser::read_block(LineBlock& lines) { return read_until_foreign(*this, lines); }
 
-void UnifiedParser::note_other_output(const Line& line) {
-  const std::optional<MarkerKind> shortage =
-      active() ? shortage_in(trim_end(line.text)) : std::nullopt;
-  if (!shortage) return;
-  release_lines();
-  current_->run().mark(*shortage, line);
-}
-
 bool UnifiedParser::read_with_new_layout(const Line& line) {
   if (is_from_a_lookalike(line.text)) return false;
   const std::optional<Layout> layout =
       line.text.starts_with('[') ? Layout::of(line.text) : Layout();
   // Once there are decorators, a line without them is the program's.
   if (!layout || (layout->empty() && !layout_.empty())) return false;
+  // In a log without any, "[main] " in front of a line is the program's too.
+  if (active() && layout_.empty() && !layout->empty() && !layout->time(line.text).known() &&
+      layout->level(line.text).empty() && layout->tags(line.text).empty())
+    return false;
   // JDK 25 continues a message behind one blank bracket.
   if (const std::string_view tags = layout->tags(line.text);
       !tags.empty() && tags.data() == line.text.data() + 1 && trim_end(tags).empty()) {
@@ -57,8 +50,16 @@ bool UnifiedParser::read_with_new_layout(const Line& line) {
   return false;
 }
 
-bool UnifiedParser::read_glued(const Line& line) {
-  return read_as_wrapped(line) || (!origin_.memory->has_held_back_line() && read_from_inside(line));
+bool UnifiedParser::read_broken(const Line& line) {
+  if (read_as_wrapped(line)) return true;
+  // What is left of a cut line's decorators must not set the run's clocks.
+  const std::size_t cut =
+      line.number == 1 && !active() ? line.text.find("][") : std::string_view::npos;
+  if (cut == std::string_view::npos || contains(line.text.substr(1, cut), "[")) return false;
+  const std::string_view decorated = line.text.substr(cut + 1);
+  const std::optional<Layout> layout = Layout::of(decorated);
+  if (layout) read({layout->message(decorated), line.number, line.terminated});
+  return layout.has_value();
 }
 
 void UnifiedParser::keep_last_line() {
@@ -77,25 +78,14 @@ bool UnifiedParser::read_as_wrapped(const Line& line) {
   return is_gc_output;
 }
 
-bool UnifiedParser::read_from_inside(const Line& line) {
-  Line tail = line;
-  std::size_t at = 0;
-  for (int tried = 0; tried < kMaxBracketsTried; ++tried) {
-    at = line.text.find('[', at + 1);
-    if (at == std::string_view::npos) break;
-    tail.text = line.text.substr(at);
-    // What is left of a cut line's decorators must not set the run's clocks.
-    if (line.text[at - 1] == ']' && !active() && line.number == 1) {
-      if (const std::optional<Layout> layout = Layout::of(tail.text)) {
-        tail.text = layout->message(tail.text);
-        return read(tail);
-      }
-    }
-    if (read(tail)) return true;
-    if (origin_.memory->has_held_back_line()) return false;
+bool UnifiedParser::read_pieces(const Line& line) {
+  const std::size_t at = line.text.find("GC(");
+  if (at == std::string_view::npos) {
+    // The end of a pause's line that was torn.
+    const bool is_end = active() && ends_in_duration(line.text) && contains(line.text, "M->");
+    if (is_end) current_->run().unrecognized(line, true);
+    return is_end;
   }
-  at = line.text.find("GC(");
-  if (at == std::string_view::npos) return false;
   if (!layout_.empty()) {
     // Its decorators are damaged, so it has no time to be read with.
     const bool is_record = active() && (line.text.starts_with('[') || line.text.ends_with("ms")) &&
@@ -103,7 +93,7 @@ bool UnifiedParser::read_from_inside(const Line& line) {
     if (is_record) current_->run().unrecognized(line, true);
     return is_record;
   }
-  tail.text = line.text.substr(at);
+  const Line tail{line.text.substr(at), line.number, line.terminated};
   // Prose can quote "GC(3)" too, so it takes a whole pause to start a run this way.
   return (active() || (contains(tail.text, ") Pause ") && tail.text.ends_with("ms"))) && read(tail);
 }
@@ -131,17 +121,18 @@ bool UnifiedParser::read_message(const Line& line) {
 
   if (current_ == nullptr && is_from_a_lookalike(line.text)) return false;
   if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
-  using enum UnifiedRun::Step;
-  if (const UnifiedRun::Step step = current_->step_to(message); step != kOnward) {
+  using enum UnifiedRun::Turn;
+  if (const UnifiedRun::Turn step = current_->step_to(message); step != kOnward) {
     if (is_from_a_lookalike(line.text)) return false;
-    if (step != kNewProcess && origin_.memory->holds_back_line()) return false;
-    if (step != kBack) start_run(message);
+    if (origin_.link->holds_back(step == kNewProcess ? Suspicion::kHeader : Suspicion::kStepsBack))
+      return false;
+    if (step != kBack) start_run(std::string(runs_.latest_key()), message);
   }
   LogRun& run = current_->run();
   if (!run.info.first.elapsed) message.exact_stamp(run);
   // A lone number is the pid if the thread that started the JVM shares it with one that collects.
   if (message.id && !identity_.empty() && !run.info.pid && run.announced &&
-      by_identity_.contains(identity_)) {
+      runs_.latest_key() == identity_) {
     run.info.pid = number_in(layout_.number(line.text));
   }
   current_->read(message);
@@ -164,53 +155,35 @@ void UnifiedParser::stamp_last_line() {
 void UnifiedParser::select_process(const Message& message) {
   release_lines();
   identity_ = layout_.identity(message.line.text);
-  if (const auto known = by_identity_.find(identity_); known != by_identity_.end()) {
-    current_index_ = known->second;
-    current_ = runs_[current_index_].get();
-    return;
-  }
-
   const std::string_view host = trim_end(layout_.host(message.line.text));
   const std::optional<Count> number = number_in(layout_.number(message.line.text));
-  const auto is_same_process = [&](const std::unique_ptr<UnifiedRun>& candidate) {
-    const Run& info = candidate->run().info;
+  const auto is_same_process = [&](UnifiedRun& candidate) {
+    const Run& info = candidate.run().info;
     if (!host.empty() && origin_.label.empty() && info.label != host) return false;
     // An unknown lone number is another thread, unless it starts a log of its own.
     if (layout_.number_is_pid()) return info.pid == number;
     return !number || message.id || !UnifiedRun::opens_log(message.text);
   };
-  const auto same = std::find_if(runs_.rbegin(), runs_.rend(), is_same_process);
-  if (same != runs_.rend()) {
-    current_index_ = runs_.rend() - same - 1;
-    current_ = same->get();
+  UnifiedRun* known = runs_.find(identity_);
+  if (known == nullptr) known = runs_.find_if(is_same_process);
+  if (known != nullptr) {
+    current_ = known;
     return;
-  }
-
-  if (runs_.size() == Reading::kMaxOpenRuns) {
-    throw InputError(fmt::format("more than {} processes in one log; the rest was not read",
-                                 Reading::kMaxOpenRuns));
   }
   // The other process may have ended, and its rows should come before this one's.
   if (current_ != nullptr) current_->assembler().idle();
-  current_index_ = runs_.size();
-  runs_.emplace_back();
-  by_identity_[identity_] = current_index_;
-  start_run(message);
+  start_run(identity_, message);
 }
 
-void UnifiedParser::start_run(const Message& message) {
+void UnifiedParser::start_run(std::string key, const Message& message) {
   release_lines();
-  std::unique_ptr<UnifiedRun>& slot = runs_[current_index_];
-  if (slot) slot->finish();
   current_ = nullptr;
-  slot.reset();
-
-  Origin origin = origin_;
   const std::string_view line = message.line.text;
-  if (origin.label.empty()) origin.label = trim_end(layout_.host(line));
-  if (layout_.number_is_pid()) origin.pid = number_in(layout_.number(line));
-  slot = std::make_unique<UnifiedRun>(reading_, origin);
-  current_ = slot.get();
+  current_ = &runs_.open(std::move(key), [&] {
+    return std::make_unique<UnifiedRun>(
+        reading_, origin_, trim_end(layout_.host(line)),
+        layout_.number_is_pid() ? number_in(layout_.number(line)) : std::nullopt);
+  });
 }
 
 void UnifiedParser::next_file() {
@@ -218,16 +191,12 @@ void UnifiedParser::next_file() {
 }
 
 void UnifiedParser::idle() {
-  for (const std::unique_ptr<UnifiedRun>& run : runs_) run->assembler().idle();
+  runs_.for_each([](UnifiedRun& run) { run.assembler().idle(); });
 }
 
 void UnifiedParser::finish() {
   unstamped_ = {};  // left over only after an error, when its buffer may be gone
-  for (const std::unique_ptr<UnifiedRun>& run : runs_) {
-    if (run) run->finish();
-  }
-  runs_.clear();
-  by_identity_.clear();
+  runs_.finish();
   current_ = nullptr;
   layout_ = {};
   repeated_ = {};

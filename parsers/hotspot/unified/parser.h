@@ -5,11 +5,10 @@
 #include <cstring>
 #include <memory>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
 #include "parsers/hotspot/unified/unified_run.h"
 #include "parsers/hotspot/unified/wrapped_lines.h"
+#include "parsers/text/runs/run_tracker.h"
 
 namespace gcconv::hotspot {
 
@@ -43,7 +42,7 @@ class RepeatedId {
 
 class UnifiedParser final : public LineParser {
  public:
-  UnifiedParser(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
+  UnifiedParser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", "]"}) {}
 
   bool read(const Line& line) override {
     if (!layout_.fits(line.text)) return read_with_new_layout(line);
@@ -59,8 +58,9 @@ class UnifiedParser final : public LineParser {
     return true;
   }
   bool read_block(LineBlock& lines) override;
-  bool read_glued(const Line& line) override;
-  void note_other_output(const Line& line) override;
+  bool read_broken(const Line& line) override;
+  bool read_pieces(const Line& line) override;
+  TextRun* latest_run() override { return active() ? &current_->run() : nullptr; }
 
   void release_lines() override {
     if (!unstamped_.empty()) stamp_last_line();
@@ -77,12 +77,10 @@ class UnifiedParser final : public LineParser {
   void stamp_last_line();
   void keep_last_line();
   bool read_as_wrapped(const Line& line);
-  bool read_from_inside(const Line& line);
-  void select_process(const Message& message);
-  void start_run(const Message& message);
 
-  Reading& reading_;
-  const Origin& origin_;
+  void select_process(const Message& message);
+  void start_run(std::string key, const Message& message);
+
   Layout layout_;
   RepeatedId repeated_;
   // The latest line. Its clock is read only if it turns out to be the last of a block or a run.
@@ -90,11 +88,9 @@ class UnifiedParser final : public LineParser {
   WrappedLines wrapped_;
   const char* kept_line_ = nullptr;  // `unstamped_`, once `wrapped_` has it
 
-  std::vector<std::unique_ptr<UnifiedRun>> runs_;  // in the order they began
-  std::unordered_map<std::string, std::size_t> by_identity_;
-  std::string identity_;  // the host and pid on the latest line
-  std::size_t current_index_ = 0;
-  UnifiedRun* current_ = nullptr;
+  RunTracker<UnifiedRun> runs_;
+  std::string identity_;           // the host and pid on the latest line
+  UnifiedRun* current_ = nullptr;  // the latest of them
 };
 
 }  // namespace gcconv::hotspot

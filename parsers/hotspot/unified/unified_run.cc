@@ -46,8 +46,9 @@ bool is_marking_phase(Cursor in) {
 
 }  // namespace
 
-UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin)
-    : run_(reading, kUnifiedLog, origin) {}
+UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin, std::string_view host,
+                       std::optional<Count> pid)
+    : run_(reading, kUnifiedLog, origin, host, pid) {}
 
 // A line without an id, or a last line without its newline.
 void UnifiedRun::read_unusual_line(const Message& message) {
@@ -64,28 +65,34 @@ void UnifiedRun::read_unusual_line(const Message& message) {
 }
 
 void UnifiedRun::count_unless_passed_over(const Message& message) {
-  if (!is_passed_over(message)) run_.unrecognized(message.line, may_be_pause(message.text));
+  // Builds of the JVM have start-up notices of their own.
+  const bool is_notice = !message.id && run_.announced && ids_.newest() < 0 &&
+                         !may_be_pause(message.text) && trim_end(message.tags()) == "gc";
+  if (!is_notice && !is_passed_over(message))
+    run_.unrecognized(message.line, may_be_pause(message.text));
 }
 
-UnifiedRun::Step UnifiedRun::step_in_time(const LineTime& time) const {
-  if (!run_.clock.goes_back_at(time)) return Step::kOnward;
-  return run_.clock.restarted_by(time) ? Step::kFarBack : Step::kBack;
+UnifiedRun::Turn UnifiedRun::step_in_time(const LineTime& time) const {
+  if (!run_.clock.goes_back_at(time)) return Turn::kOnward;
+  return run_.clock.restarted_by(time) ? Turn::kFarBack : Turn::kBack;
 }
 
-UnifiedRun::Step UnifiedRun::step_to_older_id(const Message& message) {
+UnifiedRun::Turn UnifiedRun::step_to_older_id(const Message& message) {
+  const LineTime uptime = message.layout.uptime(message.line.text);
+  const LineTime time = uptime.uptime ? uptime : message.time();
+  const Turn step = step_in_time(time);
   // Concurrent cycles go on under their own ids.
   if (assembler_.find(Generation::kOld, message.id) ||
       assembler_.find(Generation::kYoung, message.id))
-    return Step::kOnward;
-  const LineTime time = message.time();
-  const Step step = step_in_time(time);
+    return step == Turn::kOnward ? step : Turn::kBack;
   const bool is_whole_pause =
       message.text.starts_with("Pause Young") || message.text.starts_with("Pause Full");
-  // A nested pause ends before the outer one.
+  // A nested pause ends before the outer one, and CPU times can come after the next cycle has
+  // begun.
   if (*message.id + 1 == ids_.newest() && run_.info.collector != kZgc)
-    return step == Step::kOnward ? step : Step::kBack;
-  if (!time.uptime && (message.id == 0 || is_whole_pause)) return Step::kFarBack;
-  return step == Step::kOnward && contains(message.text, "Pause ") ? Step::kBack : step;
+    return step == Turn::kOnward && message.text.starts_with("User=") ? step : Turn::kBack;
+  if (!time.uptime && (message.id == 0 || is_whole_pause)) return Turn::kFarBack;
+  return step == Turn::kOnward ? Turn::kBack : step;
 }
 
 void UnifiedRun::next_file() {
@@ -194,8 +201,9 @@ bool UnifiedRun::pause(const Message& message) {
     return true;
   }
 
-  const Stamp start = message.stamp(run_).shifted(-timed.duration);
-  if (assembler_.is_repeat(*title, message.id, start, timed.duration, timed.heap)) return true;
+  const Stamp end = message.stamp(run_);
+  const Stamp start = end.shifted(-timed.duration);
+  if (assembler_.is_repeat(*title, message.id, end, timed.duration, timed.heap)) return true;
   run_.suggest(title->collector);
   if (title->role == Role::kWhole && message.id) ids_.see_whole_pause(*message.id, *title);
   g1_.report_cycle_that_lacked_pauses();
@@ -322,7 +330,7 @@ bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
   CpuTimes cpu;
   if (!(in.cpu_seconds(cpu.user) && in.skip("s Sys=") && in.cpu_seconds(cpu.system) &&
         in.skip("s Real=") && in.cpu_seconds(cpu.real) && in.skip("s"))) {
-    return false;
+    return in.at("-");  // a kernel's accounting can step back
   }
   PauseDraft* held = assembler_.held();
   if (held != nullptr && held->pause.gc_id == message.id && !held->pause.cpu) {

@@ -17,7 +17,8 @@ namespace gcconv::hotspot {
 // Lines are told by their text alone, because many products log without tags.
 class UnifiedRun {
  public:
-  UnifiedRun(Reading& reading, const Origin& origin);
+  UnifiedRun(Reading& reading, const Origin& origin, std::string_view host,
+             std::optional<Count> pid);
 
   // Whether a message without a GC id is GC output, whatever its tags.
   static bool recognises(std::string_view text);
@@ -25,15 +26,15 @@ class UnifiedRun {
   static bool opens_log(std::string_view text);
 
   // How a message follows on those before it.
-  enum class Step : std::uint8_t {
+  enum class Turn : std::uint8_t {
     kOnward,
     kBack,        // by a little: it may be a repeat
     kFarBack,     // it is a repeat, or else from a later JVM
     kNewProcess,  // it is a JVM's header
   };
-  Step step_to(const Message& message) {
+  Turn step_to(const Message& message) {
     if (!message.id) return step_without_id(message);
-    return *message.id < ids_.newest() ? step_to_older_id(message) : Step::kOnward;
+    return *message.id < ids_.newest() ? step_to_older_id(message) : Turn::kOnward;
   }
 
   // Whether a whole line with the GC id of the one before need not be read at all. Most are such.
@@ -63,9 +64,9 @@ class UnifiedRun {
   Assembler& assembler() { return assembler_; }
 
  private:
-  Step step_without_id(const Message& message) const;
-  Step step_to_older_id(const Message& message);
-  Step step_in_time(const LineTime& time) const;
+  Turn step_without_id(const Message& message) const;
+  Turn step_to_older_id(const Message& message);
+  Turn step_in_time(const LineTime& time) const;
   void see_id(const Message& message) {
     if (*message.id != ids_.newest()) ids_.see(*message.id, [&] { return message.stamp(run_); });
   }
@@ -83,7 +84,7 @@ class UnifiedRun {
 
   bool read_without_id(const Message& message);
   bool pause_without_id(const Message& message);
-  bool header(Cursor in);
+  bool header(Cursor in, const Message& message);
   bool safepoint(Cursor in, const Message& message);
   bool dropped(Cursor in, const Message& message);
 

@@ -72,18 +72,18 @@ bool UnifiedRun::recognises(std::string_view text) {
          ZgcStatistics::recognises(text);
 }
 
-UnifiedRun::Step UnifiedRun::step_without_id(const Message& message) const {
+UnifiedRun::Turn UnifiedRun::step_without_id(const Message& message) const {
   // Two merged outputs repeat the line at once, with its time.
   if (run_.announced && announced_in(message.text)) {
     const LineTime time = message.time();
     const Stamp& last = run_.info.last;
     const bool is_copy = message.line.number <= announced_at_ + 2 && time.known() &&
                          (time.wall ? time.wall == last.wall : time.uptime == last.elapsed);
-    return is_copy ? Step::kOnward : Step::kNewProcess;
+    return is_copy ? Turn::kOnward : Turn::kNewProcess;
   }
-  if ((ids_.newest() >= 0 || saw_safepoint_) && opens_log(message.text)) return Step::kNewProcess;
+  if ((ids_.newest() >= 0 || saw_safepoint_) && opens_log(message.text)) return Turn::kNewProcess;
   // A table row is one of many lines with the same time.
-  if (message.text.starts_with(' ')) return Step::kOnward;
+  if (message.text.starts_with(' ')) return Turn::kOnward;
   const LineTime uptime = message.layout.uptime(message.line.text);
   return step_in_time(uptime.known() ? uptime : message.layout.time(message.line.text));
 }
@@ -120,25 +120,14 @@ bool UnifiedRun::read_without_id(const Message& message) {
     assembler_.draft(std::nullopt).pause.failure = Failure::kPromotion;
     return true;
   }
-  // "Metaspace (class) allocation failed for size 66"
-  if (in.at("Metaspace (") && contains(message.text, ") allocation failed")) {
-    run_.sink->on_marker({.start = message.stamp(run_),
-                          .kind = MarkerKind::kOutOfMetadata,
-                          .where = run_.position()});
-    return true;
-  }
-  if (in.at("Out Of Memory (")) {
-    run_.sink->on_marker(
-        {.start = message.stamp(run_), .kind = MarkerKind::kOutOfMemory, .where = run_.position()});
-    return true;
-  }
   if (is_drop_notice(message.text)) return dropped(in, message);
-  if (const bool known = header(in); read_header_setting(message.text, run_) || known) return true;
+  if (const bool known = header(in, message); read_header_setting(message.text, run_) || known)
+    return true;
   // With no decorators, such a line is looked at as the program's.
-  if (const std::optional<MarkerKind> shortage = shortage_in(trim_end(message.text));
-      shortage && !message.layout.empty()) {
+  if (const Shortage* shortage =
+          message.layout.empty() ? nullptr : shortage_in(message.text, &kProfile)) {
     run_.sink->on_marker(
-        {.start = message.stamp(run_), .kind = *shortage, .where = run_.position()});
+        {.start = message.stamp(run_), .kind = shortage->kind, .where = run_.position()});
     return true;
   }
   if (is_timed_pause(message.text)) return pause_without_id(message);
@@ -148,12 +137,18 @@ bool UnifiedRun::read_without_id(const Message& message) {
   return (collector == kZgc || !collector.known()) && statistics_.read(message);
 }
 
-bool UnifiedRun::header(Cursor in) {
+bool UnifiedRun::header(Cursor in, const Message& message) {
   Bytes size = 0;
   if (const std::optional<Collector> collector = announced_in(in.rest())) {
     run_.info.collector = *collector;
-    run_.announced = true;
+    const bool is_copy = std::exchange(run_.announced, true);
     announced_at_ = run_.line_number;
+    // With its date, the header is known again even if no record has followed it yet.
+    if (const std::optional<WallTime> date = message.time().wall; date && !is_copy) {
+      run_.link().is_repeat({.fingerprint = fingerprint_of({date->time_since_epoch().count()},
+                                                           fingerprint_of(message.line.text))},
+                            Step::kOn);
+    }
   } else if (in.skip("Version: ")) {
     // "Version: 21.0.10+7 (release)"
     run_.info.runtime_version = run_.reading.intern(in.take_while([](char c) { return c != ' '; }));

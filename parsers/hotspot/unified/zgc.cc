@@ -95,6 +95,9 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   if (timed && !(in.blanks() && in.seconds(duration) && in.skip("s"))) return false;
 
   const Stamp now = message.stamp(run_);
+  if (!starts &&
+      run_.is_repeat(now, message.id, fingerprint_of(trim_end(message.text)), cycle_ends_))
+    return true;
   OpenCycle* open =
       starts ? &assembler_.open(lane, message.id, now) : assembler_.join(lane, message.id, now);
   if (open == nullptr) return true;
@@ -102,12 +105,12 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
   record.name = name;
   record.cause = run_.reading.intern(cause);
   record.where = run_.position();
-  const Lane ended = std::exchange(state({.lane = lane}),
-                                   {.progress = starts ? Progress::kStarted : Progress::kUnknown});
+  const Lane ended =
+      std::exchange(state({.lane = lane}), {.stage = starts ? Stage::kStarted : Stage::kUnknown});
   if (starts) return true;
-  const bool had_last_pause = ended.progress == Progress::kRelocateStart &&
+  const bool had_last_pause = ended.stage == Stage::kRelocateStart &&
                               (ended.in_old_generation || name != "Major Collection");
-  if (!aborted && !had_last_pause && ended.progress != Progress::kUnknown && run_.has_pauses &&
+  if (!aborted && !had_last_pause && ended.stage != Stage::kUnknown && run_.has_pauses &&
       message.id)
     assembler_.missing_pause(*message.id);
 
@@ -145,8 +148,9 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
     return titles_.find(text) != nullptr || !is_damaged;
   }
 
-  const Stamp start = message.stamp(run_).shifted(-timed.duration);
-  if (assembler_.is_repeat(*known, message.id, start, timed.duration, {})) return true;
+  const Stamp end = message.stamp(run_);
+  const Stamp start = end.shifted(-timed.duration);
+  if (assembler_.is_repeat(*known, message.id, end, timed.duration, {})) return true;
   check_order(*known, place, message);
   PauseTitle title = *known;
   if (OpenCycle* owner = cycle(place, message)) {
@@ -164,13 +168,13 @@ bool ZgcLines::pause(std::string_view text, Place place, const Message& message)
 }
 
 void ZgcLines::check_order(const PauseTitle& title, Place place, const Message& message) {
-  using enum Progress;
+  using enum Stage;
   Lane& lane = state(place);
-  if (lane.progress == kUnknown || !message.id) return;
-  const Progress now = title.role == Role::kOpens       ? kMarkStart
-                       : title.name == "Pause Mark End" ? kMarkEnd
-                                                        : kRelocateStart;
-  const Progress before = std::exchange(lane.progress, now);
+  if (lane.stage == kUnknown || !message.id) return;
+  const Stage now = title.role == Role::kOpens       ? kMarkStart
+                    : title.name == "Pause Mark End" ? kMarkEnd
+                                                     : kRelocateStart;
+  const Stage before = std::exchange(lane.stage, now);
   const bool is_old = place.generation == Generation::kOld;
   const bool same_generation = std::exchange(lane.in_old_generation, is_old) == is_old;
   // Marking ends again if it finds more to do.
@@ -237,8 +241,10 @@ bool ZgcLines::read_stall(const Message& message) {
   // A thread's name can hold anything, unbalanced parentheses too.
   const std::size_t from = timed.title.find('(') + 1;
   const std::string_view thread = timed.title.substr(from, timed.title.size() - 1 - from);
+  const Stamp end = message.stamp(run_);
+  if (run_.is_repeat(end, std::nullopt, fingerprint_of(text), stalls_, !end.elapsed)) return true;
   run_.has_stalls = true;
-  run_.sink->on_stall({.start = message.stamp(run_).shifted(-timed.duration),
+  run_.sink->on_stall({.start = end.shifted(-timed.duration),
                        .duration = timed.duration,
                        .kind = kind,
                        .thread = std::string(thread.substr(0, NameTable::kMaxLength)),

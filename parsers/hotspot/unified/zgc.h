@@ -32,7 +32,7 @@ class ZgcLines {
 
   // The latest pause of a cycle that was logged from its start. They come in this order, and a
   // major cycle has them for the young generation and then, without the first, for the old.
-  enum class Progress : std::uint8_t { kUnknown, kStarted, kMarkStart, kMarkEnd, kRelocateStart };
+  enum class Stage : std::uint8_t { kUnknown, kStarted, kMarkStart, kMarkEnd, kRelocateStart };
 
   // A minor and a major cycle can print their tables at the same time.
   struct Lane {
@@ -40,7 +40,7 @@ class ZgcLines {
     Stamp tables_at;
     std::optional<Bytes> young_live;
     bool stamped = false;
-    Progress progress = Progress::kUnknown;
+    Stage stage = Stage::kUnknown;
     bool in_old_generation = false;
   };
 
@@ -64,6 +64,8 @@ class ZgcLines {
 
   LogRun& run_;
   Assembler& assembler_;
+  Progress cycle_ends_;
+  Progress stalls_;
   PauseTitles& titles_;
   std::array<Lane, 2> lanes_;
   Count fullest_percent_ = 4;  // less than this says too little about the heap's limit

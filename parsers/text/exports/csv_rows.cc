@@ -1,8 +1,7 @@
 #include "parsers/text/exports/csv_rows.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "parsers/text/cursor.h"
 #include "parsers/text/lines.h"
@@ -10,36 +9,14 @@
 namespace gcconv {
 namespace {
 
-// "_raw", "@timestamp", "kubernetes.pod.name" or "Time (UTC)"
-bool is_column_name(std::string_view text) {
-  constexpr std::size_t kLongest = 100;
-  const std::size_t blank = text.rfind(' ');
-  if (blank != std::string_view::npos && (text.ends_with(')') || text.ends_with(']')) &&
-      contains("([", text.substr(blank + 1, 1))) {
-    text = text.substr(0, blank);
-  }
-  return text.size() <= kLongest && (text.empty() || !is_digit(text.front())) &&
-         std::ranges::all_of(text, [](char c) {
-           return is_letter(c) || is_digit(c) || contains("_@.-/:{} ", {&c, 1});
-         });
-}
-
-bool rows_fit_header(std::string_view start, char delimiter) {
+bool rows_have_columns(Cursor in, char delimiter, std::size_t columns) {
   constexpr int kRowsToCheck = 20;
   CsvRows rows(delimiter);
-  Cursor in(start);
-  std::string_view line;
-  if (!in.until('\n', line)) return false;
-  rows.add_line(line.substr(0, line.find('\r')));
-  const std::size_t columns = rows.cells().size();
-  if (rows.is_inside_row() || !std::ranges::all_of(rows.cells(), is_column_name)) return false;
-
   int checked = 0;
   bool any_quoted = false;
-  while (checked < kRowsToCheck && in.until('\n', line)) {
-    line = line.substr(0, line.find('\r'));
+  for (std::string_view line; checked < kRowsToCheck && in.until('\n', line);) {
     any_quoted |= line.starts_with('"');
-    if ((CsvRows::is_filler(line) && !rows.is_inside_row()) || !rows.add_line(line)) continue;
+    if (!rows.add_line(line.substr(0, line.find('\r')))) continue;
     if (rows.cells().size() != columns) return false;
     ++checked;
   }
@@ -49,48 +26,46 @@ bool rows_fit_header(std::string_view start, char delimiter) {
 
 }  // namespace
 
-std::optional<char> CsvRows::find_delimiter(std::string_view start) {
-  if (start.empty() || start.front() == '[' || is_digit(start.front())) return std::nullopt;
+// A spreadsheet gives its title rows as many cells as the rest, so the header is the row with the
+// most names.
+std::optional<CsvShape> find_csv_shape(std::string_view start) {
+  std::optional<CsvShape> best;
+  std::size_t most_titles = 0;
+  std::vector<Field> cells;
   for (const char delimiter : {',', ';', '\t'}) {
-    if (rows_fit_header(start, delimiter)) return delimiter;
+    CsvCells splitter(delimiter);
+    Cursor in(start);
+    std::string_view line;
+    for (Count above = 0; above <= kMostTitleLines && !in.at("[") && in.until('\n', line);
+         ++above) {
+      const std::size_t titles =
+          splitter.split(line.substr(0, line.find('\r')), cells) ? count_titles(cells) : 0;
+      if (titles <= most_titles || !rows_have_columns(in, delimiter, cells.size())) continue;
+      best = {delimiter, above};
+      most_titles = titles;
+    }
   }
-  return std::nullopt;
-}
-
-bool CsvRows::is_filler(std::string_view line) {
-  return trim_end(line).empty() || line.starts_with("```");
+  return best;
 }
 
 bool CsvRows::add_line(std::string_view text) {
-  if (in_quotes_) {
-    cells_.back() += '\n';
+  if (!is_inside_row()) {
+    if (text.starts_with("```")) return false;
+    if (!splitter_.split(text, cells_)) open_row_ = text;
   } else {
-    cells_.assign(1, {});
-  }
-  for (Cursor in(text); !in.done();) {
-    std::string& cell = cells_.back();
-    if (in_quotes_) {
-      cell += in.take_while([](char c) { return c != '"'; });
-      if (in.skip("\"\"")) {
-        cell += '"';
-      } else if (in.skip("\"")) {
-        in_quotes_ = false;
-      }
-    } else if (cell.empty() && in.skip("\"")) {
-      in_quotes_ = true;
-    } else {
-      cell += in.take_while([&](char c) { return c != delimiter_; });
-      if (in.done()) break;
-      in.advance();
-      cells_.emplace_back();
+    open_row_.append("\n").append(text);
+    if (open_row_.size() > kMaxLineLength) {
+      throw InputError(
+          fmt::format("a quoted cell is longer than the limit of {} MiB; the rest was not read",
+                      kMaxLineLength / kMiB));
     }
+    // Only the new line is looked at until it closes the quotes.
+    if (splitter_.split("\"" + std::string(text), cells_))
+      splitter_.split(whole_row_ = std::exchange(open_row_, {}), cells_);
   }
-  if (cells_.back().size() > kMaxLineLength) {
-    throw InputError(
-        fmt::format("a quoted cell is longer than the limit of {} MiB; the rest was not read",
-                    kMaxLineLength / kMiB));
-  }
-  return !in_quotes_;
+  return !is_inside_row() && std::ranges::any_of(cells_, [](const Field& cell) {
+    return !trim_end(cell.value).empty();
+  });
 }
 
 }  // namespace gcconv

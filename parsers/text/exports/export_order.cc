@@ -6,7 +6,10 @@
 #include <span>
 #include <utility>
 
-#include "parsers/text/line_order.h"
+#include <array>
+#include <limits>
+#include <unordered_map>
+#include "parsers/text/repair/line_order.h"
 
 namespace gcconv {
 namespace {
@@ -14,11 +17,6 @@ namespace {
 using EntryList = std::vector<const ExportEntry*>;
 
 constexpr std::size_t kMostEntriesTried = 2000;
-constexpr std::size_t kMostSenders = 64;
-
-std::optional<Nanos> time_of(const ExportEntry& entry) {
-  return entry.time.wall ? entry.time.wall->time_since_epoch() : entry.time.relative;
-}
 
 EntryList list_of(const std::vector<ExportEntry>& entries) {
   EntryList list;
@@ -31,9 +29,8 @@ EntryList list_of(const std::vector<ExportEntry>& entries) {
 // name.
 std::map<std::string, EntryList> by_sender(const EntryList& entries, std::string_view field = {}) {
   std::map<std::string, EntryList> groups;
-  for (const ExportEntry* entry :
-       std::span(entries).first(std::min(entries.size(), kMostEntriesTried))) {
-    const auto extra = std::ranges::find(entry->unexplained, field, &Field::name);
+  for (const ExportEntry* entry : entries) {
+    const auto extra = std::ranges::find(entry->unexplained, field, &HeldField::name);
     groups[entry->sender + std::to_string(entry->pid.value_or(0)) +
            (extra == entry->unexplained.end() ? "" : extra->value)]
         .push_back(entry);
@@ -51,42 +48,68 @@ Count count_runs_and_faults(const std::map<std::string, EntryList>& groups, Form
   return count;
 }
 
-void sort_by_time(EntryList& entries) {
-  std::stable_sort(entries.begin(), entries.end(), [](const ExportEntry* a, const ExportEntry* b) {
-    return time_of(*a) < time_of(*b);
-  });
+// One without a time stays behind the entry before it.
+EntryList sorted_by_time(const EntryList& entries) {
+  std::vector<std::pair<Nanos, const ExportEntry*>> timed;
+  timed.reserve(entries.size());
+  for (const ExportEntry* entry : entries)
+    timed.emplace_back(
+        entry->time.reading().value_or(timed.empty() ? Nanos::min() : timed.back().first), entry);
+  std::stable_sort(timed.begin(), timed.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  EntryList sorted;
+  sorted.reserve(entries.size());
+  for (const auto& [time, entry] : timed) sorted.push_back(entry);
+  return sorted;
 }
 
 }  // namespace
 
-bool is_newest_first(const std::vector<ExportEntry>& sample) {
+bool is_newest_first(const std::vector<ExportEntry>& entries) {
+  EntryList sample = list_of(entries);
+  sample.resize(std::min(sample.size(), kMostEntriesTried));
   OrderVote vote;
-  for (const auto& [sender, entries] : by_sender(list_of(sample))) {
+  for (const auto& [sender, own] : by_sender(sample)) {
     vote.restart();
-    for (const ExportEntry* entry : entries) {
-      const std::optional<Nanos> time = time_of(*entry);
+    for (const ExportEntry* entry : own) {
+      const std::optional<Nanos> time = entry->time.reading();
       time ? vote.add_time(*time) : vote.add_line(entry->text);
     }
   }
   return vote.says_newest_first();
 }
 
-void put_in_order(std::vector<ExportEntry>& entries, bool newest_first, Format only) {
-  EntryList best = list_of(entries);
-  if (newest_first) std::reverse(best.begin(), best.end());
-  if (std::ranges::all_of(entries,
-                          [](const ExportEntry& entry) { return time_of(entry).has_value(); })) {
-    // A store may list one sender's lines in several groups, and may keep lines that have one time
-    // in their own order. Its times can also be worse than its order, so sorting must prove itself.
-    EntryList turned = best;
-    EntryList as_listed = list_of(entries);
-    Count fewest = count_runs_and_faults(by_sender(best), only);
-    for (EntryList* other : {&turned, &as_listed}) {
-      sort_by_time(*other);
-      if (*other == best) continue;
-      const Count count = count_runs_and_faults(by_sender(*other), only);
-      if (count < std::exchange(fewest, std::min(count, fewest))) best = *other;
-    }
+bool is_in_order(const std::vector<ExportEntry>& entries) {
+  // A container's two outputs are stamped apart.
+  std::array<std::unordered_map<std::string_view, Nanos>, 2> latest;
+  for (const ExportEntry& entry : entries) {
+    const std::optional<Nanos> time = entry.time.reading();
+    if (time &&
+        *time <
+            std::exchange(
+                latest[entry.from_stderr ? 1 : 0].try_emplace(entry.sender, *time).first->second,
+                *time))
+      return false;
+  }
+  return !is_newest_first(entries);
+}
+
+// Entries that share a time may be listed in either direction, whichever the rest are. And a
+// store's times can be worse than its order. So each arrangement is tried, and sorting wins a tie.
+void put_in_order(std::vector<ExportEntry>& entries, Format only) {
+  if (is_in_order(entries)) return;
+  EntryList forwards = list_of(entries);
+  EntryList backwards(forwards.rbegin(), forwards.rend());
+  if (is_newest_first(entries)) std::swap(forwards, backwards);
+
+  EntryList best;
+  Count fewest = std::numeric_limits<Count>::max();
+  for (const EntryList& arrangement :
+       {sorted_by_time(forwards), sorted_by_time(backwards), forwards}) {
+    if (arrangement == best) continue;
+    const Count count = count_runs_and_faults(by_sender(arrangement), only);
+    if (count < std::exchange(fewest, std::min(count, fewest))) best = arrangement;
+    if (count <= 1) break;
   }
   std::vector<ExportEntry> ordered;
   ordered.reserve(entries.size());
@@ -98,15 +121,14 @@ void put_in_order(std::vector<ExportEntry>& entries, bool newest_first, Format o
 std::optional<std::string> find_sender_field(const std::vector<ExportEntry>& sample, Format only) {
   constexpr std::size_t kMostFieldsTried = 32;
   std::map<std::string_view, std::set<std::string_view>> values;
-  for (const ExportEntry& entry : sample) {
-    for (const Field& field : entry.unexplained) values[field.name].insert(field.value);
+  EntryList entries = list_of(sample);
+  entries.resize(std::min(entries.size(), kMostEntriesTried));
+  for (const ExportEntry* entry : entries) {
+    for (const HeldField& field : entry->unexplained) values[field.name].insert(field.value);
   }
-  std::erase_if(values, [](const auto& field) {
-    return field.second.size() < 2 || field.second.size() > kMostSenders;
-  });
+  std::erase_if(values, [](const auto& field) { return field.second.size() < 2; });
   if (values.empty()) return std::nullopt;
 
-  const EntryList entries = list_of(sample);
   std::optional<std::string> best;
   Count fewest = count_runs_and_faults(by_sender(entries), only);
   std::size_t tried = 0;
@@ -114,7 +136,7 @@ std::optional<std::string> find_sender_field(const std::vector<ExportEntry>& sam
     if (fewest <= 2 || tried++ == kMostFieldsTried) break;
     // A field that differs from one collection to the next also leaves no faults, so each sender
     // must have had some entries.
-    if (distinct.size() * 3 > entries.size() || time_in_field(*distinct.begin()).known()) continue;
+    if (distinct.size() * 2 > entries.size() || time_in_field(*distinct.begin()).known()) continue;
     const Count count = count_runs_and_faults(by_sender(entries, name), only);
     if (count < std::exchange(fewest, std::min(count, fewest))) best = name;
   }

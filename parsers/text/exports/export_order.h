@@ -9,10 +9,12 @@
 
 namespace gcconv {
 
-bool is_newest_first(const std::vector<ExportEntry>& sample);
+bool is_newest_first(const std::vector<ExportEntry>& entries);
+// Whether each sender's entries are oldest first, as far as can be seen.
+bool is_in_order(const std::vector<ExportEntry>& entries);
 
 // Puts `entries`, which are all of a file's, oldest first.
-void put_in_order(std::vector<ExportEntry>& entries, bool newest_first, Format only);
+void put_in_order(std::vector<ExportEntry>& entries, Format only);
 
 // A field that is not named for a sender, but without which the lines of several processes would be
 // mixed. It is the one that leaves the line parsers the fewest runs and faults. `sample` is oldest

@@ -6,26 +6,26 @@
 #include <utility>
 
 #include "parsers/text/exports/export_order.h"
-#include "parsers/text/line_order.h"
-#include "parsers/text/probe.h"
+#include "parsers/text/repair/line_order.h"
+#include "parsers/text/stream/probe.h"
 
 namespace gcconv {
 namespace {
 
-// Entries from the first that has GC output.
-constexpr std::size_t kSampleSize = 2000;
-constexpr Bytes kLargestSample = 8 * kMiB;
+// Entries are held from the first that has GC output. Past this much, they are held no longer if
+// they are in order.
+constexpr Bytes kLargestSample = 32 * kMiB;
 
 Bytes size_of(const ExportEntry& entry) {
   std::size_t size = sizeof entry + entry.text.size() + entry.sender.size();
-  for (const Field& field : entry.unexplained)
+  for (const HeldField& field : entry.unexplained)
     size += sizeof field + field.name.size() + field.value.size();
   return static_cast<Bytes>(size);
 }
 
-bool has_time(const std::vector<std::string>& cells) {
+bool has_time(std::span<const Field> cells) {
   return std::ranges::any_of(cells,
-                             [](const std::string& cell) { return time_in_field(cell).known(); });
+                             [](const Field& cell) { return time_in_field(cell.value).known(); });
 }
 
 // As a dashboard's or an alert's description may: one line of GC output, and no times.
@@ -49,7 +49,9 @@ ExportReader::ExportReader(Reading& reading, const TextSettings& settings, Deliv
       settings_(settings),
       deliver_(std::move(deliver)),
       roles_(settings),
-      json_([this](std::span<const Field> fields, std::size_t own) { return take(fields, own); }) {}
+      json_([this](std::span<const HeldField> fields, std::size_t own) {
+        return take(fields, own);
+      }) {}
 
 bool ExportReader::read_json_line(const Line& line, bool guess) {
   line_ = line.number;
@@ -66,13 +68,13 @@ bool ExportReader::read_json_line(const Line& line, bool guess) {
 
 // `aws logs get-log-events --output text`: "EVENTS<tab>1773457870000<tab>LINE<tab>1773457860010"
 bool ExportReader::read_tabbed_line(const Line& line) {
-  std::vector<std::string> cells;
+  std::vector<Field> cells;
   Cursor in(line.text);
-  for (std::string_view cell; in.until('\t', cell);) cells.emplace_back(cell);
-  cells.emplace_back(in.rest());
+  for (std::string_view cell; in.until('\t', cell);) cells.push_back({{}, cell});
+  cells.push_back({{}, in.rest()});
   if (!has_time(cells)) return false;
   row_.pop_to(0);
-  for (const std::string& cell : cells) row_.push(std::to_string(row_.size() + 1), cell);
+  for (const Field& cell : cells) row_.push(std::to_string(row_.size() + 1), cell.value);
   line_ = line.number;
   guess_ = false;
   return take(row_.all(), 0);
@@ -108,30 +110,27 @@ void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
   }
 }
 
-void ExportReader::read_csv(BufferedInput& input, char delimiter, Count title_lines,
-                            const Other& other) {
-  CsvRows rows(delimiter);
+void ExportReader::read_csv(BufferedInput& input, CsvShape shape, const Other& other) {
+  CsvRows rows(shape.delimiter);
   std::vector<std::string> names;
   std::optional<bool> rows_have_times;
   guess_ = true;
   for_each_line(input, [&](const Line& line) {
-    if (line.number <= title_lines) return other(line);
-    const bool starts_row = !rows.is_inside_row();
-    if (starts_row) line_ = line.number;
-    if ((starts_row && CsvRows::is_filler(line.text)) || !rows.add_line(line.text)) return;
-    const std::vector<std::string>& cells = rows.cells();
+    if (line.number <= shape.title_lines) return other(line);
+    if (!rows.is_inside_row()) line_ = line.number;
+    if (!rows.add_line(line.text)) return;
+    const std::span<const Field> cells = rows.cells();
     // Exports that were joined each have the header.
-    if (names.empty() || cells == names) {
-      names = cells;
+    if (std::ranges::equal(cells, names, {}, &Field::value)) return;
+    if (names.empty()) {
+      for (const Field& cell : cells) names.emplace_back(cell.value);
       return;
     }
     if (!rows_have_times) rows_have_times = has_time(cells);
     if (cells.size() == names.size() && (has_found_text() || has_time(cells) == *rows_have_times)) {
       row_.pop_to(0);
-      for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (!starts_like_json(cells[i]) || !json_.flatten_into(row_, names[i], cells[i]))
-          row_.push(names[i], cells[i]);
-      }
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        json_.push_unpacked(row_, names[i], cells[i].value);
       take(row_.all(), 0);
     } else if (has_found_text()) {
       reading_.report(line.terminated ? Problem::kUnreadLine : Problem::kCutOff,
@@ -144,15 +143,14 @@ void ExportReader::read_csv(BufferedInput& input, char delimiter, Count title_li
     }
   });
   if (rows.is_inside_row() && has_found_text()) {
-    const bool swallowed_lines = contains(rows.cells().back(), "\n");
-    reading_.report(swallowed_lines ? Problem::kUnreadData : Problem::kCutOff,
+    reading_.report(rows.has_swallowed_lines() ? Problem::kUnreadData : Problem::kCutOff,
                     "left out the last row, whose quotes do not close", line_);
   }
 }
 
 // An export that is newest first begins with what a program printed last, such as the heap at exit
 // or an OutOfMemoryError. So the last few entries before the first GC output wait for it.
-bool ExportReader::take(std::span<const Field> fields, std::size_t own) {
+bool ExportReader::take(std::span<const HeldField> fields, std::size_t own) {
   constexpr std::size_t kMostEarly = 64;
   bool has_text = !has_found_text() && roles_.fill(entry_, fields, own, guess_, false);
   if (has_found_text()) {
@@ -173,11 +171,9 @@ void ExportReader::place_early_entries(std::size_t leaving) {
   }
 }
 
-bool ExportReader::place(std::span<const Field> fields, std::size_t own, bool guess, Count line) {
-  const bool is_in_sample =
-      state_ != State::kStreaming && held_.size() < kSampleSize && held_size_ < kLargestSample;
-  if (!roles_.fill(entry_, fields, own, guess, state_ == State::kHoldingAll || is_in_sample))
-    return false;
+bool ExportReader::place(std::span<const HeldField> fields, std::size_t own, bool guess,
+                         Count line) {
+  if (!roles_.fill(entry_, fields, own, guess, state_ != State::kStreaming)) return false;
   entry_.line = counts_entries_ ? ++line_ : line;
   // What comes before any GC output can matter only as the first part of its line.
   if (state_ == State::kStreaming || (state_ == State::kSampling && !has_found_text())) {
@@ -186,7 +182,7 @@ bool ExportReader::place(std::span<const Field> fields, std::size_t own, bool gu
   }
   held_size_ += size_of(entry_);
   held_.push_back(std::move(entry_));
-  if (state_ == State::kSampling && !is_in_sample) judge_sample();
+  if (state_ == State::kSampling && held_size_ > kLargestSample) judge_sample();
   if (held_size_ > 4 * kMaxReorderedSize) {
     held_.clear();
     throw InputError(
@@ -198,22 +194,23 @@ bool ExportReader::place(std::span<const Field> fields, std::size_t own, bool gu
 }
 
 void ExportReader::judge_sample() {
-  if (is_newest_first(held_)) {
-    state_ = State::kHoldingAll;
-  } else {
-    release_held(false);
-    state_ = State::kStreaming;
-  }
+  state_ = is_in_order(held_) ? State::kStreaming : State::kHoldingAll;
+  if (state_ == State::kStreaming) release_held();
 }
 
-void ExportReader::release_held(bool newest_first) {
+void ExportReader::release_held() {
   std::vector<ExportEntry> entries = std::exchange(held_, {});
   held_size_ = 0;
-  if (newest_first || state_ == State::kHoldingAll)
-    put_in_order(entries, newest_first, settings_.only);
+  put_in_order(entries, settings_.only);
   const std::optional<std::string> sender_field =
       settings_.fields.sender.empty() ? find_sender_field(entries, settings_.only) : std::nullopt;
-  if (sender_field) roles_.add_sender_field(*sender_field);
+  if (sender_field) {
+    roles_.add_sender_field(*sender_field);
+    reading_.report(Problem::kNotice,
+                    fmt::format("the field '{}' was taken for the sender, as it sorts the lines "
+                                "into the soundest runs; --field sender=NAME chooses another",
+                                sender_field->substr(0, NameTable::kMaxLength)));
+  }
   for (ExportEntry& entry : entries) {
     if (sender_field) FieldRoles::name_sender(entry, *sender_field);
     if (entry.names_stream && entry.text.ends_with('\n')) channel_of(entry).keeps_newlines = true;
@@ -222,7 +219,10 @@ void ExportReader::release_held(bool newest_first) {
 }
 
 void ExportReader::idle() {
-  if (state_ == State::kSampling && !held_.empty()) judge_sample();
+  if (state_ != State::kSampling || held_.empty()) return;
+  // A live stream is not held to its end for the sake of a few late entries.
+  state_ = is_newest_first(held_) ? State::kHoldingAll : State::kStreaming;
+  if (state_ == State::kStreaming) release_held();
 }
 
 void ExportReader::end_file() {
@@ -230,7 +230,7 @@ void ExportReader::end_file() {
   if (state_ != State::kStreaming && roles_.has_guessed_text() &&
       only_quotes_a_log(held_, settings_.only))
     held_.clear();
-  release_held(is_newest_first(held_));
+  release_held();
   state_ = State::kSampling;
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "parsers/text/envelope.h"
+#include "parsers/text/envelopes/envelope.h"
 #include "parsers/text/exports/csv_rows.h"
 #include "parsers/text/exports/field_roles.h"
 #include "parsers/text/exports/json_entries.h"
@@ -26,12 +26,12 @@ class ExportReader {
   bool read_tabbed_line(const Line& line);
 
   // These read a whole file. Text in it that is no entry goes to `other`. The export itself
-  // starts at `offset`, or below `title_lines`.
+  // starts at `offset`, or below its title.
   using Other = std::function<void(const Line&)>;
   void read_json_documents(BufferedInput& input, std::size_t offset, const Other& other);
-  void read_csv(BufferedInput& input, char delimiter, Count title_lines, const Other& other);
+  void read_csv(BufferedInput& input, CsvShape shape, const Other& other);
 
-  // Delivers the entries that were held back to judge the export by, unless they are newest first.
+  // Delivers the entries that were held back to judge the export by, unless they are out of order.
   void idle();
   // Delivers all that is left of the current file.
   void end_file();
@@ -45,7 +45,7 @@ class ExportReader {
   enum class State : std::uint8_t { kSampling, kStreaming, kHoldingAll };
   // One that came before any GC output, and so before its text's field and the order were known.
   struct EarlyEntry {
-    std::vector<Field> fields;
+    std::vector<HeldField> fields;
     std::size_t own = 0;
     bool guess = false;
     Count line = 0;
@@ -57,11 +57,11 @@ class ExportReader {
     bool keeps_newlines = false;  // so an entry without one is a part of a line
   };
 
-  bool take(std::span<const Field> fields, std::size_t own);
-  bool place(std::span<const Field> fields, std::size_t own, bool guess, Count line);
+  bool take(std::span<const HeldField> fields, std::size_t own);
+  bool place(std::span<const HeldField> fields, std::size_t own, bool guess, Count line);
   void place_early_entries(std::size_t leaving);
   void judge_sample();
-  void release_held(bool newest_first);
+  void release_held();
   void deliver(const ExportEntry& entry);
   void deliver_lines(const ExportEntry& entry, std::string_view text, bool terminated);
   Channel& channel_of(const ExportEntry& entry);

@@ -8,11 +8,11 @@
 #include <tuple>
 #include <utility>
 
-#include "model/records/calendar.h"
+#include "model/time/dates.h"
 #include "parsers/sources/source.h"
 #include "parsers/text/cursor.h"
-#include "parsers/text/envelope.h"
-#include "parsers/text/paste.h"
+#include "parsers/text/repair/paste.h"
+#include "parsers/text/stream/senders.h"
 
 namespace gcconv {
 namespace {
@@ -51,44 +51,47 @@ bool has_any_word(const std::vector<std::string>& name, std::span<const std::str
   return std::ranges::any_of(name, [&](const std::string& word) { return is_among(word, list); });
 }
 
+bool may_hold_secret(std::string_view name) {
+  constexpr auto kParts = words("arg", "auth", "cmd", "command", "cookie", "cred", "env", "key",
+                                "pass", "pwd", "secret", "session", "token", "uri", "url");
+  return std::ranges::any_of(words_in_name(name), [&](const std::string& word) {
+    return std::ranges::any_of(kParts, [&](std::string_view part) {
+      return word.starts_with(part) || word.ends_with(part);
+    });
+  });
+}
+
 // The user may leave out the names of the objects around a field.
 bool is_named(std::string_view name, const std::string& wanted) {
   return !wanted.empty() && (name == wanted || name.ends_with("." + wanted));
 }
 
-void add_found_sender(ExportEntry& entry, const std::string& value) {
-  entry.sender += value;
-  entry.label = value;
-}
-
-// "Mar 4, 2026 @ 03:11:58.123", as Kibana writes a date, with the day in figures. Otherwise empty.
-std::string with_month_in_figures(std::string_view text) {
-  const std::optional<int> month = month_named(text.substr(0, 3));
-  if (!month) return {};
-  Cursor in(text.substr(3));
-  Count day = 0;
-  Count year = 0;
-  if (!(in.skip(" ") && in.integer(day) && in.skip(", ") && in.integer(year) && in.skip(" ")))
-    return {};
-  in.skip("@ ");
-  return fmt::format("{}-{:02}-{:02} {}", year, *month, day, in.rest());
+// Nothing is known of such a field but that it differs between senders, so it may well be a secret.
+void add_found_sender(ExportEntry& entry, const HeldField& field) {
+  constexpr std::size_t kLongestShown = 24;  // which is shorter than most keys and tokens
+  entry.sender += field.value + "\n";
+  if (field.value.size() <= kLongestShown && is_fit_for_label(field.value) &&
+      !may_hold_secret(field.name)) {
+    entry.label = field.value;
+  }
 }
 
 }  // namespace
 
 LineTime time_in_field(std::string_view value) {
-  LineTime time;
-  const std::string respelt = with_month_in_figures(value);
-  Cursor in(respelt.empty() ? value : respelt);
-  if (scan_time(in, time)) return in.done() || in.at(" ") ? time : LineTime();
-  return {.wall = scan_epoch_time(value)};
+  std::optional<WrittenDate> date = scan_epoch_time(value);
+  if (!date) date = scan_written_date(value);
+  const bool is_time = date && date->parts == WrittenDate::Parts::kAll &&
+                       date->resolution <= std::chrono::seconds(1) &&
+                       (date->length == value.size() || value[date->length] == ' ');
+  return is_time ? LineTime{.wall = date->time, .zone = date->zone} : LineTime();
 }
 
 FieldRoles::Meaning FieldRoles::judge_name(const std::string& name) const {
   const auto is_this = [&](const std::string& wanted) { return is_named(name, wanted); };
   if (is_this(named_.text)) return {Role::kText};
   if (is_this(named_.time)) return {Role::kTime};
-  if (std::ranges::any_of(named_.sender, is_this)) return {Role::kSender};
+  if (std::ranges::any_of(named_.sender, is_this)) return {Role::kSender, 0, may_hold_secret(name)};
 
   std::vector<std::string> parts = words_in_name(name);
   if (name == "_p" || parts.back() == "logtag") return {Role::kPartMark};
@@ -116,16 +119,16 @@ FieldRoles::Meaning& FieldRoles::meaning_of(const std::string& name) {
   return (meanings_.size() < kMaxNames ? meanings_[name] : unlisted_) = judge_name(name);
 }
 
-const Field* FieldRoles::find_text(std::span<const Field> own, bool guess) {
-  const Field* usual = nullptr;
-  for (const Field& field : own) {
+const HeldField* FieldRoles::find_text(std::span<const HeldField> own, bool guess) {
+  const HeldField* usual = nullptr;
+  for (const HeldField& field : own) {
     const Role role = meaning_of(field.name).role;
     found_text_ |= role == Role::kText;
     if (role == Role::kText) return &field;
     if (role == Role::kUsualText && usual == nullptr) usual = &field;
   }
   if (!named_.text.empty()) return nullptr;
-  for (const Field& field : own) {
+  for (const HeldField& field : own) {
     std::string store;
     const std::string_view value =
         looks_pasted(field.value) ? undo_paste(field.value, store) : field.value;
@@ -141,16 +144,15 @@ const Field* FieldRoles::find_text(std::span<const Field> own, bool guess) {
 
 // One that is named for a time is best, and then a date. A store stamps an entry again when it
 // takes it in, so among equals the earliest is the line's.
-void FieldRoles::choose_time_field(std::span<const Field> fields) {
-  const Field* best = nullptr;
+void FieldRoles::choose_time_field(std::span<const HeldField> fields) {
+  const HeldField* best = nullptr;
   std::tuple<bool, bool, std::ptrdiff_t, bool, Nanos> least;
-  for (const Field& field : fields) {
+  for (const HeldField& field : fields) {
     const LineTime time = time_in_field(field.value);
     if (!time.known() || meaning_of(field.name).role == Role::kText) continue;
     const std::vector<std::string> parts = words_in_name(field.name);
     const std::tuple rank(has_any_word(parts, kOtherTimeWords), !has_any_word(parts, kTimeWords),
-                          std::ranges::count(field.name, '.'), !time.wall,
-                          time.wall ? time.wall->time_since_epoch() : *time.relative);
+                          std::ranges::count(field.name, '.'), !time.zone.known(), *time.reading());
     if (best != nullptr && rank >= least) continue;
     best = &field;
     least = rank;
@@ -159,18 +161,18 @@ void FieldRoles::choose_time_field(std::span<const Field> fields) {
   if (found_time_) meaning_of(best->name) = {Role::kTime};
 }
 
-bool FieldRoles::fill(ExportEntry& entry, std::span<const Field> fields, std::size_t own,
+bool FieldRoles::fill(ExportEntry& entry, std::span<const HeldField> fields, std::size_t own,
                       bool guess, bool keep_unexplained) {
-  const Field* text = find_text(fields.subspan(own), guess);
+  const HeldField* text = find_text(fields.subspan(own), guess);
   if (text == nullptr) return false;
   if (!found_time_ && named_.time.empty()) choose_time_field(fields);
 
   entry = {.text = text->value};
   int label_rank = std::numeric_limits<int>::max();
   bool is_last_part = false;
-  const Field* found_sender = nullptr;
-  for (const Field& field : fields) {
-    const auto [role, rank] = meaning_of(field.name);
+  const HeldField* found_sender = nullptr;
+  for (const HeldField& field : fields) {
+    const auto [role, rank, is_secret] = meaning_of(field.name);
     if (field.value == "stdout" || field.value == "stderr") {
       entry.names_stream = true;
       entry.from_stderr = field.value == "stderr";
@@ -183,10 +185,11 @@ bool FieldRoles::fill(ExportEntry& entry, std::span<const Field> fields, std::si
       const std::string_view value =
           field.value.starts_with('/') ? rotated_name(field.value).base : field.value;
       entry.sender.append(value).append("\n");
-      if (rank < std::exchange(label_rank, std::min(rank, label_rank))) {
-        entry.label =
-            value.substr(value.rfind('/') == 0 ? 1 : 0);  // Docker's names start with a slash
-      }
+      // Docker's names start with a slash.
+      const std::string_view label = value.substr(value.rfind('/') == 0 ? 1 : 0);
+      if (!is_secret && is_fit_for_label(label) &&
+          rank < std::exchange(label_rank, std::min(rank, label_rank)))
+        entry.label = label;
     } else if (role == Role::kFoundSender) {
       found_sender = &field;
     } else if (role == Role::kPartMark) {
@@ -197,7 +200,7 @@ bool FieldRoles::fill(ExportEntry& entry, std::span<const Field> fields, std::si
       entry.unexplained.push_back(field);
     }
   }
-  if (found_sender != nullptr) add_found_sender(entry, found_sender->value);
+  if (found_sender != nullptr) add_found_sender(entry, *found_sender);
   if (is_last_part) entry.is_part = false;
   // Beside a pod or a container, the pid is that of the daemon which logs for it.
   constexpr int kRanksOfContainers = 4;
@@ -210,8 +213,8 @@ void FieldRoles::add_sender_field(const std::string& name) {
 }
 
 void FieldRoles::name_sender(ExportEntry& entry, const std::string& name) {
-  const auto field = std::ranges::find(entry.unexplained, name, &Field::name);
-  if (field != entry.unexplained.end()) add_found_sender(entry, field->value);
+  const auto field = std::ranges::find(entry.unexplained, name, &HeldField::name);
+  if (field != entry.unexplained.end()) add_found_sender(entry, *field);
 }
 
 std::string FieldRoles::complaint() const {

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "parsers/text/exports/fields.h"
-#include "parsers/text/probe.h"
+#include "parsers/text/exports/entry_fields.h"
+#include "parsers/text/stream/probe.h"
 #include "parsers/text/text_settings.h"
 
 namespace gcconv {
@@ -23,8 +23,8 @@ struct ExportEntry {
   Count line = 0;
   bool names_stream = false;  // it says that it is from standard output or standard error
   bool from_stderr = false;
-  std::optional<bool> is_part;     // where it says whether more of its line follows
-  std::vector<Field> unexplained;  // the fields with no role, if they were asked for
+  std::optional<bool> is_part;         // where it says whether more of its line follows
+  std::vector<HeldField> unexplained;  // the fields with no role, if they were asked for
 };
 
 // A date, or seconds, milliseconds, microseconds or nanoseconds since 1970. Otherwise unknown.
@@ -40,7 +40,7 @@ class FieldRoles {
 
   // False if no field from `own` on holds a program's output. With `guess`, one named "log" or
   // "message" is taken for that until GC output has shown in some field.
-  bool fill(ExportEntry& entry, std::span<const Field> fields, std::size_t own, bool guess,
+  bool fill(ExportEntry& entry, std::span<const HeldField> fields, std::size_t own, bool guess,
             bool keep_unexplained);
 
   bool has_found_text() const { return found_text_; }
@@ -67,13 +67,14 @@ class FieldRoles {
   };
   struct Meaning {
     Role role = Role::kNone;
-    int rank = 0;  // of a sender field as a label; the least is best
+    int rank = 0;            // of a sender field as a label; the least is best
+    bool is_secret = false;  // so it is never a label
   };
 
   Meaning& meaning_of(const std::string& name);
   Meaning judge_name(const std::string& name) const;
-  const Field* find_text(std::span<const Field> own, bool guess);
-  void choose_time_field(std::span<const Field> fields);
+  const HeldField* find_text(std::span<const HeldField> own, bool guess);
+  void choose_time_field(std::span<const HeldField> fields);
 
   const FieldNames& named_;
   Probe probe_;

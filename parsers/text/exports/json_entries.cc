@@ -1,18 +1,14 @@
 #include "parsers/text/exports/json_entries.h"
 
 #include <fmt/format.h>
-#include <simdjson.h>
 
 #include <algorithm>
-#include <array>
-#include <new>
 #include <utility>
 #include <vector>
+#include "parsers/text/cursor.h"
 
 namespace gcconv {
 namespace {
-
-namespace dom = simdjson::dom;
 
 std::string_view skip_json_blanks(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
@@ -22,6 +18,7 @@ std::string_view skip_json_blanks(std::string_view text) {
 // for as long as that returns true. simdjson cannot tell where a document that it rejects ends.
 template <typename OnClose>
 void scan_brackets(std::string_view text, const OnClose& on_close) {
+  constexpr std::size_t kDeepest = 1024;
   std::string due;
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -34,32 +31,30 @@ void scan_brackets(std::string_view text, const OnClose& on_close) {
     } else if (c == '{' || c == '[') {
       due += c == '{' ? '}' : ']';
     } else if (c == '}' || c == ']') {
-      if (!due.ends_with(c) || due.size() > simdjson::DEFAULT_MAX_DEPTH) return;
+      if (!due.ends_with(c) || due.size() > kDeepest) return;
       due.pop_back();
       if (!on_close(at + 1, due)) return;
     }
   }
 }
 
-// {"field":"@message","value":"..."} is a field that is written as an item of an array.
-bool is_named_value(dom::element item, std::string_view& name, dom::element& value) {
-  dom::object pair;
-  if (item.get(pair) != simdjson::SUCCESS || pair.size() != 2 ||
-      pair["value"].get(value) != simdjson::SUCCESS)
-    return false;
-  return std::ranges::any_of(std::array{"field", "key", "name"}, [&](const char* key) {
-    return pair[key].get(name) == simdjson::SUCCESS;
-  });
+std::string joined_name(const std::string& outer, std::string_view name) {
+  return outer + (outer.empty() ? "" : ".") + std::string(name);
 }
 
-// The journal writes text that has a control character as an array of its bytes.
-bool is_byte_array(dom::array array, std::string& text) {
-  for (const dom::element item : array) {
-    std::uint64_t byte = 0;
-    if (item.get(byte) != simdjson::SUCCESS || byte > 0xff) return false;
+// The journal writes text that has a control character as an array of its bytes. Empty for any
+// other array.
+std::string text_of_bytes(std::string_view array) {
+  std::string text;
+  Cursor in(array.substr(1));
+  do {
+    Count byte = 0;
+    in = Cursor(skip_json_blanks(in.rest()));
+    if (!in.integer(byte) || byte > 0xff) return {};
     text += static_cast<char>(byte);
-  }
-  return !text.empty();
+    in = Cursor(skip_json_blanks(in.rest()));
+  } while (in.skip(","));
+  return in.at("]") ? text : std::string();
 }
 
 }  // namespace
@@ -82,108 +77,97 @@ std::string close_cut_json(std::string_view text) {
   return std::string(text.substr(0, end)).append(closers.rbegin(), closers.rend());
 }
 
-class JsonEntries::Walker {
- public:
-  explicit Walker(Take take) : take_(std::move(take)) {}
+bool JsonEntries::read_value(std::string_view text) {
+  stack_.pop_to(0);
+  return visit(skip_json_blanks(text), 1);
+}
 
-  bool read(std::string_view text) {
-    dom::element root;
-    const simdjson::error_code error = parser_.parse(text.data(), text.size()).get(root);
-    if (error == simdjson::MEMALLOC) throw std::bad_alloc();
-    if (error != simdjson::SUCCESS) return false;
-    fields_.pop_to(0);
-    visit(root);
-    return true;
-  }
-
-  bool flatten_into(FieldStack& fields, std::string_view name, std::string_view text) {
-    fields_.pop_to(0);
-    name_ = name;
-    if (!flatten_embedded(text)) return false;
-    for (const Field& field : fields_.all()) fields.push(field.name, field.value);
-    return true;
-  }
-
- private:
-  // An entry has the fields of all that encloses it, as Loki's lines have their stream's labels.
-  void visit(dom::element entry) {
-    const std::size_t own = fields_.size();
-    std::vector<dom::array> lists;
-    name_.clear();
-    flatten(entry, &lists);
-    if (!take_(fields_.all(), own)) {
-      for (const dom::array list : lists) {
-        for (const dom::element item : list) visit(item);
-      }
-    }
-    fields_.pop_to(own);
-  }
-
-  // Pushes each scalar under `value`. Arrays that may hold entries go to `lists`, if there is one.
-  void flatten(dom::element value, std::vector<dom::array>* lists) {
-    if (dom::object object; value.get(object) == simdjson::SUCCESS) {
-      for (const auto member : object) flatten_as(member.key, member.value, lists);
-    } else if (dom::array array; value.get(array) == simdjson::SUCCESS) {
-      flatten_array(array, lists);
-    } else if (std::string_view text; value.get(text) == simdjson::SUCCESS) {
-      if (lists == nullptr || !flatten_embedded(text)) fields_.push(name_, text);
-    } else if (std::int64_t whole = 0; value.get(whole) == simdjson::SUCCESS) {
-      fields_.push(name_, std::to_string(whole));
-    } else if (double real = 0; value.get(real) == simdjson::SUCCESS) {
-      fields_.push(name_, fmt::format("{:.6f}", real));
-    } else if (bool flag = false; value.get(flag) == simdjson::SUCCESS) {
-      fields_.push(name_, flag ? "true" : "false");
+// An entry has the fields of all that encloses it, as Loki's lines have their stream's labels.
+bool JsonEntries::visit(std::string_view entry, int depth) {
+  const std::size_t own = stack_.size();
+  Lists lists;
+  bool is_whole = flatten(entry, {}, &lists, depth);
+  if (is_whole && !take_(stack_.all(), own)) {
+    for (const std::vector<Nested>& list : lists) {
+      for (const Nested& item : list) is_whole &= visit(item.text, depth + 1);
     }
   }
+  stack_.pop_to(own);
+  return is_whole;
+}
 
-  void flatten_as(std::string_view key, dom::element value, std::vector<dom::array>* lists) {
-    const std::size_t outer = name_.size();
-    name_.append(outer == 0 ? "" : ".").append(key);
-    flatten(value, lists);
-    name_.resize(outer);
-  }
+// Pushes each scalar under `text`. Arrays that may hold entries go to `lists`, if there is one.
+bool JsonEntries::flatten(std::string_view text, const std::string& name, Lists* lists, int depth) {
+  if (depth > JsonFields::kMaxDepth) return true;
+  if (text.starts_with('[')) return flatten_array(text, name, lists, depth);
+  if (!json_.split(text, scalars_, &nested_)) return false;
+  return std::ranges::all_of(push_scalars(name), [&](const Nested& array) {
+    return flatten(array.text, array.name, lists, depth + 1);
+  });
+}
 
-  void flatten_array(dom::array array, std::vector<dom::array>* lists) {
-    if (std::string text; is_byte_array(array, text)) return fields_.push(name_, text);
-    std::size_t index = 0;
-    for (const dom::element item : array) {
-      std::string_view name;
-      if (dom::element value; is_named_value(item, name, value)) {
-        flatten_as(name, value, lists);
-      } else if (index == 0 && (item.is_object() || item.is_array())) {
-        if (lists != nullptr) lists->push_back(array);
-        return;
-      } else {
-        flatten_as(std::to_string(index), item, lists);
-      }
-      ++index;
-    }
-  }
-
-  // A log shipper's whole entry is often the text of the store's own.
-  bool flatten_embedded(std::string_view text) {
-    dom::element inner;
-    if (!text.starts_with("{\"") ||
-        inner_parser_.parse(text.data(), text.size()).get(inner) != simdjson::SUCCESS)
-      return false;
-    flatten(inner, nullptr);
+bool JsonEntries::flatten_array(std::string_view text, const std::string& name, Lists* lists,
+                                int depth) {
+  if (const std::string bytes = text_of_bytes(text); !bytes.empty()) {
+    stack_.push(name, bytes);
     return true;
   }
+  if (!json_.split(text, scalars_, &nested_)) return false;
+  const bool starts_with_scalar = !scalars_.empty() && scalars_.front().name == "0";
+  std::vector<Nested> items = push_scalars(name);
+  if (items.empty()) return true;
+  if (!starts_with_scalar && !push_named_value(items.front().text, name)) {
+    if (lists != nullptr) lists->push_back(std::move(items));
+    return true;
+  }
+  return std::all_of(
+      items.begin() + (starts_with_scalar ? 0 : 1), items.end(), [&](const Nested& item) {
+        return push_named_value(item.text, name) || flatten(item.text, item.name, lists, depth + 1);
+      });
+}
 
-  Take take_;
-  dom::parser parser_;
-  dom::parser inner_parser_;
-  FieldStack fields_;
-  std::string name_;  // of the value being flattened
-};
+// {"field":"@message","value":"..."} is a field that is written as an item of an array.
+bool JsonEntries::push_named_value(std::string_view item, const std::string& outer) {
+  constexpr std::string_view kValue = "value";
+  if (!item.starts_with('{') || !contains(item, "\"value\"") ||
+      !json_.split(item, scalars_, &nested_))
+    return false;
+  const auto is_value = [&](const Field& part) {
+    return part.name.substr(0, part.name.find('.')) == kValue;
+  };
+  const auto key = std::ranges::find_if_not(scalars_, is_value);
+  if (key == scalars_.end() ||
+      (key->name != "field" && key->name != "key" && key->name != "name") ||
+      !std::all_of(key + 1, scalars_.end(), is_value) || !std::ranges::all_of(nested_, is_value))
+    return false;
+  const std::string name = joined_name(outer, key->value);
+  for (const Field& part : scalars_) {
+    if (is_value(part)) push(name + std::string(part.name.substr(kValue.size())), part.value);
+  }
+  return true;
+}
 
-JsonEntries::JsonEntries(Take take) : walker_(std::make_unique<Walker>(std::move(take))) {}
-JsonEntries::~JsonEntries() = default;
+std::vector<JsonEntries::Nested> JsonEntries::push_scalars(const std::string& outer) {
+  for (const Field& field : scalars_)
+    outer.empty() ? push(field.name, field.value)
+                  : push(joined_name(outer, field.name), field.value);
+  std::vector<Nested> nested;
+  nested.reserve(nested_.size());
+  for (const Field& field : nested_)
+    nested.push_back({joined_name(outer, field.name), field.value});
+  return nested;
+}
 
-bool JsonEntries::read_value(std::string_view text) { return walker_->read(text); }
+void JsonEntries::push(std::string_view name, std::string_view value) {
+  push_unpacked(stack_, name, value);
+}
 
-bool JsonEntries::flatten_into(FieldStack& fields, std::string_view name, std::string_view text) {
-  return walker_->flatten_into(fields, name, text);
+// A log shipper's whole entry is often the text of the store's own.
+void JsonEntries::push_unpacked(FieldStack& fields, std::string_view name, std::string_view value) {
+  if (!value.starts_with('{') || !embedded_json_.split(value, embedded_) || embedded_.empty())
+    return fields.push(name, value);
+  const std::string outer(name);
+  for (const Field& field : embedded_) fields.push(joined_name(outer, field.name), field.value);
 }
 
 std::string_view JsonEntries::read_values(std::string_view text) {

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 
-#include "parsers/text/exports/fields.h"
+#include <utility>
+#include <vector>
+#include "parsers/fields/json_fields.h"
+#include "parsers/text/exports/entry_fields.h"
 
 namespace gcconv {
 
@@ -21,21 +23,38 @@ class JsonEntries {
  public:
   // Gets all fields, of which those from `own` on are the entry's own. Returns whether it is an
   // entry. If not, each item of the arrays in it is tried in turn.
-  using Take = std::function<bool(std::span<const Field> fields, std::size_t own)>;
+  using Take = std::function<bool(std::span<const HeldField> fields, std::size_t own)>;
 
-  explicit JsonEntries(Take take);
-  ~JsonEntries();
+  explicit JsonEntries(Take take) : take_(std::move(take)) {}
 
   // False if `text` is not one JSON value. Throws std::bad_alloc.
   bool read_value(std::string_view text);
-  // Pushes the scalars of `text`, which is the value of the field `name`. False if it is not JSON.
-  bool flatten_into(FieldStack& fields, std::string_view name, std::string_view text);
+  // Pushes a field, or its scalars if `value` is a JSON object.
+  void push_unpacked(FieldStack& fields, std::string_view name, std::string_view value);
   // Any number of values, end to end. Returns what is left from the first that is not whole JSON.
   std::string_view read_values(std::string_view text);
 
  private:
-  class Walker;
-  std::unique_ptr<Walker> walker_;
+  struct Nested {
+    std::string name;
+    std::string_view text;
+  };
+  using Lists = std::vector<std::vector<Nested>>;  // the items of each array that may hold entries
+
+  bool visit(std::string_view entry, int depth);
+  bool flatten(std::string_view text, const std::string& name, Lists* lists, int depth);
+  bool flatten_array(std::string_view text, const std::string& name, Lists* lists, int depth);
+  bool push_named_value(std::string_view item, const std::string& outer);
+  std::vector<Nested> push_scalars(const std::string& outer);
+  void push(std::string_view name, std::string_view value);
+
+  Take take_;
+  FieldStack stack_;
+  JsonFields json_;
+  std::vector<Field> scalars_;  // this and the next are from the latest split
+  std::vector<Field> nested_;
+  JsonFields embedded_json_;
+  std::vector<Field> embedded_;
 };
 
 }  // namespace gcconv

@@ -20,7 +20,8 @@ TEST_F(SafepointStatistics, AreReadInBothLayouts) {
 }
 
 TEST_F(SafepointStatistics, StartANewRunAtARestart) {
-  out("cat data/fragments/safepoints-jdk8.log{,} > twice.log");
+  out("sed -E 's/^([0-9]+[.][0-9]+):/\\11:/' data/fragments/safepoints-jdk8.log | cat "
+      "data/fragments/safepoints-jdk8.log - > twice.log");
   EXPECT_THAT(runs("twice.log").column("safepoints"), ElementsAre("13", "13"));
 }
 

@@ -68,7 +68,7 @@ TEST(JfrJson, ReadsJavasTimesAndSpans) {
                                  collection(2, "12:00:00.000000001+05:30", "PT0.000000007S"))));
   ASSERT_EQ(run.cycles.size(), 2U);
   EXPECT_EQ(run.cycles[0].duration, 1h + 2min + 3500ms);
-  EXPECT_EQ(run.cycles[0].start.zone, 330min);
+  EXPECT_EQ(run.cycles[0].start.zone.offset(), 330min);
   EXPECT_EQ(run.cycles[1].duration, 7ns);
   EXPECT_EQ(run.cycles[1].start.elapsed, 2h + 1ns);
   EXPECT_FALSE(run.run.elapsed_is_uptime);

@@ -1,0 +1,86 @@
+// How a parser tells the stream that feeds it of repeats, and of a line with more records.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include <string>
+#include "parsers/text/runs/record_memory.h"
+
+namespace gcconv {
+
+enum class Suspicion : std::uint8_t {
+  kNone,
+  // The parser has not read the line, and gets it again unless it is a repeat.
+  kStepsBack,  // its time or id is earlier than the last
+  kHeader,     // it is one that a process, or the stream, starts with
+  // The parser has dropped the line's record.
+  kRepeat,  // which came before
+  kCopy,    // which has just come from another output
+};
+
+class StreamLink {
+ public:
+  // For parsers.
+
+  // Ask once for each record, before anything is done with it. The lines after a repeat are kept
+  // from the parser for as long as they are repeats too.
+  bool is_repeat(const Sighting& record, Progress& progress) {
+    if (is_repeat(record, progress.step_to(record))) return true;
+    progress.move_to(record);
+    return false;
+  }
+  bool is_repeat(const Sighting& record, Step step) {
+    ++sightings;
+    latest = record;
+    if (is_trusting) {
+      memory.add(record);
+    } else if (memory.is_repeat(record, step)) {
+      suspect(step == Step::kStill && record.can_be_equal ? Suspicion::kCopy : Suspicion::kRepeat);
+      return true;
+    }
+    return false;
+  }
+  // For a line that comes before its record, and may start a repeat or else another process. If
+  // this returns true, the parser must leave the line alone.
+  bool holds_back(Suspicion why) {
+    if (is_trusting || memory.empty()) return false;
+    suspect(why);
+    return true;
+  }
+  void suspect(Suspicion why) {
+    suspicion_ = why;
+    has_news_ = true;
+  }
+  // The line goes on after its record, with `rest`.
+  void leave(std::string_view rest) {
+    rest_ = rest;
+    has_news_ = true;
+  }
+
+  // For the stream.
+
+  // A log that was saved twice into one file starts again with this line, whatever the line says.
+  bool is_first_line(std::string_view text) const {
+    return text.size() == first_line.size() && !text.empty() && text == first_line;
+  }
+  bool has_news() const { return has_news_; }
+  std::pair<Suspicion, std::string_view> take_news() {
+    has_news_ = false;
+    return {std::exchange(suspicion_, Suspicion::kNone), std::exchange(rest_, {})};
+  }
+
+  RecordMemory memory;
+  std::string first_line;    // of GC output
+  bool is_trusting = false;  // the lines are known to be new
+  Count sightings = 0;
+  Sighting latest;
+
+ private:
+  bool has_news_ = false;
+  Suspicion suspicion_ = Suspicion::kNone;
+  std::string_view rest_;
+};
+
+}  // namespace gcconv
