@@ -7,8 +7,11 @@ namespace gcconv {
 
 RunLosses::RunLosses(const Reading& reading, const Run& run) : reading_(reading), run_(run) {
   // Lines that an earlier run has answered for came before this one began.
-  for (const Diagnostics::Unread& unread : reading.diagnostics().unread())
-    taken_.push_back(unread.damage.problem == Problem::kUnreadLine ? unread.taken : 0);
+  for (const Diagnostics::Unread& unread : reading.diagnostics().unread()) {
+    const Problem problem = unread.damage.problem;
+    const bool is_of_lines = problem == Problem::kUnreadLine || problem == Problem::kMissedLines;
+    taken_.push_back(is_of_lines ? unread.taken : 0);
+  }
 }
 
 void RunLosses::lose_pause(const Position& where, std::optional<Nanos> since) {
@@ -31,7 +34,7 @@ void RunLosses::finish(RunSink& sink) {
   if (open_pause_) sink.on_marker(*open_pause_);
 }
 
-void RunLosses::take_unread(RunSink& sink) {
+void RunLosses::take_unread(const Stamp& since, const Stamp& end, RunSink& sink) {
   std::vector<Diagnostics::Unread>& all = reading_.diagnostics().unread();
   reports_seen_ = reading_.diagnostics().unread_reports();
   taken_.resize(all.size());
@@ -41,6 +44,8 @@ void RunLosses::take_unread(RunSink& sink) {
     if (damage.problem == Problem::kUnreadLine) {
       if (lost_pauses_ == 0) first_lost_ = damage.where;
       lost_pauses_ += damage.count - taken_[i];
+    } else if (damage.problem == Problem::kMissedLines) {
+      sink.on_loss(Loss::between(since, end, LossKind::kData, std::nullopt, damage.where));
     } else if (taken_[i] == 0) {
       sink.on_loss({.kind = LossKind::kData, .where = damage.where});
     }
@@ -49,11 +54,11 @@ void RunLosses::take_unread(RunSink& sink) {
 }
 
 void RunLosses::send_up_to(const Stamp& end, RunSink& sink) {
-  take_unread(sink);
-  is_waiting_ = false;
-  if (lost_pauses_ == 0) return;
   const Stamp since =
       last_pause_ && end.elapsed ? end.shifted(*last_pause_ - *end.elapsed) : run_.first;
+  take_unread(since, end, sink);
+  is_waiting_ = false;
+  if (lost_pauses_ == 0) return;
   sink.on_loss(
       Loss::between(since, end, LossKind::kPauses, std::exchange(lost_pauses_, 0), first_lost_));
 }

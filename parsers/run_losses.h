@@ -10,8 +10,8 @@
 namespace gcconv {
 
 // A pause that could not be read lies between the pauses before and after it, so its Loss waits for
-// the next one. Damage that was found outside any run (Diagnostics::unread) may have hit any: a
-// line counts against each run that is open, and a longer stretch against each run of its file.
+// the next one. Damage that was found outside any run (Diagnostics::unread) may have hit any:
+// lines count against each run that is open, and a longer stretch against each run of its file.
 class RunLosses {
  public:
   RunLosses(const Reading& reading, const Run& run);
@@ -34,7 +34,7 @@ class RunLosses {
   void finish(RunSink& sink);
 
  private:
-  void take_unread(RunSink& sink);
+  void take_unread(const Stamp& since, const Stamp& end, RunSink& sink);
   void send_up_to(const Stamp& end, RunSink& sink);
 
   const Reading& reading_;

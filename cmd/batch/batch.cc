@@ -101,13 +101,18 @@ class Batch {
     void on_read(std::size_t size) override {
       batch.context_.console.advance(0, static_cast<Bytes>(size));
     }
-    void before_wait() override { batch.drain(*this, false); }
+    void before_wait() override {
+      batch.drain(*this, false);
+      // A busy log is never idle, so an interrupt also counts once all that is there was read.
+      is_interrupted = stop_requested();
+    }
     bool on_idle() override {
       before_wait();
       is_live = true;
-      return !stop_requested();
+      return !is_interrupted;
     }
     bool wants_more() override {
+      if (is_interrupted) return false;
       if (ended_early || selected == nullptr) return !ended_early;
       ended_early = job->is_satisfied() || is_past_window();
       if (ended_early) diagnostics.close();
@@ -147,6 +152,7 @@ class Batch {
     bool is_live = false;                            // the input has gone quiet without ending
     int reads_past_window = 0;
     bool ended_early = false;
+    bool is_interrupted = false;
   };
 
   // The other threads would wait for ever for the turn of this one's source.
@@ -214,7 +220,9 @@ class Batch {
     task.job->drain();
     if (wait_for_turn) return;
     context_.output.flush();
-    if (inputs_.settings.follow) report(task);
+    if (!inputs_.settings.follow) return;
+    report(task);
+    context_.output.end_if_closed();
   }
 
   void complete_in_order(std::unique_lock<std::mutex>& lock) {
@@ -261,8 +269,8 @@ class Batch {
     Console& console = context_.console;
     outcome_.failed |= inputs_.failed;
     const Count skipped = skipped_ + inputs_.passed_over;
-    if (!inputs_.folders.empty() && files_read_ == 0 && !any_ended_early_ &&
-        !outcome_.cannot_unpack) {
+    const bool has_said_why = outcome_.cannot_unpack || (outcome_.failed && skipped == 0);
+    if (!inputs_.folders.empty() && files_read_ == 0 && !any_ended_early_ && !has_said_why) {
       outcome_.failed = true;
       console.error(fmt::format("{}: no GC data in {}", fmt::join(inputs_.folders, ", "),
                                 count_text(skipped, "file")));

@@ -16,6 +16,10 @@ Output::Output(std::optional<std::string> path, Console& console)
 
 Output::~Output() { remove_unfinished_file(); }
 
+std::optional<std::size_t> Output::terminal_width() const {
+  return terminal_ ? width_of_terminal(StandardStream::kOutput) : std::nullopt;
+}
+
 void Output::open() {
   if (!file_.is_open()) give_up_on(file_.open(path_));
 }
@@ -34,6 +38,10 @@ void Output::commit() {
   open();
   flush();
   give_up_on(file_.commit());
+}
+
+void Output::end_if_closed() const {
+  if (file_.is_open() && file_.has_lost_reader()) std::_Exit(static_cast<int>(status_if_closed_));
 }
 
 void Output::give_up_on(std::error_condition error) {

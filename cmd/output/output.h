@@ -23,6 +23,8 @@ class Output {
   ~Output();
 
   bool is_terminal() const { return terminal_; }
+  // In columns, if it is a terminal.
+  std::optional<std::size_t> terminal_width() const;
   const std::optional<std::string>& path() const { return path_; }
 
   // Creates the file now, so that a bad path is reported before the work and not after it.
@@ -43,6 +45,8 @@ class Output {
   // How much has left the buffer.
   Bytes written() const { return written_; }
 
+  // Ends the program as a write to a closed pipe does, for a time when there is nothing to write.
+  void end_if_closed() const;
   // Ends the program with status 2, from whichever thread, and leaves no file behind.
   [[noreturn]] void give_up(std::string_view message);
 

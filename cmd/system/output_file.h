@@ -19,6 +19,8 @@ class OutputFile {
   std::error_condition open(const std::optional<std::string>& path);
   // If the reader has gone, the error is std::errc::broken_pipe.
   std::error_condition write(std::string_view bytes) const;
+  // Whether a write would fail so. False where the system tells only by a write.
+  bool has_lost_reader() const;
   // Closes a regular file and gives it its name. Anything else stays open.
   std::error_condition commit();
 

@@ -84,6 +84,11 @@ std::error_condition OutputFile::write(std::string_view bytes) const {
   return error_if(!bytes.empty());
 }
 
+bool OutputFile::has_lost_reader() const {
+  pollfd state{.fd = static_cast<int>(handle_), .events = POLLOUT};
+  return poll(&state, 1, 0) > 0 && (state.revents & (POLLERR | POLLHUP)) != 0;
+}
+
 std::error_condition OutputFile::commit() {
   if (!has_temporary) return {};
   if (close(static_cast<int>(handle_)) != 0 || rename(temporary_path.data(), target_.c_str()) != 0)

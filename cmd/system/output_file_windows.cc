@@ -62,6 +62,9 @@ std::error_condition OutputFile::write(std::string_view bytes) const {
   return last_error();
 }
 
+// Writing no bytes would tell, but a reader can take that for the end.
+bool OutputFile::has_lost_reader() const { return false; }
+
 std::error_condition OutputFile::commit() {
   if (target_.empty()) return {};
   const std::scoped_lock lock(unfinished_mutex);

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ enum class StandardStream : std::uint8_t { kInput, kOutput, kError };
 bool is_terminal(StandardStream stream);
 // Whether it is a terminal that takes the escape sequences for colour and for clearing a line.
 bool takes_escapes(StandardStream stream);
+// In columns. Nothing if it is no terminal, or does not say.
+std::optional<std::size_t> width_of_terminal(StandardStream stream);
 // There is nowhere to report a failure of this.
 void write_to_standard_error(std::string_view text);
 

@@ -1,4 +1,5 @@
 #include <fnmatch.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,12 @@ bool is_terminal(StandardStream stream) { return isatty(descriptor_of(stream)) =
 bool takes_escapes(StandardStream stream) {
   const char* terminal = std::getenv("TERM");
   return is_terminal(stream) && (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
+std::optional<std::size_t> width_of_terminal(StandardStream stream) {
+  winsize size{};
+  if (ioctl(descriptor_of(stream), TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
 }
 
 void write_to_standard_error(std::string_view text) {

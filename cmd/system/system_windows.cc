@@ -62,6 +62,12 @@ bool takes_escapes(StandardStream stream) {
          SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+std::optional<std::size_t> width_of_terminal(StandardStream stream) {
+  CONSOLE_SCREEN_BUFFER_INFO info{};
+  if (!GetConsoleScreenBufferInfo(handle_of(stream), &info)) return std::nullopt;
+  return static_cast<std::size_t>(info.srWindow.Right - info.srWindow.Left + 1);
+}
+
 void write_to_standard_error(std::string_view text) {
   write_all(handle_of(StandardStream::kError), text);
 }

@@ -41,6 +41,7 @@ enum class Problem : std::uint8_t {
   kRepeated,      // records stand twice, and count once
   kUnreadLine,    // a line that may have been a pause of any run could not be read
   kUnreadData,    // a longer stretch could not be read
+  kMissedLines,   // any number of lines of a followed log, just now
   kPackedCutOff,  // compressed data ends early; what came before was read
   kCannotUnpack,  // compressed data or an archive is damaged, or of a kind that is not read
   kWindowInGap,   // the time window lies wholly in a part that is missing
@@ -53,7 +54,8 @@ enum class Problem : std::uint8_t {
 // mid-line is ordinary.
 constexpr bool may_hide_a_pause(Problem problem) {
   return problem == Problem::kUnreadLine || problem == Problem::kUnreadData ||
-         problem == Problem::kPackedCutOff || problem == Problem::kCannotUnpack;
+         problem == Problem::kMissedLines || problem == Problem::kPackedCutOff ||
+         problem == Problem::kCannotUnpack;
 }
 
 struct Diagnostic {

@@ -24,9 +24,9 @@ std::vector<std::string> paths_in(std::string_view folder, std::error_code& erro
   return paths;
 }
 
-bool path_exists(std::string_view path) {
+bool names_regular_file(std::string_view path) {
   std::error_code ignored;
-  return std::filesystem::exists(system_path(path), ignored);
+  return std::filesystem::is_regular_file(system_path(path), ignored);
 }
 
 }  // namespace gcconv

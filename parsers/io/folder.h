@@ -12,6 +12,7 @@ namespace gcconv {
 // before.
 std::vector<std::string> paths_in(std::string_view folder, std::error_code& error);
 
-bool path_exists(std::string_view path);
+// Not a folder, a pipe or a device. Links are followed.
+bool names_regular_file(std::string_view path);
 
 }  // namespace gcconv

@@ -46,12 +46,27 @@ bool OpenFile::becomes_readable(std::chrono::milliseconds within) const {
   return poll(&wanted, 1, static_cast<int>(within.count())) > 0;
 }
 
-bool OpenFile::was_replaced() const {
-  const auto descriptor = static_cast<int>(handle_);
-  struct stat opened{};
-  struct stat named{};
-  if (fstat(descriptor, &opened) != 0 || stat(path_.c_str(), &named) != 0) return true;
-  return named.st_ino != opened.st_ino || opened.st_size < lseek(descriptor, 0, SEEK_CUR);
+FileState OpenFile::state() const {
+  struct stat status{};
+  if (fstat(static_cast<int>(handle_), &status) != 0) fail();
+#ifdef __APPLE__
+  const timespec written = status.st_mtimespec;
+#else
+  const timespec written = status.st_mtim;
+#endif
+  constexpr std::int64_t kMicrosPerSecond = 1'000'000;
+  return {.id = {status.st_dev, status.st_ino},
+          .size = static_cast<std::uint64_t>(status.st_size),
+          .written_at = written.tv_sec * kMicrosPerSecond + written.tv_nsec / 1000};
+}
+
+std::size_t OpenFile::read_at(std::uint64_t offset, std::span<char> into) const {
+  while (true) {
+    const ssize_t size =
+        pread(static_cast<int>(handle_), into.data(), into.size(), static_cast<off_t>(offset));
+    if (size >= 0) return static_cast<std::size_t>(size);
+    if (errno != EINTR) fail();
+  }
 }
 
 }  // namespace gcconv

@@ -47,20 +47,22 @@ bool OpenFile::becomes_readable(std::chrono::milliseconds within) const {
   }
 }
 
-bool OpenFile::was_replaced() const {
-  HANDLE by_name = open_shared(path_, 0);
-  if (by_name == INVALID_HANDLE_VALUE) return true;
-  BY_HANDLE_FILE_INFORMATION opened{};
-  BY_HANDLE_FILE_INFORMATION named{};
+FileState OpenFile::state() const {
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!GetFileInformationByHandle(handle_of(handle_), &info))
+    throw InputError(last_error().message());
+  return {.id = {info.dwVolumeSerialNumber, joined(info.nFileIndexHigh, info.nFileIndexLow)},
+          .size = joined(info.nFileSizeHigh, info.nFileSizeLow),
+          .written_at = static_cast<std::int64_t>(
+              joined(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime))};
+}
+
+std::size_t OpenFile::read_at(std::uint64_t offset, std::span<char> into) const {
   LARGE_INTEGER position{};
-  const bool is_known = GetFileInformationByHandle(handle_of(handle_), &opened) &&
-                        GetFileInformationByHandle(by_name, &named) &&
-                        SetFilePointerEx(handle_of(handle_), {}, &position, FILE_CURRENT);
-  CloseHandle(by_name);
-  return !is_known ||
-         joined(named.nFileIndexHigh, named.nFileIndexLow) !=
-             joined(opened.nFileIndexHigh, opened.nFileIndexLow) ||
-         std::cmp_less(joined(opened.nFileSizeHigh, opened.nFileSizeLow), position.QuadPart);
+  position.QuadPart = static_cast<LONGLONG>(offset);
+  if (!SetFilePointerEx(handle_of(handle_), position, nullptr, FILE_BEGIN))
+    throw InputError(last_error().message());
+  return read(into);
 }
 
 }  // namespace gcconv

@@ -10,13 +10,14 @@ namespace gcconv {
 std::unique_ptr<Decoded> Opener::decode(const InputFile& file, const OnDamage& on_damage) const {
   if (file.open_member) return std::make_unique<Decoded>(file.open_member(), on_damage);
   const std::string path(file.path.view());
-  if (how_ != FileReading::kAhead || !file.rereadable) {
-    return std::make_unique<Decoded>(
-        std::make_unique<FileSource>(path, waiter_, how_ == FileReading::kFollowing), on_damage);
+  if (!reads_ahead_ || !file.rereadable) {
+    return std::make_unique<Decoded>(std::make_unique<FileSource>(path, waiter_, on_damage),
+                                     on_damage);
   }
   auto helper = std::make_unique<ReadAhead>(waiter_, on_damage);
-  auto content = std::make_unique<Decoded>(std::make_unique<FileSource>(path, *helper),
-                                           std::bind_front(&ReadAhead::on_damage, helper.get()));
+  const OnDamage held_back = std::bind_front(&ReadAhead::on_damage, helper.get());
+  auto content =
+      std::make_unique<Decoded>(std::make_unique<FileSource>(path, *helper, held_back), held_back);
   content->input().allow(std::move(helper));
   return content;
 }
@@ -43,7 +44,7 @@ bool Opener::blame_unpacking(Name file) const {
   if (!unpacking_failed(file)) return false;
   if (!has_file_or_member(not_unpacked_, file)) {
     damage_in(file)(Problem::kCannotUnpack,
-                    "cannot unpack enough of it to read; fetch the file again");
+                    "it is cut off, and too little can be unpacked to read; fetch the file again");
   }
   return true;
 }

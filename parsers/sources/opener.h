@@ -1,7 +1,6 @@
 // Opens the files of a source, and undoes their compression and encoding.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
@@ -13,17 +12,11 @@
 
 namespace gcconv {
 
-// How files on disk are read.
-enum class FileReading : std::uint8_t {
-  kPlain,
-  kAhead,      // a large one, on a second thread
-  kFollowing,  // one ends only once it was rotated away
-};
-
 class Opener {
  public:
-  Opener(Diagnostics& diagnostics, Waiter& waiter, FileReading how)
-      : diagnostics_(diagnostics), waiter_(waiter), how_(how) {}
+  // With `reads_ahead`, a large file on disk is read on a second thread.
+  Opener(Diagnostics& diagnostics, Waiter& waiter, bool reads_ahead)
+      : diagnostics_(diagnostics), waiter_(waiter), reads_ahead_(reads_ahead) {}
 
   // These throw InputError.
   std::unique_ptr<Decoded> open(const InputFile& file) const {
@@ -51,7 +44,7 @@ class Opener {
 
   Diagnostics& diagnostics_;
   Waiter& waiter_;
-  FileReading how_;
+  bool reads_ahead_;
   // Notes on what was reported. They change nothing about how files are opened.
   mutable Paths cut_off_;
   mutable Paths not_unpacked_;

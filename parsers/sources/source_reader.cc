@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "parsers/formats.h"
-#include "parsers/io/folder.h"
+#include "parsers/sources/followed_log.h"
 #include "parsers/sources/rotated_set.h"
 #include "parsers/text/log_reader.h"
 
@@ -38,15 +37,6 @@ class Concatenation final : public ByteSource {
   Open open_;
   std::unique_ptr<Decoded> current_;
 };
-
-// The file that a JVM writes now, after it rotated `path` away. JDK 8 moves on to a new name.
-std::optional<std::string> successor_of(const std::string& path) {
-  if (path_exists(path)) return path;
-  for (const std::string& sibling : rotated_siblings(path)) {
-    if (sibling.ends_with(".current")) return sibling;
-  }
-  return std::nullopt;
-}
 
 }  // namespace
 
@@ -85,10 +75,15 @@ void SourceReader::read(const Source& source) {
 }
 
 void SourceReader::read_file(const InputFile& file) {
-  guarded(file, [&] { read_decoded(file, *opener_.open(file)); });
+  guarded(file, [&] {
+    if (!settings_.follow || !file.rereadable || file.open_member)
+      return read_decoded(file, *opener_.open(file));
+    FollowedLog followed(file.path, *this, diagnostics_);
+    read_decoded(file, *opener_.open(followed.file()), &followed);
+  });
 }
 
-void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
+void SourceReader::read_decoded(const InputFile& file, Decoded& content, FollowedLog* followed) {
   if (content.is_archive()) return read_archive(file, content);
   Reading reading(file.path, destination_, diagnostics_);
   if (content.head().empty() && !settings_.follow) {
@@ -106,7 +101,10 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
     live_log_ = &log;
     const auto read_all = [&] {
       log.read(content.input());
-      if (settings_.follow && file.rereadable && !file.open_member) follow(file, log, reading);
+      while (followed != nullptr && !stopped_ && followed->move_on()) {
+        reading.set_file(followed->file().path);
+        log.read(opener_.open(followed->file())->input());
+      }
     };
     read_then_finish(read_all, [&] {
       live_log_ = nullptr;
@@ -115,18 +113,6 @@ void SourceReader::read_decoded(const InputFile& file, Decoded& content) {
     if (!stopped_) log.require_gc_data();
   }
   ++files_read_;
-}
-
-void SourceReader::follow(InputFile file, LogReader& log, Reading& reading) {
-  while (!stopped_) {
-    if (const std::optional<std::string> next = successor_of(std::string(file.path.view()))) {
-      file.path = Name::intern(*next);
-      reading.set_file(file.path);
-      log.read(opener_.open(file)->input());
-    } else if (on_idle()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-  }
 }
 
 void SourceReader::read_rotated_set(const Source& set) {

@@ -13,6 +13,7 @@
 
 namespace gcconv {
 
+class FollowedLog;
 class LogReader;
 struct OrderedSet;
 
@@ -21,11 +22,6 @@ struct ReadSettings {
   bool follow = false;
   bool has_spare_thread = false;
   AdmitsMember admits = [](auto, auto) { return true; };
-
-  FileReading file_reading() const {
-    if (follow) return FileReading::kFollowing;
-    return has_spare_thread ? FileReading::kAhead : FileReading::kPlain;
-  }
 };
 
 // Never throws InputError: what went wrong is in the diagnostics, and the rest is still read.
@@ -39,7 +35,7 @@ class SourceReader final : private Waiter {
         destination_(destination),
         diagnostics_(diagnostics),
         waiter_(waiter),
-        opener_(diagnostics, *this, settings.file_reading()) {}
+        opener_(diagnostics, *this, settings.has_spare_thread && !settings.follow) {}
 
   void read(const Source& source);
 
@@ -64,8 +60,8 @@ class SourceReader final : private Waiter {
   void guarded(const InputFile& file, const std::function<void()>& read);
 
   void read_file(const InputFile& file);
-  void read_decoded(const InputFile& file, Decoded& content);
-  void follow(InputFile file, LogReader& log, Reading& reading);
+  // With `followed`, `content` is its first file.
+  void read_decoded(const InputFile& file, Decoded& content, FollowedLog* followed = nullptr);
   void read_rotated_set(const Source& set);
   void read_logs_of_set(Name name, const OrderedSet& files);
   void read_repository(const Source& repository);
