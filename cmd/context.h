@@ -19,7 +19,9 @@ struct Context {
 
   TextStyle style(OutputFormat format) const {
     const bool markdown = format == OutputFormat::kMarkdown;
-    return {.colour = colour && !markdown, .markdown = markdown};
+    return {.colour = colour && !markdown,
+            .markdown = markdown,
+            .terminal_width = markdown ? std::nullopt : output.terminal_width()};
   }
 };
 

@@ -12,6 +12,7 @@
 #include "cmd/options/command_line.h"
 #include "cmd/options/help.h"
 #include "cmd/system/system.h"
+#include "model/records/shell_word.h"
 #include "model/records/usage_error.h"
 
 namespace gcconv {
@@ -24,7 +25,8 @@ const Command& find_command(const std::string& name) {
     throw UsageError(fmt::format("the command comes first, before {}", name));
   }
   if (status_of(name).exists()) {
-    throw UsageError(fmt::format("a command comes first, as in `gcconv summary {}`", name));
+    throw UsageError(
+        fmt::format("a command comes first, as in `gcconv summary {}`", shell_path(name)));
   }
   throw unknown_word("command", name, command_names());
 }
@@ -53,7 +55,7 @@ std::string explain_misplaced_option(std::string_view name, const Options& own) 
 template <typename Write>
 Exit print(Console& console, const Write& write) {
   Output output(std::nullopt, console);
-  write(output.buffer());
+  write(output.buffer(), TextStyle{.terminal_width = output.terminal_width()});
   output.commit();
   return Exit::kDone;
 }
@@ -61,7 +63,9 @@ Exit print(Console& console, const Write& write) {
 Exit run(std::vector<std::string> words, Console& console, std::string& help_line) {
   if (words.empty()) throw UsageError("no command; start with `gcconv summary gc.log`");
   if (words[0] == "--version" || words[0] == "-V") {
-    return print(console, [](Buffer& out) { out << "gcconv " GCCONV_VERSION "\n"; });
+    return print(console, [](Buffer& out, const TextStyle& /*style*/) {
+      out << "gcconv " GCCONV_VERSION "\n";
+    });
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
     if (words.size() == 1) return print(console, write_overview);
@@ -74,7 +78,10 @@ Exit run(std::vector<std::string> words, Console& console, std::string& help_lin
   std::vector<std::string> operands = read_command_line(
       invocation->options, {words.begin() + 1, words.end()}, explain_misplaced_option);
   const OutputSettings& settings = invocation->output;
-  if (settings.help) return print(console, [&](Buffer& out) { write_help(out, command); });
+  if (settings.help) {
+    return print(console,
+                 [&](Buffer& out, const TextStyle& style) { write_help(out, command, style); });
+  }
   if (!operands.empty() && !command.operands.ends_with("[INPUT...]")) {
     throw UsageError(fmt::format("'{}' belongs to no option", operands.front()));
   }

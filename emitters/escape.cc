@@ -23,8 +23,6 @@ constexpr ByteSet bytes_to_check(std::string_view special) {
   return set;
 }
 
-bool is_control(std::uint32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
-
 // Copies `text`, but hands control characters and those in `check` to `escape`.
 template <typename Escape>
 void write_escaped(Buffer& out, std::string_view text, const ByteSet& check, const Escape& escape) {
@@ -38,8 +36,8 @@ void write_escaped(Buffer& out, std::string_view text, const ByteSet& check, con
     const std::optional<Utf8Character> next = first_character(text);
     if (!next) {
       out << kReplacement;
-    } else if (next->length == 1 || is_control(next->code)) {
-      escape(static_cast<unsigned char>(next->code));
+    } else if (next->length == 1 || is_control_character(next->code)) {
+      escape(next->code);
     } else {
       out << text.substr(0, next->length);
     }
@@ -47,7 +45,9 @@ void write_escaped(Buffer& out, std::string_view text, const ByteSet& check, con
   }
 }
 
-void write_visibly(Buffer& out, unsigned char control) { out << fmt::format("\\x{:02x}", control); }
+void write_visibly(Buffer& out, std::uint32_t control) {
+  out << (control <= 0xff ? fmt::format("\\x{:02x}", control) : fmt::format("\\u{:04x}", control));
+}
 
 // A lone "-" is standard input's name, and no formula.
 bool is_formula(std::string_view text) {
@@ -62,11 +62,11 @@ bool is_formula(std::string_view text) {
 void write_json_text(Buffer& out, std::string_view text) {
   static constexpr ByteSet kCheck = bytes_to_check("\"\\<");
   out << '"';
-  write_escaped(out, text, kCheck, [&](unsigned char c) {
+  write_escaped(out, text, kCheck, [&](char32_t c) {
     if (c == '"' || c == '\\') {
       out << '\\' << static_cast<char>(c);
     } else {
-      out << fmt::format("\\u{:04x}", c);
+      out << fmt::format("\\u{:04x}", std::uint32_t{c});
     }
   });
   out << '"';
@@ -88,7 +88,7 @@ void write_csv_text(Buffer& out, std::string_view text) {
       text, [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
   if (quoted) out << '"';
   if (is_formula(text)) out << '\'';
-  write_escaped(out, text, kCheck, [&](unsigned char c) {
+  write_escaped(out, text, kCheck, [&](char32_t c) {
     if (c == '"') {
       out << "\"\"";
     } else if (c == '\n' || c == '\r' || c == '\t') {
@@ -103,7 +103,7 @@ void write_csv_text(Buffer& out, std::string_view text) {
 void write_tsv_text(Buffer& out, std::string_view text) {
   static constexpr ByteSet kCheck = bytes_to_check("\\");
   if (is_formula(text)) out << '\'';
-  write_escaped(out, text, kCheck, [&](unsigned char c) {
+  write_escaped(out, text, kCheck, [&](char32_t c) {
     switch (c) {
       case '\\':
         out << "\\\\";
@@ -126,11 +126,11 @@ void write_tsv_text(Buffer& out, std::string_view text) {
 void write_label_text(Buffer& out, std::string_view text) {
   static constexpr ByteSet kCheck = bytes_to_check("\"\\");
   out << '"';
-  write_escaped(out, text, kCheck, [&](unsigned char c) {
+  write_escaped(out, text, kCheck, [&](char32_t c) {
     out << '\\';
     if (c == '\n') {
       out << 'n';
-    } else if (is_control(c)) {
+    } else if (is_control_character(c)) {
       write_visibly(out, c);
     } else {
       out << static_cast<char>(c);
@@ -145,8 +145,8 @@ void write_markdown_text(Buffer& out, std::string_view text) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
   };
   const auto write_part = [&](std::string_view part) {
-    write_escaped(out, part, kCheck, [&](unsigned char c) {
-      if (is_control(c)) {
+    write_escaped(out, part, kCheck, [&](char32_t c) {
+      if (is_control_character(c)) {
         write_visibly(out, c);
       } else if (c == '<' || c == '>' || c == '&') {
         out << (c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
@@ -170,7 +170,7 @@ void write_markdown_text(Buffer& out, std::string_view text) {
 std::string terminal_text(std::string_view text) {
   static constexpr ByteSet kCheck = bytes_to_check("");
   Buffer out;
-  write_escaped(out, text, kCheck, [&](unsigned char c) { write_visibly(out, c); });
+  write_escaped(out, text, kCheck, [&](char32_t c) { write_visibly(out, c); });
   return std::string(out.view());
 }
 

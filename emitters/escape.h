@@ -1,4 +1,5 @@
 // Text from an input, made safe for where it is going. Invalid UTF-8 becomes U+FFFD everywhere.
+// Characters that set the direction of writing count as control characters.
 #pragma once
 
 #include <string>
@@ -11,7 +12,8 @@ namespace gcconv {
 // With its quotes. Also safe inside an HTML script element.
 void write_json_text(Buffer& out, std::string_view text);
 
-// These write control characters as "\x1b", and an apostrophe before what would be a formula.
+// These write control characters as "\x1b" or "\u202e", and an apostrophe before what would be a
+// formula.
 void write_csv_text(Buffer& out, std::string_view text);
 void write_tsv_text(Buffer& out, std::string_view text);
 

@@ -8,6 +8,7 @@
 
 #include "cmd/batch/chosen_records.h"
 #include "cmd/system/system.h"
+#include "model/records/shell_word.h"
 #include "model/records/usage_error.h"
 #include "parsers/io/folder.h"
 #include "parsers/text/lines.h"
@@ -74,6 +75,13 @@ class Finder {
     add_file(
         {.path = Name::intern(path), .rereadable = path != "-" && status.kind != FileKind::kOther},
         status);
+  }
+
+  void refuse_as_output(const std::string& list) const {
+    const FileStatus status = status_of(list);
+    if (status.kind == FileKind::kFile && status.id == output_)
+      throw UsageError(
+          fmt::format("the output would overwrite the list {}; write elsewhere", list));
   }
 
   std::vector<InputFile> take_files() { return std::move(files_); }
@@ -163,7 +171,7 @@ void hint_at_siblings(const Context& context, const std::string& path) {
   if (siblings == 0 || !status_of(path).exists()) return;
   context.console.warn(fmt::format("{}: its rotated set has {} more {}; name {}* to read them all",
                                    path, siblings, siblings == 1 ? "file" : "files",
-                                   rotated_name(path).base));
+                                   shell_path(rotated_name(path).base)));
 }
 
 }  // namespace
@@ -182,6 +190,7 @@ Inputs find_inputs(const Context& context, const InputSettings& settings,
 
   const std::vector<std::string> paths = paths_to_read(settings, operands);
   Finder finder(context, globs, inputs);
+  if (settings.files_from) finder.refuse_as_output(*settings.files_from);
   for (const std::string& path : paths) finder.add_named(path);
   inputs.sources = group_into_sources(finder.take_files());
 

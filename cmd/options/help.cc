@@ -22,24 +22,27 @@ std::string description_of(const Option& option) {
   return fmt::format("{} ({})", option.help, fmt::join(option.choices, ", "));
 }
 
-void write_overview(Buffer& out) {
-  out << "gcconv: " << kTagline
-      << "\n\nUsage: gcconv COMMAND [OPTION...] [INPUT...]\n\nCommands:\n";
+void write_overview(Buffer& out, const TextStyle& style) {
+  constexpr std::size_t kIndent = 14;
+  write_line(out, fmt::format("gcconv: {}", kTagline), 0, style);
+  out << "\nUsage: gcconv COMMAND [OPTION...] [INPUT...]\n\nCommands:\n";
   for (const Command& command : commands()) {
-    out << fmt::format("  {:<12}{}\n", command.name, command.purpose);
+    write_line(out << fmt::format("  {:<{}}", command.name, kIndent - 2), command.purpose, kIndent,
+               style);
   }
-  write_wrapped(out << '\n', kAboutInputs, 0, {});
-  write_wrapped(out << '\n', kAboutExitStatus, 0, {});
-  out << "\nStart with `gcconv summary gc.log`. `gcconv COMMAND --help` shows options and "
-         "examples, and\n"
-         "`gcconv --version` the version.\n";
+  write_wrapped(out << '\n', kAboutInputs, 0, style);
+  write_wrapped(out << '\n', kAboutExitStatus, 0, style);
+  write_wrapped(out << '\n',
+                "Start with `gcconv summary gc.log`. `gcconv COMMAND --help` shows options and "
+                "examples, and `gcconv --version` the version.",
+                0, style);
 }
 
-void write_help(Buffer& out, const Command& command) {
+void write_help(Buffer& out, const Command& command, const TextStyle& style) {
   constexpr std::size_t kIndent = 26;
   out << fmt::format("Usage: gcconv {} [OPTION...]{}{}\n\n", command.name,
                      command.operands.empty() ? "" : " ", command.operands);
-  write_wrapped(out, fmt::format("{}. {}", command.purpose, command.description), 0, {});
+  write_wrapped(out, fmt::format("{}. {}", command.purpose, command.description), 0, style);
   out << "\nExamples:\n";
   for (const Example& example : command.examples) {
     out << fmt::format("  # {}\n  {}\n", example.meaning, example.line);
@@ -48,7 +51,7 @@ void write_help(Buffer& out, const Command& command) {
   const std::unique_ptr<Invocation> invocation = command.invoke();
   for (const Option& option : invocation->options) {
     write_wrapped(out << fmt::format("  {:<{}}", synopsis_of(option), kIndent - 2),
-                  description_of(option), kIndent, {});
+                  description_of(option), kIndent, style);
   }
 }
 

@@ -25,7 +25,7 @@ std::string synopsis_of(const Option& option);
 // Its help, and its choices.
 std::string description_of(const Option& option);
 
-void write_overview(Buffer& out);
-void write_help(Buffer& out, const Command& command);
+void write_overview(Buffer& out, const TextStyle& style);
+void write_help(Buffer& out, const Command& command, const TextStyle& style);
 
 }  // namespace gcconv

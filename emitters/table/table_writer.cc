@@ -50,20 +50,29 @@ class AlignedTable final : public TableWriter {
       cells.push_back({std::string(bound_text(bound)) + human(about, row[column]), tone});
     }
     text_.add_row(std::move(cells));
-    if (shape_.live) write_rows();
+    if (!shape_.live && text_.size() < kMostRowsHeld) return;
+    const bool is_first = add_columns_once();
+    text_.write_and_clear(out_, style_, is_first && shape_.header);
   }
-  void finish() override { write_rows(); }
+  void finish() override {
+    if (text_.empty()) return;
+    add_columns_once() ? text_.write(out_, style_, shape_.header)
+                       : text_.write_and_clear(out_, style_, false);
+  }
 
  private:
-  void write_rows() {
-    if (text_.empty()) return;
-    const bool is_first = !std::exchange(has_columns_, true);
-    for (std::size_t i = 0; is_first && i < shape_.shown.size(); ++i) {
+  // Rows wait so that the columns fit them all. Past this many, a later row may widen a column.
+  static constexpr std::size_t kMostRowsHeld = 10'000;
+
+  // Returns whether it did so now.
+  bool add_columns_once() {
+    if (std::exchange(has_columns_, true)) return false;
+    for (std::size_t i = 0; i < shape_.shown.size(); ++i) {
       const Column& column = shape_.columns[shape_.shown[i]];
       const bool is_number = has_number_[i] || (shape_.live && column.type == ColumnType::kNumber);
       text_.add_column(column.name, is_number ? TextTable::Align::kRight : TextTable::Align::kLeft);
     }
-    text_.write_and_clear(out_, style_, is_first && shape_.header);
+    return true;
   }
 
   Buffer& out_;

@@ -32,9 +32,8 @@ bool is_cleared(const Diagnosis& diagnosis) {
 }
 
 void write_no_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
-  out << style.paint(no_findings_text(diagnosis),
-                     is_cleared(diagnosis) ? Tone::kGood : Tone::kWarning)
-      << '\n';
+  write_line(out, no_findings_text(diagnosis), 0, style,
+             is_cleared(diagnosis) ? Tone::kGood : Tone::kWarning);
 }
 
 void write_message(Buffer& out, const Finding& finding, std::string_view subject,

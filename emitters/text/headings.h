@@ -9,12 +9,12 @@ namespace gcconv {
 
 inline void write_title(Buffer& out, std::string_view name, std::string_view about,
                         const TextStyle& style) {
-  out << (style.markdown ? "## " : "") << style.paint(name, Tone::kHeading) << '\n';
-  if (!about.empty()) out << style.paint(about, Tone::kQuiet) << '\n';
+  write_line(out << (style.markdown ? "## " : ""), name, 0, style, Tone::kHeading);
+  if (!about.empty()) write_line(out, about, 0, style, Tone::kQuiet);
 }
 
 inline void write_heading(Buffer& out, std::string_view text, const TextStyle& style) {
-  out << (style.markdown ? "\n### " : "\n") << style.paint(text, Tone::kHeading) << '\n';
+  write_line(out << (style.markdown ? "\n### " : "\n"), text, 0, style, Tone::kHeading);
 }
 
 }  // namespace gcconv

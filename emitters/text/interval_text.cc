@@ -26,20 +26,13 @@ constexpr IntervalColumn kIntervalColumns[] = {
     {"Heap after", "heap_after_last_bytes", 10},
     {"Est. allocation", "allocation_rate_bytes_per_s", 15},
 };
-constexpr int kBarWidth = 16;
-
-TextTable new_interval_table(bool live) {
-  constexpr std::size_t kDateWidth = sizeof "2026-03-14 03:12:00" - 1;
-  constexpr std::size_t kPercentWidth = 6;
-  TextTable table;
-  table.add_column("Start", TextTable::Align::kLeft, live ? kDateWidth : 0);
-  for (const IntervalColumn& column : kIntervalColumns)
-    table.add_column(column.title, TextTable::Align::kRight, live ? column.live_width : 0);
-  table.add_column("Paused", TextTable::Align::kRight, kPercentWidth);
-  table.add_column("", TextTable::Align::kLeft, live ? kBarWidth : 0);
-  table.add_column("");
-  return table;
-}
+constexpr std::string_view kAllocationRate = "allocation_rate_bytes_per_s";
+constexpr std::size_t kBarWidth = 16;
+// What the columns before the bar take in a live table, with that of allocation and without.
+constexpr std::size_t kWidthOfAllFigures = 92;
+constexpr std::size_t kWidthOfMainFigures = 75;
+// A row takes a kilobyte. A run that has begun may add as many again, so as not to be cut in two.
+constexpr std::size_t kMostIntervalsHeld = 45'000;
 
 // The columns have only GC's pauses, so a row says when more than those held the program up.
 std::string other_stops_in(const MetricRow& metrics) {
@@ -61,24 +54,62 @@ std::string start_of_interval(const Run& interval, bool with_millis) {
   return with_millis ? text : text.substr(0, text.find('.'));
 }
 
+}  // namespace
+
+// A narrow terminal does without the estimate, and has a shorter bar.
+IntervalTable::IntervalTable(Buffer& out, TextStyle style, bool header, Nanos length, bool live)
+    : out_(out),
+      style_(style),
+      header_(header),
+      with_millis_(length % std::chrono::seconds(1) != Nanos{}),
+      live_(live),
+      bar_width_(kBarWidth) {
+  if (!style.terminal_width) return;
+  const std::size_t millis = with_millis_ ? std::string_view(".000").size() : 0;
+  const std::size_t width = *style.terminal_width;
+  shows_allocation_ = width >= kWidthOfAllFigures + millis + kBarWidth / 2;
+  const std::size_t used = (shows_allocation_ ? kWidthOfAllFigures : kWidthOfMainFigures) + millis;
+  bar_width_ = std::min(std::max(width, used) - used, kBarWidth);
+}
+
+bool IntervalTable::shows(std::string_view metric) const {
+  return shows_allocation_ || metric != kAllocationRate;
+}
+
+TextTable IntervalTable::new_table() const {
+  constexpr std::size_t kDateWidth = sizeof "2026-03-14 03:12:00" - 1;
+  constexpr std::size_t kPercentWidth = 6;
+  TextTable table;
+  table.add_column("Start", TextTable::Align::kLeft, live_ ? kDateWidth : 0);
+  for (const IntervalColumn& column : kIntervalColumns) {
+    if (shows(column.metric))
+      table.add_column(column.title, TextTable::Align::kRight, live_ ? column.live_width : 0);
+  }
+  table.add_column("Paused", TextTable::Align::kRight, kPercentWidth);
+  table.add_column("", TextTable::Align::kLeft, live_ ? bar_width_ : 0);
+  table.add_column("");
+  return table;
+}
+
 // In eighths of a character. Any share above zero shows.
-std::string share_bar(double share) {
+std::string IntervalTable::share_bar(double share) const {
   constexpr std::array<std::string_view, 8> kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  const auto eighths = static_cast<int>(std::ceil(std::clamp(share, 0.0, 1.0) * 8 * kBarWidth));
+  const auto eighths = static_cast<int>(
+      std::ceil(std::clamp(share, 0.0, 1.0) * 8 * static_cast<double>(bar_width_)));
   std::string bar;
   for (int i = 0; i < eighths / 8; ++i) bar += "█";
   return bar.append(kEighths[eighths % 8]);
 }
 
-}  // namespace
-
 void IntervalTable::add(const MetricRow& metrics, const Run& interval) {
   Row row{{{start_of_interval(interval, with_millis_), Tone::kQuiet}}, other_stops_in(metrics)};
+  row.cells.reserve(std::size(kIntervalColumns) + 4);  // start, share, bar and remark
   for (const IntervalColumn& column : kIntervalColumns) {
+    if (!shows(column.metric)) continue;
     Figure figure = metrics.figure(column.metric);
     // Allocation is cut at the nearest collections, so it is always an estimate, and its title says
     // so.
-    if (column.metric == "allocation_rate_bytes_per_s" && figure.bound == Bound::kEstimate)
+    if (column.metric == kAllocationRate && figure.bound == Bound::kEstimate)
       figure.bound = Bound::kExact;
     const bool is_alarming = column.metric == "cycles_full" && number_in(figure.value) > 0;
     row.cells.push_back(
@@ -92,8 +123,10 @@ void IntervalTable::add(const MetricRow& metrics, const Run& interval) {
                                     on_running == Bound::kAtMost ? Bound::kAtLeast : on_running})});
   if (live_) return write_live(std::move(row), interval);
 
-  const auto [place, is_new] =
-      places_.try_emplace({interval.id.source.view(), interval.id.number}, runs_.size());
+  const std::pair key(interval.id.source.view(), interval.id.number);
+  if (rows_held_ >= (places_.contains(key) ? 2 : 1) * kMostIntervalsHeld) write_held_runs();
+  ++rows_held_;
+  const auto [place, is_new] = places_.try_emplace(key, runs_.size());
   if (is_new) {
     runs_.push_back({human_run_name(interval),
                      interval.first.wall ? "Times are " + human_zone(interval.first.zone) : ""});
@@ -104,8 +137,9 @@ void IntervalTable::add(const MetricRow& metrics, const Run& interval) {
 // The largest share is not known beforehand, so each character is one point.
 void IntervalTable::write_live(Row row, const Run& interval) {
   const bool is_first = !live_table_;
-  if (is_first) live_table_ = new_interval_table(true);
-  row.cells.push_back({share_bar(row.paused_pct.value_or(0) / kBarWidth)});
+  if (is_first) live_table_ = new_table();
+  const auto full_pct = static_cast<double>(std::max<std::size_t>(bar_width_, 1));
+  row.cells.push_back({share_bar(row.paused_pct.value_or(0) / full_pct)});
   row.cells.push_back({row.remark.append(interval.label.view())});
   live_table_->add_row(std::move(row.cells));
   live_table_->write_and_clear(out_, style_, is_first && header_);
@@ -113,7 +147,7 @@ void IntervalTable::write_live(Row row, const Run& interval) {
 
 void IntervalTable::write_run(RunRows& run) {
   const double most = std::ranges::max(run.rows, {}, &Row::paused_pct).paused_pct.value_or(0);
-  TextTable table = new_interval_table(false);
+  TextTable table = new_table();
   for (Row& row : run.rows) {
     row.cells.push_back({most > 0 ? share_bar(row.paused_pct.value_or(0) / most) : ""});
     row.cells.push_back({std::move(row.remark)});
@@ -126,11 +160,14 @@ void IntervalTable::write_run(RunRows& run) {
   table.write(out_, style_, header_);
 }
 
-void IntervalTable::finish() {
+void IntervalTable::write_held_runs() {
   for (RunRows& run : runs_) {
-    if (&run != runs_.data()) out_ << '\n';
+    if (std::exchange(has_written_, true)) out_ << '\n';
     write_run(run);
   }
+  runs_.clear();
+  places_.clear();
+  rows_held_ = 0;
 }
 
 }  // namespace gcconv

@@ -13,16 +13,12 @@ namespace gcconv {
 
 class IntervalTable {
  public:
-  // A `live` one writes each row as it is added. Otherwise a run's rows wait for its last.
-  IntervalTable(Buffer& out, TextStyle style, bool header, Nanos length, bool live)
-      : out_(out),
-        style_(style),
-        header_(header),
-        with_millis_(length % std::chrono::seconds(1) != Nanos{}),
-        live_(live) {}
+  // A `live` one writes each row as it is added. Otherwise a run's rows wait for its last, or until
+  // there are too many to hold. The rest of the run then gets a table of its own.
+  IntervalTable(Buffer& out, TextStyle style, bool header, Nanos length, bool live);
 
   void add(const MetricRow& metrics, const Run& interval);
-  void finish();
+  void finish() { write_held_runs(); }
 
  private:
   struct Row {
@@ -36,6 +32,10 @@ class IntervalTable {
     std::vector<Row> rows;
   };
 
+  bool shows(std::string_view metric) const;
+  TextTable new_table() const;
+  std::string share_bar(double share) const;
+  void write_held_runs();
   void write_live(Row row, const Run& interval);
   void write_run(RunRows& run);
 
@@ -44,6 +44,10 @@ class IntervalTable {
   bool header_;
   bool with_millis_;
   bool live_;
+  bool shows_allocation_ = true;
+  std::size_t bar_width_;
+  std::size_t rows_held_ = 0;
+  bool has_written_ = false;
   std::vector<RunRows> runs_;
   std::map<std::pair<std::string_view, Count>, std::size_t>
       places_;  // in runs_, by source and number

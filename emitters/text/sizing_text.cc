@@ -43,7 +43,7 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
   if (const auto best = std::ranges::find(sizing.heaps, true, &HeapForecast::recommended);
       best != sizing.heaps.end()) {
     if (sizing.is_live_set_growing)
-      out << '\n' << style.paint(sizing.warning(), Tone::kWarning) << '\n';
+      write_line(out << '\n', sizing.warning(), 0, style, Tone::kWarning);
     write_forecasts(out, sizing.heaps, style);
     const std::string_view use =
         sizing.is_live_set_growing ? "For a run no longer than this one, use" : "Use";
@@ -51,10 +51,8 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
         best->container_limit
             ? fmt::format(", in a container of {}", size_text(*best->container_limit))
             : "";
-    out << '\n'
-        << style.paint(fmt::format("{} {}{}.", use, flags_text(best->flags), container),
-                       Tone::kHeading)
-        << '\n';
+    write_line(out << '\n', fmt::format("{} {}{}.", use, flags_text(best->flags), container), 0,
+               style, Tone::kHeading);
   }
   for (const std::string& note : sizing.notes) write_wrapped(out << '\n', note, 0, style);
 }

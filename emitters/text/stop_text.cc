@@ -169,7 +169,8 @@ void write_stop_list(Buffer& out, const std::vector<ListedStop>& stops, const Te
   constexpr std::size_t kIndent = 22;
   for (const ListedStop& stop : stops) {
     out << style.paint(fmt::format("{:>9}", span_text(stop.duration)), Tone::kHeading)
-        << fmt::format("  {:<11}", word_for(stop.kind)) << style.paint(what_happened(stop)) << '\n';
+        << fmt::format("  {:<11}", word_for(stop.kind));
+    write_line(out, what_happened(stop), kIndent, style);
     if (const std::string details = details_of(stop); !details.empty()) {
       write_wrapped(out << std::string(kIndent, ' '), details, kIndent, style);
     }

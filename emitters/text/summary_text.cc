@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "emitters/text/display_width.h"
 #include "emitters/text/doubt_text.h"
 #include "emitters/text/findings_text.h"
 #include "emitters/text/headings.h"
@@ -80,10 +81,12 @@ void write_plots(Buffer& out, const Summary& summary, const TextStyle& style) {
   std::string lines;
   for (const auto& [label, plot] : {std::pair("Pauses by length", plot_pause_lengths(summary)),
                                     std::pair("Heap after GC", plot_heap_after(summary))}) {
-    if (plot) {
-      lines += fmt::format("{}{}  {}\n", padded(label, kLabelWidth), plot->bars,
-                           style.paint(plot->caption, Tone::kQuiet));
-    }
+    if (!plot) continue;
+    const std::string start = padded(label, kLabelWidth) + plot->bars;
+    const bool fits = !style.terminal_width ||
+                      display_width(start + "  " + plot->caption) <= *style.terminal_width;
+    lines += fmt::format("{}{}{}\n", start, fits ? "  " : "\n" + padded("", kLabelWidth),
+                         style.paint(plot->caption, Tone::kQuiet));
   }
   if (!lines.empty()) out << (style.markdown ? fmt::format("\n```\n{}```\n", lines) : "\n" + lines);
 }

@@ -13,6 +13,15 @@ namespace gcconv {
 constexpr bool is_high_surrogate(char32_t unit) { return unit >= 0xd800 && unit <= 0xdbff; }
 constexpr bool is_low_surrogate(char32_t unit) { return unit >= 0xdc00 && unit <= 0xdfff; }
 
+// Whether a character does something to the text around it, in place of being shown: a control
+// character, or one that sets the direction of writing and so can make a name read as another.
+constexpr bool is_control_character(char32_t code) {
+  const bool sets_direction = code == 0x61c || code == 0x200e || code == 0x200f ||
+                              (code >= 0x202a && code <= 0x202e) ||
+                              (code >= 0x2066 && code <= 0x2069);
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || sets_direction;
+}
+
 // Each of these appends `units` to `text` as UTF-8, up to the first unit that is not part of a
 // valid character. It returns how many units it took.
 std::size_t append_valid_prefix(std::string& text, std::u16string_view units);

@@ -367,6 +367,14 @@ test('markup in the input stays text', () => {
   });
 });
 
+test('a name cannot reverse the text', () => {
+  const line = '[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(40M) 1.000ms';
+  return withReport([writeLog('a\u202egol.exe', [line])], async () => {
+    const text = await textOf();
+    assert.ok(text.includes('a\\u202egol.exe') && !text.includes('\u202e'));
+  });
+});
+
 // A log with safepoints, in which every length, time and size varies at random.
 function longLog(name, pauses, lengthOf) {
   let seed = 19;

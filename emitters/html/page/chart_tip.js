@@ -1,6 +1,6 @@
 // Pointing at a chart's points, and the tip that describes one.
 import { placeOf } from "./chart_marks.js";
-import { element, withAttributes } from "./dom.js";
+import { element, fill, withAttributes } from "./dom.js";
 
 /** @typedef {{ series: Series, point: Point }} Target */
 
@@ -61,7 +61,7 @@ export class ChartTip {
     this.target = target;
     node.hidden = ring.hidden = target === null;
     if (!target || !plot || !node.parentElement) return;
-    node.textContent = target.series.describe?.(target.point) ?? "";
+    fill(node, target.series.describe?.(target.point) ?? "");
     const { left, right, top } = placeOf(plot, target.point, false);
     ring.style.left = `${(left + right) / 2}px`;
     ring.style.top = `${top}px`;

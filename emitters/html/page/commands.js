@@ -1,10 +1,21 @@
 // The commands that give what a view shows, or more of it.
 import { offsetText } from "./address.js";
-import { command } from "./dom.js";
+import { command, directionMarks } from "./dom.js";
+
+/**
+ * As in $'\x1b', for a character that the page cannot show as it is.
+ * @param {string} character
+ */
+function speltForShell(character) {
+  const bytes = [...new TextEncoder().encode(character)];
+  return `$'${bytes.map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`;
+}
 
 /** @param {string} word */
 function quotedForShell(word) {
-  return /^[\w@+=:./-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  if (/^[\w@+=:./-]*$/.test(word)) return word;
+  const outsideQuotes = (/** @type {string} */ character) => `'${speltForShell(character)}'`;
+  return `'${word.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, outsideQuotes).replace(directionMarks, outsideQuotes)}'`;
 }
 
 /**

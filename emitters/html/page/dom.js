@@ -2,6 +2,17 @@
 
 /** @typedef {Node | string | null} Child */
 
+/** Characters that set the direction of writing, and so can make a name read as another. */
+export const directionMarks = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+/**
+ * With those characters spelt out.
+ * @param {string} text
+ */
+function visibleText(text) {
+  return text.replace(directionMarks, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -21,7 +32,8 @@ export function element(tag, className, ...children) {
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
-  parent.replaceChildren(...children.filter((child) => child !== null));
+  const shown = children.filter((child) => child !== null);
+  parent.replaceChildren(...shown.map((child) => (typeof child === "string" ? visibleText(child) : child)));
 }
 
 /**
