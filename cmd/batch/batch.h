@@ -49,6 +49,12 @@ struct Outcome {
     if (!unread) unread = other.unread;
   }
 
+  // For runs that were read, but that the command has refused with an error.
+  void leave_out(Count refused) {
+    runs -= refused;
+    failed |= refused > 0;
+  }
+
   // A condition that holds on what was read holds whatever else was lost.
   Exit status() const {
     if (failed) return Exit::kError;

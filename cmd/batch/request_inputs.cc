@@ -126,7 +126,7 @@ std::vector<Latency> RequestInputs::join_to(const Context& context, RequestLog& 
   for (RunStops& stops : runs) {
     stops.lost_records |= outcome.unread.has_value();
     if (stops.is_dated()) continue;
-    outcome.failed = true;
+    outcome.leave_out(1);
     context.console.report(
         {.where = {.file = stops.run.id.source},
          .message = fmt::format("run {} has no dates to set beside the requests{}",

@@ -54,7 +54,7 @@ struct IntervalOutput {
   IntervalRows& rows;
   Nanos length;
   bool live;
-  bool failed = false;
+  Count runs_refused = 0;
 };
 
 class IntervalJob final : public Job {
@@ -82,7 +82,7 @@ class IntervalJob final : public Job {
     for (const auto& [metrics, interval] : ready_) output_.rows.add(metrics, interval);
     ready_.clear();
     for (const Diagnostic& problem : std::exchange(problems_, {})) {
-      output_.failed |= problem.problem == Problem::kFailure;
+      if (problem.problem == Problem::kFailure) ++output_.runs_refused;
       output_.context.console.report(problem, problem.problem == Problem::kFailure);
     }
   }
@@ -105,8 +105,8 @@ class IntervalJob final : public Job {
     const Nanos by_uptime = *run.last.elapsed - *run.first.elapsed;
     if (std::chrono::abs(by_dates - by_uptime) < std::chrono::seconds(1)) return;
     note(Problem::kNotice, run,
-         fmt::format("lasts {} by its uptimes but {} by its dates, which the intervals follow",
-                     span_text(by_uptime), span_text(by_dates)));
+         fmt::format("lasts {} by its dates but {} by its uptimes, which the intervals follow",
+                     span_text(by_dates), span_text(by_uptime)));
   }
   void refuse_too_many(const Run& run) {
     note(Problem::kFailure, run,
@@ -141,7 +141,7 @@ Outcome write_intervals(const Context& context, Inputs inputs, const TableSettin
     return std::make_unique<IntervalJob>(output, std::move(request_drain));
   });
   rows.finish();
-  outcome.failed |= output.failed;
+  outcome.leave_out(output.runs_refused);
   return outcome;
 }
 

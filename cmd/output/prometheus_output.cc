@@ -108,8 +108,7 @@ Outcome write_backfill(const Context& context, Inputs inputs, const LabelSetting
   prometheus::Backfill backfill(settings.labels);
   Outcome outcome = read_into(backfill, context, std::move(inputs), [] {});
   report_on_backfill(context, backfill);
-  outcome.failed |= !backfill.left_out().empty();
-  outcome.runs -= std::ssize(backfill.left_out());
+  outcome.leave_out(std::ssize(backfill.left_out()));
   if (outcome.runs > 0 || !outcome.failed) backfill.write(context.output.buffer());
   return outcome;
 }

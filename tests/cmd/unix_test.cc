@@ -78,6 +78,23 @@ TEST_F(Unix, KeepsTheOldOutputWhenNothingWasRead) {
             "pauses\n28\n");
 }
 
+TEST_F(Unix, KeepsTheOldOutputWhenEveryRunWasRefused) {
+  out(std::string(kWaitForRows) + R"({ pause 1; pause 90000000; } > long.log
+    printf 'time,duration_ms\n2026-03-14T03:00:00.123Z,5\n' > requests.csv)");
+  for (const std::string command :
+       {"summary --every 1s", "summary --every 1s --format json", "convert --to openmetrics",
+        "convert --to pprof", "allocations", "iterations", "report --from requests.csv"}) {
+    EXPECT_EQ(sh("echo old > out; gcconv " + command + " long.log -o out; echo $?; cat out").out,
+              "2\nold\n")
+        << command;
+  }
+}
+
+TEST_F(Unix, NeverOverwritesItsListOfInputs) {
+  expect_error("echo data/scenarios/healthy.log > list; gcconv summary --files-from list -o list",
+               "would overwrite");
+}
+
 TEST_F(Unix, LeavesNoHalfFileWhenInterrupted) {
   const Finished finished = sh(R"(mkfifo pipe; gcconv convert --to csv -o out < pipe & exec 3> pipe
     zcat data/scenarios/zgc-stalls.log.gz >&3; kill $!; wait $!; echo $?; ls -A)");
