@@ -52,6 +52,44 @@ TEST_F(Intervals, CountFromTheStartOfALogWithoutDates) {
   EXPECT_THAT(sh("gcconv summary --every 1m gc.log").err, HasSubstr("no timestamps"));
 }
 
+// A pause of 1 ms ends each second, and the lines get their dates a hundred at a time.
+TEST_F(Intervals, FollowTheUptimesWhereAShipperDatedLinesInBatches) {
+  out(std::string(kWaitForRows) + R"sh(for i in $(seq 0 299); do
+    echo "$(date -u -d @$((1773457200 + i / 100 * 100)) +%FT%T.001Z) $(pause $((i + 1)))"; done > gc.log)sh");
+  EXPECT_EQ(rows("start_time,duration_s,pauses", "--every 1m gc.log"),
+            "2026-03-14T03:00:00.000Z,60.000,60\n2026-03-14T03:01:00.000Z,60.000,60\n"
+            "2026-03-14T03:02:00.000Z,60.000,60\n2026-03-14T03:03:00.000Z,60.000,60\n"
+            "2026-03-14T03:04:00.000Z,59.001,60\n");
+}
+
+TEST_F(Intervals, HaveTheLogsDatesAfterTheMachineSlept) {
+  write("gc.log", kThreeMinutes);
+  out("sed -i 's/T03:14:15/T08:14:15/' gc.log");
+  EXPECT_EQ(rows("start_time,duration_s", "--every 1m gc.log"),
+            "2026-03-13T21:41:30.000Z,30.000\n2026-03-13T21:42:00.000Z,60.000\n"
+            "2026-03-13T21:43:00.000Z,60.000\n2026-03-14T02:44:00.000Z,15.000\n");
+}
+
+TEST_F(Intervals, TakeRecordsFromBeforeTheFirstDate) {
+  write("gc.log",
+        "Total time for which application threads were stopped: 0.0002000 seconds\n"
+        "2026-03-14T03:00:30.000+0000: 4.000: [GC 9000K->1000K(40000K), 0.0100000 secs]\n"
+        "2026-03-14T03:01:30.000+0000: 64.000: [GC 9000K->1000K(40000K), 0.0200000 secs]\n");
+  EXPECT_EQ(rows("start_time,pause_total_ms,safepoints", "--every 1m gc.log"),
+            "2026-03-14T03:00:30.000Z,10.000,1\n2026-03-14T03:01:00.000Z,20.000,0\n");
+}
+
+TEST_F(Intervals, AreNoFinerThanTheRowsOfJstat) {
+  write("jstat.txt",
+        "Timestamp S0 S1 E O M CCS YGC YGCT FGC FGCT GCT\n"
+        " 0.0 0.00 0.00 6.00 10.00 17.86 20.05 0 0.000 0 0.000 0.000\n"
+        " 8.0 0.00 0.00 6.00 10.00 17.86 20.05 3 0.800 0 0.000 0.800\n"
+        " 16.0 0.00 0.00 6.00 10.00 17.86 20.05 7 2.400 0 0.000 2.400\n");
+  const std::string columns = "duration_s,cycles_young,throughput_pct";
+  EXPECT_EQ(rows(columns, "--every 3s jstat.txt"), "8.000,3,90.0\n8.000,4,80.0\n");
+  EXPECT_EQ(rows(columns, "--every 10s jstat.txt"), "16.000,7,85.0\n");
+}
+
 TEST_F(Intervals, AreUnknownInAGap) {
   out(std::string(kWaitForRows) + R"(
     { pause 1; pause 2; } > gc.log.0
@@ -132,8 +170,7 @@ TEST_P(IntervalsOfRecordings, AddUpToTheirRuns) {
   }
   for (const Json whole = runs(arguments); const Json& run : whole.items) {
     for (const std::string& name : sums) {
-      // Intervals follow the dates, and those of the exports are made up.
-      if (run[name].is_null() || (GetParam() == "exports" && name == "duration_s")) continue;
+      if (run[name].is_null()) continue;
       EXPECT_NEAR(totals[key(run, name)], run[name].number(), 1e-6) << key(run, name);
     }
   }

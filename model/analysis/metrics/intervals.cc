@@ -8,41 +8,53 @@ namespace gcconv {
 using namespace std::chrono_literals;
 
 void IntervalSplitter::set_axis(const Stamp& first) {
-  if (!origin_ && first.elapsed) origin_ = first;
+  if (origin_ || !first.elapsed) return;
+  origin_ = first;
+  latest_ = *place_of(first);
+  date_steps_.add(first);
+  if (before_axis_) waiting_[index_of(latest_)] = std::move(before_axis_);
 }
 
 std::optional<Nanos> IntervalSplitter::place_of(const Stamp& stamp) const {
   if (!origin_ || !stamp.elapsed) return std::nullopt;
   const Nanos since_origin = *stamp.elapsed - *origin_->elapsed;
-  if (!origin_->wall) return std::max(since_origin, Nanos{});
-  return (stamp.wall.value_or(*origin_->wall + since_origin) + origin_->zone.offset())
-      .time_since_epoch();
+  if (!origin_->wall) return since_origin;
+  return (*origin_->wall + origin_->zone.offset()).time_since_epoch() + since_origin;
 }
 
-// Counted from the run's start, so that the intervals' durations add up to the run's.
+// From the run's start as it is known now, which may have got a date since the axis was set.
 Stamp IntervalSplitter::stamp_at(Nanos place, const Run& run) const {
   const Stamp& first = run.first.elapsed ? run.first : *origin_;
-  return first.shifted(place - *place_of(first));
+  Stamp stamp = first.shifted(place - *place_of(first));
+  if (stamp.wall) *stamp.wall += date_step_handed_over_;
+  return stamp;
 }
 
-Count IntervalSplitter::index_of(Nanos place) const { return place / settings_.length; }
+// The run can turn out to have begun a little before its axis.
+Count IntervalSplitter::index_of(Nanos place) const {
+  return std::max(place, Nanos{}) / settings_.length;
+}
 
 IntervalSplitter::Interval& IntervalSplitter::interval_for(const Stamp& start) {
   set_axis(run_.first.elapsed ? run_.first : start);
+  if (!origin_) return open(before_axis_);
   // A log can begin inside a cycle.
   const std::optional<Nanos> place =
       start.elapsed ? std::max(place_of(start), place_of(run_.first)) : std::nullopt;
-  if (place) latest_ = std::max(latest_, *place);
+  if (place > latest_) {
+    latest_ = *place;
+    date_steps_.add(start);
+  }
   if (waiting_.size() > kMostWaiting) hand_over_before(waiting_.begin()->first + 1, run_, false);
 
-  const Count index = index_of(place.value_or(std::max(latest_, Nanos{})));
-  Interval& interval = open(std::max(index, next_.value_or(index)));
+  const Count index = index_of(place.value_or(latest_));
+  Interval& interval = open(waiting_[std::max(index, next_.value_or(index))]);
+  if (!interval.date_step && place == latest_) interval.date_step = date_steps_.step();
   count_damage_in(interval, run_);
   return interval;
 }
 
-IntervalSplitter::Interval& IntervalSplitter::open(Count index) {
-  std::unique_ptr<Interval>& interval = waiting_[index];
+IntervalSplitter::Interval& IntervalSplitter::open(std::unique_ptr<Interval>& interval) {
   if (!interval) {
     interval = std::make_unique<Interval>();
     add_metric_analyses(interval->analyses, run_);
@@ -73,6 +85,15 @@ void IntervalSplitter::on_safepoint(const Safepoint& safepoint) {
         std::max(interval.in_safepoint_until, *start + safepoint.duration);
 }
 
+void IntervalSplitter::on_totals(const Totals& totals) {
+  Interval& interval = interval_for(totals.start);
+  interval.analyses.on_totals(totals);
+  const std::optional<Nanos> start = place_of(totals.start);
+  if (!start || !totals.duration) return;
+  interval.has_totals = true;
+  keep_max(totals_until_, std::optional(*start + *totals.duration));
+}
+
 void IntervalSplitter::on_loss(const Loss& loss) {
   set_axis(run_.first.elapsed ? run_.first : loss.start);
   if (const std::optional<Nanos> from = place_of(loss.start)) {
@@ -86,19 +107,28 @@ void IntervalSplitter::catch_up(LiveClock::Instant now) {
   // A pause is logged when it ends, so one that began in time may still be to come.
   constexpr Nanos kGrace = 500ms;
   set_axis(run_.first);
+  if (!origin_) return;
   const Nanos latest = std::max(latest_, place_of(run_.last).value_or(latest_));
-  if (origin_) hand_over_before(index_of(clock_.present(latest, now) - kGrace), run_, false);
+  // The next totals start where the last ones ended, however late they come.
+  hand_over_before(index_of(totals_until_.value_or(clock_.present(latest, now) - kGrace)), run_,
+                   false);
 }
 
 void IntervalSplitter::finish(const Run& run) {
   settings_.on_finish(*this, run);
   set_axis(run.first);
   // An input with no times is one interval.
-  if (!origin_) return hand_over(0, run, true);
+  if (!origin_) {
+    waiting_[0] = std::move(before_axis_);
+    return hand_over(0, run, true);
+  }
 
   const Nanos first = place_of(run.first).value_or(latest_);
   Count last = index_of(std::max(first, place_of(run.last).value_or(first) - 1ns));
-  if (!waiting_.empty()) last = std::max(last, waiting_.rbegin()->first);
+  if (!waiting_.empty()) {
+    const Count last_with_records = waiting_.rbegin()->first;
+    last = totals_until_ ? last_with_records : std::max(last, last_with_records);
+  }
   hand_over_before(last + 1, run, true);
 }
 
@@ -107,12 +137,27 @@ void IntervalSplitter::hand_over_before(Count end, const Run& run, bool is_over)
   if (!waiting_.empty()) index = std::min(index, waiting_.begin()->first);
   if (end - index > kMostAtOnce && !std::exchange(gave_up_, true)) settings_.on_too_many(run);
   if (gave_up_) return waiting_.clear();
-  for (; index < end; ++index) hand_over(index, run, is_over && index + 1 == end);
+  for (; index < end; ++index) {
+    // Totals cannot be split, so they bring all their time to the interval where they start. One
+    // in which none start has nothing of its own.
+    if (totals_until_ && !waiting_.contains(index)) continue;
+    hand_over(index, run, is_over && index + 1 == end);
+  }
+}
+
+void IntervalSplitter::cut_to(Run& part, Span span, bool is_last) const {
+  const Stamp end_of_run = part.last;
+  part.last = stamp_at(span.to, part);
+  // The two clocks are rounded apart, and the last interval is to end as the run does.
+  if (is_last && part.last.elapsed == end_of_run.elapsed && part.last.wall && end_of_run.wall &&
+      std::chrono::abs(*end_of_run.wall - *part.last.wall) < 1s)
+    part.last = end_of_run;
+  part.first = stamp_at(span.from, part);
 }
 
 void IntervalSplitter::hand_over(Count index, const Run& run, bool is_last) {
   const bool has_records = waiting_.contains(index);
-  Interval& interval = open(index);
+  Interval& interval = open(waiting_[index]);
   Run part = run;
   part.covers.safepoints |= has_safepoints_ && run.replayed;
   if (is_last) {
@@ -130,15 +175,11 @@ void IntervalSplitter::hand_over(Count index, const Run& run, bool is_last) {
   if (origin_) {
     Span span{index * settings_.length, (index + 1) * settings_.length};
     const bool is_first = !next_;
-    if (is_first)
-      span.from = std::clamp(place_of(run.first).value_or(span.from), span.from, span.to);
+    if (is_first) span.from = std::min(place_of(run.first).value_or(span.from), span.to);
     if (is_last) span.to = std::clamp(place_of(run.last).value_or(span.to), span.from, span.to);
-    part.first = stamp_at(span.from, run);
-    part.last = stamp_at(span.to, run);
-    // The two clocks are rounded apart, and that must not show in the sum.
-    if (is_last && run.last.elapsed > part.first.elapsed &&
-        std::chrono::abs(*run.last.elapsed - *part.last.elapsed) < 1s)
-      part.last = run.last;
+    if (totals_until_ && !interval.has_totals) span.to = span.from;
+    date_step_handed_over_ = interval.date_step.value_or(date_step_handed_over_);
+    cut_to(part, span, is_last);
 
     // A stop that straddles an edge takes its share of the time on each side.
     const auto overhang = [&](Overhang of_run, Nanos& earlier_until, Nanos own_until) {

@@ -8,12 +8,16 @@
 #include <vector>
 
 #include "model/analysis/metrics/common_metrics.h"
+#include "model/analysis/metrics/date_steps.h"
 #include "model/time/live_clock.h"
 
 namespace gcconv {
 
 // A record counts in the interval where it starts, as for --since and --until. If that one was
 // handed over already, it counts in the next, so that totals always add up.
+//
+// Intervals are cut on the runtime's own clock, which the run's first date ties to the calendar.
+// Later dates may be a log shipper's, which are late by any amount.
 class IntervalSplitter final : public UniformSink<IntervalSplitter> {
  public:
   // Cycles come as they end, and what an input covers is sure only at its own end. So intervals
@@ -38,6 +42,7 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   }
   void on_pause(const Pause& pause) override;
   void on_safepoint(const Safepoint& safepoint) override;
+  void on_totals(const Totals& totals) override;
   void on_loss(const Loss& loss) override;
   void on_setting(const Setting& /*setting*/) override {}
   void finish(const Run& run) override;
@@ -46,8 +51,8 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   void catch_up(LiveClock::Instant now);
 
  private:
-  // Times here are *places*: local wall-clock time where the run has dates, so that intervals begin
-  // on the full minute or at midnight, and else the time since the run's start.
+  // Times here are *places*: the time since the run's start, plus its local date where it has one,
+  // so that intervals begin on the full minute or at midnight.
   struct Span {
     Nanos from;
     Nanos to;
@@ -58,6 +63,8 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
     Nanos in_safepoint_until = Nanos::min();
     Count unrecognized_lines = 0;
     Count dropped_messages = 0;
+    bool has_totals = false;
+    std::optional<Nanos> date_step;  // as it was at the interval's first record
   };
 
   void set_axis(const Stamp& first);
@@ -66,9 +73,10 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   Count index_of(Nanos place) const;
 
   Interval& interval_for(const Stamp& start);
-  Interval& open(Count index);
+  Interval& open(std::unique_ptr<Interval>& interval);
   void count_damage_in(Interval& interval, const Run& run);
   void hand_over_before(Count end, const Run& run, bool is_over);
+  void cut_to(Run& part, Span span, bool is_last) const;
   void hand_over(Count index, const Run& run, bool is_last);
   bool add_losses(Analyses& analyses, Span span, bool is_last);
 
@@ -78,8 +86,12 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
   std::optional<Stamp> origin_;  // of the axis, from the first record on
   Nanos latest_ = Nanos::min();  // the place of the latest record
   LiveClock clock_;
+  DateSteps date_steps_;
+  Nanos date_step_handed_over_{};
+  std::optional<Nanos> totals_until_;  // the end of the latest totals that have a duration
 
   std::map<Count, std::unique_ptr<Interval>> waiting_;  // those that have records
+  std::unique_ptr<Interval> before_axis_;               // the records that came before any time did
   std::optional<Count> next_;                           // to be handed over, once one was
   bool gave_up_ = false;
   struct PlacedLoss {
