@@ -9,7 +9,7 @@
 namespace gcconv {
 namespace {
 
-using WeightedSample = const AllocationProfile::Weights<SampleKey>::value_type*;
+using WeightedSample = const Weights<SampleKey>::Entry*;
 
 // The samples that have the same calls down to some depth.
 struct FlameBox {

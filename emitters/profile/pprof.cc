@@ -32,14 +32,14 @@ class PprofWriter {
     type.add_int64(pprof_field::kTypeUnit, unit_id);
   }
 
-  void add_sample(const MergedSamples::Entry& entry) {
+  void add_sample(const SampleKey& key, const Weight& weight) {
     std::vector<std::uint64_t> locations;
-    for (const Symbol frame : entry.key.stack.frames() | std::views::reverse)
+    for (const Symbol frame : key.stack.frames() | std::views::reverse)
       locations.push_back(location_id(frame));
-    if (locations.empty()) locations.push_back(location_id(entry.key.type));
+    if (locations.empty()) locations.push_back(location_id(key.type));
     const std::int64_t label_key = text_id("type");
-    const std::int64_t label_text = text_id(name_of(entry.key.type));
-    const std::array values{entry.weight.samples, entry.weight.bytes};
+    const std::int64_t label_text = text_id(name_of(key.type));
+    const std::array values{weight.samples, weight.bytes};
 
     protozero::pbf_writer sample(profile_, pprof_field::kSample);
     sample.add_packed_uint64(pprof_field::kSampleLocations, locations.begin(), locations.end());
@@ -69,9 +69,9 @@ class PprofWriter {
   }
   // Each function has one location, with the same id.
   std::uint64_t location_id(Symbol function) {
-    const auto [entry, is_new] = locations_.try_emplace(function, locations_.size() + 1);
-    const std::uint64_t id = entry->second;
-    if (!is_new) return id;
+    std::uint64_t& id = locations_[function];
+    if (id != 0) return id;
+    id = locations_.size();
     const std::int64_t name = text_id(name_of(function));
     {
       protozero::pbf_writer named(profile_, pprof_field::kFunction);
@@ -87,7 +87,7 @@ class PprofWriter {
 
   protozero::pbf_writer profile_;
   std::unordered_map<std::string_view, std::int64_t> texts_;
-  std::unordered_map<Symbol, std::uint64_t, ByIdentity> locations_;
+  ByArrival<Symbol, std::uint64_t> locations_;
 };
 
 }  // namespace
@@ -97,7 +97,7 @@ void write_pprof(Buffer& out, const MergedSamples& samples) {
   PprofWriter profile(bytes);
   profile.add_sample_type("samples", "count");
   profile.add_sample_type("alloc_space", "bytes");
-  for (const MergedSamples::Entry& entry : samples.sorted()) profile.add_sample(entry);
+  for (const auto& [key, weight] : samples.weights()) profile.add_sample(key, weight);
   profile.add_times(samples);
   write_gzipped(out, bytes);
 }

@@ -13,24 +13,18 @@ namespace gcconv {
 
 class MergedSamples {
  public:
-  struct Entry {
-    SampleKey key;
-    Weight weight;
-  };
-
   void add(const AllocationProfile& profile, const Run& run);
 
   bool empty() const { return weights_.empty(); }
   bool is_full() const { return table_.is_full(); }
-  // By their stacks' names, and then by type.
-  std::vector<Entry> sorted() const;
+  const Weights<SampleKey>& weights() const { return weights_; }
 
   std::optional<WallTime> start;
   Total<Nanos> duration;
 
  private:
   StackTable table_;
-  AllocationProfile::Weights<SampleKey> weights_;
+  Weights<SampleKey> weights_;
 };
 
 // "outer;inner;type 1024", a line for each stack and type.

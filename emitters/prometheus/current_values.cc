@@ -18,11 +18,13 @@ class CurrentValues::Sink final : public Observer {
   void finish(const Run& run) override {
     if (run.allocated_after_last_cycle)
       observe({FamilyId::kAllocated}, run.last, *run.allocated_after_last_cycle);
-    add_to(owner_.processes_, run);
+    add_to(owner_.processes_[owner_.labels_.text_for(run)], run);
     owner_.open_.erase(this);
   }
   // Adds what it has so far.
-  void add_to(std::map<std::string, Process>& processes) const { add_to(processes, run_); }
+  void add_to(std::map<std::string, Process>& processes) const {
+    add_to(processes[owner_.labels_.text_for(run_)], run_);
+  }
 
  private:
   void observe(SeriesKey key, const Stamp& end, std::int64_t value) override {
@@ -31,17 +33,18 @@ class CurrentValues::Sink final : public Observer {
       longest_.add({*until, Nanos(value)});
   }
 
-  void add_to(std::map<std::string, Process>& processes, const Run& run) const {
-    Process& process = processes[owner_.labels_.text_for(run)];
-    for (const SeriesKey key : series_from_zero(run)) process.series.try_emplace(key);
+  void add_to(Process& process, const Run& run) const {
+    std::map<SeriesKey, SeriesValue> sums(process.series.begin(), process.series.end());
+    for (const SeriesKey key : series_from_zero(run)) sums.try_emplace(key);
     for (const auto& [key, own] : series_) {
-      if (is_known_series(key, run)) process.series[key].merge(family_of(key), own);
+      if (is_known_series(key, run)) sums[key].merge(family_of(key), own);
     }
-    process.series[{FamilyId::kIncomplete}].value |= run.format->is_partial() ? 1 : 0;
+    sums[{FamilyId::kIncomplete}].value |= run.format->is_partial() ? 1 : 0;
+    if (run.heap_max) sums[{FamilyId::kHeapLimit}].value = *run.heap_max;
+    sums[{FamilyId::kInfo}].value = 1;
+    process.series.assign(sums.begin(), sums.end());
     for (const RecentPause& pause : longest_.pauses) process.longest.add(pause);
-    if (run.heap_max) process.series[{FamilyId::kHeapLimit}].value = *run.heap_max;
-    process.series[{FamilyId::kInfo}].value = 1;
-    process.info = info_labels(run);
+    process.info = Name::intern(info_labels(run));
   }
 
   CurrentValues& owner_;
@@ -54,7 +57,7 @@ void CurrentValues::LongestPauses::add(RecentPause pause) {
   while (!pauses.empty() && pauses.back().duration <= pause.duration) pauses.pop_back();
   if (pauses.empty() || pauses.back().until < pause.until) pauses.push_back(pause);
   const Instant now = std::chrono::steady_clock::now();
-  while (!pauses.empty() && pauses.front().until < now) pauses.pop_front();
+  while (!pauses.empty() && pauses.front().until < now) pauses.erase(pauses.begin());
 }
 
 Nanos CurrentValues::LongestPauses::at(Instant now) const {
@@ -79,26 +82,33 @@ std::unique_ptr<RunSink> CurrentValues::open_run(const Run& run) {
   return std::make_unique<Sink>(*this, run);
 }
 
-void CurrentValues::write(Buffer& out) {
-  has_written_ = true;
-  std::map<std::string, Process> processes = processes_;
-  for (const Sink* sink : open_) sink->add_to(processes);
-  for (auto& [labels, process] : processes) {
-    if (const auto longest = process.series.find({FamilyId::kLongestPause});
-        longest != process.series.end())
-      longest->second.value = process.longest.at(std::chrono::steady_clock::now()).count();
-  }
-  for (const Family& family : families()) {
-    bool has_head = false;
-    for (const auto& [labels, process] : processes) {
-      for (const auto& [key, value] : process.series) {
-        if (key.family != family.id) continue;
-        if (!std::exchange(has_head, true)) write_family_head(out, family, Dialect::kText);
-        write_samples(out, key, value,
-                      key.family == FamilyId::kInfo ? labels + process.info : labels, {});
+void CurrentValues::write_family(Buffer& out, const Family& family,
+                                 const std::map<std::string, Process>& processes) {
+  const Instant now = std::chrono::steady_clock::now();
+  bool has_head = false;
+  for (const auto& [labels, process] : processes) {
+    for (const auto& [key, value] : process.series) {
+      if (key.family != family.id) continue;
+      if (!std::exchange(has_head, true)) write_family_head(out, family, Dialect::kText);
+      if (family.id == FamilyId::kLongestPause) {
+        write_samples(out, key, {.value = process.longest.at(now).count()}, labels, {});
+      } else if (family.id == FamilyId::kInfo) {
+        write_samples(out, key, value, labels + std::string(process.info.view()), {});
+      } else {
+        write_samples(out, key, value, labels, {});
       }
     }
   }
+}
+
+void CurrentValues::write(Buffer& out) {
+  has_written_ = true;
+  // Runs are open only in a followed log, which has few processes to copy.
+  std::map<std::string, Process> so_far;
+  if (!open_.empty()) so_far = processes_;
+  for (const Sink* sink : open_) sink->add_to(so_far);
+  for (const Family& family : families())
+    write_family(out, family, open_.empty() ? processes_ : so_far);
 }
 
 }  // namespace gcconv::prometheus

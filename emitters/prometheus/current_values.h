@@ -1,12 +1,13 @@
-// The current value of each series, in memory that does not grow with the input.
+// The current value of each series, in memory that does not grow with the length of the input.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "emitters/prometheus/families.h"
 #include "emitters/prometheus/labels.h"
@@ -38,15 +39,18 @@ class CurrentValues {
     void add(RecentPause pause);
     Nanos at(Instant now) const;
 
-    std::deque<RecentPause> pauses;  // those that no later one is as long as
+    std::vector<RecentPause> pauses;  // those that no later one is as long as
   };
+  // There is one for each input, so it is kept small.
   struct Process {
     LongestPauses longest;
-    std::map<SeriesKey, SeriesValue> series;
-    std::string info;
+    std::vector<std::pair<SeriesKey, SeriesValue>> series;  // in the order of their keys
+    Name info;
   };
 
   std::optional<Instant> recent_until(const Stamp& end) const;
+  static void write_family(Buffer& out, const Family& family,
+                           const std::map<std::string, Process>& processes);
 
   Labels labels_;
   bool has_written_ = false;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "emitters/plain_value.h"
@@ -86,6 +87,7 @@ std::span<const Family> families() { return kFamilies; }
 
 void SeriesValue::add(const Family& family, std::int64_t observed) {
   if (family.type == Type::kHistogram) {
+    buckets.resize(kBounds + 1);
     ++buckets[std::ranges::lower_bound(kBucketBounds, Nanos(observed), {}, &BucketBound::span) -
               kBucketBounds.begin()];
   }
@@ -93,7 +95,8 @@ void SeriesValue::add(const Family& family, std::int64_t observed) {
 }
 
 void SeriesValue::merge(const Family& family, const SeriesValue& later) {
-  for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i] += later.buckets[i];
+  buckets.resize(std::max(buckets.size(), later.buckets.size()));
+  for (std::size_t i = 0; i < later.buckets.size(); ++i) buckets[i] += later.buckets[i];
   value = combined(family, value, later.value);
 }
 
@@ -127,8 +130,8 @@ void write_samples(Buffer& out, SeriesKey key, const SeriesValue& value, std::st
 
   if (family.type == Type::kHistogram) {
     Count count = 0;
-    for (std::size_t i = 0; i < value.buckets.size(); ++i) {
-      count += value.buckets[i];
+    for (std::size_t i = 0; i <= kBucketBounds.size(); ++i) {
+      if (!value.buckets.empty()) count += value.buckets[i];
       write("_bucket", i < kBucketBounds.size() ? kBucketBounds[i].text : "+Inf", count);
     }
     write("_count", {}, count);

@@ -1,11 +1,11 @@
 // The families of series that gcconv gives to Prometheus, and the text of their samples.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "emitters/buffer.h"
 #include "model/records/kinds.h"
@@ -67,8 +67,9 @@ struct SeriesValue {
   // `later` is of the same series in a later run.
   void merge(const Family& family, const SeriesValue& later);
 
-  std::array<Count, kBounds + 1> buckets{};  // each by itself, and the last has no bound
-  std::int64_t value = 0;                    // a sum, or of a gauge the latest
+  // Each by itself, and one more that has no bound. Empty while all are zero, as in most series.
+  std::vector<Count> buckets;
+  std::int64_t value = 0;  // a sum, or of a gauge the latest
 };
 
 void write_family_head(Buffer& out, const Family& family, Dialect dialect);

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
+#include "model/allocations/by_arrival.h"
 #include "model/records/sink.h"
 
 namespace gcconv {
@@ -18,6 +18,9 @@ struct Weight {
   // A sum that would overflow stays at the largest value.
   void add(const Weight& more);
 };
+
+template <typename Key>
+using Weights = ByArrival<Key, Weight>;
 
 // What samples must share to be added up.
 struct SampleKey {
@@ -39,9 +42,6 @@ inline constexpr Bytes kLeastLargeObject = 85'000;
 
 class AllocationProfile final : public RunSink {
  public:
-  template <typename Key>
-  using Weights = std::unordered_map<Key, Weight, ByIdentity>;
-
   void on_allocation(const Allocation& allocation) override;
   void on_cycle(const Cycle& cycle) override;
 

@@ -76,7 +76,7 @@ class RowMaker {
  private:
   struct Group {
     Weight weight;
-    AllocationProfile::Weights<Symbol> callers;
+    Weights<Symbol> callers;
     std::vector<Allocation> with_paths;
   };
 
@@ -107,7 +107,7 @@ class RowMaker {
 
   GroupBy by_;
   const RuntimeProfile& runtime_;
-  std::unordered_map<SampleKey, Group, ByIdentity> groups_;
+  ByArrival<SampleKey, Group> groups_;
   Weight total_;
 };
 

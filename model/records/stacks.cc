@@ -18,21 +18,14 @@ std::string Stack::text() const {
   return text;
 }
 
-std::size_t StackTable::Hash::operator()(std::string_view text) const {
-  return std::hash<std::string_view>()(text);
-}
-
-std::size_t StackTable::Hash::operator()(const std::vector<Symbol>& frames) const {
-  std::size_t hash = 0;
-  for (const Symbol frame : frames) hash = hash * 1000003 + frame.hash();
-  return hash;
-}
-
 Symbol StackTable::symbol(std::string_view text) {
-  if (const auto found = texts_.find(text); found != texts_.end()) return Symbol(*found);
+  const std::size_t hash = std::hash<std::string_view>()(text);
+  if (const auto found = text_index_.find(hash, [&](std::size_t i) { return texts_[i] == text; }))
+    return Symbol(texts_[*found]);
   if (text.empty() || is_full()) return {};
   size_ += kCostOfAnEntry + std::ssize(text);
-  return Symbol(*texts_.emplace(text).first);
+  text_index_.add(hash);
+  return Symbol(texts_.emplace_back(text));
 }
 
 Symbol StackTable::frame(std::string text) {
@@ -41,10 +34,15 @@ Symbol StackTable::frame(std::string text) {
 }
 
 Stack StackTable::stack(const std::vector<Symbol>& frames) {
-  if (const auto found = stacks_.find(frames); found != stacks_.end()) return Stack(*found);
+  std::size_t hash = 0;
+  for (const Symbol frame : frames) hash = hash * 1000003 + frame.hash();
+  if (const auto found =
+          stack_index_.find(hash, [&](std::size_t i) { return stacks_[i] == frames; }))
+    return Stack(stacks_[*found]);
   if (std::ranges::none_of(frames, &Symbol::known) || is_full()) return {};
   size_ += kCostOfAnEntry + static_cast<Bytes>(frames.size() * sizeof(Symbol));
-  return Stack(*stacks_.insert(frames).first);
+  stack_index_.add(hash);
+  return Stack(stacks_.emplace_back(frames));
 }
 
 Stack StackTable::stack(std::string_view text) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
+#include "model/records/hash_index.h"
 #include "model/records/units.h"
 
 namespace gcconv {
@@ -82,14 +83,11 @@ class StackTable : public std::enable_shared_from_this<StackTable> {
   static std::string why_full();
 
  private:
-  struct Hash {
-    using is_transparent = void;
-    std::size_t operator()(std::string_view text) const;
-    std::size_t operator()(const std::vector<Symbol>& frames) const;
-  };
-
-  std::unordered_set<std::string, Hash, std::equal_to<>> texts_;
-  std::unordered_set<std::vector<Symbol>, Hash> stacks_;
+  // In these an item never moves.
+  std::deque<std::string> texts_;
+  std::deque<std::vector<Symbol>> stacks_;
+  HashIndex text_index_;
+  HashIndex stack_index_;
   Bytes size_ = 0;
 };
 

@@ -51,6 +51,21 @@ TEST_F(Cost, ManyRestartsFitInLittleMemory) {
             "20000\n");
 }
 
+TEST_F(Cost, ManyIntervalsAsTextFitInLittleMemory) {
+  out(std::string(kWaitForRows) + "{ pause 1; pause 200000; } > gc.log");
+  EXPECT_EQ(out("ulimit -d 120000; gcconv summary --every 1s gc.log | grep -c '^[0-9]'"),
+            "200000\n");
+}
+
+TEST_F(Cost, TheSeriesOfManyFilesFitInLittleMemory) {
+  out(R"(mkdir logs; awk 'BEGIN { for (i = 0; i < 10000; i++) { file = "logs/" i ".log"
+    print "[1.000s][info][gc] GC(0) Pause Young (Allocation Failure) 9M->1M(40M) 2.000ms" > file
+    close(file) } }')");
+  EXPECT_EQ(
+      out("ulimit -d 40000; gcconv summary --format prometheus logs | grep -c '^gcconv_run_info'"),
+      "10000\n");
+}
+
 TEST_F(Cost, RunningOutOfMemoryGetsASentence) {
   expect_error(endless_log() + " | (ulimit -d 40000; timeout 120 gcconv summary)",
                "not enough memory");
