@@ -12,6 +12,7 @@
 #include "emitters/text/doubt_text.h"
 #include "model/allocations/allocation_profile.h"
 #include "model/analysis/compare/comparison.h"
+#include "model/analysis/metrics/process_views.h"
 #include "model/records/quantities.h"
 
 namespace gcconv {
@@ -56,34 +57,44 @@ constexpr std::string_view kDefaultCondition = "allocated_bytes>+10%";
 
 struct Side {
   std::vector<MetricRow> runs;
-  std::vector<SiteWeights> sites;   // of each
-  std::vector<std::string> doubts;  // of each
+  std::vector<SiteWeights> sites;
+  std::vector<std::string> doubts;  // of each run
 };
 
-Side read_side(const Context& context, Inputs inputs, Outcome& both) {
-  Side side;
+Side read_side(const Context& context, Inputs inputs, std::string_view name, Outcome& both) {
+  Side all;
+  ProcessViews views;
   inputs.must_read_all = true;
   const auto take = [&](const MetricRow& row, const SiteWeights& sites, const std::string& doubts) {
-    side.doubts.push_back(doubts);
-    side.runs.push_back(row);
-    side.sites.push_back(sites);
+    all.doubts.push_back(doubts);
+    all.runs.push_back(row);
+    all.sites.push_back(sites);
   };
   const auto add_analyses = [](Analyses& analyses, const Run& run) {
     add_metric_analyses(analyses, run);
     analyses.add<AllocationProfile>();
   };
   const auto digest = [&](Analyses& analyses, const Run& run) {
-    return std::bind_front(take, MetricRow(all_metrics(), analyses),
-                           site_weights(analyses.get<AllocationProfile>(), *run.runtime),
-                           doubts_text(summary_of(analyses)));
+    const MetricRow row(all_metrics(), analyses);
+    return
+        [&take, &views, row, sites = site_weights(analyses.get<AllocationProfile>(), *run.runtime),
+         summary = std::make_shared<Summary>(std::move(analyses.modify<Summarizer>().summary()))] {
+          take(row, sites, doubts_text(*summary));
+          views.add(*summary, std::move(summary->pause_log));
+        };
   };
-  EachRun each{kWantsForMetrics, add_analyses, digest,
-               [&](const MetricRow& row) { take(row, {}, doubts_text(row)); }};
+  const auto take_saved = [&](const MetricRow& row) {
+    take(row, {}, doubts_text(row));
+    views.add_saved();
+  };
+  EachRun each{kWantsForMetrics, add_analyses, digest, take_saved};
   each.wants.allocations = true;
   Outcome outcome = each.read(context, std::move(inputs));
   require_runs(context, outcome);
   both.add(outcome);
-  return side;
+  if (views.second_views() > 0) context.console.warn(second_views_text(name, views.second_views()));
+  return {views.counted(std::move(all.runs)), sites_of_processes(all.sites, views),
+          views.counted(std::move(all.doubts))};
 }
 
 // Returns whether it could be told.
@@ -170,8 +181,8 @@ Exit run_compare(const CompareSettings& settings, const Context& context) {
   Inputs new_inputs = find_inputs(context, settings.inputs, settings.sides.candidate);
 
   Outcome outcome;
-  const Side base = read_side(context, std::move(base_inputs), outcome);
-  const Side candidate = read_side(context, std::move(new_inputs), outcome);
+  const Side base = read_side(context, std::move(base_inputs), "base", outcome);
+  const Side candidate = read_side(context, std::move(new_inputs), "new", outcome);
   if (base.runs.empty() || candidate.runs.empty()) return Exit::kError;
   for (const std::string& sentence : unlikeness_texts(find_unlikeness(base.runs, candidate.runs))) {
     context.console.warn(sentence);

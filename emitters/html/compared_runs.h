@@ -1,8 +1,7 @@
 // The two sides of a report on before and after.
 #pragma once
 
-#include <array>
-#include <map>
+#include <optional>
 #include <vector>
 
 #include "emitters/html/reported_run.h"
@@ -21,18 +20,20 @@ class ComparedRuns {
   void write(JsonWriter& json) const;
 
  private:
+  // The rules that found something in a run. Nothing for one of a saved summary.
+  using RulesFound = std::optional<std::vector<RuleId>>;
   struct Runs {
     std::vector<MetricRow> metrics;
     std::vector<SiteWeights> sites;  // of each
-    Count diagnosed = 0;
+    std::vector<RulesFound> rules;   // of each
+    ProcessViews views;
   };
 
   Runs& runs_of(ReportSide side) { return side == ReportSide::kBase ? base_ : new_; }
-  void write_changes(JsonWriter& json) const;
+  void write_findings(JsonWriter& json) const;
 
   Runs base_;
   Runs new_;
-  std::map<std::string_view, std::array<Count, 2>> findings_;  // by rule, the runs that have one
 };
 
 }  // namespace gcconv

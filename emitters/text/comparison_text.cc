@@ -45,7 +45,7 @@ void write_conclusion(Buffer& out, std::span<const ComparedMetric> rows, const T
       if (!row.conditions.empty() && row.failed == failed) conditions.push_back(row.conditions);
     }
     if (!conditions.empty())
-      out << style.paint(fmt::format("{} {}", opening, fmt::join(conditions, " ")), tone) << '\n';
+      write_line(out, fmt::format("{} {}", opening, fmt::join(conditions, " ")), 0, style, tone);
     return !conditions.empty();
   };
   if (say(true, "Regression:", Tone::kBad)) return;
@@ -110,6 +110,12 @@ std::vector<std::string> unlikeness_texts(const Unlikeness& found) {
                                 size_text(found.heap->candidate->median)));
   }
   return texts;
+}
+
+std::string second_views_text(std::string_view side, Count runs) {
+  return fmt::format(
+      "the {} side leaves out {} of a process that a longer one, in another format, also shows",
+      side, count_text(runs, "run"));
 }
 
 }  // namespace gcconv

@@ -31,4 +31,7 @@ void write_comparison(Buffer& out, const ComparisonPage& page, const TextStyle& 
 // A clause for each way in which the runs were not made alike.
 std::vector<std::string> unlikeness_texts(const Unlikeness& found);
 
+// For the runs of `side`, "base" or "new", that ProcessViews does not count.
+std::string second_views_text(std::string_view side, Count runs);
+
 }  // namespace gcconv

@@ -69,4 +69,15 @@ std::vector<SiteGrowth> sites_that_grew(std::span<const SiteWeights> base,
   return grown;
 }
 
+std::vector<SiteWeights> sites_of_processes(const std::vector<SiteWeights>& runs,
+                                            const ProcessViews& views) {
+  std::vector<SiteWeights> sites = views.counted(runs);
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (views.counts(run)) continue;
+    const auto lacking = std::ranges::find_if(sites, &SiteWeights::empty);
+    if (lacking != sites.end()) *lacking = runs[run];
+  }
+  return sites;
+}
+
 }  // namespace gcconv

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/allocations/allocation_profile.h"
+#include "model/analysis/metrics/process_views.h"
 
 namespace gcconv {
 
@@ -24,5 +25,10 @@ struct SiteGrowth {
 // The few that grew most, by more than their samples could vary. Empty if some run has no sites.
 std::vector<SiteGrowth> sites_that_grew(std::span<const SiteWeights> base,
                                         std::span<const SiteWeights> candidate);
+
+// The sites of each process, in no order. A log has none, so where it counts in place of a
+// recording, they are those of the recording.
+std::vector<SiteWeights> sites_of_processes(const std::vector<SiteWeights>& runs,
+                                            const ProcessViews& views);
 
 }  // namespace gcconv

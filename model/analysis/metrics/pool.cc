@@ -6,7 +6,7 @@
 
 namespace gcconv {
 
-Pool::Share::Share(Summary& run)
+Pool::Share::Share(const Summary& run)
     : lists_pauses(run.run.covers.pauses),
       duration(run.duration),
       paused_within(run.paused_within()),
@@ -17,9 +17,7 @@ Pool::Share::Share(Summary& run)
       losses(run.losses),
       format(run.run.format),
       most_pauses_in_cycle(run.most_pauses_in_cycle),
-      pauses(run.pauses),
-      pause_log(std::move(run.pause_log)),
-      footprint(run.run, pause_log) {
+      pauses(run.pauses) {
   for (std::size_t i = 0; i < cycles_by_kind.size(); ++i) cycles_by_kind[i] = run.by_kind[i].cycles;
 }
 
@@ -34,24 +32,9 @@ Summary& Pool::add_summary(Analyses& analyses) {
   return analyses.modify<Summarizer>().summary();
 }
 
-Pool::Share* Pool::find_other_view(Share& share) {
-  for (auto& [format, shares] : shares_by_format_) {
-    if (format == share.footprint.format()->name) continue;
-    for (Share& other : shares) {
-      if (other.counts && other.footprint.matches(share.footprint)) return &other;
-    }
-  }
-  return nullptr;
-}
-
 void Pool::add(Summary& run) {
-  Share& share = shares_by_format_[run.run.format->name].emplace_back(run);
-  const auto worth = [](const Share& view) { return std::pair(view.lists_pauses, view.duration); };
-  // One log can span several recordings.
-  while (Share* other = share.counts ? find_other_view(share) : nullptr) {
-    (worth(share) > worth(*other) ? *other : share).counts = false;
-    ++second_views_;
-  }
+  shares_.emplace_back(run);
+  views_.add(run, std::move(run.pause_log));
 }
 
 void Pool::add_cycles(const Share& share) {
@@ -63,11 +46,11 @@ void Pool::add_cycles(const Share& share) {
   }
 }
 
-void Pool::add_pauses(Share& share) {
+void Pool::add_pauses(const Share& share, PauseLog& pauses) {
   if (share.lists_pauses) {
     pooled_.run.covers.pauses = true;
     pooled_.pauses.add(share.pauses);
-    pooled_.pause_log.absorb(share.pause_log);
+    pooled_.pause_log.absorb(pauses);
     from_pauses_.add(share);
   } else if (share.stated_pause_total) {
     ++runs_with_total_only_;
@@ -80,17 +63,16 @@ void Pool::add_pauses(Share& share) {
 
 const Analyses& Pool::finish() {
   Total<Nanos> duration;
-  for (auto& [format, shares] : shares_by_format_) {
-    for (Share& share : shares) {
-      if (!share.counts) continue;
-      duration.add(share.duration);
-      pooled_.losses.absorb(share.losses);
-      pooled_.most_pauses_in_cycle =
-          std::max(pooled_.most_pauses_in_cycle, share.most_pauses_in_cycle);
-      if (share.format->is_partial()) pooled_.run.format = share.format;
-      add_cycles(share);
-      add_pauses(share);
-    }
+  for (std::size_t run = 0; run < shares_.size(); ++run) {
+    if (!views_.counts(run)) continue;
+    const Share& share = shares_[run];
+    duration.add(share.duration);
+    pooled_.losses.absorb(share.losses);
+    pooled_.most_pauses_in_cycle =
+        std::max(pooled_.most_pauses_in_cycle, share.most_pauses_in_cycle);
+    if (share.format->is_partial()) pooled_.run.format = share.format;
+    add_cycles(share);
+    add_pauses(share, views_.pauses_of(run));
   }
   pooled_.duration = duration.value();
   if (!pooled_.run.format->is_partial())

@@ -3,17 +3,16 @@
 
 #include <array>
 #include <deque>
-#include <map>
 #include <optional>
 #include <string_view>
 
 #include "model/analysis/core/summary.h"
-#include "model/analysis/metrics/footprint.h"
+#include "model/analysis/metrics/process_views.h"
 
 namespace gcconv {
 
-// Pools runs into one summary with the duration, the cycles and the pauses of all together. Of two
-// formats' runs of one process, only the longer counts.
+// Pools runs into one summary with the duration, the cycles and the pauses of all together. Each
+// process counts once.
 class Pool {
  public:
   Pool() : pooled_(add_summary(analyses_)) {}
@@ -27,7 +26,7 @@ class Pool {
   // Takes the pauses out of `run`.
   void add(Summary& run);
   // Runs that are left out, as another one tells of the same process.
-  Count second_views() const { return second_views_; }
+  Count second_views() const { return views_.second_views(); }
 
   // Call it once. The functions below are for after that.
   const Analyses& finish();
@@ -43,9 +42,8 @@ class Pool {
  private:
   // What a run adds to the total.
   struct Share {
-    explicit Share(Summary& run);
+    explicit Share(const Summary& run);
 
-    bool counts = true;
     bool lists_pauses;
     std::optional<Nanos> duration;
     std::optional<Nanos> paused_within;
@@ -58,8 +56,6 @@ class Pool {
     Format format;
     Count most_pauses_in_cycle;
     Tally pauses;
-    PauseLog pause_log;
-    Footprint footprint;
   };
   // Of runs that tell both.
   struct Measured {
@@ -70,12 +66,11 @@ class Pool {
   };
 
   static Summary& add_summary(Analyses& analyses);
-  Share* find_other_view(Share& share);
   void add_cycles(const Share& share);
-  void add_pauses(Share& share);
+  void add_pauses(const Share& share, PauseLog& pauses);
 
-  std::map<std::string_view, std::deque<Share>> shares_by_format_;
-  Count second_views_ = 0;
+  std::deque<Share> shares_;  // of each run
+  ProcessViews views_;
   Analyses analyses_;
   Summary& pooled_;
   Measured from_pauses_;
