@@ -233,6 +233,8 @@ void Assembler::on(const Moment& at, const GcStart& event) {
   gc.concurrent = background;
   gc.line = at.line;
   if (const Suspension* suspension = gc_suspension_in_force()) gc.suspender = suspension->thread;
+  const std::optional<Tid> trigger = std::exchange(triggered_by_, std::nullopt);
+  if (trigger && gc.suspender) mode_.note_suspender(trigger == gc.suspender);
 }
 
 void Assembler::on(const Moment& at, const GcStop& event) {
@@ -262,7 +264,7 @@ void Assembler::on(const Moment& /*at*/, const CommittedUsage& event) {
 // It has no GC number. That of a server's background GC comes after the GC/Stop.
 void Assembler::on(const Moment& /*at*/, const GlobalHeapHistory& event) {
   heaps_ = event.heaps;
-  set_server(event.heaps > 1);
+  mode_.note_heaps(event.heaps);
   Collection* gc = find_last(collections_, [&](const Collection& open) {
     return event.concurrent ? open.concurrent
                             : open.running() && (!open.concurrent || open.suspender);
@@ -292,22 +294,25 @@ void Assembler::emit_ended_collections() {
 
 void Assembler::emit(const Collection& collection) {
   Cycle cycle = collection.to_cycle(origin_);
-  cycle.collector = collector_;
-  const std::optional<Bytes> grown = growth_.take(
-      collection,
-      {.is_server = collector_ == kServerGc, .measures_loh_at_sweep = major_version_ >= 9});
-  if (!allocated_.value()) cycle.allocated = grown;
+  cycle.collector = collector();
+  std::optional<HeapGrowth::Growth> grown = growth_.take(collection, collector() == kServerGc);
+  if (allocated_.value()) {
+    grown.reset();  // the ticks have measured it
+  } else {
+    cycle.allocated = grown ? std::optional(grown->bytes) : std::nullopt;
+  }
   cycle.where.file = reading_.file();
   // One of a server's threads is known by its suspending the program; the others must have shown.
   if (sampled_ && gc_threads_.size() + 1 >= heaps_) {
     cycle.sampled_cpu = collection.cpu.total(gc_threads_);
   }
-  sink_.on_cycle(cycle);
+  sink_.add_cycle(std::move(cycle), grown ? grown->before_net9 : 0);
 }
 
 void Assembler::lose_events(Tid thread) {
   drop_suspension(thread);
   waiting_.erase(thread);
+  triggered_by_.reset();
   growth_.interrupt();
   for (Collection& gc : collections_) gc.events_lost = true;
   // A lost GC/Stop or GlobalHeapHistory would leave the next sizes with the wrong GC.
@@ -315,15 +320,8 @@ void Assembler::lose_events(Tid thread) {
   last_history_.reset();
 }
 
-void Assembler::set_server(bool server) {
-  if (server) {
-    collector_ = kServerGc;
-  } else if (!collector_.known()) {
-    collector_ = kWorkstationGc;
-  }
-}
-
 void Assembler::finish() {
+  sink_.stop_waiting();
   // A trace may end in the middle of a pause. That is no damage.
   for (const Suspension& open : std::exchange(suspensions_, {})) {
     if (!open.for_gc()) continue;

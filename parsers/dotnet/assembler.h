@@ -10,7 +10,9 @@
 #include "model/records/sink.h"
 #include "parsers/dotnet/collection.h"
 #include "parsers/dotnet/events.h"
+#include "parsers/dotnet/gc_mode.h"
 #include "parsers/dotnet/heap_growth.h"
+#include "parsers/dotnet/version_wait.h"
 #include "parsers/reading.h"
 
 namespace gcconv::dotnet {
@@ -30,12 +32,15 @@ class Assembler {
 
   // `origin` is the start of the trace.
   Assembler(RunSink& sink, Reading& reading, const Stamp& origin)
-      : sink_(sink), reading_(reading), origin_(origin) {}
+      : sink_(sink), reading_(reading), origin_(origin) {
+    if (!reading.wants().metrics) sink_.stop_waiting();
+  }
 
   void on(const Moment& at, const SuspendBegin& event);
   void on(const Moment& at, const SuspendEnd& event);
   void on(const Moment& at, const RestartBegin& event);
   void on(const Moment& at, const RestartEnd& event);
+  void on(const Moment& at, const GcTriggered& /*event*/) { triggered_by_ = at.thread; }
   void on(const Moment& at, const GcStart& event);
   void on(const Moment& at, const GcStop& event);
   void on(const Moment& at, const std::unique_ptr<HeapStats>& event);
@@ -53,16 +58,16 @@ class Assembler {
   void add_gc_thread(Tid thread);
   void forget_thread(Tid thread) { gc_threads_.erase(thread); }
   void lose_events(Tid thread);
-  void set_server(bool server);
-  void set_major_version(int version) { major_version_ = version; }
+  void set_server_flag(bool server) { mode_.note_flag(server); }
+  void set_major_version(int version) { sink_.set_major_version(version); }
 
   // Drops the suspensions that are still open, and reports the collections.
   void finish();
 
-  Collector collector() const { return collector_; }
+  Collector collector() const { return mode_.collector(); }
   std::optional<Bytes> allocated_after_last_cycle() const { return allocated_.value(); }
   bool allocation_is_doubtful() const {
-    return !allocated_.value() && growth_.may_be_far_too_low();
+    return !allocated_.value() && !sink_.is_net9_or_later() && growth_.may_be_far_too_low();
   }
 
  private:
@@ -91,7 +96,7 @@ class Assembler {
   void emit_ended_collections();
   void emit(const Collection& collection);
 
-  RunSink& sink_;
+  VersionWait sink_;
   Reading& reading_;
   Stamp origin_;
 
@@ -102,9 +107,9 @@ class Assembler {
   std::optional<std::uint32_t> last_stopped_;  // the number of the GC that HeapStats describes
   std::optional<std::uint32_t> last_history_;  // and of the one that PerHeapHistory does
 
-  Collector collector_;
+  GcMode mode_;
+  std::optional<Tid> triggered_by_;  // of the GC that is about to start
   std::uint32_t heaps_ = 1;
-  int major_version_ = 0;  // 0 if unknown
   Total<Bytes> allocated_;
   HeapGrowth growth_;
   std::unordered_map<Tid, Moment> waiting_;  // since when

@@ -56,6 +56,8 @@ constexpr Name name_of(const std::array<Name, Size>& names, std::uint32_t value)
 
 // The runtime's events.
 
+// The thread has asked for a GC.
+struct GcTriggered {};
 struct SuspendBegin {
   std::uint32_t reason = 0;
 };
@@ -207,7 +209,7 @@ using EventBody =
                  GlobalHeapHistory, AllocationTick, Marking, OtherGcEvent, RuntimeStart, WindowEdge,
                  ProcessStart, MemoryPeaks, ThreadStart, GcThreadNamed, SamplingInterval, CpuSample,
                  CounterSample, Lost, std::unique_ptr<AllocationSample>, std::unique_ptr<Method>,
-                 WaitBegin, WaitEnd, PrivateGcEvent, OutOfMemory, EntryAssembly>;
+                 WaitBegin, WaitEnd, PrivateGcEvent, OutOfMemory, EntryAssembly, GcTriggered>;
 
 struct Event {
   Nanos time{};  // since the trace began

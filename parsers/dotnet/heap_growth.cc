@@ -22,7 +22,7 @@ Bytes HeapGrowth::during_background(const Space& space, const GenerationSizes& s
   return is_server ? estimate : (least + estimate) / 2;
 }
 
-std::optional<Bytes> HeapGrowth::take(const Collection& gc, Runtime runtime) {
+std::optional<HeapGrowth::Growth> HeapGrowth::take(const Collection& gc, bool is_server) {
   constexpr double kMemory = 0.5;
   constexpr std::array<std::size_t, 3> kAllocatedInto{0, 3, 4};
   const PerHeapHistory* history = gc.heap.history();
@@ -36,7 +36,7 @@ std::optional<Bytes> HeapGrowth::take(const Collection& gc, Runtime runtime) {
   const bool is_measured = last_end && !had_foreground && *last_end < gc.begin;
   if (is_measured) recent_seconds_ = recent_seconds_ * kMemory + to_seconds(gc.begin - *last_end);
 
-  Bytes allocated = 0;
+  Growth growth;
   for (const std::size_t generation : kAllocatedInto) {
     Space& space = spaces_[generation];
     const GenerationSizes& sizes = history->sizes[generation];
@@ -49,23 +49,24 @@ std::optional<Bytes> HeapGrowth::take(const Collection& gc, Runtime runtime) {
     if (is_gen0 && !gc.concurrent && gen0_was_swept_)
       seen = std::max(seen, sizes.before - space.size);
     if (is_measured) space.recent_bytes = space.recent_bytes * kMemory + static_cast<double>(seen);
-    allocated += seen;
+    growth.bytes += seen;
 
-    if (gc.concurrent && (is_gen0 || !runtime.measures_loh_at_sweep)) {
+    if (gc.concurrent) {
       const Nanos unseen = *gc.end - (had_foreground ? *last_end : gc.started);
       const bool has_newer_sizes = had_foreground && (is_gen0 || seen == 0);
-      const Bytes meanwhile =
-          during_background(space, sizes, unseen, has_newer_sizes, runtime.is_server);
-      allocated += meanwhile;
-      if (!is_gen0)
+      const Bytes meanwhile = during_background(space, sizes, unseen, has_newer_sizes, is_server);
+      growth.bytes += meanwhile;
+      if (!is_gen0) {
+        growth.before_net9 += meanwhile;
         doubtful_ += std::max(at_recent_rate(space, unseen) - static_cast<double>(meanwhile), 0.0);
+      }
     }
     space.size = sizes.after;
     space.objects = sizes.objects_after();
   }
   gen0_was_swept_ = false;
-  counted_ += static_cast<double>(allocated);
-  return has_baseline ? std::optional(allocated) : std::nullopt;
+  counted_ += static_cast<double>(growth.bytes);
+  return has_baseline ? std::optional(growth) : std::nullopt;
 }
 
 }  // namespace gcconv::dotnet

@@ -16,22 +16,23 @@ namespace gcconv::dotnet {
 // old objects is the most. Between the two, the estimate goes by the rate just before.
 class HeapGrowth {
  public:
-  struct Runtime {
-    bool is_server = false;
-    // From .NET 9, a background GC takes the size of the LOH as its sweep begins, and so misses
-    // nothing.
-    bool measures_loh_at_sweep = false;
+  struct Growth {
+    Bytes bytes = 0;
+    // The part of those that is the LOH's and POH's during a background GC. From .NET 9 that GC
+    // takes their sizes as its sweep begins, and so misses nothing: this part must be taken off.
+    Bytes before_net9 = 0;
   };
 
   // In the order of their ends. What was allocated since the GC before.
-  std::optional<Bytes> take(const Collection& gc, Runtime runtime);
+  std::optional<Growth> take(const Collection& gc, bool is_server);
 
   // A background GC has finished marking, and sweeps gen0 now.
   void note_sweep() { gen0_was_swept_ = true; }
   // Collections may be missing here.
   void interrupt() { last_end_.reset(); }
 
-  // Whether background GCs may have freed, unseen, over a quarter as much as was counted.
+  // Whether background GCs before .NET 9 may have freed, unseen, over a quarter as much as was
+  // counted.
   bool may_be_far_too_low() const { return doubtful_ > counted_ / 4; }
 
  private:

@@ -100,7 +100,8 @@ bool NettraceEvents::for_each_row(std::string_view block, const OnRow& on_row) c
   return whole && in.ok();
 }
 
-bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::uint32_t event_id) {
+bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::uint32_t event_id,
+                            std::string_view name) {
   if (id > kMaxMetadataId) return false;
   if (id >= types_.size()) types_.resize(id + 1);
   Naming naming = Naming::kNone;
@@ -108,6 +109,8 @@ bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::ui
   if (provider == "Microsoft-DotNETCore-EventPipe" && event_id == 1) naming = Naming::kCommandLine;
   // ExistingProcess and ProcessCreate, which `dotnet-trace collect-linux` writes
   if (provider == "Universal.System" && event_id <= 1) naming = Naming::kProcessName;
+  // Any provider can have counters. Those of meters all come through one.
+  if (name == "EventCounters" || provider == "System.Diagnostics.Metrics") trace_.note_counters();
   const Wants& wants = reading_.wants();
   const Extras extras{.marking = wants.phases,
                       .allocation_details = wants.allocations,
@@ -118,7 +121,7 @@ bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::ui
   return true;
 }
 
-// The runtime describes no fields for its own events, so only the provider and the id are of use.
+// The runtime describes no fields for its own events, so only the provider, id and name are of use.
 bool NettraceEvents::read_metadata(std::string_view block) {
   if (!header_.version6) {
     return for_each_row(block, [&](const Row& row) {
@@ -126,7 +129,7 @@ bool NettraceEvents::read_metadata(std::string_view block) {
       const std::uint32_t id = in.u32();
       const std::string provider = in.wide_text();
       const std::uint32_t event_id = in.u32();
-      return in.ok() && define(id, provider, event_id);
+      return in.ok() && define(id, provider, event_id, in.wide_text());
     });
   }
   ByteReader rows(block);
@@ -137,7 +140,7 @@ bool NettraceEvents::read_metadata(std::string_view block) {
     const std::uint32_t id = in.varint32();
     const std::string_view provider = in.counted_text();
     const std::uint32_t event_id = in.varint32();
-    whole &= in.ok() && define(id, provider, event_id);
+    whole &= in.ok() && define(id, provider, event_id, in.counted_text());
   }
   return whole && rows.ok();
 }

@@ -70,7 +70,8 @@ class NettraceEvents {
   void read_compressed(ByteReader& in, Row& row) const;
   void read_uncompressed(ByteReader& in, Row& row) const;
 
-  bool define(std::uint32_t id, std::string_view provider, std::uint32_t event_id);
+  bool define(std::uint32_t id, std::string_view provider, std::uint32_t event_id,
+              std::string_view name);
   bool take(const Row& row);
   Thread& thread(std::uint64_t key);
   void expect_sequence(std::uint64_t key, std::uint32_t sequence, std::uint64_t timestamp);

@@ -262,6 +262,7 @@ constexpr Row kRows[] = {
     {Provider::kRuntime, 10, detailed_allocation_tick, &Extras::allocation_details},
     {Provider::kRuntime, 10, allocation_tick},
     {Provider::kRuntime, 14, without_fields<OtherGcEvent>},  // finalizers ran
+    {Provider::kRuntime, 35, without_fields<GcTriggered>},
     {Provider::kRuntime, 39, dynamic_event},
     {Provider::kRuntime, 80, exception_thrown},
     {Provider::kRuntime, 143, method, &Extras::methods},

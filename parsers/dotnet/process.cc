@@ -174,11 +174,11 @@ void Process::on(const Moment& /*at*/, const EntryAssembly& event) {
 void Process::on(const Moment& /*at*/, const OtherGcEvent& /*event*/) { note_gc_event(); }
 
 void Process::on(const Moment& /*at*/, const RuntimeStart& event) {
-  assembler_.set_server(event.server);
-  // Before .NET 5, .NET Core gave the .NET Framework's numbers in place of its own.
-  if (event.core && event.library[0] < 5) return;
+  assembler_.set_server_flag(event.server);
   const RuntimeStart::Version& version = event.core ? event.library : event.engine;
   assembler_.set_major_version(version[0]);
+  // Before .NET 5, .NET Core gave the .NET Framework's numbers in place of its own.
+  if (event.core && event.library[0] < 5) return;
   run_.runtime_version =
       reading_.intern(fmt::format("{}.{}.{}", version[0], version[1], version[2]));
 }

@@ -124,6 +124,11 @@ void Trace::require_runs() const {
   if (facts_.has_gc_events) {
     throw NotGcData("no process collected while this trace was recorded; record for longer");
   }
+  if (has_counters_) {
+    throw NotGcData(
+        "this .NET trace has counters but no GC events, and counters show no single "
+        "collection; record one with `dotnet-trace collect -p PID --profile gc-collect`");
+  }
   throw NotGcData(
       "this .NET trace has no GC events; record one with `dotnet-trace collect --profile "
       "gc-verbose` or `PerfView /GCCollectOnly collect`");

@@ -27,6 +27,9 @@ class Trace {
   // Events that are missing, nobody knows where or whose.
   void set_lost_events(Count events) { facts_.lost_events = events; }
 
+  // The trace has events of counters, which are not read.
+  void note_counters() { has_counters_ = true; }
+
   void add_method(Pid pid, Method method);
 
   // Names for a process whose own events give none, or give them only after its first GC.
@@ -49,6 +52,7 @@ class Trace {
   Reading& reading_;
   TraceFacts facts_;
   Count runs_before_;
+  bool has_counters_ = false;
   Nanos now_{};
   std::unordered_map<Pid, std::unique_ptr<Process>> processes_;
   Process* current_ = nullptr;  // that of the latest event

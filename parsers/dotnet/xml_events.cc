@@ -182,6 +182,7 @@ constexpr XmlRow kXmlRows[] = {
     {"GC/PerHeapHistory", per_heap_history},
     {"GC/CommittedUsage", committed_usage},
     {"GC/AllocationTick", allocation_tick},
+    {"GC/Triggered", without_fields<GcTriggered>},
     {"GC/MarkWithType", marking},
     {"Exception/Start", exception_thrown},
     {"GC/CreateSegment", without_fields<OtherGcEvent>},

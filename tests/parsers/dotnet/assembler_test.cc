@@ -212,6 +212,41 @@ TEST(DotnetCycles, AServersBackgroundGcWaitsForTheSizesAfterItsStop) {
   EXPECT_EQ(got.cycles.at(1).heap.before, std::nullopt);
 }
 
+// Both have the server's flag and one heap, and their events are in the order of real traces.
+TEST(DotnetCycles, TheModeIsToldByWhoStopsTheThreads) {
+  const RuntimeStart flag{.library = {10, 0, 0}, .core = true, .server = true};
+  Script one_cpu;
+  one_cpu.at(1, flag).suspend(10).at(11, GcTriggered{}).start(12, 1, 0);
+  one_cpu.history(13, false, 1, 400).stop(14, 1).restart_by(16);
+  EXPECT_EQ(one_cpu.run().run.collector, kWorkstationGc);
+  EXPECT_EQ(one_cpu.run().cycles.at(0).collector, kWorkstationGc);
+
+  Script attached;
+  attached.at(9, GcTriggered{}).thread(2).suspend(10).start(12, 1, 0);
+  attached.history(13, false, 1, 400).stop(14, 1).restart_by(16).at(99, flag);
+  EXPECT_EQ(attached.run().cycles.at(0).collector, kServerGc);
+}
+
+// The LOH has 1,000 bytes before the background GC, and gains 500 while it runs.
+TEST(DotnetCycles, AllocationGoesByAVersionThatComesLast) {
+  const auto allocated = [](std::uint16_t major, bool comes_last) {
+    const RuntimeStart version{.library = {major, 0, 0}, .core = true};
+    auto sizes = std::make_unique<PerHeapHistory>(PerHeapHistory{.generations = 5});
+    sizes->sizes[3] = {.before = 1000, .after = 1500};
+    Script script;
+    if (!comes_last) script.at(1, version);
+    script.suspend(10).start(12, 1, 2, kBackgroundGc).restart_by(14);
+    script.at(59, GlobalHeapHistory{.heaps = 1, .concurrent = true}).at(59, std::move(sizes));
+    script.stop(60, 1).suspend(70).start(72, 2, 0).stop(74, 2).restart_by(76);
+    if (comes_last) script.at(99, version);
+    return script.run().cycles.at(0).allocated;
+  };
+  for (const bool comes_last : {false, true}) {
+    EXPECT_EQ(allocated(8, comes_last), 1500);
+    EXPECT_EQ(allocated(10, comes_last), 1000);
+  }
+}
+
 TEST(DotnetCycles, ABackgroundGcThatLostAPauseHasNoPauseTime) {
   Script script;
   script.suspend(10).start(12, 1, 2, kBackgroundGc).restart_by(14);

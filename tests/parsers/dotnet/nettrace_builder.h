@@ -34,14 +34,16 @@ class NettraceBuilder {
     }
   }
 
-  NettraceBuilder& define(std::uint32_t id, std::string_view provider, std::uint32_t event_id) {
+  NettraceBuilder& define(std::uint32_t id, std::string_view provider, std::uint32_t event_id,
+                          std::string_view name = "") {
     if (version6_) {
       Wire row;
-      row.varint(id).counted(provider).varint(event_id).counted("").u16(0).u16(2).u8(9).u8(1);
+      row.varint(id).counted(provider).varint(event_id).counted(name).u16(0).u16(2).u8(9).u8(1);
       return block(3, "", Wire().u16(2).u16(0).u16(row.str().size()).raw(row.str()));
     }
     Wire row;
-    row.u32(id).wide(std::u16string(provider.begin(), provider.end())).u32(event_id).wide(u"");
+    row.u32(id).wide(std::u16string(provider.begin(), provider.end())).u32(event_id);
+    row.wide(std::u16string(name.begin(), name.end()));
     return block(3, "MetadataBlock", rows({{0, 0, 0, row.u64(1).u32(1).u32(4).u32(0).str()}}));
   }
 

@@ -56,6 +56,12 @@ TEST_P(Nettrace, ReadsACollectionAByteAtATime) {
   EXPECT_EQ(only.cycles.at(0).heap.after, 15'000);
 }
 
+TEST_P(Nettrace, SaysWhatToRecordInPlaceOfCounters) {
+  trace_.define(300, "System.Runtime", 4, "EventCounters").events({{4000, 5, 300, ""}});
+  EXPECT_THAT(read_built_trace(trace_.finish()).error,
+              testing::AllOf(HasSubstr("has counters"), HasSubstr("--profile gc-collect")));
+}
+
 TEST_P(Nettrace, OrdersThreadsBetweenSequencePoints) {
   for (const std::uint32_t thread : {6, 5}) {
     trace_.events(on_thread(thread, blocking_gc(1, 1000, 5, 6)));
