@@ -19,6 +19,14 @@ void Diagnostics::report(Problem problem, const Position& where, std::string mes
   // Files are read one after another, so this file's reports are the last ones.
   for (auto known = reported_.rbegin();
        known != reported_.rend() && known->where.file == where.file; ++known) {
+    // One cut is told once, though the decoder and then the reader of a binary format both meet it.
+    if (known->problem == Problem::kPackedCutOff) {
+      if (problem == Problem::kCutOff && !where.line) return;
+      if (problem == Problem::kCannotUnpack) {
+        *known = {.problem = problem, .where = where, .message = std::move(message)};
+        return;
+      }
+    }
     if (known->problem == problem && (!by_message || known->message == message)) {
       ++known->count;
       return;

@@ -81,9 +81,15 @@ class BinaryReader {
   }
 
   void skip_to_next_chunk() {
+    const std::string copy = fmt::format("{}{}", kBeforeCopiedHeader, FormatVersion::kMagic);
+    const std::string openings{copy.front(), FormatVersion::kMagic.front()};
     while (!input_.peek(1).empty() && !at_chunk()) {
-      const std::string_view bytes = input_.buffered();
-      input_.consume(std::min(bytes.find(FormatVersion::kMagic[0], 1), bytes.size()));
+      if (input_.peek(copy.size()) == copy) {
+        input_.consume(copy.size());
+      } else {
+        const std::string_view bytes = input_.buffered();
+        input_.consume(std::min(bytes.find_first_of(openings, 1), bytes.size()));
+      }
     }
   }
 
@@ -118,7 +124,7 @@ class BinaryReader {
 
   // Its size is not trusted: a chunk that was cut short can have whole ones after it.
   void skip_chunk(std::uint64_t offset, Problem problem, const std::string& message) {
-    if (fault_.empty()) fault_ = message;
+    fault_ = message;
     if (input_.offset() == offset) input_.consume(1);
     recover();
     // With nothing else to show, the message is the input's error instead.
@@ -207,7 +213,7 @@ class BinaryReader {
   std::optional<AllocationReader> allocations_;
   bool has_own_samples_ = false;
   Chunk::Store store_;
-  std::string fault_;  // of the first chunk that could not be read
+  std::string fault_;  // of the last chunk that could not be read
   int bad_chunks_ = 0;
 };
 

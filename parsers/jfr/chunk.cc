@@ -18,7 +18,8 @@ constexpr std::size_t kMaxRecordHead = 18;  // a size and a type id
 // Where a chunk begins in `bytes`, other than at their start.
 std::optional<std::size_t> next_chunk_in(std::string_view bytes) {
   for (std::size_t at = 0; (at = bytes.find(FormatVersion::kMagic, at + 1)) != bytes.npos;) {
-    if (begins_chunk(bytes.substr(at))) return at;
+    if (begins_chunk(bytes.substr(at)) && !bytes.substr(0, at).ends_with(kBeforeCopiedHeader))
+      return at;
   }
   return std::nullopt;
 }

@@ -64,6 +64,10 @@ std::optional<FormatVersion> format_version(std::string_view bytes);
 // Whether they begin with those of a version that can be read.
 bool begins_chunk(std::string_view bytes);
 
+// At each flush the JVM puts a copy of the header into the chunk, after these bytes: one value,
+// with the key 1, of 68 bytes. No chunk begins there.
+inline constexpr std::string_view kBeforeCopiedHeader = "\x01\x01\x44";
+
 // Throws Malformed.
 ChunkHeader read_chunk_header(std::string_view bytes);
 

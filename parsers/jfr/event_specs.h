@@ -118,7 +118,7 @@ enum class Need : std::uint8_t {
 };
 
 // Numbers come first in a list of fields, as an Event keeps each under its index.
-inline constexpr std::size_t kMaxNumbers = 9;
+inline constexpr std::size_t kMaxNumbers = 10;
 
 struct EventSpec {
   EventType type;
@@ -221,6 +221,7 @@ inline constexpr auto kEventSpecs = [] {
       sample("recentMutatorDuration", "g1_ihop_recent_mutator_ms", C::kSpan),
       sample("recentAllocationRate", "g1_ihop_allocation_rate_bytes_per_s", C::kRate),
       sample("lastMarkingDuration", "g1_ihop_marking_ms", C::kSpan)}},
+    // After JDK 25 the two predictions are renamed, and the rate leaves out humongous objects.
     {kAdaptiveIhop, "jdk.G1AdaptiveIHOP", N::kMetrics,
      {sample("threshold", "g1_adaptive_ihop_threshold_bytes"),
       sample("thresholdPercentage", "g1_adaptive_ihop_threshold_pct", C::kFraction),
@@ -229,6 +230,9 @@ inline constexpr auto kEventSpecs = [] {
       sample("additionalBufferSize", "g1_adaptive_ihop_buffer_bytes"),
       sample("predictedAllocationRate", "g1_adaptive_ihop_allocation_rate_bytes_per_s", C::kRate),
       sample("predictedMarkingDuration", "g1_adaptive_ihop_marking_ms", C::kSpan),
+      sample("predictedNonHumongousAllocation", "g1_adaptive_ihop_allocation_rate_bytes_per_s",
+             C::kRate),
+      sample("predictedConcurrentCycleDuration", "g1_adaptive_ihop_marking_ms", C::kSpan),
       sample("predictionActive", "g1_adaptive_ihop_active")}},
     {kMmu, "jdk.G1MMU", N::kAlways,
      {sample("pauseTarget", "g1_mmu_pause_target_ms", C::kSpan),

@@ -104,6 +104,28 @@ TEST_F(Damage, ALogAndARecordingOfOneProcessCountOnceInTheTotal) {
   EXPECT_THAT(total_pauses("undated.log data/jfr/jdk21-g1-debug.jfr"), StartsWith("2 "));
 }
 
+// The median of two runs is their mean. Counted twice, the first would be the median of three.
+TEST_F(Damage, ALogAndARecordingOfOneProcessCountOnceInAComparison) {
+  const auto count = [&](const std::string& name) {
+    return std::stod(out("grep -c 'Pause.*ms$' data/jfr/" + name + ".log"));
+  };
+  const std::string sides =
+      " --base data/jfr/jdk21-g1-{churn.log,churn.jfr,debug.log} --new data/jfr/jdk21-g1-churn.log";
+  const std::string base =
+      sh("gcconv compare --format csv --columns metric,base" + sides + " | sed -n 's/^pauses,//p'")
+          .out;
+  EXPECT_EQ(std::stod(base), (count("jdk21-g1-churn") + count("jdk21-g1-debug")) / 2);
+  EXPECT_THAT(out("gcconv report" + sides), HasSubstr(R"("base":{"runs":2,)"));
+}
+
+TEST_F(Damage, ACutRecordingIsReportedOnce) {
+  out(R"(mkdir folder; head -c -9 data/jfr/jdk21-g1-churn.jfr > folder/cut.jfr
+         gzip < data/jfr/jdk21-g1-churn.jfr | head -c 20000 > first.jfr.gz
+         gzip < data/jfr/jdk25-parallel-chunks.jfr | head -c -3000 > last.jfr.gz)");
+  for (const std::string input : {"folder/cut.jfr", "folder", "first.jfr.gz", "last.jfr.gz"})
+    EXPECT_THAT(sh("gcconv summary " + input).err, MatchesRegex("[^\n]*cut off[^\n]*\n")) << input;
+}
+
 TEST_F(Damage, ARunThatAlwaysPausesIsNoViewOfEveryOther) {
   out(R"(seq -f '%.3f: [GC 9K->1K(30K), 0.0001000 secs]' 0.002 0.002 6 > busy.log)");
   EXPECT_THAT(out("gcconv summary busy.log data/unified/jdk21-g1-churn.plain.log"),

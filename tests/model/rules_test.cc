@@ -47,6 +47,16 @@ TEST_P(EachRule, FiresJustPastItsThresholdAndNotJustShortOfIt) {
   }));
 }
 
+TEST(DefaultCollector, IsNotSerialFromJdk27) {
+  for (const Name version : {Name("26.0.1"), Name("27")}) {
+    Story story(kSerial);
+    story.run.runtime_version = version;
+    story.set("memory_bytes", 512 * kMiB);
+    const Diagnosis diagnosis = story.end();
+    EXPECT_EQ(outcome_of("default-collector", diagnosis.cleared) != nullptr, version == "27");
+  }
+}
+
 // So that docs/rule-list.md has each of them.
 TEST_P(EachRule, UsesOnlyTheLimitsThatItsRowsList) {
   for (const bool fires : {true, false}) {

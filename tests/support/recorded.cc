@@ -23,6 +23,7 @@ class RecordingSink final : public RunSink {
   void on_marker(const Marker& marker) override { into_.markers.push_back(marker); }
   void on_loss(const Loss& loss) override { into_.losses.push_back(loss); }
   void on_iteration(const Iteration& iteration) override { into_.iterations.push_back(iteration); }
+  void on_setting(const Setting& setting) override { into_.settings.push_back(setting); }
   void finish(const Run& run) override {
     into_.run = run;
     into_.finished = true;

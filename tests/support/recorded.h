@@ -25,6 +25,7 @@ struct RecordedRun {
   std::vector<Marker> markers;
   std::vector<Loss> losses;
   std::vector<Iteration> iterations;
+  std::vector<Setting> settings;
 };
 
 struct Recorded {

@@ -23,9 +23,9 @@ constexpr Name kAllowedFlags[] = {
     // Threads and goals.
     "ActiveProcessorCount", "ParallelGCThreads", "ConcGCThreads", "ParallelRefProcEnabled",
     "MaxGCPauseMillis", "GCTimeRatio",
-    // G1 and CMS.
+    // G1 and CMS. G1IHOP is JDK 27's name for InitiatingHeapOccupancyPercent.
     "G1HeapRegionSize", "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent",
-    "G1PeriodicGCInterval", "G1PeriodicGCInvokesConcurrent", "G1UseAdaptiveIHOP",
+    "G1PeriodicGCInterval", "G1PeriodicGCInvokesConcurrent", "G1UseAdaptiveIHOP", "G1IHOP",
     "InitiatingHeapOccupancyPercent", "UseStringDeduplication", "CMSInitiatingOccupancyFraction",
     "UseCMSInitiatingOccupancyOnly", "CMSScavengeBeforeRemark", "CMSClassUnloadingEnabled",
     // Requests for a collection, and other stops.

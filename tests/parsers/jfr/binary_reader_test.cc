@@ -172,6 +172,28 @@ TEST(JfrBinary, ACutFileGivesItsWholeChunksAndTheOffset) {
   EXPECT_THAT(record(read_binary, first.substr(0, 200)).error, HasSubstr("cut off at byte 200"));
 }
 
+TEST(JfrBinary, TheCopyOfAHeaderInsideAChunkBeginsNoOther) {
+  const std::string whole = recording("jdk25-parallel-chunks");
+  const std::size_t kept = whole.size() - 9;  // the chunk ends with such a copy
+  const Recorded recorded = record(read_binary, whole.substr(0, kept));
+  EXPECT_EQ(recorded.diagnostics.size(), 1U);
+  EXPECT_THAT(message_of(recorded, Problem::kCutOff),
+              HasSubstr("cut off at byte " + std::to_string(kept)));
+}
+
+TEST(JfrBinary, ReadsTheLaterNamesOfIhop) {
+  ChunkWriter chunk = chunk_with(1);
+  chunk.add("jdk.G1AdaptiveIHOP", 1s, {},
+            {{"gcId", 1}, {"predictedConcurrentCycleDuration", Nanos(250ms)}});
+  chunk.add("jdk.UnsignedIntFlag", 1s, {}, {{"name", "G1IHOP"s}, {"value", 30}});
+  const RecordedRun run = only_run(chunk.bytes());
+  ASSERT_EQ(run.samples.size(), 1U);
+  EXPECT_EQ(run.samples[0].kind->name, "g1_adaptive_ihop_marking_ms");
+  EXPECT_EQ(run.samples[0].value, 250);
+  EXPECT_EQ(run.settings.at(0).name, "G1IHOP");
+  EXPECT_EQ(run.settings.at(0).value, "30");
+}
+
 TEST(JfrBinary, ChunksAfterACutOneAreRead) {
   for (const char* stem : {"jdk8-g1-plain", "jdk21-g1-churn"}) {
     const std::string cut = recording(stem);

@@ -30,6 +30,7 @@ enum class Jdk : std::uint8_t {
   kRegionPinning = 22,
   kGenerationalZgcByDefault = 23,
   kNoGcLockerRetries = 25,
+  kG1OnAnyMachine = 27,
 };
 
 // False unless the input shows it. Advice that depends on the version goes by these.

@@ -81,7 +81,9 @@ bool wants_more_heap(const Analyses& a) {
 Judgement measure_default_collector(Trial& t) {
   const Settings& settings = settings_of(t.analyses);
   const std::optional<Count> cpus = settings.number(kCpus);
-  if (t.saw("collector_options", settings.is_users("UseSerialGC") ? 1 : 0)) return Cleared{};
+  const bool was_asked_for =
+      settings.is_users("UseSerialGC") || is_at_least(Jdk::kG1OnAnyMachine, t.run);
+  if (t.saw("collector_options", was_asked_for ? 1 : 0)) return Cleared{};
   const bool has_one_cpu = cpus && t.passes(kOneCpu, *cpus);
   const bool has_little_memory = settings.memory() && t.passes(kLittleMemory, *settings.memory());
   if (t.run.collector != kSerial || !(has_one_cpu || has_little_memory)) {
@@ -341,7 +343,7 @@ Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
 std::vector<RuleSpec> setting_rules() {
   return {
       {.id = RuleId::kDefaultCollector,
-       .finds = "Serial runs where the JVM picks it by itself. A note",
+       .finds = "Serial runs where the JVM picks it by itself, before JDK 27. A note",
        .collectors = {kSerial},
        .reads = analyses<Settings>(),
        .thresholds = {kOneCpu, kLittleMemory},
