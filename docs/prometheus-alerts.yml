@@ -15,10 +15,11 @@ groups:
           summary: "{{ $labels.source }} paused for {{ $value | humanizeDuration }}"
 
       # A stop can be long though its pause is short, when a thread is slow to reach the safepoint.
+      # Prometheus 2 stores the bound as "1", and Prometheus 3 as "1.0".
       - alert: LongSafepoint
         expr: >
           increase(gcconv_safepoint_duration_seconds_count[5m])
-          > ignoring (le) increase(gcconv_safepoint_duration_seconds_bucket{le="1"}[5m])
+          > ignoring (le) increase(gcconv_safepoint_duration_seconds_bucket{le=~"1(\\.0)?"}[5m])
         annotations:
           summary: "{{ $labels.source }} stood still for over a second"
 

@@ -114,7 +114,15 @@ tests:
       - {series: 'gcconv_pause_duration_seconds_sum{source="b",kind="young"}', values: 0+1x20}
       - {series: 'gcconv_cycles_total{source="a",kind="full"}', values: 0+1x20}
       - {series: 'gcconv_cycles_total{source="b",kind="full"}', values: 1+0x20}
+      - {series: 'gcconv_safepoint_duration_seconds_count{source="two"}', values: 0+1x20}
+      - {series: 'gcconv_safepoint_duration_seconds_bucket{source="two",le="1"}', values: 0+0x20}
+      - {series: 'gcconv_safepoint_duration_seconds_count{source="three"}', values: 0+1x20}
+      - {series: 'gcconv_safepoint_duration_seconds_bucket{source="three",le="1.0"}', values: 0+0x20}
+      - {series: 'gcconv_safepoint_duration_seconds_bucket{source="three",le="10.0"}', values: 0+1x20}
     alert_rule_test:
+      - {alertname: LongSafepoint, eval_time: 20m, exp_alerts: [
+          {exp_labels: {source: two}, exp_annotations: {summary: two stood still for over a second}},
+          {exp_labels: {source: three}, exp_annotations: {summary: three stood still for over a second}}]}
       - {alertname: GcOverhead, eval_time: 20m, exp_alerts: [{exp_labels: {source: a},
           exp_annotations: {summary: a is paused 15% of the time}}]}
       - {alertname: GcFullCollections, eval_time: 20m, exp_alerts: [{exp_labels: {source: a, kind: full},
