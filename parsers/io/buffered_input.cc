@@ -80,6 +80,15 @@ bool BufferedInput::fill_towards(std::size_t wanted) {
   return !ended_;
 }
 
+bool BufferedInput::skip(std::uint64_t count) {
+  while (count > 0 && !peek(1).empty()) {
+    const std::size_t size = std::min<std::uint64_t>(count, buffered().size());
+    consume(size);
+    count -= size;
+  }
+  return count == 0;
+}
+
 std::size_t BufferedInput::read(std::span<char> into) {
   if (begin_ == end_ && !fill()) return 0;
   const std::size_t size = buffered().copy(into.data(), into.size());

@@ -50,6 +50,9 @@ class BufferedInput final : public ByteSource {
     offset_ += size;
   }
 
+  // Consumes any number of bytes. False if the input ends first.
+  bool skip(std::uint64_t count);
+
   // Bytes consumed so far.
   std::uint64_t offset() const { return offset_; }
 

@@ -10,17 +10,11 @@ namespace {
 
 constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
-// These three return false if the input ends first.
-bool skip_bytes(BufferedInput& input, std::size_t size) {
-  if (input.peek(size).size() < size) return false;
-  input.consume(size);
-  return true;
-}
-
+// These two return false if the input ends first.
 bool skip_through_zero(BufferedInput& input) {
   do {
     const std::size_t zero = input.buffered().find('\0');
-    if (zero != std::string_view::npos) return skip_bytes(input, zero + 1);
+    if (zero != std::string_view::npos) return input.skip(zero + 1);
     input.consume(input.buffered().size());
   } while (input.fill());
   return false;
@@ -37,11 +31,11 @@ bool skip_gzip_fields(BufferedInput& input, std::uint8_t flags) {
     if (length.size() < 2) return false;
     const std::size_t low = static_cast<std::uint8_t>(length[0]);
     const std::size_t high = static_cast<std::uint8_t>(length[1]);
-    if (!skip_bytes(input, 2 + low + (high << 8))) return false;
+    if (!input.skip(2 + low + (high << 8))) return false;
   }
   if ((flags & kFileName) != 0 && !skip_through_zero(input)) return false;
   if ((flags & kComment) != 0 && !skip_through_zero(input)) return false;
-  return (flags & kHeaderCrc) == 0 || skip_bytes(input, 2);
+  return (flags & kHeaderCrc) == 0 || input.skip(2);
 }
 
 // ISA-L is three times as fast as zlib, checks the CRC, and gives up all of a cut file. It loses

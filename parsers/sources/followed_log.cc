@@ -15,16 +15,6 @@ constexpr std::chrono::minutes kWatchOfLeftFile(10);
 constexpr std::size_t kMostKnownStarts = 1024;
 constexpr std::size_t kLastBytesKept = 1024;
 
-// False if the input ends first.
-bool skip_bytes(BufferedInput& input, std::uint64_t count) {
-  while (count > 0 && !input.peek(1).empty()) {
-    const std::size_t size = std::min<std::uint64_t>(count, input.buffered().size());
-    input.consume(size);
-    count -= size;
-  }
-  return count == 0;
-}
-
 }  // namespace
 
 class FollowedLog::CurrentBytes final : public ByteSource {
@@ -111,8 +101,7 @@ std::unique_ptr<Decoded> FollowedLog::find_copy() const {
     if (!is_same_start(other.start(), current_.first_bytes)) continue;
     std::unique_ptr<Decoded> copy = other.unpack();
     BufferedInput& input = copy->input();
-    if (!skip_bytes(input, current_.offset - last.size()) || input.peek(last.size()) != last)
-      continue;
+    if (!input.skip(current_.offset - last.size()) || input.peek(last.size()) != last) continue;
     input.consume(last.size());
     return copy;
   }
