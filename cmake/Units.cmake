@@ -22,7 +22,7 @@ set(GCCONV_WARM_FILES
     "^model/allocations/(ranking|site_growth)\\.cc$"
     "^model/analysis/.*/(floor_shapes|intervals)\\.cc$"
     "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
-    "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/)")
+    "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/(csv|export_order))")
 # All else is hot: it runs for each line or event.
 
 # Sets `result` to "cold", "warm" or "hot".

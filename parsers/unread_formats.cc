@@ -1,5 +1,7 @@
 #include "parsers/unread_formats.h"
 
+#include <array>
+
 #include "parsers/text/cursor.h"
 
 namespace gcconv {
@@ -64,8 +66,12 @@ constexpr UnreadFormat kUnreadFormats[] = {
 }  // namespace
 
 std::string_view explain_unread_format(std::string_view line) {
+  // This is asked of each line of a file that is no log, and few phrases need looking for.
+  std::array<bool, 256> has_byte{};
+  for (const char c : line) has_byte[static_cast<unsigned char>(c)] = true;
   for (const UnreadFormat& known : kUnreadFormats) {
-    if (Cursor in(line); in.skip_past(known.phrase) && contains(in.rest(), known.then))
+    if (Cursor in(line); has_byte[static_cast<unsigned char>(known.phrase.front())] &&
+                         in.skip_past(known.phrase) && contains(in.rest(), known.then))
       return known.explanation;
   }
   return explain_mono_line(line);

@@ -1,11 +1,11 @@
 // How much of the latency of one run's requests its stops explain.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include <memory>
 #include "model/requests/clock_offset.h"
 
 namespace gcconv {

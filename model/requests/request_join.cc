@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-
 #include <cctype>
+#include <cmath>
 #include <map>
+
 #include "model/records/quantities.h"
 #include "model/records/usage_error.h"
 

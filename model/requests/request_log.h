@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <vector>
-
 #include <functional>
 #include <map>
 #include <optional>
+#include <string>
+#include <vector>
+
 #include "model/records/units.h"
 #include "model/records/words.h"
 #include "model/records/zone.h"

@@ -41,7 +41,7 @@ std::optional<WallTime> scan_minute(std::string_view text) {
 }
 
 // Takes ":58" or ":58.123" at `date.length`. Returns the resolution, or zero if it is not there.
-Nanos take_seconds(std::string_view text, DateTime& date) {
+inline Nanos take_seconds(std::string_view text, DateTime& date) {
   std::size_t at = date.length;
   const int second = two_digits(text, at + 1);
   if (second > 60 || text[at] != ':') return {};
@@ -66,7 +66,7 @@ void set_zone(DateTime& date, chrono::minutes offset, std::size_t end) {
 }
 
 // Takes "Z", "+0530" or "+05:30" if it stands at `at`.
-bool take_iso_zone(std::string_view text, std::size_t at, DateTime& date) {
+inline bool take_iso_zone(std::string_view text, std::size_t at, DateTime& date) {
   if (at >= text.size()) return false;
   if (text[at] == 'Z') {
     set_zone(date, {}, at + 1);
@@ -85,6 +85,7 @@ bool take_iso_zone(std::string_view text, std::size_t at, DateTime& date) {
 // The same, or "UTC", or whole hours as databases write them: "+01". A blank must follow, if any
 // text does.
 void take_any_zone(std::string_view text, std::size_t at, DateTime& date) {
+  if (at == text.size() || is_numeral(text[at]) || text[at] == ' ') return;
   const std::string_view word = text.substr(at, text.find(' ', at) - at);
   DateTime zoned = date;
   if (word == "UTC" || word == "GMT") {
@@ -145,11 +146,11 @@ std::optional<DateTime> scan_saved_date_time(std::string_view text) {
 }
 
 std::optional<WrittenDate> scan_written_date(std::string_view text) {
-  const std::string_view start = text.substr(0, length_up_to_minute(text));
-  if (start.empty()) return std::nullopt;
   thread_local std::string last_start;
   thread_local std::optional<WrittenDate> last_minute;
-  if (start != last_start) {
+  if (!last_minute || !text.starts_with(last_start)) {
+    const std::string_view start = text.substr(0, length_up_to_minute(text));
+    if (start.empty() || start == last_start) return std::nullopt;
     last_start = start;
     last_minute = parse_up_to_minute(last_start);
   }

@@ -58,7 +58,7 @@ std::optional<Collection> scan_collection(std::string_view line, std::size_t wor
   Cursor title(line.substr(start, words - start));
   Collection gc;
   if (!is_upper(title.peek()) || !title.until(' ', gc.cause)) return std::nullopt;
-  gc.collector = title.rest();
+  gc.collector = trim_end(title.rest());
 
   Cursor in(line.substr(words + kFreedWords.size()));
   const bool is_whole = scan_freed(in, gc.freed) &&

@@ -25,7 +25,7 @@ struct Collection {
   std::string_view rest;  // of its line
 };
 
-inline constexpr std::string_view kFreedWords = " GC freed ";
+inline constexpr std::string_view kFreedWords = "GC freed ";
 
 // `words` is where kFreedWords stands in `line`. Empty if the message is damaged.
 std::optional<Collection> scan_collection(std::string_view line, std::size_t words);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <deque>
 #include <span>
-
 #include <string>
+
 #include "model/runtimes/art/profile.h"
 #include "parsers/art/logcat.h"
 #include "parsers/art/message.h"
@@ -60,6 +60,11 @@ class Parser final : public LineParser {
   static std::string key_of(const LogcatPrefix& prefix) {
     return std::to_string(prefix.pid.value_or(-1));
   }
+  TextRun* find(const LogcatPrefix& prefix) {
+    return active() && prefix.pid && apps_.latest()->info.pid == prefix.pid
+               ? apps_.latest()
+               : apps_.find(key_of(prefix));
+  }
   TextRun& open(const LogcatPrefix& prefix);
   bool read_collection(const LogcatPrefix& prefix, const Line& line);
   void emit(const Collection& gc, const LineTime& end, TextRun& run, const Line& line);
@@ -89,7 +94,7 @@ bool Parser::read(const Line& line) {
     return active();
   }
   const Trouble trouble{*prefix, wait, {reading_.file(), line.number}, fingerprint_of(line.text)};
-  if (TextRun* const run = apps_.find(key_of(*prefix))) {
+  if (TextRun* const run = find(*prefix)) {
     Sighting record = sighting_of(*prefix, trouble.line);
     record.can_be_equal = !wait;
     if (!run->is_repeat(record)) emit(trouble, *run);
@@ -124,7 +129,7 @@ bool Parser::read_collection(const LogcatPrefix& prefix, const Line& line) {
   const bool has_words = words != std::string_view::npos;
   if (!has_words && (prefix.pid || !active())) return false;
   const std::optional<Collection> gc = has_words ? scan_collection(line.text, words) : std::nullopt;
-  TextRun* run = has_words ? apps_.find(key_of(prefix)) : nullptr;
+  TextRun* run = has_words ? find(prefix) : nullptr;
   if (!gc) {
     // Either half of a line that was torn.
     if (!contains(line.text, "AllocSpace ") && !contains(line.text, " LOS objects, ")) return false;

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <deque>
 #include <new>
 #include <string>
 
-#include <algorithm>
 #include "parsers/text/cursor.h"
 
 namespace gcconv {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "parsers/fields/csv_cells.h"
 #include "parsers/fields/json_fields.h"
 

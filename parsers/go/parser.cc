@@ -12,7 +12,7 @@ namespace {
 
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"g", " @"}) {}
+  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"g", "@"}) {}
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }

@@ -1,9 +1,9 @@
 #include "parsers/graal/parser.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
-#include <algorithm>
 #include "model/runtimes/graal/profile.h"
 #include "parsers/text/cursor.h"
 #include "parsers/text/runs/run_tracker.h"
@@ -71,7 +71,7 @@ bool scan_collection(Cursor& in, Collection& gc) {
 
 class Parser final : public LineParser {
  public:
-  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", " GC"}) {}
+  Parser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", "GC"}) {}
 
   bool read(const Line& line) override {
     if (!line.text.starts_with('[')) return false;

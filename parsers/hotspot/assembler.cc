@@ -126,11 +126,8 @@ void Assembler::end_pause(const PauseTitle& title, std::optional<GcId> id, const
 bool Assembler::is_repeat(const PauseTitle& title, const std::optional<GcId>& id,
                           const Stamp& logged, Nanos duration, const Occupancy& heap) {
   const auto name_length = static_cast<std::int64_t>(title.name.view().size());
-  // JDK 8's G1 gives its sizes later, so two short pauses can differ only in their dates.
-  const std::int64_t date =
-      run_.info.format == kJdk8Log && logged.wall ? logged.wall->time_since_epoch().count() : 0;
   const Fingerprint figures = fingerprint_of(
-      {duration.count(), heap.before.value_or(0), heap.after.value_or(0), name_length, date});
+      {duration.count(), heap.before.value_or(0), heap.after.value_or(0), name_length});
   // Two outputs can have different clocks.
   const Pause& last = held_->pause;
   if (holding_ && id && last.gc_id == id && last.duration == duration && last.name == title.name) {
@@ -323,12 +320,15 @@ void Assembler::close(Generation lane) {
 }
 
 void Assembler::safepoint(Safepoint& safepoint, const Stamp& end) {
-  // Many short safepoints can fall in one millisecond. Before JDK 13 they are timed to 100 ns, and
-  // so are often equal.
-  const bool can_be_equal = safepoint.duration.count() % 100 == 0;
   const Fingerprint figures = fingerprint_of(
       {safepoint.duration.count(), safepoint.time_to_safepoint.value_or(Nanos{}).count()});
-  if (run_.is_repeat(end, std::nullopt, figures, safepoints_, can_be_equal)) return;
+  if (StreamLink& link = run_.link(); link.memory.expects_copies()) {
+    // Two outputs can have different decorators.
+    const Fingerprint undated = fingerprint_of({end.elapsed.value_or(Nanos{}).count()}, figures);
+    if (std::exchange(last_safepoint_, undated) == undated) return link.suspect(Suspicion::kCopy);
+  }
+  // Many short safepoints can fall in one millisecond.
+  if (run_.is_repeat(end, std::nullopt, figures, safepoints_, true)) return;
   settle();
   run_.info.covers.safepoints = true;
   safepoint.start.set(end, -safepoint.duration);

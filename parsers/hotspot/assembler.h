@@ -119,7 +119,8 @@ class Assembler {
   Cycle whole_;  // reused for each cycle that is one pause
   std::array<OpenCycle, 2> lanes_;
   std::array<bool, 2> lane_used_{};
-  Progress safepoints_;
+  Progress safepoints_{kJitter.count()};
+  Fingerprint last_safepoint_ = 0;
 };
 
 }  // namespace gcconv::hotspot

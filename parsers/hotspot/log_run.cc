@@ -12,7 +12,9 @@ LogRun::LogRun(Reading& source, Format format, const Origin& origin, std::string
     : TextRun(source, origin,
               {.format = format, .runtime = &kProfile, .pid = pid, .label = source.intern(host)}),
       wants(source.wants()),
-      identity_(fingerprint_of({info.pid.value_or(0)}, fingerprint_of(info.label.view()))) {}
+      identity_(fingerprint_of({info.pid.value_or(0)}, fingerprint_of(info.label.view()))) {
+  progress = Progress(kJitter.count());
+}
 
 void LogRun::unrecognized(const Line& line, bool may_be_pause) {
   if (!line.terminated) {

@@ -1,6 +1,8 @@
 // What one JVM's run has in both styles of log, beyond any other runtime's.
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <string_view>
 
 #include "model/runtimes/hotspot/settings.h"
@@ -57,8 +59,9 @@ struct LogRun : TextRun {
   std::optional<Bytes> allocated_by_exit;  // since the last collection, by a printout of the heap
   Settings settings;
 
-  Count line_number = 0;   // of the line being read
-  bool announced = false;  // the header that comes with GC logging was seen
+  Count line_number = 0;          // of the line being read
+  std::string_view date_on_line;  // in a unified log, whose stamps can be a millisecond off
+  bool announced = false;         // the header that comes with GC logging was seen
   bool has_pauses = false;
   bool has_stalls = false;
   bool has_cycles = false;
@@ -84,12 +87,26 @@ inline void LogRun::update_coverage() {
       has_stalls || (info.collector != kShenandoah && covers.cycles && (has_cycles || quiet));
 }
 
-inline bool LogRun::is_repeat(const Stamp& logged, const std::optional<GcId>& id,
-                              Fingerprint figures, Progress& of_its_kind, bool can_be_equal) {
+// Its day, hour and minute are enough beside an uptime, and quicker to take than all of it.
+inline Fingerprint fingerprint_of_date(std::string_view text) {
+  std::array<std::int64_t, 2> start{};
+  if (text.size() < sizeof start) return fingerprint_of(text);
+  std::memcpy(start.data(), text.data(), sizeof start);
+  return fingerprint_of({start[0], start[1]});
+}
+
+[[gnu::always_inline]] inline bool LogRun::is_repeat(const Stamp& logged,
+                                                     const std::optional<GcId>& id,
+                                                     Fingerprint figures, Progress& of_its_kind,
+                                                     bool can_be_equal) {
   Sighting record{.order = logged.elapsed ? clock.reading_at(*logged.elapsed).count() : id,
                   .can_be_equal = can_be_equal};
+  const Fingerprint date = !date_on_line.empty() ? fingerprint_of_date(date_on_line)
+                           : info.format == kJdk8Log && logged.wall
+                               ? fingerprint_of({logged.wall->time_since_epoch().count()})
+                               : 0;
   record.fingerprint =
-      fingerprint_of({record.order.value_or(0), id.value_or(0)}, identity_ ^ figures);
+      fingerprint_of({record.order.value_or(0), id.value_or(0)}, identity_ ^ figures ^ date);
   return link().is_repeat(record, of_its_kind);
 }
 

@@ -2,10 +2,10 @@
 // do, as the root is often open or absent, and the program's output can stand between elements.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
-#include <algorithm>
 #include "model/time/dates.h"
 #include "parsers/text/cursor.h"
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "model/records/diagnostics.h"
+#include "model/records/shell_word.h"
 #include "model/records/usage_error.h"
 #include "model/time/durations.h"
 #include "parsers/requests/field_values.h"
@@ -271,7 +272,7 @@ class ShapeFinder {
       throw ask(
           fmt::format("--duration needs the field's unit, as in --duration={}:ms; the units "
                       "are s, ms, us and ns",
-                      duration.text()));
+                      shell_word(duration.text())));
     }
     if (found.empty()) {
       throw ask(

@@ -142,7 +142,8 @@ void LogReader::read_other(const Line& line) {
   LineStream& plain = senders_.plain();
   if (line.text.empty()) return;
   // Rotation by copytruncate can leave NULs in front of a line, also after the start of another.
-  if (const std::size_t nul = line.text.rfind('\0'); nul != std::string_view::npos) {
+  if (line.text.find('\0') != std::string_view::npos) {
+    const std::size_t nul = line.text.rfind('\0');
     note_foreign(line.text);
     const Line start{line.text.substr(0, line.text.find('\0')), line.number, false};
     if (!start.text.empty() && plain.active()) plain.read(start);

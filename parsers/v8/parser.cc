@@ -43,7 +43,7 @@ struct Isolate : TextRun {
 class Parser final : public LineParser {
  public:
   Parser(Reading& reading, const Origin& origin, Format format)
-      : LineParser(reading, origin, {"[", " ms: "}), format_(format) {}
+      : LineParser(reading, origin, {"[", "ms: "}), format_(format) {}
 
   bool read(const Line& line) override;
   bool read_block(LineBlock& lines) override { return read_until_foreign(*this, lines); }
@@ -72,7 +72,7 @@ class Parser final : public LineParser {
 
 // What follows a prefix, up to the next record if the line was torn and that follows at once.
 std::size_t length_of_record(std::string_view text) {
-  const std::size_t second = text.find(" ms: ");
+  const std::size_t second = text.find(" ms: ", text.find('['));
   return second == std::string_view::npos ? second : text.rfind('[', second);
 }
 
@@ -133,10 +133,11 @@ std::unique_ptr<Isolate> Parser::make_isolate(const Prefix& prefix, const TraceL
 
 // Null for a line that was read before.
 Isolate* Parser::writer_of(const Prefix& prefix, const TraceLine& gc, const Line& line) {
-  const Sighting record{.fingerprint = fingerprint_of({prefix.uptime.count(), gc.pause.count(),
-                                                       *gc.heap.before, *gc.heap.after},
-                                                      fingerprint_of(prefix.key)),
-                        .order = prefix.uptime.count()};
+  const Sighting record{
+      .fingerprint = fingerprint_of(
+          {prefix.pid, prefix.uptime.count(), gc.pause.count(), *gc.heap.before, *gc.heap.after},
+          fingerprint_of(prefix.isolate)),
+      .order = prefix.uptime.count()};
   if (is_in_last_few(line)) {
     const Isolate* const isolate = isolates_.find(prefix.key);
     if (isolate != nullptr && isolate->progress.step_to(record) != Step::kOn) return nullptr;

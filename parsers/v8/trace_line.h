@@ -13,8 +13,9 @@ namespace gcconv::v8 {
 struct Prefix {
   Count pid = 0;
   std::string_view isolate;  // its address; empty in Node 0.12
-  std::string_view key;      // the text of both
-  Nanos uptime{};            // at the end of the pause
+
+  std::string_view key;  // the text of both
+  Nanos uptime{};        // at the end of the pause
 };
 bool scan_prefix(Cursor& in, Prefix& prefix);
 

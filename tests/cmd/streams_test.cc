@@ -55,6 +55,20 @@ TEST_F(Streams, ARepeatOfADeathDoesNotKillTheNextRun) {
   EXPECT_EQ(figures("pauses", "twice"), figures("pauses", "once"));
 }
 
+TEST_F(Streams, RunsOnOtherDatesAreNoRepeat) {
+  for (const std::string log :
+       {"java.log", "data/jdk8/cms-failure.log", "data/jfr/jdk17-zgc-stalls.log"}) {
+    out("sed 's/2026-/2027-/' " + log + " | cat " + log + " - > both");
+    const std::string once = figures("pauses,safepoints", log);
+    EXPECT_EQ(figures("pauses,safepoints", "--strict both"), once + once) << log;
+  }
+}
+
+TEST_F(Streams, TwoOutputsWithOtherDecoratorsCountOnce) {
+  out(R"(sed -E 'p; s/^\[20[^]]*\]//' java.log > both)");
+  EXPECT_EQ(figures("pauses,safepoints", "both"), figures("pauses,safepoints", "java.log"));
+}
+
 TEST_F(Streams, OneEqualPauseAfterARestartIsChance) {
   const auto life = [](const std::string& second) {
     return "[0.004s][info][gc] Using Serial\n[0.100s][info][gc] GC(0) Pause Young (Allocation "

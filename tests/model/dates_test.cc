@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 #include <vector>
+
 #include "model/records/time_text.h"
 #include "model/time/durations.h"
 

@@ -32,6 +32,9 @@ class Layout {
   LineTime uptime(std::string_view line) const;
 
   // These are empty where the layout has no such decorator, and keep the blanks that pad them.
+  std::string_view date(std::string_view line) const {
+    return (date_ ? date_ : epoch_millis_).in(line);
+  }
   std::string_view host(std::string_view line) const { return host_.in(line); }
   std::string_view number(std::string_view line) const { return number_.in(line); }
   std::string_view level(std::string_view line) const { return level_.in(line); }

@@ -19,6 +19,7 @@ struct Message {
   Stamp exact_stamp(LogRun& run) const { return run.clock.stamp(time()); }
   // Unless dates must be exact, one is worked out from the uptime, and can be a millisecond off.
   Stamp stamp(LogRun& run) const {
+    run.date_on_line = layout.date(line.text);
     if (run.wants.exact_dates || origin.time.known()) return exact_stamp(run);
     const LineTime own = layout.uptime(line.text);
     return own.uptime ? run.clock.stamp(own) : exact_stamp(run);

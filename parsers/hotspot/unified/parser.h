@@ -44,7 +44,7 @@ class UnifiedParser final : public LineParser {
  public:
   UnifiedParser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", "]"}) {}
 
-  bool read(const Line& line) override {
+  [[gnu::always_inline]] bool read(const Line& line) override {
     if (!layout_.fits(line.text)) return read_with_new_layout(line);
     const std::string_view text = layout_.message(line.text);
     if (!repeated_.starts(text) || layout_.identity(line.text) != identity_) {

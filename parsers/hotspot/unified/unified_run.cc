@@ -367,8 +367,9 @@ bool UnifiedRun::pause_phase(const Message& message) {
 
   const bool estimated = timed.title.ends_with(':');
   const std::string_view name = timed.title.substr(0, timed.title.size() - (estimated ? 1 : 0));
-  // Ergonomics lines also end in a time, after other figures.
-  if (name.empty() || !is_upper(name.front()) ||
+  // Ergonomics lines also end in a time, after other figures. So does a pause whose name is
+  // damaged.
+  if (name.empty() || timed.heap.before || !is_upper(name.front()) ||
       (estimated != (indent > 0) && !is_outer_phase(name)) ||
       name.find_first_of(in.at("Phase ") ? ",=" : ",=:") != std::string_view::npos) {
     return false;

@@ -43,7 +43,7 @@ class UnifiedRun {
   }
 
   // For any other line.
-  void read(const Message& message) {
+  [[gnu::always_inline]] void read(const Message& message) {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_unusual_line(message);

@@ -64,8 +64,8 @@ class ZgcLines {
 
   LogRun& run_;
   Assembler& assembler_;
-  Progress cycle_ends_;
-  Progress stalls_;
+  Progress cycle_ends_{kJitter.count()};
+  Progress stalls_{kJitter.count()};
   PauseTitles& titles_;
   std::array<Lane, 2> lanes_;
   Count fullest_percent_ = 4;  // less than this says too little about the heap's limit

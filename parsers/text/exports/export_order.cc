@@ -1,14 +1,14 @@
 #include "parsers/text/exports/export_order.h"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <map>
 #include <set>
 #include <span>
+#include <unordered_map>
 #include <utility>
 
-#include <array>
-#include <limits>
-#include <unordered_map>
 #include "parsers/text/repair/line_order.h"
 
 namespace gcconv {

@@ -14,7 +14,7 @@ namespace {
 
 // Entries are held from the first that has GC output. Past this much, they are held no longer if
 // they are in order.
-constexpr Bytes kLargestSample = 32 * kMiB;
+constexpr Bytes kLargestSample = 16 * kMiB;
 
 Bytes size_of(const ExportEntry& entry) {
   std::size_t size = sizeof entry + entry.text.size() + entry.sender.size();

@@ -80,6 +80,7 @@ void add_found_sender(ExportEntry& entry, const HeldField& field) {
 
 LineTime time_in_field(std::string_view value) {
   std::optional<WrittenDate> date = scan_epoch_time(value);
+
   if (!date) date = scan_written_date(value);
   const bool is_time = date && date->parts == WrittenDate::Parts::kAll &&
                        date->resolution <= std::chrono::seconds(1) &&

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 #include <vector>
+
 #include "parsers/text/cursor.h"
 
 namespace gcconv {

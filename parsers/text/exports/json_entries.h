@@ -5,9 +5,9 @@
 #include <functional>
 #include <string>
 #include <string_view>
-
 #include <utility>
 #include <vector>
+
 #include "parsers/fields/json_fields.h"
 #include "parsers/text/exports/entry_fields.h"
 

@@ -1,13 +1,15 @@
 // What a stream's records were, so that one which comes again can be told from a new one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <unordered_set>
+#include <vector>
 
 #include "model/records/units.h"
 
@@ -43,25 +45,31 @@ enum class Step : std::uint8_t { kOn, kSkipsIds, kStill, kBack, kUnknown };
 // How far a process has got.
 class Progress {
  public:
+  // `slack` is how far a record's order can lie behind the latest, as threads write at once.
+  explicit Progress(Count slack = 0) : slack_(slack) {}
+
   Step step_to(const Sighting& record) const {
-    if (record.order && record.order < order_) return Step::kBack;
-    if (record.id && id_) {
-      return record.id <= id_ ? Step::kBack : *record.id == *id_ + 1 ? Step::kOn : Step::kSkipsIds;
-    }
+    if (record.order && *record.order < order_)
+      return *record.order + slack_ < order_ ? Step::kBack : Step::kStill;
+    if (record.id && id_ != kNone)
+      return *record.id <= id_ ? Step::kBack : *record.id == id_ + 1 ? Step::kOn : Step::kSkipsIds;
     if (!record.order) return record.id ? Step::kOn : Step::kUnknown;
-    if (record.order != order_) return Step::kOn;
+    if (*record.order != order_) return Step::kOn;
     return record.fingerprint == latest_ && !record.can_be_equal ? Step::kBack : Step::kStill;
   }
   void move_to(const Sighting& record) {
-    keep_max(id_, record.id);
-    keep_max(order_, record.order);
+    id_ = std::max(id_, record.id.value_or(kNone));
+    order_ = std::max(order_, record.order.value_or(kNone));
     latest_ = record.fingerprint;
   }
-  std::optional<GcId> id() const { return id_; }
+  GcId id() const { return id_; }
 
  private:
-  std::optional<GcId> id_;
-  std::optional<Count> order_;
+  static constexpr Count kNone = std::numeric_limits<Count>::min();
+
+  Count slack_;
+  GcId id_ = kNone;
+  Count order_ = kNone;
   Fingerprint latest_ = 0;
 };
 
@@ -69,37 +77,42 @@ class Progress {
 // log, so one is looked up only where its Step leaves room for doubt.
 class RecordMemory {
  public:
-  // Past this many, the older half is forgotten. Each takes 8 bytes, and 40 more once there was
-  // doubt.
+  // Past this many, the older half is forgotten. Each takes 8 bytes, and 40 more in a log with many
+  // repeats or restarts.
   static constexpr std::size_t kMaxRecords = std::size_t{1} << 20;
 
   // Whether `record` came before. If not, it is remembered.
-  bool is_repeat(const Sighting& record, Step step) {
-    if ((step != Step::kOn || is_in_repeat_) && is_doubtful(record, step) && recalls(record))
+  [[gnu::always_inline]] bool is_repeat(const Sighting& record, Step step) {
+    const bool is_plain =
+        step == Step::kOn || (step == Step::kStill && record.can_be_equal && !has_copies_);
+    if ((!is_plain || is_in_repeat_) && record.is_telling() &&
+        is_doubtful(record.fingerprint, record.can_be_equal, step) && recalls(record.fingerprint))
       return true;
     add(record);
     return false;
   }
   void add(const Sighting& record) {
     if (!record.is_telling()) return;
-    if (records_.size() == kMaxRecords) forget_older_half();
-    records_.push_back(record.fingerprint);
+    if (records_.size() == records_.capacity()) make_room();
+    records_.push_back(Fingerprint{record.fingerprint});
     is_in_repeat_ = false;
   }
   // Looks it up in any case.
-  bool recalls(const Sighting& record);
+  bool recalls(Fingerprint record);
 
   // Whether the last record was a repeat, and later ones are known that have not come again yet.
   bool is_in_repeat() const { return is_in_repeat_; }
   // From now on, equal neighbours are copies even where they could be real.
   void expect_copies() { has_copies_ = true; }
+  bool expects_copies() const { return has_copies_; }
   bool empty() const { return records_.empty(); }
 
  private:
-  bool is_doubtful(const Sighting& record, Step step) const;
-  void forget_older_half();
+  bool is_doubtful(Fingerprint record, bool can_be_equal, Step step) const;
+  void make_room();
 
-  std::deque<Fingerprint> records_;
+  std::vector<Fingerprint> records_;
+  std::size_t scans_ = 0;                  // of them all, before there was an index
   std::unordered_set<Fingerprint> index_;  // of the first `indexed_` of them
   std::size_t indexed_ = 0;
   bool is_in_repeat_ = false;

@@ -73,7 +73,7 @@ class RunTracker {
     const Step step = writer == nullptr ? Step::kBack : writer->progress.step_to(record);
     if (link.is_repeat(record, step)) return nullptr;
     if (step == Step::kBack) writer = &open(std::string(key), make);
-    if (step == Step::kSkipsIds) writer->skip(*record.id - *writer->progress.id() - 1);
+    if (step == Step::kSkipsIds) writer->skip(*record.id - writer->progress.id() - 1);
     writer->progress.move_to(record);
     return writer;
   }

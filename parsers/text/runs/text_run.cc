@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "parsers/text/line_shape.h"
 
 namespace gcconv {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-
 #include <utility>
+
 #include "parsers/text/runs/record_memory.h"
 
 namespace gcconv {

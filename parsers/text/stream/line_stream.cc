@@ -15,15 +15,19 @@ namespace {
 bool read_from_each_opening(LineParser& parser, const Line& line, const StreamLink& link) {
   constexpr std::size_t kLongestRecord = 8 * kKiB;
   const auto& [first_bytes, mark] = parser.opening();
+  if (mark.empty()) return false;
   const std::string_view text = trim_end(line.text);
   std::size_t at = std::max(text.size(), kLongestRecord + 1) - kLongestRecord;
-  for (std::size_t marked = 0; !mark.empty(); ++at) {
-    at = first_bytes.size() == 1 ? text.find(first_bytes[0], at)
-                                 : text.find_first_of(first_bytes, at);
-    if (marked < at) marked = text.find(mark, at);
-    if (marked == std::string_view::npos) break;
-    if (parser.read({text.substr(at), line.number, line.terminated}) || link.has_news())
-      return true;
+  const auto next_opening = [&] {
+    return first_bytes.size() == 1 ? text.find(first_bytes[0], at)
+                                   : text.find_first_of(first_bytes, at);
+  };
+  for (std::size_t marked = text.find(mark, at); marked != std::string_view::npos;
+       marked = text.find(mark, marked + 1)) {
+    for (; (at = next_opening()) <= marked; ++at) {
+      if (parser.read({text.substr(at), line.number, line.terminated}) || link.has_news())
+        return true;
+    }
   }
   return false;
 }

@@ -43,7 +43,7 @@ void RepeatCheck::take(const Line& line, bool is_gc_output) {
     held_.push_back({std::string(line.text), line.number, line.terminated, origin_.time,
                      is_gc_output, repeats_ == 0 || has_restarted_});
     held_size_ += sizeof(HeldLine) + line.text.size();
-    if (has_record && link().latest.is_telling()) judge_record();
+    if (has_record && link().latest.is_telling) judge_record();
   }
   if (!is_decided_ && repeats_ > 0 && is_gc_output && !origin_.link->memory.is_in_repeat() &&
       fingerprint_of(line.text) == last_line_) {
@@ -56,7 +56,7 @@ void RepeatCheck::take(const Line& line, bool is_gc_output) {
 // equal record can be chance. It takes a second to be sure.
 void RepeatCheck::judge_record() {
   const Count by_chance = why_ == Suspicion::kHeader ? 1 : 0;
-  if (!origin_.link->memory.recalls(link().latest)) {
+  if (!origin_.link->memory.recalls(link().latest.fingerprint)) {
     if (repeats_ <= by_chance) repeats_ = 0;
     held_.back().is_new = true;
     is_decided_ = true;

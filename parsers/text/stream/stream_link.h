@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <utility>
 
-#include <string>
 #include "parsers/text/runs/record_memory.h"
 
 namespace gcconv {
@@ -26,14 +26,14 @@ class StreamLink {
 
   // Ask once for each record, before anything is done with it. The lines after a repeat are kept
   // from the parser for as long as they are repeats too.
-  bool is_repeat(const Sighting& record, Progress& progress) {
+  [[gnu::always_inline]] bool is_repeat(const Sighting& record, Progress& progress) {
     if (is_repeat(record, progress.step_to(record))) return true;
     progress.move_to(record);
     return false;
   }
-  bool is_repeat(const Sighting& record, Step step) {
+  [[gnu::always_inline]] bool is_repeat(const Sighting& record, Step step) {
     ++sightings;
-    latest = record;
+    latest = {record.fingerprint, record.can_be_equal, record.is_telling()};
     if (is_trusting) {
       memory.add(record);
     } else if (memory.is_repeat(record, step)) {
@@ -75,7 +75,11 @@ class StreamLink {
   std::string first_line;    // of GC output
   bool is_trusting = false;  // the lines are known to be new
   Count sightings = 0;
-  Sighting latest;
+  struct {
+    Fingerprint fingerprint = 0;
+    bool can_be_equal = false;
+    bool is_telling = false;
+  } latest;  // sighting
 
  private:
   bool has_news_ = false;
