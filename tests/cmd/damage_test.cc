@@ -120,7 +120,7 @@ TEST_F(Damage, ALogAndARecordingOfOneProcessCountOnceInAComparison) {
 
 TEST_F(Damage, ACutRecordingIsReportedOnce) {
   out(R"(mkdir folder; head -c -9 data/jfr/jdk21-g1-churn.jfr > folder/cut.jfr
-         gzip < data/jfr/jdk21-g1-churn.jfr | head -c 20000 > first.jfr.gz
+         gzip < data/jfr/jdk21-g1-churn.jfr > first.jfr.gz; truncate -s 20000 first.jfr.gz
          gzip < data/jfr/jdk25-parallel-chunks.jfr | head -c -3000 > last.jfr.gz)");
   for (const std::string input : {"folder/cut.jfr", "folder", "first.jfr.gz", "last.jfr.gz"})
     EXPECT_THAT(sh("gcconv summary " + input).err, MatchesRegex("[^\n]*cut off[^\n]*\n")) << input;
