@@ -17,8 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 
 std::string first_lines(BufferedInput& input) {
-  std::string start(input.peek(kShapeSize));
-  if (start.find('\n') == std::string::npos) std::ranges::replace(start, '\r', '\n');
+  std::string start = with_newlines(input.peek(kShapeSize));
   if (start.size() == kShapeSize) start.resize(start.rfind('\n') + 1);
   if (start.empty() && !input.buffered().empty())
     throw InputError(fmt::format("line 1 is longer than the limit of {} MiB", kShapeSize / kMiB));

@@ -20,7 +20,9 @@ constexpr std::string_view kHarmlessWords =
 std::optional<std::string> shape_of_part(std::string_view part) {
   std::string shape;
   for (Cursor in(part); !in.done();) {
-    if (!in.take_while(is_digit).empty()) {
+    if (in.skip("G1")) {
+      shape += "G1";
+    } else if (!in.take_while(is_digit).empty()) {
       shape += '9';
     } else if (const std::string_view word = in.take_while(is_letter); !word.empty()) {
       if (!contains(kHarmlessWords, " " + std::string(word) + " ")) return std::nullopt;

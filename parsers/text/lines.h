@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "model/records/diagnostics.h"
@@ -126,6 +127,13 @@ void for_each_line(BufferedInput& input, const OnLine& on_line) {
     while (lines.advance()) on_line(lines.current());
   };
   split_lines(input, on_block, on_line, [] {});
+}
+
+// The start of a file, with newlines for its line ends if those are carriage returns alone.
+inline std::string with_newlines(std::string_view start) {
+  std::string text(start);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 // For text that is in memory already. A newline at its very end starts no further line.

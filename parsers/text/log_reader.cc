@@ -79,13 +79,17 @@ void LogReader::read_in_its_layout(BufferedInput& input) {
   };
   Cursor below(start);
   for (Count above = 0; above <= kMostTitleLines; ++above) {
-    if (is_json_document(below.rest()))
-      return exports().read_json_documents(input, start.size() - below.left(), read_alone);
+    if (is_json_document(below.rest())) {
+      if (!exports().read_json_documents(input, start.size() - below.left(), read_alone) &&
+          senders_.any_active())
+        reading_.report(Problem::kNotice, "it is not valid JSON, so it was read as plain lines");
+      return;
+    }
 
     std::string_view line;
     if (!below.until('\n', line) || line.find_first_of("[{") != std::string_view::npos) break;
   }
-  if (const std::optional<CsvShape> shape = find_csv_shape(start))
+  if (const std::optional<CsvShape> shape = find_csv_shape(with_newlines(start)))
     return exports().read_csv(input, *shape, read_alone);
   starts_newest_first(start) ? read_newest_first(input) : read_oldest_first(input);
 }

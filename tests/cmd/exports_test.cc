@@ -87,6 +87,29 @@ TEST_F(Exports, ATitleOrAFenceMayStandAbove) {
   expect_like("clean.log", "echo '```json'; " + shaped("{rows: .}") + "; echo '```'");
 }
 
+TEST_F(Exports, CsvMayHaveCarriageReturnsAloneForLineEnds) {
+  const std::string csv = shaped(R"(["time", "line"], (.[] | [.date, .text]) | @csv)", "-r");
+  expect_like("clean.log", csv + R"( | tr '\n' '\r')");
+}
+
+TEST_F(Exports, BlanksAndBracketsAroundATitleDoNotHideItsMeaning) {
+  for (const std::string title : {"host ", "Sender (host)"}) {
+    out(shaped(R"(["line", ")" + title + R"("], (.[] | [.text, "h1"]) | @csv)", "-r") +
+        " clean.log > e.csv");
+    EXPECT_EQ(out("gcconv summary e.csv --format csv --no-header --columns label"), "h1\n")
+        << title;
+  }
+}
+
+TEST_F(Exports, ADocumentThatIsNotValidIsNamedSo) {
+  const std::string document = shaped("{rows: .}") + " clean.log";
+  const std::string check = " | gcconv check --fail-if 'pause_max_ms>1000'";
+  expect_error(document + " | sed 's/^  ]$/  ],/'" + check, "not valid JSON");
+  const Finished late = sh(document + R"( | sed '500,$s/Z"$/Z",/')" + check);
+  EXPECT_EQ(late.status, 2);
+  EXPECT_THAT(late.err, AllOf(HasSubstr("the JSON is damaged"), Not(HasSubstr("twice"))));
+}
+
 TEST_F(Exports, PlainLinesNewestFirst) { expect_like_clean("tac"); }
 
 TEST_F(Exports, WithTimesArePutInTheirOrder) {

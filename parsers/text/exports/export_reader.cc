@@ -80,7 +80,7 @@ bool ExportReader::read_tabbed_line(const Line& line) {
   return take(row_.all(), 0);
 }
 
-void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
+bool ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
                                        const Other& other) {
   const std::string_view text = input.peek(kMaxReorderedSize + 1);
   const bool too_large = std::ssize(text) > kMaxReorderedSize;
@@ -88,8 +88,9 @@ void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
   guess_ = counts_entries_ = true;
   state_ = State::kHoldingAll;
   std::string_view rest = json_.read_values(text.substr(offset));
-  if (starts_like_json(rest) && json_.read_value(close_cut_json(rest)) && has_found_text() &&
-      !too_large) {
+  const std::string closed = starts_like_json(rest) ? close_cut_json(rest) : "";
+  const bool is_cut = !rest.starts_with(closed);
+  if (is_cut && json_.read_value(closed) && has_found_text() && !too_large) {
     reading_.report(Problem::kCutOff, "the JSON is cut off; all that was whole is reported");
     rest = {};
   }
@@ -106,8 +107,11 @@ void ExportReader::read_json_documents(BufferedInput& input, std::size_t offset,
     reading_.report(Problem::kUnreadData, "the JSON is damaged, and the rest was not read");
   } else if (!has_found_text()) {
     // It may be a program's own output, with a plain log after it.
+    const bool is_valid = !starts_like_json(rest);
     for_each_line(input, other);
+    return is_valid;
   }
+  return true;
 }
 
 void ExportReader::read_csv(BufferedInput& input, CsvShape shape, const Other& other) {
@@ -121,9 +125,10 @@ void ExportReader::read_csv(BufferedInput& input, CsvShape shape, const Other& o
     if (!rows.add_line(line.text)) return;
     const std::span<const Field> cells = rows.cells();
     // Exports that were joined each have the header.
-    if (std::ranges::equal(cells, names, {}, &Field::value)) return;
+    const auto title_of = [](const Field& cell) { return trim_end(cell.value); };
+    if (std::ranges::equal(cells, names, {}, title_of)) return;
     if (names.empty()) {
-      for (const Field& cell : cells) names.emplace_back(cell.value);
+      for (const Field& cell : cells) names.emplace_back(title_of(cell));
       return;
     }
     if (!rows_have_times) rows_have_times = has_time(cells);

@@ -28,7 +28,8 @@ class ExportReader {
   // These read a whole file. Text in it that is no entry goes to `other`. The export itself
   // starts at `offset`, or below its title.
   using Other = std::function<void(const Line&)>;
-  void read_json_documents(BufferedInput& input, std::size_t offset, const Other& other);
+  // Returns false if the JSON is not valid, and all lines went to `other` for that reason.
+  bool read_json_documents(BufferedInput& input, std::size_t offset, const Other& other);
   void read_csv(BufferedInput& input, CsvShape shape, const Other& other);
 
   // Delivers the entries that were held back to judge the export by, unless they are out of order.

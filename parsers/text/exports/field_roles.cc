@@ -40,6 +40,7 @@ std::vector<std::string> words_in_name(std::string_view name) {
     if (is_part) found.back() += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
     previous = c;
   }
+  if (found.size() > 1 && found.back().empty()) found.pop_back();
   return found;
 }
 
