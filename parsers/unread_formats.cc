@@ -33,6 +33,9 @@ constexpr std::string_view kGoProfile =
 constexpr std::string_view kTraceEvents =
     "these are trace events, as Node.js and Chrome write them, which are not read; run Node.js "
     "with --trace-gc, and keep its standard output";
+constexpr std::string_view kV8Profile =
+    "this is a profile of V8, which Chrome's DevTools open, and it lists no collections; run "
+    "Node.js with --trace-gc, and keep its standard output";
 
 constexpr UnreadFormat kUnreadFormats[] = {
     {kOldJ9, "<af type="},
@@ -56,6 +59,8 @@ constexpr UnreadFormat kUnreadFormats[] = {
     {"this is a heap snapshot of V8, which Chrome's DevTools open, and it lists no collections; "
      "run Node.js with --trace-gc, and keep its standard output",
      "{\"snapshot\":{\"meta\":"},
+    {kV8Profile, "{\"head\":{\"callFrame\":"},
+    {kV8Profile, "{\"nodes\":[{\"id\":", "\"callFrame\":"},
     {"this is a JVM's heap dump, and it lists no collections; a JVM writes a GC log with "
      "-Xlog:gc*,safepoint:file=gc.log",
      "JAVA PROFILE 1.0."},

@@ -49,7 +49,9 @@ std::string other_stops_in(const MetricRow& metrics) {
 
 std::string start_of_interval(const Run& interval, bool with_millis) {
   const Stamp& start = interval.first;
-  if (!start.wall) return start.elapsed ? fmt::format("{:.1f} s", to_seconds(*start.elapsed)) : "-";
+  if (!start.wall && !start.elapsed) return "-";
+  // The first pause can begin just before the line that the run's clock counts from.
+  if (!start.wall) return fmt::format("{:.1f} s", to_seconds(std::max(*start.elapsed, Nanos{})));
   const std::string text = date_text(*start.wall + start.zone.offset());
   return with_millis ? text : text.substr(0, text.find('.'));
 }

@@ -132,18 +132,19 @@ bool has_word(std::string_view text, std::string_view word) {
   return false;
 }
 
-// The longest value that is the run's pid, or stands in its label or else in its file's path. An
-// address may have a port besides.
+// The longest value that is the run's pid, or stands in its label or else in its file's path.
+// Failing that, a value may have more to it: a port behind, or HAProxy's backend in front.
 std::string_view server_of(const RunStops& stops, const RequestLog& log) {
   const Run& run = stops.run;
   const std::string pid = run.pid ? std::to_string(*run.pid) : "";
-  for (const bool drops_port : {false, true}) {
+  for (const bool is_cut : {false, true}) {
     for (const std::string_view text :
          {run.label.view(), std::string_view(pid), run.id.source.view()}) {
       std::string_view best;
       for (const auto& [name, requests] : log.by_server) {
-        const std::string_view word =
-            std::string_view(name).substr(0, drops_port ? name.rfind(':') : name.size());
+        std::string_view word = name;
+        if (is_cut) word = word.substr(0, word.rfind(':'));
+        if (is_cut) word.remove_prefix(word.rfind('/') + 1);
         if (name.size() > best.size() && has_word(text, word)) best = name;
       }
       if (!best.empty()) return best;

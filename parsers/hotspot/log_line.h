@@ -46,6 +46,13 @@ inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
          in.at(" bytes");
 }
 
+// "Allocation Failure", "System.gc()" or "Evacuation Failure: Pinned". With any other character,
+// the program's own text has run into it.
+inline bool may_be_cause(std::string_view text) {
+  return std::ranges::all_of(
+      text, [](char c) { return is_letter(c) || is_digit(c) || contains(" ()-.:_", {&c, 1}); });
+}
+
 // Apart from the first word. The JVM's names for pauses have none, unlike a program's sentences.
 inline bool has_word_in_small_letters(std::string_view text) {
   const auto starts_one = [](char a, char b) { return a == ' ' && is_lower(b); };

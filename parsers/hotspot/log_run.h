@@ -60,7 +60,7 @@ struct LogRun : TextRun {
   Settings settings;
 
   Count line_number = 0;          // of the line being read
-  std::string_view date_on_line;  // in a unified log, whose stamps can be a millisecond off
+  std::string_view date_on_line;  // as the JVM wrote it, since a stamp can be a millisecond off
   bool announced = false;         // the header that comes with GC logging was seen
   bool has_pauses = false;
   bool has_stalls = false;
@@ -101,12 +101,14 @@ inline Fingerprint fingerprint_of_date(std::string_view text) {
                                                      bool can_be_equal) {
   Sighting record{.order = logged.elapsed ? clock.reading_at(*logged.elapsed).count() : id,
                   .can_be_equal = can_be_equal};
-  const Fingerprint date = !date_on_line.empty() ? fingerprint_of_date(date_on_line)
-                           : info.format == kJdk8Log && logged.wall
-                               ? fingerprint_of({logged.wall->time_since_epoch().count()})
-                               : 0;
+  const Fingerprint date = date_on_line.empty() ? 0 : fingerprint_of_date(date_on_line);
+  // One copy of a log may be in an envelope and another not, so the envelope's time is left out
+  // wherever the figures are telling without it.
+  const bool leaves_out_time =
+      !info.elapsed_is_uptime && date == 0 && !can_be_equal && is_enveloped();
   record.fingerprint =
-      fingerprint_of({record.order.value_or(0), id.value_or(0)}, identity_ ^ figures ^ date);
+      fingerprint_of({leaves_out_time ? id.value_or(0) : record.order.value_or(0), id.value_or(0)},
+                     identity_ ^ figures ^ date);
   return link().is_repeat(record, of_its_kind);
 }
 

@@ -10,6 +10,7 @@
 #include "parsers/text/cursor.h"
 #include "parsers/text/line_shape.h"
 #include "parsers/text/lines.h"
+#include "parsers/text/runs/record_memory.h"
 
 namespace gcconv::requests {
 namespace {
@@ -80,6 +81,7 @@ class RequestReader {
   }
 
   void finish() {
+    drop_repeats();
     const std::span<Request> logged = std::span(log_.requests).subspan(first_);
     if (logged.empty()) throw InputError("it holds no request");
     if (durations_.may_have_thousands()) {
@@ -115,6 +117,34 @@ class RequestReader {
     return time;
   }
 
+  // A log that was saved twice into one file starts again. Single requests can be alike, so it
+  // takes a stretch of them that goes on in time.
+  void drop_repeats() {
+    constexpr std::ptrdiff_t kTooManyForChance = 10;
+    const auto is_same = [](const Request& a, const Request& b) {
+      return a.end == b.end && a.duration == b.duration;
+    };
+    const std::span<Request> logged = std::span(log_.requests).subspan(first_);
+    auto kept = logged.begin();
+    for (auto next = logged.begin(); next != logged.end();) {
+      const bool starts_again = kept != logged.begin() && next[-1].end > next->end;
+      const auto last = starts_again
+                            ? std::mismatch(next, logged.end(), logged.begin(), kept, is_same).first
+                            : next;
+      if (last - next >= kTooManyForChance && last[-1].end != next->end) {
+        next = last;
+        continue;
+      }
+      if (!servers_.empty()) servers_[kept - logged.begin()] = servers_[next - logged.begin()];
+      *kept++ = *next++;
+    }
+    const auto repeats = static_cast<std::size_t>(logged.end() - kept);
+    if (repeats == 0) return;
+    log_.requests.resize(log_.requests.size() - repeats);
+    if (!servers_.empty()) servers_.resize(servers_.size() - repeats);
+    diagnostics_.report(Problem::kRepeated, {.file = file_}, std::string(kRepeatWarning));
+  }
+
   void note_server(const Field* field) {
     constexpr std::size_t kMostServers = 10000;
     const std::string_view name =
@@ -148,9 +178,7 @@ class RequestReader {
           "check --time",
           shape_.time.text()));
     }
-    log_.assumed_side = shape_.usually_stamps_starts && shown != SideShown::kEndOrSorted
-                            ? StampSide::kStart
-                            : StampSide::kEnd;
+    log_.assumed_side = shape_.usually_stamps_starts ? StampSide::kStart : StampSide::kEnd;
     return *log_.assumed_side;
   }
 

@@ -121,6 +121,23 @@ TEST_F(Exports, WithTimesArePutInTheirOrder) {
       "-c"));
 }
 
+TEST_F(Exports, ThatOverlapMayBeJoined) {
+  const std::string entries = " | {time: .date[:21], message: .text}";
+  out(shaped("(.[:400] | reverse[]), (.[100:] | reverse[])" + entries, "-c") +
+      " clean.log > joined");
+  EXPECT_EQ(out("gcconv summary -q --format csv --columns pauses,losses joined"),
+            out("gcconv summary --format csv --columns pauses,losses clean.log"));
+}
+
+TEST_F(Exports, NewestFirstKeepTheirRestarts) {
+  out(R"(for life in 1 2 3; do
+      echo "[0.004s][info][gc] Using Serial"
+      for id in 0 1 2; do echo "[0.${id}50s][info][gc] GC($id) Pause Young (Allocation Failure) 9M->1M(40M) $life.000ms"; done
+    done | jq -Rc '{time: (1773457860 + (input_line_number / 5 | floor) | todate), message: .}' | tac > loop)");
+  EXPECT_EQ(out("gcconv summary --strict --format csv --no-header --columns pause_total_ms loop"),
+            "3.000\n6.000\n9.000\n");
+}
+
 TEST_F(Exports, SayWhichFieldWasTakenForTheSender) {
   out(R"(for n in 1 2 3; do seq 100 | awk -v n=$n '{ printf "{\"shard\":\"s%d\",\"log\":\"[%d.000s][info][gc] GC(%d) Pause Young (Normal) 9M->1M(40M) 1.%03dms\"}\n", $1, n, n, $1 }'; done > shards)");
   const Finished read =

@@ -195,6 +195,28 @@ TEST_F(PacedRequests, OfAJMeterThatStampsEndsAreNotTakenForStarts) {
   expect_error("gcconv requests gc.log --from ends.jtl", "--stamp");
 }
 
+TEST_F(PacedRequests, OfJMeterAreStartsEvenIfTheyWereSorted) {
+  EXPECT_EQ(
+      explained(
+          R"(BEGIN { print "timeStamp,elapsed" } { for (i = 0; i < 2; i++) printf "%.0f,%d\n", (1773457860 + $1) * 1000 + i, i ? 5 : $2 })"),
+      "11");
+}
+
+TEST_F(PacedRequests, ThatWereSavedTwiceCountOnce) {
+  out(R"(awk 'BEGIN { print "timeStamp,elapsed" } { printf "%.0f,%d\n", (1773457860 + $1) * 1000, $2 }' starts > once.jtl
+    head -30 once.jtl | cat - once.jtl > twice.jtl)");
+  EXPECT_EQ(run("gc.log --from twice.jtl")["requests"].text, "51");
+  expect_error("gcconv requests gc.log --from twice.jtl --strict", "stands twice");
+}
+
+TEST_F(PacedRequests, OfHaproxyNameTheirServerBehindItsBackend) {
+  out("cp gc.log web1.log; cp gc.log web2.log");
+  out(R"(awk '{ printf "10.0.0.1:5 [14/Mar/2026:03:11:%06.3f] fe be/web%d 0/0/0/%d/%d 200\n", $1, (NR > 20 ? 2 : 1), $2, $2 }' starts > haproxy.log)");
+  EXPECT_EQ(out("gcconv requests web1.log web2.log --from haproxy.log --duration 5:ms --server 4 "
+                "--format csv --no-header --columns requests"),
+            "20\n31\n");
+}
+
 TEST_F(PacedRequests, OfHeyAreSetBesideTheUptime) {
   EXPECT_EQ(
       explained(
@@ -216,7 +238,7 @@ TEST_F(Requests, NamesWhatIsAmbiguous) {
     expect_error("gcconv requests " + with_half(change), message);
   };
   expect_refusal("sed 1s/timeStamp,elapsed/at,duration_ms/ | sort -t, -k2,2n", "--stamp");
-  expect_refusal("sort -n", "--stamp");
+  expect_refusal("sed 1s/timeStamp,elapsed/at,duration_ms/ | sort -n", "--stamp");
   expect_refusal("sed '2,$s/^[0-9]*/1.79822E+12/'", "spreadsheet");
   expect_refusal("sed '5s/,[0-9]*,/,\"1,234\",/'", "thousands");
   expect_refusal(R"(awk -F, 'NR > 1 { print "at=" $1, "db_duration_ms=1" }')", "--duration");

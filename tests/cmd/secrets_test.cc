@@ -27,7 +27,9 @@ TEST_F(Secrets, AreNoSendersLabel) {
   for (const std::string sender :
        {R"jq({what: "app --port \(.) --password=hunter2"})jq",
         R"jq({program: "app -phunter2 \(.)"})jq", R"jq({args: ["app", "hunter2-\(.)"]})jq",
-        R"jq({apiKey: "hunter2-\(.)"})jq", R"jq({source: "https://me:hunter2@host\(.)"})jq"}) {
+        R"jq({apiKey: "hunter2-\(.)"})jq", R"jq({source: "https://me:hunter2@host\(.)"})jq",
+        R"jq({host: "me:hunter2@db\(.)"})jq",
+        R"jq({host: "jdbc:oracle:thin:me/hunter2@db\(.)"})jq"}) {
     SCOPED_TRACE(sender);
     out("jq -Rc '. as $line | 1, 2 | " + sender + " + {log: $line}' java.log > export");
     EXPECT_THAT(runs("export").column("label"), ElementsAre("sender-1", "sender-2"));
@@ -45,6 +47,13 @@ TEST_F(Secrets, InATornLineAreShownAsItsShape) {
     sed '/GC(3) Pause.*ms/s/->/ hunter2 /' java.log > torn.log)");
   for (const char* log : {"go.log", "node.log", "torn.log"}) expect_kept_secret(log);
   EXPECT_THAT(sh("gcconv summary go.log").err, HasSubstr("Its shape: gc 9 @9.9s 9%: ...\n"));
+}
+
+TEST_F(Secrets, AreNoCause) {
+  out(R"(sed '/GC(3) Pause.*ms/s/) \([0-9]*M->\)/ key=hunter2) \1/' java.log > new.log
+    sed 's/(G1 Evacuation/& key=hunter2/' data/jdk8/g1-details.log > old.log
+    grep -q hunter2 new.log; grep -q hunter2 old.log)");
+  for (const char* log : {"new.log", "old.log"}) expect_kept_secret(log);
 }
 
 TEST_F(Secrets, InARequestLogAreLeftOutOfItsSample) {

@@ -1,4 +1,6 @@
 // What is a repeat, a restart or the program's own output, in a stream of any format.
+#include <fmt/format.h>
+
 #include "tests/support/shell.h"
 
 namespace gcconv::test {
@@ -67,6 +69,88 @@ TEST_F(Streams, RunsOnOtherDatesAreNoRepeat) {
 TEST_F(Streams, TwoOutputsWithOtherDecoratorsCountOnce) {
   out(R"(sed -E 'p; s/^\[20[^]]*\]//' java.log > both)");
   EXPECT_EQ(figures("pauses,safepoints", "both"), figures("pauses,safepoints", "java.log"));
+}
+
+TEST_F(Streams, TwoOutputsMayStartWithTheUndatedOne) {
+  out(R"(sed -E 'h; s/^\[20[^]]*\]//; G' java.log > both)");
+  EXPECT_EQ(figures("pauses,safepoints", "both"), figures("pauses,safepoints", "java.log"));
+}
+
+TEST_F(Streams, OneCopyMayBeInAnEnvelopeAndTheOtherNot) {
+  for (const std::string log : {"java.log", "data/jdk8/g1-details.log"}) {
+    out(R"(sed -E 's/^\[20[^]]*\]//; s/20[-0-9T:.]*\+0000: //g' )" + log + R"( > plain
+      awk '{ printf "2026-03-14T03:11:%012.9fZ %s\n", NR / 1000, $0 }' plain > dated
+      head -150 plain | cat - dated > first; head -150 dated | cat - plain > second)");
+    EXPECT_EQ(figures("pauses", "first"), figures("pauses", log)) << log;
+    EXPECT_EQ(figures("pauses", "second"), figures("pauses", log)) << log;
+  }
+}
+
+TEST_F(Streams, TimesForHalfOfThePausesGiveNoThroughput) {
+  out(R"(seq 6 | awk '{ print (NR > 3 ? NR ".000: " : "") "[GC 9K->" NR "K(30K), 0.5000000 secs]" }' > gc.log)");
+  EXPECT_EQ(figures("pauses,duration_s,throughput_pct", "gc.log"), "6,,\n");
+}
+
+TEST_F(Streams, ALogWithoutDecoratorsLosesNothingInAnEnvelope) {
+  out(R"(seq 3 | awk 'BEGIN { print "Using Serial" } { print "GC(" NR - 1 ") Pause Young (Allocation Failure) 9M->1M(40M) 2.000ms" }' > gc.log
+    awk '{ print "2026-03-14T03:11:0" NR "Z " $0 }' gc.log > dated; sed '2,$s/^/.../' gc.log > dotted)");
+  EXPECT_EQ(figures("pauses,losses", "--strict dated dotted"), "3,0\n3,0\n");
+}
+
+// Each life has two pauses of its own length, and the same uptimes as the others.
+class CrashLoop : public Streams {
+ protected:
+  static std::string jdk8_life(int life, bool has_dates, const std::string& uptime = "2.") {
+    std::string text;
+    for (const int tenth : {1, 2}) {
+      if (has_dates) text += fmt::format("2026-03-14T03:1{}:02.{}00+0000: ", life, tenth);
+      text += fmt::format("{}{}00: [GC 9K->1K(30K), 0.00{}0000 secs]\n", uptime, tenth, life);
+    }
+    return text;
+  }
+  static std::string unified_line(int life, int id) {
+    return fmt::format(
+        "[2026-03-14T03:1{0}:00.{1}00+0000][0.{1}00s][info][gc] GC({2}) Pause Young (Allocation "
+        "Failure) 9M->1M(40M) {0}.000ms\n",
+        life, id + 1, id);
+  }
+  static std::string unified_header(int life) {
+    return fmt::format("[2026-03-14T03:1{}:00.004+0000][0.004s][info][gc] Using Serial\n", life);
+  }
+};
+
+TEST_F(CrashLoop, OfJdk8IsSplitThoughItsUptimeHardlyFalls) {
+  for (const bool has_dates : {true, false}) {
+    write("gc.log", jdk8_life(1, has_dates) + jdk8_life(2, has_dates) + jdk8_life(3, has_dates));
+    EXPECT_EQ(figures("pause_total_ms", "--strict gc.log"), "2.000\n4.000\n6.000\n");
+  }
+}
+
+TEST_F(CrashLoop, OfJdk8IsToldFromAThreadDumpAndFromSleep) {
+  const std::string heap =
+      "Heap\n garbage-first heap   total 49152K, used 3K [0x00000000fd000000, 0x00000000fd100180, "
+      "0x0000000100000000)\n"
+      " Metaspace       used 2729K, capacity 4486K, committed 4864K, reserved 1056768K\n";
+  write("dump.log", jdk8_life(1, false) + heap + jdk8_life(2, false, "3."));
+  write("sleep.log", jdk8_life(1, true) + jdk8_life(2, true, "3."));
+  write("restart.log", jdk8_life(1, true) + heap + jdk8_life(2, true, "3."));
+  EXPECT_EQ(figures("pauses", "dump.log sleep.log restart.log"), "4\n4\n2\n2\n");
+}
+
+TEST_F(CrashLoop, MayBeRepeatedFromTheMiddleOfAnEarlierLife) {
+  const std::string first = unified_header(1) + unified_line(1, 0);
+  const std::string repeated = unified_line(1, 1) + unified_header(2) + unified_line(2, 0);
+  write("gc.log", first + repeated + repeated + unified_line(2, 1));
+  EXPECT_EQ(figures("pause_total_ms,losses", "gc.log"), "2.000,0\n4.000,0\n");
+}
+
+TEST_F(Streams, AProgressCounterIsNoPartOfAnUptime) {
+  write("gc.log",
+        "\r[0%] 500\r[0%] 1000\r[1%] 15000.200: [GC 9K->1K(30K), 0.1000000 secs]\n"
+        "\r[1%] 20009.700: [GC 9K->2K(30K), 0.1000000 secs]\n"
+        "\r[2%] 2500\r[2%] 300010.100: [GC 9K->3K(30K), 0.1000000 secs]\n");
+  EXPECT_EQ(figures("start_s,duration_s,pauses", "gc.log"), "0.200,10.000,3\n");
+  expect_error("gcconv summary --strict gc.log", "run into the uptimes");
 }
 
 TEST_F(Streams, OneEqualPauseAfterARestartIsChance) {

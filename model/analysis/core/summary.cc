@@ -44,6 +44,12 @@ void Summarizer::on_pause(const Pause& pause) {
   Summary& s = summary_;
   s.pauses.add(pause.duration);
   s.pause_log.add(pause.start, pause.duration);
+  if (!pause.start.elapsed) {
+    untimed_first_ += untimed_first_ == s.pauses.count - 1 ? 1 : 0;
+    ++untimed_last_;
+  } else {
+    untimed_last_ = 0;
+  }
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
   s.by_cause[pause.cause].pauses.add(pause.duration);
   if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
@@ -134,8 +140,11 @@ void Summarizer::finish(const Run& run) {
   // Without the lines that close cycles, it is not known which figures belong together.
   if (!run.covers.cycles) s.allocated = s.promoted = {};
   if (!run.covers.allocation) s.allocated = {};
-  if (const std::optional<Nanos> gaps = s.losses.time_in_gaps();
-      gaps && run.first.elapsed && run.last.elapsed) {
+  // A log that was cut in mid-line has one pause without a time. With more of them at either end,
+  // the times that it has are not of the whole run.
+  const bool is_timed =
+      run.first.elapsed && run.last.elapsed && std::max(untimed_first_, untimed_last_) <= 1;
+  if (const std::optional<Nanos> gaps = s.losses.time_in_gaps(); gaps && is_timed) {
     s.duration = std::max(*run.last.elapsed - *run.first.elapsed - *gaps, Nanos{});
   }
   // A time window cannot split an interval, so rates are over the intervals that it kept.

@@ -18,7 +18,8 @@ bool can_hold_record(const Record& outer) {
 }  // namespace
 
 Record& Jdk8Parser::open_record(Opening opening) {
-  const Stamp start = take_stamp();
+  const Stamp start = take_stamp(opening == Opening::kShenandoahPhase ? jdk8::Stamped::kOther
+                                                                      : jdk8::Stamped::kPause);
   const bool nests = record_ == &outer_ && depth_ == 1 && !has_nested_ && can_hold_record(outer_) &&
                      (opening == Opening::kGc || opening == Opening::kFullGc);
   if (!nests) {

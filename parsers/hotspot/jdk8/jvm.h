@@ -20,8 +20,12 @@ class Jvm {
   // Whether a line with this time may have been read before. One thread stamps every pause, so
   // their order is sure.
   bool goes_back_at(const LineTime& time) const {
-    return (time.uptime && time.uptime < latest_start_) || run_.clock.goes_back_at(time);
+    const std::optional<WallTime>& last_date = run_.info.last.wall;
+    return (time.uptime && time.uptime < latest_start_) || run_.clock.goes_back_at(time) ||
+           (time.wall && last_date && *time.wall + kJitter < *last_date);
   }
+
+  std::optional<Nanos> latest_start() const { return latest_start_; }
 
   // A whole record, and the record that was nested in it, if any.
   void end_record(Record& record, Record* nested);

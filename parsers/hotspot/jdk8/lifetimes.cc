@@ -1,5 +1,8 @@
 #include "parsers/hotspot/jdk8/lifetimes.h"
 
+#include <algorithm>
+#include <array>
+#include <string>
 #include <utility>
 
 namespace gcconv::hotspot::jdk8 {
@@ -12,6 +15,30 @@ bool has_likely_length(Nanos uptime, Nanos latest) {
   Nanos longer = 10s;
   while (longer <= latest) longer *= 10;
   return uptime < longer || uptime < latest + 5s;
+}
+
+// "\r[1%] 500\r[1%] 1000\r[2%] " or " 1 2 ": what stood before a number twice stands there again.
+bool ends_before_count(std::string_view text) {
+  constexpr std::size_t kLongestLooked = 200;
+  std::string shape;
+  for (const char c : text.substr(text.size() - std::min(text.size(), kLongestLooked))) {
+    if (!is_digit(c) || !shape.ends_with('9')) shape += is_digit(c) ? '9' : c;
+  }
+  shape += '9';
+  for (std::size_t length = 2; 3 * length <= shape.size(); ++length) {
+    const std::string unit = shape.substr(shape.size() - length);
+    if (unit.find_first_of(" \r") != std::string::npos && shape.ends_with(unit + unit + unit))
+      return true;
+  }
+  return false;
+}
+
+// Of the uptimes that `written` can end in, the first that is not before `latest`.
+Nanos without_count(Nanos written, Nanos latest) {
+  for (Nanos longer = 10s; longer <= written; longer *= 10) {
+    if (written % longer + kJitter >= latest) return written % longer;
+  }
+  return written;
 }
 
 }  // namespace
@@ -33,7 +60,7 @@ void Lifetimes::finish() {
   saved_.reset();
   files_.reset();
   undated_first_.reset();
-  rotated_ = boundary_ = doubted_ = false;
+  rotated_ = boundary_ = doubted_ = follows_counter_ = false;
 }
 
 // A log that was cut inside its first stamp has "345.123: " for "12345.123: ". Only the date that
@@ -47,12 +74,24 @@ void Lifetimes::check_first_uptime(const LineTime& time) {
                   "seem longer; remove that line");
 }
 
+void Lifetimes::note_text_before_stamp(std::string_view text) {
+  follows_counter_ = follows_counter_ || ends_before_count(text);
+}
+
 // Program output that ends in a number and has no newline makes "order 12" and "0.565: [GC" into
-// "order 120.565: [GC". Where one line after another has text in front, it is a prefix instead.
+// "order 120.565: [GC". Where one line after another has text in front, it is a prefix instead,
+// unless it is plainly a counter.
 void Lifetimes::vet(Prefix& prefix) {
   if (!prefix.time.uptime) return;
+  if (follows_counter_ && !prefix.sure) {
+    const std::optional<Nanos> latest = jvm_ ? jvm_->run().info.last.elapsed : std::nullopt;
+    prefix.time.uptime = without_count(*prefix.time.uptime, latest.value_or(Nanos{}));
+    reading_.report(Problem::kClock,
+                    "the program's own numbers run into the uptimes, so those were told from their "
+                    "order and may be too low; log to a file with -Xloggc:gc.log");
+  }
   if (!jvm_ || undated_first_) check_first_uptime(prefix.time);
-  const bool again = std::exchange(doubted_, !prefix.sure);
+  const bool again = std::exchange(doubted_, !prefix.sure) && !follows_counter_;
   if (prefix.sure || again || !jvm_) return;
   const LogRun& run = jvm_->run();
   if (run.info.last.elapsed && (run.clock.restarted_by(prefix.time) ||
@@ -68,6 +107,23 @@ bool Lifetimes::moved_origin(const LineTime& time) const {
   if (!time.wall || !time.uptime || !info.last.wall || !info.elapsed_is_uptime) return false;
   return std::chrono::abs((*time.wall - *time.uptime) - (*info.last.wall - *info.last.elapsed)) >
          kLargestDrift;
+}
+
+// A JVM that lived briefly leaves the next too little uptime to fall by. Each of these signs has
+// another cause too, such as a thread dump or a machine that slept, so it takes two.
+bool Lifetimes::follows_short_life(const LineTime& time, Stamped what) const {
+  const LogRun& run = jvm_->run();
+  const Run& info = run.info;
+  if (!info.elapsed_is_uptime || !info.last.elapsed) return false;
+  const std::optional<WallTime> date = origin_.complete(time).wall;
+
+  const bool falls = time.uptime < jvm_->latest_start();
+  const bool falls_to_start = falls && what == Stamped::kPause &&
+                              2 * *time.uptime < *info.first.elapsed + *info.last.elapsed;
+  const bool started_since = date && info.last.wall && *date - *time.uptime > *info.last.wall;
+  const bool printed_heap = run.allocated_by_exit.has_value();
+  return std::ranges::count(std::array{falls, falls_to_start, started_since, printed_heap}, true) >=
+         2;
 }
 
 Stamp Lifetimes::stamp(const LineTime& time) {

@@ -10,6 +10,8 @@
 
 namespace gcconv::hotspot::jdk8 {
 
+enum class Stamped : std::uint8_t { kPause, kOther };
+
 class Lifetimes {
  public:
   Lifetimes(Reading& reading, const Origin& origin) : reading_(reading), origin_(origin) {}
@@ -20,11 +22,16 @@ class Lifetimes {
   Jvm& open() { return jvm_ ? *jvm_ : start(); }
   void finish();
 
-  // Takes from `prefix` an uptime that cannot be trusted.
+  // Call before vet() where an uptime has other text in front of it.
+  void note_text_before_stamp(std::string_view text);
+  // Mends an uptime that digits of that text ran into, or takes it away if it cannot be trusted.
   void vet(Prefix& prefix);
   // Whether a record with this time must come from a later JVM.
-  bool restarted_by(const LineTime& time) const {
-    return jvm_ && (jvm_->run().clock.restarted_by(time) || (boundary_ && moved_origin(time)));
+  bool restarted_by(const LineTime& time, Stamped what) const {
+    if (!jvm_ || !time.uptime) return false;
+    return jvm_->run().clock.restarted_by(time) || (boundary_ && moved_origin(time)) ||
+           ((time.uptime < jvm_->latest_start() || jvm_->run().allocated_by_exit) &&
+            follows_short_life(time, what));
   }
   void restart();
   // The stamp of a record of the current JVM, which is opened if need be.
@@ -42,6 +49,7 @@ class Lifetimes {
   void header_read();
   void apply_header();
   bool moved_origin(const LineTime& time) const;
+  bool follows_short_life(const LineTime& time, Stamped what) const;
   bool follows_saved(const Rotation& created) const;
 
   Reading& reading_;
@@ -57,6 +65,7 @@ class Lifetimes {
   bool boundary_ = false;               // no stamp has been read since a change of file
   bool gap_ = false;                    // and files are missing at that change
   bool doubted_ = false;                // the previous uptime had other text in front of it
+  bool follows_counter_ = false;        // the program prints a count with no newline
 };
 
 }  // namespace gcconv::hotspot::jdk8

@@ -13,6 +13,7 @@ namespace gcconv::hotspot {
 namespace {
 
 using jdk8::Opening;
+using jdk8::Stamped;
 
 constexpr std::string_view kStopped = "Total time for which application threads were stopped: ";
 
@@ -129,7 +130,10 @@ bool Jdk8Parser::read_rest(Cursor& in, bool at_boundary) {
   while (true) {
     skip_indent(in);
     if (in.done()) return found;
+    const std::size_t left = in.left();
     if (jdk8::may_be_prefix(in) && jdk8::scan_prefix(in, at_boundary, prefix_)) {
+      if (!prefix_.sure)
+        lifetimes_.note_text_before_stamp(line_->text.substr(0, line_->text.size() - left));
       at_boundary = true;
       if (is_untouched_ && (in.at("[") || in.at("Total time")) && steps_back() &&
           holds_back(Suspicion::kStepsBack)) {
@@ -257,13 +261,15 @@ bool Jdk8Parser::header(Cursor& in) {
   return true;
 }
 
-Stamp Jdk8Parser::take_stamp() {
+Stamp Jdk8Parser::take_stamp(Stamped what) {
   lifetimes_.vet(prefix_);
-  if (lifetimes_.restarted_by(prefix_.time)) {
+  if (lifetimes_.restarted_by(prefix_.time, what)) {
     abandon();
     lifetimes_.restart();
   }
   const Stamp stamp = lifetimes_.stamp(prefix_.time);
+  const auto& date = prefix_.latest_date.text;
+  run().date_on_line = {date.data(), prefix_.time.wall ? date.size() : 0};
   run().line_number = line_->number;
   if (lost_start_) run().cut_off("the first record", *std::exchange(lost_start_, std::nullopt));
   return stamp;

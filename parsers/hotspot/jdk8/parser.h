@@ -78,7 +78,7 @@ class Jdk8Parser final : public LineParser {
   bool dashes(Cursor& in);
   enum class Unread : std::uint8_t { kNothing, kDetail, kPause };
   bool not_understood(Unread what = Unread::kDetail);
-  Stamp take_stamp();
+  Stamp take_stamp(jdk8::Stamped what = jdk8::Stamped::kOther);
   static void pass_over(Cursor& in);
 
   // Brackets: brackets.cc.

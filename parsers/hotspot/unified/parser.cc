@@ -108,8 +108,9 @@ bool UnifiedParser::is_gc_output(const Message& message) const {
   // Without tags, decorators that tell a time or a level are taken as this JVM's.
   if (message.text.starts_with("Total time for which")) return active() || !layout_.empty();
   if (!active()) return false;
-  return layout_.empty() || !layout_.level(message.line.text).empty() ||
-         layout_.time(message.line.text).known();
+  // What has an id further on is read once the text in front is taken off.
+  if (layout_.empty()) return !contains(message.text, "GC(");
+  return !layout_.level(message.line.text).empty() || layout_.time(message.line.text).known();
 }
 
 bool UnifiedParser::read_message(const Line& line) {

@@ -14,6 +14,25 @@
 
 namespace gcconv::hotspot {
 
+// Compares each line's date with the one before as text, which is quicker than reading it.
+class DateOrder {
+ public:
+  // To a tenth of a second, as threads that log at once can be a little out of order.
+  bool falls_at(std::string_view date) {
+    constexpr std::size_t kTenths = sizeof "2026-03-14T03:11:58.1" - 1;
+    constexpr std::size_t kZone = sizeof "2026-03-14T03:11:58.123" - 1;
+    if (date.size() != latest_.size() || std::memcmp(date.data(), latest_.data(), kTenths) == 0)
+      return false;
+    const std::string_view latest(latest_.data(), latest_.size());
+    const bool falls = date < latest && date.substr(kZone) == latest.substr(kZone);
+    std::memcpy(latest_.data(), date.data(), latest_.size());
+    return falls;
+  }
+
+ private:
+  std::array<char, sizeof "2026-03-14T03:11:58.123+0000" - 1> latest_{};
+};
+
 // Lines are told by their text alone, because many products log without tags.
 class UnifiedRun {
  public:
@@ -33,8 +52,12 @@ class UnifiedRun {
     kNewProcess,  // it is a JVM's header
   };
   Turn step_to(const Message& message) {
-    if (!message.id) return step_without_id(message);
-    return *message.id < ids_.newest() ? step_to_older_id(message) : Turn::kOnward;
+    const Turn turn = !message.id                   ? step_without_id(message)
+                      : *message.id < ids_.newest() ? step_to_older_id(message)
+                                                    : Turn::kOnward;
+    // The lines of an earlier JVM can have a later uptime and a later id.
+    const bool is_earlier = dates_.falls_at(message.layout.date(message.line.text));
+    return turn == Turn::kOnward && is_earlier ? Turn::kBack : turn;
   }
 
   // Whether a whole line with the GC id of the one before need not be read at all. Most are such.
@@ -98,6 +121,7 @@ class UnifiedRun {
   ShenandoahCycles shenandoah_{run_, assembler_};
 
   GcIds ids_{run_, assembler_};
+  DateOrder dates_;
   bool lacks_ids_ = false;  // its pauses have none, as after `grep -o`
   Count announced_at_ = 0;  // the line of "Using ..."
   Name operation_;          // of the safepoint that was entered, on JDK 9 to 12

@@ -77,8 +77,9 @@ UnifiedRun::Turn UnifiedRun::step_without_id(const Message& message) const {
   if (run_.announced && announced_in(message.text)) {
     const LineTime time = message.time();
     const Stamp& last = run_.info.last;
-    const bool is_copy = message.line.number <= announced_at_ + 2 && time.known() &&
-                         (time.wall ? time.wall == last.wall : time.uptime == last.elapsed);
+    const bool is_copy =
+        std::abs(message.line.number - announced_at_) <= 2 && time.known() &&
+        (time.wall && last.wall ? time.wall == last.wall : time.uptime == last.elapsed);
     return is_copy ? Turn::kOnward : Turn::kNewProcess;
   }
   if ((ids_.newest() >= 0 || saw_safepoint_) && opens_log(message.text)) return Turn::kNewProcess;
@@ -143,8 +144,10 @@ bool UnifiedRun::header(Cursor in, const Message& message) {
     run_.info.collector = *collector;
     const bool is_copy = std::exchange(run_.announced, true);
     announced_at_ = run_.line_number;
-    // With its date, the header is known again even if no record has followed it yet.
-    if (const std::optional<WallTime> date = message.time().wall; date && !is_copy) {
+    // With its date, the header is known again even if no record has followed it yet. An
+    // envelope's date will not do, as the next copy of the log may have no envelope.
+    const std::optional<WallTime> date = message.layout.time(message.line.text).wall;
+    if (date && !is_copy) {
       run_.link().is_repeat({.fingerprint = fingerprint_of({date->time_since_epoch().count()},
                                                            fingerprint_of(message.line.text))},
                             Step::kOn);

@@ -63,6 +63,36 @@ EntryList sorted_by_time(const EntryList& entries) {
   return sorted;
 }
 
+// For exports that were joined, and may overlap. Each stays whole, so that a repeat is one stretch.
+EntryList with_stretches_sorted(const EntryList& entries) {
+  std::multimap<Nanos, EntryList> stretches;
+  EntryList* stretch = nullptr;
+  Nanos latest = Nanos::min();
+  for (const ExportEntry* entry : entries) {
+    const Nanos time = entry->time.reading().value_or(latest);
+    if (std::exchange(latest, time) > time || stretch == nullptr)
+      stretch = &stretches.emplace(time, EntryList())->second;
+    stretch->push_back(entry);
+  }
+  EntryList sorted;
+  for (const auto& [start, own] : stretches) sorted.insert(sorted.end(), own.begin(), own.end());
+  return sorted;
+}
+
+// Whether the clocks in their lines show that entries which share a time are the wrong way round.
+bool has_ties_newest_first(const EntryList& entries) {
+  OrderVote vote;
+  for (const auto& [sender, own] : by_sender(entries)) {
+    std::optional<Nanos> latest;
+    vote.restart();
+    for (const ExportEntry* entry : own) {
+      if (std::exchange(latest, entry->time.reading()) != entry->time.reading()) vote.restart();
+      vote.add_line(entry->text);
+    }
+  }
+  return vote.says_newest_first();
+}
+
 }  // namespace
 
 bool is_newest_first(const std::vector<ExportEntry>& entries) {
@@ -104,13 +134,14 @@ void put_in_order(std::vector<ExportEntry>& entries, Format only) {
 
   EntryList best;
   Count fewest = std::numeric_limits<Count>::max();
-  for (const EntryList& arrangement :
-       {sorted_by_time(forwards), sorted_by_time(backwards), forwards}) {
-    if (arrangement == best) continue;
+  for (const EntryList& arrangement : {sorted_by_time(forwards), sorted_by_time(backwards),
+                                       with_stretches_sorted(forwards), forwards}) {
+    if (arrangement == best || has_ties_newest_first(arrangement)) continue;
     const Count count = count_runs_and_faults(by_sender(arrangement), only);
     if (count < std::exchange(fewest, std::min(count, fewest))) best = arrangement;
     if (count <= 1) break;
   }
+  if (best.empty()) best = sorted_by_time(forwards);
   std::vector<ExportEntry> ordered;
   ordered.reserve(entries.size());
   for (const ExportEntry* entry : best)

@@ -88,6 +88,7 @@ class TextRun {
   std::unique_ptr<RunSink> sink;
 
  protected:
+  bool is_enveloped() const { return origin_.time.known(); }
   // With all else that waits for the run's end.
   void send_losses();
 

@@ -8,7 +8,9 @@ namespace gcconv {
 
 bool is_fit_for_label(std::string_view text) {
   constexpr std::size_t kLongest = 200;
-  return !text.empty() && text.size() <= kLongest && !text.starts_with('-') &&
+  // "me:PASSWORD@host" or "me/PASSWORD@host", unlike systemd's "app@1.service"
+  const bool has_login = contains(text, "@") && text.find_first_of(":/") < text.rfind('@');
+  return !text.empty() && text.size() <= kLongest && !text.starts_with('-') && !has_login &&
          text.find_first_of(" \t\n=?&;\"'") == std::string_view::npos && !contains(text, "://");
 }
 
