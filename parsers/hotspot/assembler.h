@@ -51,6 +51,9 @@ class Assembler {
     return *draft_;
   }
   void begin_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start);
+  bool is_in_pause(const std::optional<GcId>& id) const {
+    return draft_->begun && draft_->pause.gc_id == id;
+  }
   // `lane` is that of the pause's concurrent cycle, if it has one.
   void end_pause(const PauseTitle& title, std::optional<GcId> id, const Stamp& start,
                  Nanos duration, const Occupancy& heap, Generation lane = Generation::kOld);

@@ -1,6 +1,7 @@
 // What one JVM's run has in both styles of log, beyond any other runtime's.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
@@ -87,12 +88,17 @@ inline void LogRun::update_coverage() {
       has_stalls || (info.collector != kShenandoah && covers.cycles && (has_cycles || quiet));
 }
 
-// Its day, hour and minute are enough beside an uptime, and quicker to take than all of it.
-inline Fingerprint fingerprint_of_date(std::string_view text) {
-  std::array<std::int64_t, 2> start{};
+// Beside an uptime, a date's day, hour and minute are enough, and so are the figures that a message
+// ends in. That much is quicker to take than all of it.
+using TextPart = std::array<std::int64_t, 2>;
+inline Fingerprint fingerprint_of_start(std::string_view text) {
+  TextPart start{};
   if (text.size() < sizeof start) return fingerprint_of(text);
   std::memcpy(start.data(), text.data(), sizeof start);
   return fingerprint_of({start[0], start[1]});
+}
+inline Fingerprint fingerprint_of_end(std::string_view text) {
+  return fingerprint_of_start(text.substr(text.size() - std::min(text.size(), sizeof(TextPart))));
 }
 
 [[gnu::always_inline]] inline bool LogRun::is_repeat(const Stamp& logged,
@@ -101,7 +107,7 @@ inline Fingerprint fingerprint_of_date(std::string_view text) {
                                                      bool can_be_equal) {
   Sighting record{.order = logged.elapsed ? clock.reading_at(*logged.elapsed).count() : id,
                   .can_be_equal = can_be_equal};
-  const Fingerprint date = date_on_line.empty() ? 0 : fingerprint_of_date(date_on_line);
+  const Fingerprint date = date_on_line.empty() ? 0 : fingerprint_of_start(date_on_line);
   // One copy of a log may be in an envelope and another not, so the envelope's time is left out
   // wherever the figures are telling without it.
   const bool leaves_out_time =

@@ -81,8 +81,8 @@ UnifiedRun::Turn UnifiedRun::step_to_older_id(const Message& message) {
   const LineTime uptime = message.layout.uptime(message.line.text);
   const LineTime time = uptime.uptime ? uptime : message.time();
   const Turn step = step_in_time(time);
-  // Concurrent cycles go on under their own ids.
-  if (assembler_.find(Generation::kOld, message.id) ||
+  // Concurrent cycles go on under their own ids, and so does a pause that one began inside.
+  if (assembler_.is_in_pause(message.id) || assembler_.find(Generation::kOld, message.id) ||
       assembler_.find(Generation::kYoung, message.id))
     return step == Turn::kOnward ? step : Turn::kBack;
   const bool is_whole_pause =

@@ -96,7 +96,7 @@ bool ZgcLines::collection(Cursor in, Name name, Generation lane, const Message& 
 
   const Stamp now = message.stamp(run_);
   if (!starts &&
-      run_.is_repeat(now, message.id, fingerprint_of(trim_end(message.text)), cycle_ends_))
+      run_.is_repeat(now, message.id, fingerprint_of_end(trim_end(message.text)), cycle_ends_))
     return true;
   OpenCycle* open =
       starts ? &assembler_.open(lane, message.id, now) : assembler_.join(lane, message.id, now);

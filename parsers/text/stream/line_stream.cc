@@ -100,7 +100,7 @@ void LineStream::note_gc_line(const Line& line, const StreamLink& link, Count si
   using enum DoubledLines::Kind;
   if (claimant_->reads_fragments()) return;
   const Fingerprint text = fingerprint_of(line.text);
-  if (last_gc_line_ == 0) link_.first_line = line.text;
+  if (last_gc_line_ == 0) link_.set_first_line(line.text);
   if (!check_) last_gc_line_ = text;
   if (!doubled_.is_watching() || line.text.empty() || is_replaying_) return;
   doubled_.add(text, link.sightings == sightings_before ? kDetail
@@ -204,7 +204,7 @@ void LineStream::end_check() {
   check_.reset();
   // A line that comes again without being a repeat is a common one, and would start many checks.
   if (!lines.empty() && lines.front().is_new && link_.is_first_line(lines.front().text))
-    link_.first_line.clear();
+    link_.set_first_line({});
 
   const LineTime current_time = origin_.time;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -63,7 +64,11 @@ class StreamLink {
 
   // A log that was saved twice into one file starts again with this line, whatever the line says.
   bool is_first_line(std::string_view text) const {
-    return text.size() == first_line.size() && !text.empty() && text == first_line;
+    return end_of(text) == end_of_first_line_ && !text.empty() && text == first_line_;
+  }
+  void set_first_line(std::string_view text) {
+    first_line_ = text;
+    end_of_first_line_ = end_of(text);
   }
   bool has_news() const { return has_news_; }
   std::pair<Suspicion, std::string_view> take_news() {
@@ -72,7 +77,6 @@ class StreamLink {
   }
 
   RecordMemory memory;
-  std::string first_line;    // of GC output
   bool is_trusting = false;  // the lines are known to be new
   Count sightings = 0;
   struct {
@@ -82,6 +86,15 @@ class StreamLink {
   } latest;  // sighting
 
  private:
+  // Many lines have the first one's length, so a test of that would often be mispredicted.
+  static std::uint64_t end_of(std::string_view text) {
+    std::uint64_t end = 0;
+    if (text.size() >= sizeof end) std::memcpy(&end, &text[text.size() - sizeof end], sizeof end);
+    return end + text.size();
+  }
+
+  std::string first_line_;  // of GC output
+  std::uint64_t end_of_first_line_ = 0;
   bool has_news_ = false;
   Suspicion suspicion_ = Suspicion::kNone;
   std::string_view rest_;
