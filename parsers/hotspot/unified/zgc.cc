@@ -243,7 +243,7 @@ bool ZgcLines::read_stall(const Message& message) {
   const std::string_view thread = timed.title.substr(from, timed.title.size() - 1 - from);
   const Stamp end = message.stamp(run_);
   // Threads can share a name, and one collection ends the stalls of all.
-  if (run_.is_repeat(end, std::nullopt, fingerprint_of(text), stalls_, true)) return true;
+  if (run_.is_repeat(end, std::nullopt, fingerprint_of_end(text), stalls_, true)) return true;
   run_.has_stalls = true;
   run_.sink->on_stall({.start = end.shifted(-timed.duration),
                        .duration = timed.duration,
