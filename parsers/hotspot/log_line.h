@@ -46,11 +46,16 @@ inline bool scan_age(Cursor in, std::string_view& age, Bytes& bytes) {
          in.at(" bytes");
 }
 
-// "Allocation Failure", "System.gc()" or "Evacuation Failure: Pinned". With any other character,
-// the program's own text has run into it.
-inline bool may_be_cause(std::string_view text) {
-  return std::ranges::all_of(
-      text, [](char c) { return is_letter(c) || is_digit(c) || contains(" ()-.:_", {&c, 1}); });
+// For a line that was broken inside parentheses. The program's own text may have broken it, and
+// must not become part of a cause.
+inline bool would_join_other_text(std::string_view start, std::string_view rest) {
+  const std::size_t open = start.rfind('(');
+  if (open == std::string_view::npos || contains(start.substr(open), ")")) return false;
+  const auto is_of_cause = [](char c) {
+    return is_letter(c) || is_digit(c) || contains(" (-.:_%", {&c, 1});
+  };
+  return !std::ranges::all_of(start.substr(open), is_of_cause) ||
+         !std::ranges::all_of(rest.substr(0, rest.find(')')), is_of_cause);
 }
 
 // Apart from the first word. The JVM's names for pauses have none, unlike a program's sentences.

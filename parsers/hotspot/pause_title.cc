@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "parsers/hotspot/log_line.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::hotspot {
@@ -91,7 +90,7 @@ std::optional<PauseTitle> take_apart(std::string_view text, Reading& reading) {
   PauseTitle title = *known;
   Cursor in(text.substr(words.size()));
   for (std::string_view suffix; in.blanks() && !in.done();) {
-    if (!in.parenthesised(suffix) || !may_be_cause(suffix)) return std::nullopt;
+    if (!in.parenthesised(suffix)) return std::nullopt;
     add_suffix(suffix, title, reading);
   }
   if (title.name == "Pause Initial Mark" && !title.cause.empty()) {

@@ -50,8 +50,8 @@ TEST_F(Secrets, InATornLineAreShownAsItsShape) {
 }
 
 TEST_F(Secrets, AreNoCause) {
-  out(R"(sed '/GC(3) Pause.*ms/s/) \([0-9]*M->\)/ key=hunter2) \1/' java.log > new.log
-    sed 's/(G1 Evacuation/& key=hunter2/' data/jdk8/g1-details.log > old.log
+  out(R"(sed '/GC(3) Pause.*ms/s/) \([0-9]*M->\)/ key=hunter2\n) \1/' java.log > new.log
+    sed 's/(G1 Evacuation/&key=hunter2\n/' data/jdk8/g1-details.log > old.log
     grep -q hunter2 new.log; grep -q hunter2 old.log)");
   for (const char* log : {"new.log", "old.log"}) expect_kept_secret(log);
 }

@@ -89,7 +89,7 @@ bool Jdk8Parser::record(Cursor& in, Opening opening) {
   if (cause.empty() || in.peek(cause.size() + 1) != ')' ||
       !in.rest().substr(1).starts_with(cause)) {
     if (marker(in) || !nearby(in).parenthesised(cause)) return true;
-    last_cause_ = may_be_cause(cause) ? reading_.intern(cause) : Name();
+    last_cause_ = reading_.intern(cause);
   }
   in.advance(cause.size() + 2);
   opened.cause = cause == "System" ? Name("System.gc()") : last_cause_;

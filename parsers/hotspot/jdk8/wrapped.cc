@@ -59,6 +59,7 @@ bool join_if_continued(std::string& broken, std::string_view next) {
   in.blanks();
   Prefix prefix;
   if (Cursor stamp = in; in.done() || in.at("[") || scan_prefix(stamp, true, prefix)) return false;
+  if (would_join_other_text(broken, in.rest())) return false;
   // The JVM's own printouts follow a bare "[GC".
   if (trim_end(broken).ends_with("[GC") && !is_lower(in.peek()) && !in.at("(")) return false;
   if (trim_end(broken).ends_with(':') && !is_digit(in.peek()) && !is_lower(in.peek()) &&

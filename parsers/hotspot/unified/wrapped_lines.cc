@@ -31,7 +31,8 @@ bool may_continue(std::string_view start, std::string_view rest) {
   if (contains(rest, "][") || contains(rest, "] GC(") ||
       (contains(rest, "GC(") && contains(start, "GC(")))
     return false;
-  if (!contains(start, "Pause ") || has_open_parenthesis(start)) return true;
+  if (!contains(start, "Pause ")) return true;
+  if (has_open_parenthesis(start)) return !would_join_other_text(start, rest);
   // Outside its parentheses, a pause's line has no word in small letters.
   std::string_view before = rest.substr(0, rest.find('('));
   if (before.ends_with("ms")) before.remove_suffix(2);
