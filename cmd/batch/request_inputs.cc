@@ -49,8 +49,7 @@ void give_dates(RequestLog& log, const std::vector<RunStops>& runs, const JoinSe
   if (!settings.clock_offset || runs.size() != 1 || !runs.front().run.elapsed_is_uptime) {
     throw UsageError(
         "hey's times count from its own start. Give the GC data of one run that has uptimes, and "
-        "say how long after the "
-        "program hey was started: --clock-offset=-12s is for 12 s after");
+        "say how long after the program hey was started: --clock-offset=-12s is for 12 s after");
   }
   const Stamp& first = runs.front().run.first;
   if (!first.wall) return;

@@ -113,11 +113,10 @@ void refuse_overlap(Server runs) {
   const auto first = std::ranges::adjacent_find(
       runs, [](const auto* a, const auto* b) { return a->span().end > b->span().start; });
   if (first == runs.end()) return;
-  throw UsageError(
-      fmt::format("{} and {} ran at the same time. Name the field that tells their requests apart "
-                  "with --server FIELD, or give one "
-                  "process's GC data, as with --pid, and its own requests",
-                  name_in_message(*first[0]), name_in_message(*first[1])));
+  throw UsageError(fmt::format(
+      "{} and {} ran at the same time. Name the field that tells their requests apart "
+      "with --server FIELD, or give one process's GC data, as with --pid, and its own requests",
+      name_in_message(*first[0]), name_in_message(*first[1])));
 }
 
 // Whether `word` stands in `text` with no letter or digit against it.
@@ -143,8 +142,10 @@ std::string_view server_of(const RunStops& stops, const RequestLog& log) {
       std::string_view best;
       for (const auto& [name, requests] : log.by_server) {
         std::string_view word = name;
-        if (is_cut) word = word.substr(0, word.rfind(':'));
-        if (is_cut) word.remove_prefix(word.rfind('/') + 1);
+        if (is_cut) {
+          word = word.substr(0, word.rfind(':'));
+          word.remove_prefix(word.rfind('/') + 1);
+        }
         if (name.size() > best.size() && has_word(text, word)) best = name;
       }
       if (!best.empty()) return best;

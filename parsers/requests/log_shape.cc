@@ -103,6 +103,9 @@ InputError explain_lack_of_times(const Lines& lines) {
       shape_of(lines[lines.size() / 2]))};
 }
 
+// "0/0/0/202/202"
+bool are_haproxy_timers(std::string_view value) { return std::ranges::count(value, '/') == 4; }
+
 // Each field with what to call it: "1=...  2=2026-03-14 03:12:00  rt=0.202". Only times and short
 // numbers are shown, as the rest can be URLs, headers and users' names.
 std::string numbered_fields(Fields fields) {
@@ -112,9 +115,8 @@ std::string numbered_fields(Fields fields) {
   std::string text;
   for (std::size_t i = 0; i < std::min(fields.size(), kMostShown); ++i) {
     const auto [name, value] = fields[i];
-    const bool is_timers = std::ranges::count(value, '/') == 4;
     const bool is_shown = scan_logged_time(value) ||
-                          ((value.size() <= kLongestNumber || is_timers) &&
+                          ((value.size() <= kLongestNumber || are_haproxy_timers(value)) &&
                            DurationScanner(Nanos(1)).scan(value) && shape_of(value) != "...");
     text += fmt::format("{}{}={}", i == 0 ? "" : "  ",
                         name.empty() ? std::to_string(i + 1) : name.substr(0, kLongestName),
@@ -143,7 +145,6 @@ std::optional<LogShape> shape_of_hey(const Lines& lines) {
                       .duration = FieldChoice("response-time"),
                       .unit = std::chrono::seconds(1),
                       .header_lines = static_cast<Count>(i) + 1,
-                      .usually_stamps_starts = true,
                       .counts_from_start = true};
     }
   }
@@ -233,7 +234,7 @@ class ShapeFinder {
                      const FieldChoice& duration) {
     const Fields fields = splitter_.split(request);
     const Field* const date = time.find(fields);
-    return std::ranges::count(duration.find(fields)->value, '/') == 4 && date != nullptr &&
+    return are_haproxy_timers(duration.find(fields)->value) && date != nullptr &&
            contains(date->value, "/");
   }
 

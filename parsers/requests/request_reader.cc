@@ -204,7 +204,7 @@ class RequestReader {
       diagnostics_.report(
           Problem::kUnrecognized, {file_, first_unread_.first},
           fmt::format(
-              "left out {} whose duration is no plain number, but has a shape such as '{}';  "
+              "left out {} whose duration is no plain number, but has a shape such as '{}'; "
               "they may be the slowest",
               count_text(unread_, "line"), first_unread_.second));
     }

@@ -12,7 +12,6 @@ struct Steps {
   // How many requests would overlap the next, if the times are starts or if they are ends.
   Count overlaps_as_starts = 0;
   Count overlaps_as_ends = 0;
-  Count early_ends_as_starts = 0;  // lines that would have been written before the one in front
 };
 
 Steps count_steps(std::span<const Request> logged, Nanos resolution) {
@@ -31,7 +30,6 @@ Steps count_steps(std::span<const Request> logged, Nanos resolution) {
     }
     if (step + 2 * resolution < before.duration) ++steps.overlaps_as_starts;
     if (step + 2 * resolution < line.duration) ++steps.overlaps_as_ends;
-    if (step + line.duration + 2 * resolution < before.duration) ++steps.early_ends_as_starts;
   }
   return steps;
 }
@@ -50,9 +48,7 @@ SideShown side_shown_by_order(std::span<const Request> logged, Nanos resolution)
   // One thread sends a request only once the last has ended.
   if (steps.overlaps_as_starts == 0 && steps.overlaps_as_ends > kFewToIgnore)
     return SideShown::kStart;
-  const bool fits_ends = steps.early_ends_as_starts > kFewToIgnore + 4 * steps.back_to_slower ||
-                         (steps.overlaps_as_ends == 0 && steps.overlaps_as_starts > kFewToIgnore);
-  return fits_ends ? SideShown::kEndOrSorted : SideShown::kNothing;
+  return SideShown::kNothing;
 }
 
 }  // namespace gcconv::requests

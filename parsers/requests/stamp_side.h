@@ -10,9 +10,8 @@ namespace gcconv::requests {
 
 enum class SideShown : std::uint8_t {
   kStart,
-  kEndOrSorted,  // the times are in order, which starts would be only if they were sorted
-  kNothing,      // they would be in this order either way
-  kReordered,    // the lines are not in the order they were written
+  kNothing,    // the times are in order, as ends are, but so are starts that were sorted
+  kReordered,  // the lines are not in the order they were written
 };
 
 // `logged` is in the order of the lines, and each `end` is still the time that the line has.

@@ -45,9 +45,9 @@ void Summarizer::on_pause(const Pause& pause) {
   s.pauses.add(pause.duration);
   s.pause_log.add(pause.start, pause.duration);
   if (!pause.start.elapsed) {
-    untimed_first_ += untimed_first_ == s.pauses.count - 1 ? 1 : 0;
     ++untimed_last_;
   } else {
+    if (!untimed_first_) untimed_first_ = untimed_last_;
     untimed_last_ = 0;
   }
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
@@ -142,8 +142,8 @@ void Summarizer::finish(const Run& run) {
   if (!run.covers.allocation) s.allocated = {};
   // A log that was cut in mid-line has one pause without a time. With more of them at either end,
   // the times that it has are not of the whole run.
-  const bool is_timed =
-      run.first.elapsed && run.last.elapsed && std::max(untimed_first_, untimed_last_) <= 1;
+  const bool is_timed = run.first.elapsed && run.last.elapsed &&
+                        std::max(untimed_first_.value_or(0), untimed_last_) <= 1;
   if (const std::optional<Nanos> gaps = s.losses.time_in_gaps(); gaps && is_timed) {
     s.duration = std::max(*run.last.elapsed - *run.first.elapsed - *gaps, Nanos{});
   }

@@ -99,8 +99,8 @@ class Summarizer final : public RunSink {
 
   Summary summary_;
   CountedKinds counted_;
-  Count untimed_first_ = 0;  // pauses without a time, before any that has one
-  Count untimed_last_ = 0;   // and after
+  std::optional<Count> untimed_first_;  // pauses before the first that has a time, once one has
+  Count untimed_last_ = 0;              // and since the latest
   Total<Nanos> totals_duration_;
   bool totals_lack_pause_time_ = false;
 };

@@ -114,12 +114,11 @@ bool is_in_order(const std::vector<ExportEntry>& entries) {
   std::array<std::unordered_map<std::string_view, Nanos>, 2> latest;
   for (const ExportEntry& entry : entries) {
     const std::optional<Nanos> time = entry.time.reading();
-    if (time &&
-        *time <
-            std::exchange(
-                latest[entry.from_stderr ? 1 : 0].try_emplace(entry.sender, *time).first->second,
-                *time))
-      return false;
+    if (!time) continue;
+    Nanos& before =
+        latest[entry.from_stderr ? 1 : 0].try_emplace(entry.sender, *time).first->second;
+    if (*time < before) return false;
+    before = *time;
   }
   return !is_newest_first(entries);
 }

@@ -32,7 +32,7 @@ class ExportReader {
   bool read_json_documents(BufferedInput& input, std::size_t offset, const Other& other);
   void read_csv(BufferedInput& input, CsvShape shape, const Other& other);
 
-  // Delivers the entries that were held back to judge the export by, unless they are out of order.
+  // Delivers the entries that were held back to judge the export by, unless they are newest first.
   void idle();
   // Delivers all that is left of the current file.
   void end_file();
