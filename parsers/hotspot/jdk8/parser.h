@@ -51,7 +51,7 @@ class Jdk8Parser final : public LineParser {
   // Sizes that are due, in a bracket that has no duration.
   enum class Due : std::uint8_t { kNone, kYoung, kOld, kClassSpace, kPermanent };
 
-  // Lines, and the pieces between brackets: parser.cc.
+  // Lines: parser.cc.
   bool read_whole(const Line& line);
   bool read_among_other_text(const Line& line);
   bool read_after_broken(const Line& line);
@@ -63,6 +63,8 @@ class Jdk8Parser final : public LineParser {
   bool steps_back() const { return active() && jvm().goes_back_at(prefix_.time); }
   void skip_indent(Cursor& in);
   void end_line();
+
+  // The pieces between brackets: pieces.cc.
   bool piece(Cursor& in);
   void usual_end_of_record(Cursor& in);
   bool words(Cursor& in);
@@ -116,8 +118,8 @@ class Jdk8Parser final : public LineParser {
   const Line* line_ = nullptr;  // the one being read
   std::string broken_;          // a line that waits for the rest of its last piece
   Count broken_line_ = 0;
-  bool is_untouched_ =
-      false;  // no piece of the line has been read, so its stream can still take it back
+  // No piece of the line has been read, so its stream can still take it back.
+  bool is_untouched_ = false;
   std::size_t indent_ = 0;            // the blanks in front of the current piece
   Unread unread_ = Unread::kNothing;  // the most that the line has and was not understood
   jdk8::Prefix prefix_;               // the latest stamps, until a piece takes them

@@ -15,6 +15,14 @@ inline constexpr std::size_t kLongestPiece = 1024;
 
 inline Cursor nearby(const Cursor& in) { return Cursor(in.rest().substr(0, kLongestPiece)); }
 
+inline constexpr std::string_view kStopped =
+    "Total time for which application threads were stopped: ";
+
+// Whether text outside any record can have a piece in it.
+inline bool may_hold_piece(std::string_view text) {
+  return text.find('[') != std::string_view::npos || contains(text, kStopped);
+}
+
 // Takes the name that follows a "[", up to the figures or the other text that run into it.
 std::string_view scan_name(Cursor& in);
 
