@@ -1,0 +1,1 @@
+"""What scripts/lab is made of. scripts/check-advice shares its tools."""

@@ -1,0 +1,5 @@
+class Hsqldb extends Database {
+  Hsqldb() throws Exception {
+    super("jdbc:hsqldb:mem:lab");
+  }
+}
