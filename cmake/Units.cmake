@@ -7,20 +7,20 @@ set(GCCONV_COLD_FILES
     "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
     "^emitters/(text/.*|table/table_writer)\\.cc$"
     "^model/analysis/compare/"
-    "^model/analysis/.*/([a-z]+_metrics|facts|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
+    "^model/analysis/.*/([a-z]+_metrics|facts|filled_heap|heap_history|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
     "^model/records/(diagnostics|profile|quantities|real_number|usage_error)\\.cc$"
     "^model/requests/request_join\\.cc$"
     "^model/(registry|rules)/"
     "^model/runtimes/.*/(facts|hints|profile|settings)\\.cc$"
     "^model/runtimes/.*/rules/"
-    "^model/runtimes/.*/sizing/(sizing|workload)\\.cc$"
+    "^model/runtimes/.*/sizing/(peak|pointers|recommendation|sizing|workload)\\.cc$"
     "^model/time/(date_layouts|durations|time_bound)\\.cc$"
     "^parsers/(formats\\.cc$|text/line_shape|io/folder|requests/log_shape|sources/)")
 # Code that runs for each record, but only in some commands or on uncommon inputs.
 set(GCCONV_WARM_FILES
     "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
     "^model/allocations/(ranking|site_growth)\\.cc$"
-    "^model/analysis/.*/(floor_shapes|intervals)\\.cc$"
+    "^model/analysis/.*/(intervals|stretch)\\.cc$"
     "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
     "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/(csv|export_order))")
 # All else is hot: it runs for each line or event.

@@ -202,7 +202,8 @@ Outcome write_records(const ConvertSettings& settings, const Context& context, I
       std::ranges::find(record_tables(), settings.records.value_or(as_text ? "pauses" : "cycles"),
                         &RecordTable::name);
   const RecordTable* table = found != record_tables().end() ? &*found : nullptr;
-  if (as_text && settings.table.columns.empty() && !settings.table.sort)
+  if (as_text && (table == nullptr || table->has_lines) && settings.table.columns.empty() &&
+      !settings.table.sort)
     return write_lines(settings, context, std::move(inputs), table);
   if (table == nullptr) return write_all(settings, context, std::move(inputs));
   return write_table(settings, context, std::move(inputs), *table);

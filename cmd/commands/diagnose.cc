@@ -38,8 +38,9 @@ struct DiagnoseSettings {
     options.push_back({"fail-on", "SEVERITY", "Exit with 1 if a finding is this severe or worse",
                        [this](const std::string& word) { choice_into(fail_on.emplace())(word); },
                        choices_of<Severity>()});
-    options.push_back(
-        {"explain", "", "Show what each rule measured, and its limits", into(explain)});
+    options.push_back({"explain", "",
+                       "Show what each rule measured, its limits, and the heap's floors",
+                       into(explain)});
     table.add_options(options);
     inputs.add_options(options);
   }
@@ -87,7 +88,7 @@ std::string evidence_cell(const Measurements& evidence, OutputFormat format) {
 }
 
 void write_rows(RankedTable table, const std::vector<DiagnosedRun>& runs, OutputFormat format) {
-  for (const auto& [run, diagnosis, doubts] : runs) {
+  for (const auto& [run, diagnosis, doubts, floors] : runs) {
     for (const Finding& finding : diagnosis.findings) {
       const Event& worst = finding.worst;
       const std::string place = human_place(worst.start, worst.where);
@@ -108,7 +109,7 @@ void write_rows(RankedTable table, const std::vector<DiagnosedRun>& runs, Output
 void apply_gate(const Context& context, Severity fail_on, const std::vector<DiagnosedRun>& runs,
                 Outcome& outcome) {
   require_runs(context, outcome);
-  for (const auto& [run, diagnosis, doubts] : runs) {
+  for (const auto& [run, diagnosis, doubts, floors] : runs) {
     if (!diagnosis.findings.empty() && diagnosis.findings.front().severity >= fail_on) {
       outcome.condition_held = true;
     } else if (diagnosis.may_hide_findings) {
@@ -127,10 +128,9 @@ Exit run_diagnose(const DiagnoseSettings& settings, const Context& context) {
                   {"findings"}, {"source", "run", "severity", "rule", "message"});
   std::vector<DiagnosedRun> runs;
   const auto digest = [&](Analyses& analyses, const Run& run) {
-    return [&runs,
-            diagnosed = DiagnosedRun{run, diagnose(analyses), doubts_text(summary_of(analyses))}] {
-      runs.push_back(diagnosed);
-    };
+    DiagnosedRun diagnosed{run, diagnose(analyses), doubts_text(summary_of(analyses))};
+    if (settings.explain) diagnosed.floors = analyses.get<LiveSet>().listed_floors();
+    return [&runs, diagnosed = std::move(diagnosed)] { runs.push_back(diagnosed); };
   };
   const EachRun each{kWantsForAdvice, add_rule_analyses, digest};
   Inputs inputs = find_inputs(context, settings.inputs);

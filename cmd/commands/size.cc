@@ -58,19 +58,20 @@ constexpr Column kSizeColumns[] = {
     {"recommended", ColumnType::kFlag},
     {"container_limit_bytes"},
     {"flags", ColumnType::kFlags},
-    text_column("basis")};
+    text_column("basis"),
+    text_column("container_limit_bound")};
 
 void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
-  const std::string basis =
-      fmt::format("{}{}{}", sizing.warning(), sizing.is_live_set_growing ? " " : "",
-                  fmt::join(sizing.notes, " "));
+  const std::string basis = fmt::format("{}{}{}", sizing.warning, sizing.warning.empty() ? "" : " ",
+                                        fmt::join(sizing.notes, " "));
   for (const HeapForecast& row : sizing.heaps) {
     const std::string flags = flags_text(row.flags);
     table.add(std::array{value_of(run.id.source), value_of(run.id.number), value_of(row.heap),
                          value_of(row.outlook), value_of(row.cycles), value_of(row.cycles_low),
                          value_of(row.cycles_high), value_of(row.pause_total),
                          value_of(row.recommended), value_of(row.container_limit), value_of(flags),
-                         row.recommended ? value_of(basis) : Value()});
+                         row.recommended ? value_of(basis) : Value(),
+                         row.container_limit ? value_of(sizing.container_bound) : Value()});
   }
 }
 

@@ -13,13 +13,14 @@ namespace gcconv {
 namespace {
 
 void write_live_set(JsonWriter& json, const ReportedRun& reported) {
-  const std::optional<LiveTrend>& live = reported.analyses.get<LiveSet>().trend();
-  if (!live || !live->bytes_per_second) return;
-  json.key("live").each(std::array{live->first, live->last}, [&](const TimedBytes& end) {
-    json.row({(end.time - reported.origin()).count(), end.bytes});
+  const LiveTrend& live = reported.analyses.get<LiveSet>().trend();
+  if (!live.growth) return;
+  const HeapHistory& history = reported.analyses.get<LiveSet>().history();
+  json.key("live").each(std::array{live.growth->first, live.growth->last}, [&](const Floor& end) {
+    json.row({(end.time - reported.origin()).count(), history.live_at(end)});
   });
-  if (live->course != LiveCourse::kLeak) return;
-  const std::optional<LeakOutlook> outlook = project_leak(*live, reported.summary);
+  if (live.course != LiveCourse::kLeak) return;
+  const std::optional<LeakOutlook> outlook = project_leak(live, reported.summary);
   if (!outlook || outlook->is_too_far_off()) return;
   json.key("leak").object([&] {
     json.key("room").value(outlook->room);
@@ -33,7 +34,8 @@ void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
   if (size_heap == nullptr) return;
   const Sizing sizing = size_heap(reported.analyses, {});
   json.key("sizing").object([&] {
-    json.key("warning").value(sizing.warning());
+    json.key("warning").value(sizing.warning);
+    json.key("containerBound").value(bound_text(sizing.container_bound));
     json.key("notes").texts(sizing.notes);
     json.key("heaps").each(sizing.heaps, [&](const HeapForecast& row) {
       json.object([&] {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "model/analysis/liveset/live_set.h"
 #include "model/registry/fields.h"
 
 namespace gcconv {
@@ -50,6 +51,43 @@ constexpr RecordTable table_of(std::string_view name, Wants wants) {
           }};
 }
 
+void visit_floor(auto& v, const RunId& id, const ListedFloor& listed) {
+  visit_leading_fields(v, id, listed.floor.start);
+  v("gc_id", listed.floor.gc_id);
+  v("kind", listed.floor.kind);
+  v("live_bytes", listed.live);
+  v("seen_bytes", listed.floor.seen);
+  v("in_trend", listed.is_in_trend);
+  visit_position(v, listed.floor.where);
+}
+
+std::vector<Column> floor_columns() {
+  FieldColumns fields;
+  visit_floor(fields, {}, {});
+  return fields.columns;
+}
+
+class FloorSink final : public UniformSink<FloorSink> {
+ public:
+  FloorSink(const RunStart& run, TakeRow take) : live_set_(*run.runtime), take_(std::move(take)) {}
+
+  void on_record(const auto& record) { send(live_set_, record); }
+  void finish(const Run& run) override {
+    live_set_.finish(run);
+    for (const ListedFloor& floor : live_set_.listed_floors()) {
+      std::vector<Value> cells;
+      FieldValues fields(
+          [&](std::string_view /*name*/, const Value& value) { cells.push_back(value); });
+      visit_floor(fields, run.id, floor);
+      take_(cells);
+    }
+  }
+
+ private:
+  LiveSet live_set_;
+  TakeRow take_;
+};
+
 constexpr RecordTable kTables[] = {
     table_of<Cycle>("cycles", {.phases = false, .all_samples = false}),
     table_of<Pause>("pauses", kWantsNoDetail),
@@ -62,6 +100,13 @@ constexpr RecordTable kTables[] = {
     table_of<Loss>("losses", kWantsNoDetail),
     table_of<Setting>("settings", kWantsNoDetail),
     table_of<Allocation>("allocations", kWantsAllocations),
+    {.name = "floors",
+     .wants = {.phases = false, .all_samples = false},
+     .columns = floor_columns,
+     .open = [](const Run& run, TakeRow take) -> std::unique_ptr<RunSink> {
+       return std::make_unique<FloorSink>(run, std::move(take));
+     },
+     .has_lines = false},
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The tables of `convert`: one kind of record each, a row as it arrives.
+// The tables of `convert`: one kind of record each, a row as it arrives. Only the floors come at
+// the end of their run.
 #pragma once
 
 #include <functional>
@@ -20,6 +21,7 @@ struct RecordTable {
   Wants wants;
   std::vector<Column> (*columns)();
   std::unique_ptr<RunSink> (*open)(const Run& run, TakeRow take);
+  bool has_lines = true;  // else as text it is a table, as its rows are no records of the input
 };
 
 std::span<const RecordTable> record_tables();

@@ -32,6 +32,15 @@ std::string loss_text(const Loss& loss) {
   return "a part could not be read";
 }
 
+std::string how_to_get_floors(const Run& run) {
+  const std::string_view command = run.runtime->how_to_collect_fully;
+  return command.empty()
+             ? "a longer run would tell"
+             : fmt::format(
+                   "a longer run would tell, as would three full collections spread over it (`{}`)",
+                   command);
+}
+
 // The offsets are rounded inwards, and keep clear of the records next to a loss.
 std::string window_text(const Summary& summary) {
   using std::chrono::milliseconds;
@@ -148,13 +157,12 @@ std::string reason_text(const Undecided& rule, const Run& run) {
     case Lack::kLiveSet:
       return "no collection shows what is live in the whole heap";
     case Lack::kFloors:
-      return fmt::format(
-          "the whole heap was collected too seldom to tell a leak from garbage; "
-          "a longer run would tell{}",
-          run.runtime->how_to_show_live_set);
+      return "the whole heap was collected too seldom to tell a leak from garbage; " +
+             how_to_get_floors(run);
+    case Lack::kLateFloor:
+      return "the whole heap has not been collected lately; " + how_to_get_floors(run);
     case Lack::kClearTrend:
-      return "the heap's floor fits a leak and a level course about "
-             "equally; a longer run would tell";
+      return "the heap's floor neither rises steadily nor is level; a longer run would tell";
     case Lack::kLongRise:
       return "the heap rose only near the end of what was logged; a longer run would tell";
     case Lack::kRoomToRise:

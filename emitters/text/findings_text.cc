@@ -8,6 +8,7 @@
 
 #include "emitters/text/doubt_text.h"
 #include "emitters/text/evidence_text.h"
+#include "emitters/text/floors_text.h"
 #include "emitters/text/headings.h"
 #include "emitters/text/human.h"
 #include "model/analysis/metrics/facts.h"
@@ -138,6 +139,7 @@ void write_run(Buffer& out, const DiagnosedRun& one, bool explained, const TextS
     if (!finding.caused_by) write_cause(out, finding, one.diagnosis, explained, style);
   }
   explained ? write_other_outcomes(out, one, style) : write_undecided(out, one, style);
+  write_floors(out, one.floors, style);
 }
 
 struct CauseInRun {

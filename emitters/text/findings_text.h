@@ -4,6 +4,7 @@
 #include <span>
 
 #include "emitters/text/text_table.h"
+#include "model/analysis/liveset/live_set.h"
 #include "model/rules/finding.h"
 
 namespace gcconv {
@@ -11,7 +12,8 @@ namespace gcconv {
 struct DiagnosedRun {
   Run run;
   Diagnosis diagnosis;
-  std::string doubts;  // from doubts_text()
+  std::string doubts;               // from doubts_text()
+  std::vector<ListedFloor> floors;  // only where the run is to be explained
 };
 
 // What to say of a run without findings.

@@ -42,14 +42,15 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
   write_title(out, human_run_name(run), "", style);
   if (const auto best = std::ranges::find(sizing.heaps, true, &HeapForecast::recommended);
       best != sizing.heaps.end()) {
-    if (sizing.is_live_set_growing)
-      write_line(out << '\n', sizing.warning(), 0, style, Tone::kWarning);
+    if (!sizing.warning.empty())
+      write_wrapped(out << '\n', sizing.warning, 0, style, Tone::kWarning);
     write_forecasts(out, sizing.heaps, style);
     const std::string_view use =
-        sizing.is_live_set_growing ? "For a run no longer than this one, use" : "Use";
+        sizing.warning.empty() ? "Use" : "For a run no longer than this one, use";
     const std::string container =
         best->container_limit
-            ? fmt::format(", in a container of {}", size_text(*best->container_limit))
+            ? fmt::format(", in a container of {}{}", bound_text(sizing.container_bound),
+                          size_text(*best->container_limit))
             : "";
     write_line(out << '\n', fmt::format("{} {}{}.", use, flags_text(best->flags), container), 0,
                style, Tone::kHeading);

@@ -45,6 +45,7 @@ enum class Lack : std::uint8_t {
   kProgramOutput,  // where errors are printed
   kLiveSet,
   kFloors,  // enough of them for a trend
+  kLateFloor,
   kClearTrend,
   kLongRise,
   kRoomToRise,  // the heap ran out, so a level live set proves nothing
@@ -91,8 +92,8 @@ struct RuntimeProfile {
   std::string_view out_of_memory_error = "out-of-memory error";
   // Says how to get an input that gcconv reads, such as "a JVM writes it with ...".
   std::string_view how_to_log;
-  // Follows "a longer run would tell", with another way to see a leak.
-  std::string_view how_to_show_live_set;
+  // A command that has a running program collect its whole heap. Empty if there is none.
+  std::string_view how_to_collect_fully;
   std::span<const Format> formats;
   std::span<const Collector> collectors;
   std::span<const Space> spaces;

@@ -76,7 +76,7 @@ void name_survivors(Finding& finding, const Analyses& analyses) {
                         top_allocated(analyses));
   }
 
-  const Nanos rise_began = analyses.get<LiveSet>().trend()->first.time;
+  const Nanos rise_began = analyses.get<LiveSet>().trend().growth->first.time;
   std::vector<Allocation> recent;
   std::ranges::copy_if(profile.survivors, std::back_inserter(recent),
                        [&](const Allocation& survivor) {

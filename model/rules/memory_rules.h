@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "model/analysis/core/first_markers.h"
-#include "model/analysis/liveset/live_set.h"
 #include "model/rules/causes.h"
+#include "model/rules/leak_rules.h"
 
 namespace gcconv {
 
@@ -20,15 +20,7 @@ struct OutOfMemory {
 };
 RuleSpec out_of_memory_rule(OutOfMemory how = {});
 
-RuleSpec memory_leak_rule();
-
-// These two, as causes.
 inline Cause leak_as_cause() { return {RuleId::kMemoryLeak, was_heap_high_by_then}; }
 inline Cause full_heap_as_cause() { return {RuleId::kHeapTooFull, was_heap_high_by_then}; }
-
-// The last collection that showed the live set.
-inline Event latest_floor(const LiveTrend& live) {
-  return {.start = live.start, .where = live.where};
-}
 
 }  // namespace gcconv

@@ -10,6 +10,7 @@ namespace gcconv {
 enum class RuleId : std::uint8_t {
   kOutOfMemory,
   kMemoryLeak,
+  kRisingHeap,
   kHugeAllocation,
   kHeapTooFull,
   kHumongousAllocation,
@@ -51,7 +52,7 @@ enum class RuleId : std::uint8_t {
 };
 template <>
 inline constexpr auto kWords<RuleId> =
-    words("out-of-memory", "memory-leak", "huge-allocation", "heap-too-full",
+    words("out-of-memory", "memory-leak", "rising-heap", "huge-allocation", "heap-too-full",
           "humongous-allocation", "premature-promotion", "direct-memory", "metaspace", "code-cache",
           "gc-locker-retries", "gc-locker", "evacuation-failure", "promotion-failure",
           "concurrent-mode-failure", "degenerated-cycle", "full-gc", "explicit-gc", "diagnostic-gc",

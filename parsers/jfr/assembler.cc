@@ -138,6 +138,7 @@ void Assembler::route(Event& event) {
       break;
     case kResidentSize:
       keep_max(run_.peak_working_set, event.number("peak"));
+      if (facts_.has_gc_data()) report_samples(event, facts_.collector(), clock_, reading_, sink());
       break;
     case kCodeCacheFull:
       mark(MarkerKind::kCodeCacheFull, event);

@@ -286,7 +286,7 @@ inline constexpr auto kEventSpecs = [] {
     {kThreadCounter, "jdk.ThreadAllocationStatistics", N::kAllocations, {}},
     {kSurvivor, "jdk.OldObjectSample", N::kAllocations, {}},
     {kCensus, "jdk.ObjectCountAfterGC", N::kAllocations, {}},
-    {kResidentSize, "jdk.ResidentSetSize", N::kAlways, {{{"peak"}}}},
+    {kResidentSize, "jdk.ResidentSetSize", N::kAlways, {{{"peak"}, sample("size", "resident_bytes")}}},
     {kNativeMemory, "jdk.NativeMemoryUsageTotal", N::kMetrics, {sample("committed", "native_committed_bytes")}},
     {kDataLoss, "jdk.DataLoss", N::kAlways, {}},
   });

@@ -17,7 +17,7 @@ std::vector<std::string> texts_in(const Json& array) {
 }
 
 // Each later log was recorded with the flags that faults.json lists. If the advice changes, it is
-// no longer what was proved: run scripts/check-advice prove --save.
+// no longer what was proved: run scripts/lab prove --save.
 TEST_F(ProvedAdvice, IsWhatCuredEachProvokedFault) {
   const Json faults = json("cat data/advice/faults.json");
   ASSERT_GE(faults.items.size(), 8);

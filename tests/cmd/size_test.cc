@@ -1,4 +1,6 @@
 // `size`, against runs of the same work in two heaps, and the figures that it rests on.
+#include <map>
+
 #include "tests/support/shell.h"
 
 namespace gcconv::test {
@@ -25,6 +27,46 @@ TEST_F(Size, ForecastsTheCyclesOfARealRunInAnotherHeap) {
     EXPECT_LE(forecast["cycles_low"].number(), real["cycles"].number());
     EXPECT_GE(forecast["cycles_high"].number(), real["cycles"].number());
   }
+}
+
+// 100 MiB are live at the end, and 500 were during its burst, when nothing examined the heap.
+TEST_F(Size, CoversTheBurstOfARealProgram) {
+  const Json row = rows("data/lab/h2-burst-jdk25.log.gz --sort recommended --limit 1").at(0);
+  EXPECT_GT(row["heap_bytes"].number(), 950.0 * (1 << 20));
+  EXPECT_LE(row["heap_bytes"].number(), 2048.0 * (1 << 20));
+  EXPECT_EQ(row["container_limit_bound"], "at_least");
+}
+
+TEST_F(Size, NeverPullsAgainstDiagnose) {
+  const std::string inputs = " -q data/{advice,jdk8,jfr,lab,scenarios,service,unified}";
+  const auto key = [](const Json& row) { return row["source"].text + ' ' + row["run"].text; };
+  std::map<std::string, double> recommended;
+  std::map<std::string, double> present;
+  const Json sizes = rows(inputs);
+  const Json summaries = runs(inputs);
+  const Json diagnosis = json("gcconv diagnose --format json" + inputs);
+  for (const Json& row : sizes.items) {
+    if (row["recommended"] == "true") recommended[key(row)] = row["heap_bytes"].number();
+  }
+  for (const Json& run : summaries.items) {
+    if (recommended.contains(key(run)))
+      present[key(run)] =
+          run["heap_committed_max_bytes"].is_null() ? 0 : run["heap_committed_max_bytes"].number();
+  }
+  int compared = 0;
+  for (const Json& finding : diagnosis["findings"].items) {
+    for (const Json& flag : finding["flags"].items) {
+      if (!flag.text.starts_with("-Xmx") || !recommended.contains(key(finding))) continue;
+      const double advised =
+          std::stod(flag.text.substr(4)) * (flag.text.ends_with('g') ? 1 << 30 : 1 << 20);
+      const double ran_in = present[key(finding)];
+      EXPECT_TRUE(advised > ran_in ? recommended[key(finding)] >= ran_in
+                                   : recommended[key(finding)] <= advised)
+          << key(finding);
+      ++compared;
+    }
+  }
+  EXPECT_GT(compared, 20);
 }
 
 TEST_F(Size, HasTheAskedHeapsAndTheRecommendedOne) {

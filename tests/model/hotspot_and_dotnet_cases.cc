@@ -21,14 +21,14 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
          });
        }},
       // A cache that fills until well past the warm-up.
-      {"memory-leak", kSerial, kCritical, "only delays the failure",
+      {"memory-leak", kSerial, kWarning, "only delays the failure",
        [](Story& s, bool fires) {
          s.full(99, [&](Cycle& c) {
            c.heap.after = std::min<Bytes>(s.now / 1s, fires ? 99 : 72) * 4 * kMiB;
          });
        }},
       // G1 with no full collection. The heap after young ones rises either way.
-      {"memory-leak", kG1, kCritical, "GC.class_histogram",
+      {"memory-leak", kG1, kWarning, "GC.class_histogram",
        [](Story& s, bool fires) {
          for (int round = 0; round < 14; ++round) {
            s.young(5, [&](Cycle& c) { c.heap.after = (300 + s.now / 1s * 5) * kMiB; });
@@ -38,6 +38,8 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
            });
          }
        }},
+      rising_heap_case(kG1),
+      rising_heap_case(kServerGc),
       {"heap-too-full", kG1, kWarning, "-Xmx2560m",
        [](Story& s, bool fires) {
          s.collect(1, kFull, "System.gc()", [&](Cycle& c) {

@@ -37,6 +37,7 @@ void add_shared_cases(std::vector<RuleCase>& cases, const RuntimeWords& runtime)
          s.young(1, [&](Cycle& c) { c.duration = runtime.long_pause + (fires ? 1us : 0us); });
        }});
   if (collector == go::kCollector || collector == art::kCopying) return;
+  cases.push_back(rising_heap_case(collector));
   // Of the worst minute.
   cases.push_back({"gc-overhead", collector, Severity::kNote, "", [](Story& s, bool fires) {
                      s.young(60, [&](Cycle& c) { c.duration = fires ? 51ms : 49ms; });

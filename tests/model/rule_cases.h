@@ -20,6 +20,15 @@ std::vector<RuleCase> hotspot_and_dotnet_cases();
 // Of the rules that runtimes share, and of the other runtimes' own.
 std::vector<RuleCase> other_runtimes_cases();
 
+// By 10.5% or by 9.4% of its final size, in one run's length.
+inline RuleCase rising_heap_case(Collector collector) {
+  return {"rising-heap", collector, Severity::kNote, "will tell", [](Story& s, bool fires) {
+            s.young(99, [&](Cycle& c) {
+              c.heap.after = 300 * kMiB + s.now / 1s * (fires ? 360 : 320) * kKiB;
+            });
+          }};
+}
+
 inline auto failing(Failure failure) {
   return [failure](Cycle& cycle) { cycle.failure = failure; };
 }

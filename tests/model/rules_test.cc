@@ -227,14 +227,6 @@ TEST(Rules, CannotReadAnAnalysisThatWasNotAdded) {
   EXPECT_THROW(Analyses().get<BlamedPauses>(), std::logic_error);
 }
 
-TEST(Rules, SayHowLongUntilTheHeapIsFull) {
-  Story story(kSerial);
-  story.full(99, [&](Cycle& cycle) { cycle.heap.after = (1 + story.now / 1s) * 5 * kMiB; });
-  // 505 MiB are in use at the end, and 5 MiB go each second.
-  EXPECT_THAT(story.end().findings.at(0).message,
-              testing::HasSubstr("full 99.0 s after the input ends"));
-}
-
 TEST(Rules, AreUndecidedRatherThanSilentWhenTheInputLacksTheirData) {
   Story story(kG1);
   story.run.covers.safepoints = false;

@@ -47,7 +47,7 @@ export function heapSizes({ sizing }) {
   ]);
   return card("Heap sizes", best ? "What the same work would do in other heaps, by a model of the collector." : "",
     sizing.warning ? element("p", "lead", badge("warning"), " ", sizing.warning) : null,
-    best ? element("p", sizing.warning ? "" : "lead", sizing.warning ? "For a run no longer than this one, use " : "Use ", command(best.flags), best.container ? ` in a container of ${sizeText(best.container)}` : null) : null,
+    best ? element("p", sizing.warning ? "" : "lead", sizing.warning ? "For a run no longer than this one, use " : "Use ", command(best.flags), best.container ? ` in a container of ${sizing.containerBound}${sizeText(best.container)}` : null) : null,
     best ? element("div", "sizes", table("Heap sizes", ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])], rows, [1])) : null,
     ...sizing.notes.map(note));
 }

@@ -90,6 +90,7 @@ interface Finding {
 
 interface Sizing {
   warning: string;
+  containerBound: string;
   notes: string[];
   heaps: {
     heap: number;

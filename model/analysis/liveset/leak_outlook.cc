@@ -14,18 +14,17 @@ std::optional<LeakOutlook> project_leak(const LiveTrend& live, const Summary& su
   const std::optional<Bytes> limit = run.heap_max ? run.heap_max : run.heap_max_estimate;
   const std::optional<Bytes> room =
       limit || !run.runtime->committed_nears_limit ? limit : summary.heap_committed_max;
-  if (!room) return std::nullopt;
+  if (!room || !live.size) return std::nullopt;
 
   const auto seconds_to = [&](double share, double rate) {
-    const double free = share * static_cast<double>(*room) - static_cast<double>(live.last.bytes);
+    const double free = share * static_cast<double>(*room) - static_cast<double>(live.size->bytes);
     return std::max(free, 0.0) / rate;
   };
-  const double rate = *live.bytes_per_second;
-  const double error =
-      std::clamp(2 * live.bytes_per_second_error / rate, kLeastSlopeError, kMostSlopeError);
+  const double rate = live.growth->bytes_per_second;
+  const double error = std::clamp(2 * live.growth->error / rate, kLeastSlopeError, kMostSlopeError);
   return LeakOutlook{.room = *room,
                      .room_is_limit = limit.has_value(),
-                     .seen = to_seconds(live.last.time - live.first.time),
+                     .seen = to_seconds(live.growth->length()),
                      .left = seconds_to(1, rate),
                      .least_left = seconds_to(kUsableHeap, rate * (1 + error)),
                      .most_left = seconds_to(1, rate * (1 - error))};

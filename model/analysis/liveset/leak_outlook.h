@@ -12,7 +12,7 @@ struct LeakOutlook {
   Bytes room = 0;
   bool room_is_limit = false;  // else it is the most heap that was committed
 
-  // In seconds: how long the rise was seen, and how long after its last point the heap is full.
+  // In seconds: how long the rise was seen, and how long after its last floor the heap is full.
   double seen = 0;
   double left = 0;
   double least_left = 0;

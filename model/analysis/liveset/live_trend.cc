@@ -2,302 +2,323 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
-#include "model/analysis/liveset/floor_shapes.h"
-#include "model/records/profile.h"
+#include "model/analysis/liveset/filled_heap.h"
 
 namespace gcconv {
 namespace {
 
-using Points = std::span<const TimedBytes>;
-
 // Shares of the run's length.
-constexpr double kWarmUp = 0.18;
-constexpr double kLate = 0.55;
+constexpr double kWarmUp = 0.2;
+constexpr double kJustBeforeEnd = 0.2;  // a floor from this last part speaks for the end
+constexpr double kNearlyAsLate = 0.05;
+constexpr double kShortestHalt = 0.1;  // of a rise, as the heap after young collections shows it
+constexpr double kLastPart = 1.0 / 3;  // that a trough must lie in, and a rising heap cover
 
-constexpr std::size_t kMostFitted = 32;
-constexpr Nanos kShortestTrend = std::chrono::seconds(5);
-constexpr double kWinningMargin = kLeakLead.value;
+// In its first seconds, the heap of any program rises.
+constexpr Nanos kShortestHeapRise = std::chrono::seconds(15);
+// An earlier floor speaks for the end too if the next one is not overdue by more than this.
+constexpr double kOverdue = 1.25;
+// A collection that freed this much of what the one before had left has reached old objects.
+constexpr double kFallPct = 5;
 
-// The least that a floor is off by, as a share of its size.
-constexpr double kNoiseIfExact = 0.008;
-constexpr double kNoiseIfRough = 0.02;
-
-// Most logs give sizes in whole MiB, which puts them off by this much on average.
-constexpr double kRoundingNoise = 0.3 * kMiB;
-// A leak must rise by more than rounding explains, over the run's length.
-constexpr double kLeastRise = 1.5 * kMiB;
-
-// The fewest floors past the warm-up that make a trend. Those after markings are noisier.
-constexpr std::size_t kFewestFloors = 3;
-constexpr std::size_t kFewestMarkedFloors = 5;
-// The fewest after a corner to fit a second shape to, and the fewest to fit the load to as well.
-constexpr std::size_t kFewestAfterCorner = 5;
-constexpr std::size_t kFewestWithLoad = 6;
-
-// The garbage that a collector leaves is at most this share of what a marking keeps.
-constexpr double kMostGarbageLeft = 0.15;
-// Objects live in step with the load of some time before. These are tried, as shares of the run.
-constexpr double kLoadStretches[] = {0.04, 0.08, 0.12};
-constexpr double kLeastLoadSwing = 0.15;
-
-// The heap after young collections is level if this many late ones rise by no more than one part in
-// so many, from their first third to their last.
+// The least that a floor is off by, as a share of its size, and that of floors of several kinds.
+constexpr double kNoise = 0.005;
+constexpr double kNoiseIfMixed = 0.03;
+constexpr auto kFewestFloors = static_cast<std::size_t>(kEnoughFloors.value);
 constexpr std::size_t kFewestCeilings = 6;
-constexpr Bytes kLevelWithinPart = 50;
-constexpr std::size_t kThirds = 3;
 
-// A rise has filled the heap if it went from kRiseFromPct of its plateau to kAtPlateauPct, and the
-// plateau is kFilledPct of the limit.
-constexpr Bytes kRiseFromPct = 75;
-constexpr Bytes kAtPlateauPct = 97;
-constexpr Bytes kFilledPct = 85;
+// A rise that begins within the run must add this share of the size, and be this many times what
+// the program gave back before. Less is a step, or the next wave, job or burst.
+constexpr double kLeastLateRise = 0.1;
+constexpr double kTimesGivenBack = 3;
+constexpr std::size_t kGroupsOfEarlierFloors = 16;
+constexpr int kBendOfRise = 8;  // one part in so many of its length
+// Floors swing if they fall by this share. It takes this many to see their troughs, and those agree
+// within this share.
+constexpr double kLeastSwing = 0.2;
+constexpr std::size_t kFewestInSwings = 6;
+constexpr double kTroughsAgree = 0.06;
+// A live set that is level at this much of the limit may have had no room to rise.
+constexpr double kCrampedPct = 90;
 
-struct RunSpan {
-  Nanos start;
-  Nanos length;
+double times(double factor, Bytes bytes) { return factor * static_cast<double>(bytes); }
 
-  Nanos at(double share) const {
-    return start + Nanos(std::llround(static_cast<double>(length.count()) * share));
+std::span<const Floor> floors_from(std::span<const Floor> floors, Nanos time) {
+  return {std::ranges::lower_bound(floors, time, {}, &Floor::time), floors.end()};
+}
+
+// Floors that can be compared with each other.
+struct Series {
+  std::vector<Floor> floors;
+  double noise = kNoise;
+  Bytes garbage = 0;  // that they hold, which can creep up like a leak
+
+  std::vector<Stretch> stretches(std::size_t fewest) const {
+    return stretches_of(sizes_of(floors), fewest, noise);
   }
-  double share_of(Nanos time) const { return to_seconds(time - start) / to_seconds(length); }
 };
 
-struct ChosenFloors {
-  std::vector<TimedBytes> points;
-  const Floors* source = nullptr;  // of the last of them
-  double noise = kNoiseIfRough;
-  Bytes garbage_left = 0;  // which was taken off, but can creep up like a leak
+// The questions about one run.
+class TrendFinder {
+ public:
+  TrendFinder(const HeapHistory& history, const Run& run, RunSpan span)
+      : history_(history),
+        run_(run),
+        span_(span),
+        ceilings_(history.ceilings()),
+        series_(choose_floors()),
+        tail_(since_last_freeing()) {}
+
+  LiveTrend find() const {
+    LiveTrend trend = find_course();
+    if (trend.course == LiveCourse::kSound && had_no_room_to_rise(trend)) {
+      trend.course = LiveCourse::kNoRoomToRise;
+      trend.growth.reset();
+    }
+    if (!trend.growth) trend.heap_growth = find_heap_growth();
+    return trend;
+  }
+
+ private:
+  LiveTrend find_course() const {
+    LiveTrend trend{.size = find_size(), .floors = series_.floors};
+    if (trend.size && find_filling(trend)) return trend;
+    if (series_.floors.size() >= kFewestFloors) {
+      trend.course =
+          speaks_for_end(series_.floors) ? LiveCourse::kUnclear : LiveCourse::kNoLateFloor;
+      if (trend.course == LiveCourse::kUnclear && (find_leak(trend) || find_level(trend)))
+        return trend;
+    }
+    find_level_tail(trend);
+    return trend;
+  }
+
+  // Where there would be too few, those from the second half of the warm-up count too.
+  std::vector<Floor> past_warm_up(std::span<const Floor> floors) const {
+    std::span<const Floor> late = floors_from(floors, span_.at(kWarmUp));
+    if (late.size() < kFewestFloors) {
+      late = floors_from(floors, span_.at(kWarmUp / 2));
+      late = late.last(std::min(late.size(), kFewestFloors));
+    }
+    return {late.begin(), late.end()};
+  }
+
+  bool speaks_for_end(std::span<const Floor> floors) const {
+    if (floors.empty()) return false;
+    const Nanos since = span_.end() - floors.back().time;
+    if (since <= span_.part(kJustBeforeEnd)) return true;
+    return floors.size() > 1 && 2 * since <= span_.length &&
+           since <= kOverdue * (floors.back().time - floors[floors.size() - 2].time);
+  }
+
+  // The kinds of floor lie at different heights, so they are put together only if each is too rare.
+  Series choose_floors() const {
+    for (Series one : {Series{history_.exact.all()},
+                       Series{history_.after_marking.all(), kNoise, history_.most_garbage_left},
+                       Series{history_.with_garbage.all()}}) {
+      one.floors = past_warm_up(one.floors);
+      if (one.floors.size() >= kFewestFloors && speaks_for_end(one.floors)) return one;
+    }
+    Series mixed{past_warm_up(history_.true_floors()), kNoiseIfMixed, history_.most_garbage_left};
+    for (Floor& floor : mixed.floors) floor.bytes = history_.live_at(floor);
+    return mixed;
+  }
+
+  // Nothing old was freed between these, so they rise by at least as much as the live set does.
+  Series since_last_freeing() const {
+    Nanos from = std::max(span_.at(kWarmUp), history_.last_mixed.value_or(span_.start));
+    for (const Floor& floor : history_.true_floors()) from = std::max(from, *floor.start.elapsed);
+    for (std::size_t i = 1; i < ceilings_.size(); ++i) {
+      const Bytes before = ceilings_[i - 1].bytes;
+      if (percent_of(before - ceilings_[i].bytes - kMiB, before) > kFallPct)
+        from = std::max(from, ceilings_[i].time);
+    }
+    const std::span<const Floor> tail = floors_from(ceilings_, from);
+    return {{tail.begin(), tail.end()}};
+  }
+
+  // At the last floor, unless the heap has since risen for long with nothing to examine it.
+  std::optional<LiveSize> find_size() const {
+    std::vector<Floor> floors = history_.true_floors();
+    std::vector<Floor> sharp = floors;
+    // A slightly older floor of a sharper kind is the better one.
+    std::erase_if(sharp, [](const Floor& floor) { return floor.holds_garbage(); });
+    if (speaks_for_end(sharp)) floors = std::move(sharp);
+    if (const std::optional<Floor>& exact = history_.exact.last();
+        exact && exact->time >= floors.back().time - span_.part(kNearlyAsLate))
+      floors = history_.exact.all();
+    if (floors.empty()) return std::nullopt;
+
+    const Floor& last = floors.back();
+    const Bytes live = history_.live_at(last);
+    const std::vector<TimedBytes> later = sizes_of(floors_from(ceilings_, last.time));
+    const Bytes at_end = later.empty() ? live : later.back().bytes;
+    if (!speaks_for_end(floors) && percent_of(at_end - last.seen, last.seen) > kRisingPace.value)
+      return std::nullopt;
+    return at_least_a_mib(
+        {later.empty() ? live : std::min(live, lowest_of(later)), last.holds_garbage(), last});
+  }
+
+  // A log that counts in whole MiB says 0 for anything less.
+  static LiveSize at_least_a_mib(LiveSize size) {
+    return size.bytes > 0 ? size : LiveSize{kMiB, true, size.floor};
+  }
+
+  bool find_filling(LiveTrend& trend) const {
+    std::vector<Floor> rise = rise_to_limit(trend.size->bytes, history_, run_, span_);
+    if (rise.empty()) return false;
+    Growth growth{rise.front(), rise.back()};
+    growth.bytes_per_second =
+        static_cast<double>(growth.last.bytes - growth.first.bytes) / to_seconds(growth.length());
+    trend.course = LiveCourse::kFilledHeap;
+    trend.growth = growth;
+    trend.floors = std::move(rise);
+    return true;
+  }
+
+  // Of the stretches that pass, the one whose slope is surest begins where the rise does.
+  bool find_leak(LiveTrend& trend) const {
+    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
+    const std::vector<Stretch> since_last_floor = tail_.stretches(kFewestFloors);
+    std::optional<Stretch> best;
+    for (const Stretch& rise : series_.stretches(kFewestFloors)) {
+      const bool has_halted = std::ranges::any_of(since_last_floor, [&](const Stretch& tail) {
+        return tail.length() >= span_.part(kShortestHalt) && !keeps_pace(tail, rise);
+      });
+      if (has_halted || !rises_steadily(rise, span_.length) ||
+          rise.rise() < static_cast<double>(series_.garbage) || !outgrows_earlier(rise, sizes))
+        continue;
+      if (!best || rise.bytes_per_second * best->error > best->bytes_per_second * rise.error)
+        best = rise;
+    }
+    if (!best) return false;
+    conclude(LiveCourse::kLeak, *best, series_, trend);
+    trend.level_before = level_time_before(*trend.growth);
+    return true;
+  }
+
+  static bool outgrows_earlier(const Stretch& rise, Points sizes) {
+    const TimedBytes start = rise.points.front();
+    const Points before = before_time(sizes, start.time);
+    // Those few were only grouped with the first point.
+    if (before.size() * rise.points.size() < sizes.size()) return true;
+    std::vector<TimedBytes> earlier = lowest_of_groups(before, kGroupsOfEarlierFloors);
+    earlier.push_back(start);
+    return rise.rise() >= times(kLeastLateRise, rise.size()) && rise.size() > highest_of(earlier) &&
+           rise.rise() >= times(kTimesGivenBack, largest_fall(earlier));
+  }
+
+  // An idle program is level too, so it must have allocated half as much as it did while it rose.
+  Nanos level_time_before(const Growth& leak) const {
+    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
+    // The rise may have begun a little before its first floor.
+    const Points earlier = before_time(sizes, leak.first.time - leak.length() / kBendOfRise);
+    for (const Stretch& level : stretches_of(earlier, kFewestFloors, series_.noise)) {
+      const Floor& first = floors_from(series_.floors, level.points.front().time).front();
+      if (is_level(level, level.length()) && 2 * (leak.first.allocated - first.allocated) >=
+                                                 leak.last.allocated - leak.first.allocated)
+        return leak.first.time - first.time;
+    }
+    return {};
+  }
+
+  bool find_level(LiveTrend& trend) const {
+    const std::vector<Stretch> stretches = series_.stretches(kFewestFloors);
+
+    if (const Stretch* level = level_end_of(stretches, span_.length)) {
+      conclude(LiveCourse::kSound, *level, series_, trend);
+      return true;
+    }
+    if (stretches.empty() || !is_back_in_its_trough()) return false;
+    conclude(LiveCourse::kSound, stretches.front(), series_, trend);
+    trend.growth->bytes_per_second = trend.growth->pace_pct = 0;
+    return true;
+  }
+
+  // Under waves, jobs and bursts no floors agree. But what leaks stays, so there is no leak if the
+  // heap was lately as low as ever, and does not end above its earlier peaks.
+  bool is_back_in_its_trough() const {
+    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
+    if (sizes.size() < kFewestInSwings ||
+        static_cast<double>(largest_fall(sizes)) < times(kLeastSwing, highest_of(sizes)))
+      return false;
+    const Nanos lately =
+        RunSpan{sizes.front().time, span_.end() - sizes.front().time}.at(1 - kLastPart);
+    const Points early = before_time(sizes, lately);
+    std::vector<TimedBytes> late = sizes_of(floors_from(ceilings_, lately));
+    std::ranges::copy(from_time(sizes, lately), std::back_inserter(late));
+    const Bytes at_end = std::min(sizes.back().bytes, ceilings_.back().bytes);
+    return !early.empty() && !late.empty() &&
+           static_cast<double>(lowest_of(late)) <= times(1 + kTroughsAgree, lowest_of(early)) &&
+           static_cast<double>(at_end) <= times(1 + kTroughsAgree, highest_of(early));
+  }
+
+  void find_level_tail(LiveTrend& trend) const {
+    const std::vector<Stretch> stretches = tail_.stretches(kFewestCeilings);
+    const Stretch* level = level_end_of(stretches, span_.length);
+    if (level == nullptr || level->length() < span_.part(kShortestLevel)) return;
+    conclude(LiveCourse::kSound, *level, tail_, trend);
+    const Floor lowest = std::ranges::min(trend.floors, {}, &Floor::bytes);
+    if (!trend.size) trend.size = at_least_a_mib({lowest.bytes, true, lowest});
+  }
+
+  bool had_no_room_to_rise(const LiveTrend& trend) const {
+    const Bytes live = trend.size ? trend.size->bytes : trend.floors.back().bytes;
+    return history_.ran_out_at || history_.pressure != Pressure::kNone ||
+           (run_.heap_max && percent_of(live, *run_.heap_max) >= kCrampedPct);
+  }
+
+  std::optional<Growth> find_heap_growth() const {
+    const Series young{past_warm_up(history_.after_young.all())};
+    const std::vector<TimedBytes> sizes = sizes_of(young.floors);
+    if (sizes.empty() || ceilings_.back().kind != FloorKind::kYoung) return std::nullopt;
+    std::optional<Stretch> latest;
+    for (const Stretch& rise : young.stretches(kFewestCeilings)) {
+      const Points before = before_time(sizes, rise.points.front().time);
+      if (rise.length() >= std::max(span_.part(kLastPart), kShortestHeapRise) &&
+          rises_steadily(rise, span_.length) &&
+          rise.rise() >=
+              times(kTimesGivenBack, largest_fall(from_time(sizes, rise.points.front().time))) &&
+          (before.empty() || rise.size() > highest_of(before)))
+        latest = rise;
+    }
+    if (!latest) return std::nullopt;
+    return growth_of(*latest, young);
+  }
+
+  Growth growth_of(const Stretch& stretch, const Series& series) const {
+    Growth growth{floors_from(series.floors, stretch.points.front().time).front(),
+                  series.floors.back()};
+    if (!stretch.has_clear_slope()) return growth;
+    growth.bytes_per_second = stretch.bytes_per_second;
+    growth.error = stretch.error;
+    growth.pace_pct = stretch.pace_pct(span_.length);
+    return growth;
+  }
+
+  void conclude(LiveCourse course, const Stretch& stretch, const Series& series,
+                LiveTrend& trend) const {
+    const std::span<const Floor> floors = floors_from(series.floors, stretch.points.front().time);
+    trend.course = course;
+    trend.floors = {floors.begin(), floors.end()};
+    trend.growth = growth_of(stretch, series);
+  }
+
+  const HeapHistory& history_;
+  const Run& run_;
+  RunSpan span_;
+  std::vector<Floor> ceilings_;
+  Series series_;  // the floors past the warm-up
+  Series tail_;
 };
-
-Points from_time(Points points, Nanos time) {
-  return {std::ranges::find_if(points, [&](TimedBytes point) { return point.time >= time; }),
-          points.end()};
-}
-
-Bytes lowest_of(Points points) { return std::ranges::min(points, {}, &TimedBytes::bytes).bytes; }
-
-Bytes median_of(Points points) {
-  std::vector<TimedBytes> sorted(points.begin(), points.end());
-  std::ranges::sort(sorted, {}, &TimedBytes::bytes);
-  return sorted[sorted.size() / 2].bytes;
-}
-
-Bytes to_bytes(double size) {
-  return std::llround(std::clamp(size, 0.0, static_cast<double>(kMaxBytes)));
-}
-
-Bytes garbage_left_in(const HeapHistory& history, const Run& run) {
-  const Points floors = history.after_marking.lowest.points();
-  if (floors.empty()) return 0;
-  return to_bytes(
-      std::min(run.collector->garbage_left * static_cast<double>(history.committed_max.value_or(0)),
-               kMostGarbageLeft * static_cast<double>(median_of(floors))));
-}
-
-// The kinds of floor lie at different heights, so they are put together only when each is too rare.
-ChosenFloors choose_floors(const HeapHistory& history, const Run& run, RunSpan span) {
-  const auto suffices = [&](Points points, std::size_t fewest) {
-    return from_time(points, span.at(kWarmUp)).size() >= fewest &&
-           points.back().time >= span.at(kLate);
-  };
-  const std::vector<TimedBytes>& exact = history.exact.lowest.points();
-  const std::vector<TimedBytes>& rough = history.with_garbage.lowest.points();
-  ChosenFloors marked{history.live_at_markings(run), &history.after_marking, kNoiseIfRough,
-                      garbage_left_in(history, run)};
-  if (marked.points.empty() && suffices(rough, kFewestFloors) && !suffices(exact, kFewestFloors))
-    return {rough, &history.with_garbage};
-  if (marked.points.empty() || suffices(exact, kFewestFloors))
-    return {exact, &history.exact, kNoiseIfExact};
-  if (suffices(marked.points, kFewestMarkedFloors) || exact.empty()) return marked;
-  if (exact.back().time > marked.points.back().time) marked.source = &history.exact;
-  marked.points.insert(marked.points.end(), exact.begin(), exact.end());
-  std::ranges::sort(marked.points, {}, &TimedBytes::time);
-  return marked;
-}
-
-// The lowest of each group of neighbours, since garbage only ever adds to a floor.
-std::vector<TimedBytes> thin(Points points) {
-  const std::size_t groups = std::min(points.size(), kMostFitted);
-  std::vector<TimedBytes> lowest;
-  for (std::size_t group = 0; group < groups; ++group) {
-    const std::size_t from = group * points.size() / groups;
-    const std::size_t to = (group + 1) * points.size() / groups;
-    lowest.push_back(std::ranges::min(points.subspan(from, to - from), {}, &TimedBytes::bytes));
-  }
-  return lowest;
-}
-
-// Where there would be too few, the last floor from the second half of the warm-up counts too.
-Points past_warm_up(Points points, RunSpan span) {
-  const Points late = from_time(points, span.at(kWarmUp));
-  if (late.size() >= kFewestFloors || late.size() == points.size()) return late;
-  const Points with_one_more = points.last(late.size() + 1);
-  return with_one_more.front().time >= span.at(kWarmUp / 2) ? with_one_more : late;
-}
-
-double allocated_by(Nanos time, const std::vector<TimedAmount>& curve) {
-  const auto next = std::ranges::lower_bound(curve, time, {}, &TimedAmount::time);
-  if (next == curve.begin() || next == curve.end())
-    return (next == curve.end() ? curve.back() : curve.front()).amount;
-  const TimedAmount& before = *std::prev(next);
-  return std::lerp(before.amount, next->amount,
-                   to_seconds(time - before.time) / to_seconds(next->time - before.time));
-}
-
-// The allocation rate over a few stretches before each floor, where it varies enough.
-std::vector<std::vector<double>> loads_before(Points points, const HeapHistory& history,
-                                              RunSpan span) {
-  const std::vector<TimedAmount>& curve = history.allocated.points();
-  std::vector<std::vector<double>> loads;
-  if (points.size() < kFewestWithLoad || curve.size() < 2 || curve.back().amount <= 0) return loads;
-  for (const double stretch : kLoadStretches) {
-    std::vector<double> load;
-    double sum = 0;
-    double squares = 0;
-    for (const TimedBytes point : points) {
-      const double amount = allocated_by(point.time, curve) -
-                            allocated_by(point.time - (span.at(stretch) - span.start), curve);
-      load.push_back(amount / stretch / curve.back().amount * span.share_of(curve.back().time) - 1);
-      sum += load.back();
-      squares += load.back() * load.back();
-    }
-    const auto n = static_cast<double>(load.size());
-    if (squares / n - (sum / n) * (sum / n) > kLeastLoadSwing * kLeastLoadSwing)
-      loads.push_back(std::move(load));
-  }
-  return loads;
-}
-
-// With no late floor, a heap that does not rise after young collections still rules a leak out.
-std::optional<LiveTrend> level_ceiling(const HeapHistory& history, RunSpan span) {
-  const Points late = from_time(history.after_young.points(), span.at(kLate));
-  if (late.size() < kFewestCeilings || late.back().time - late.front().time < kShortestTrend)
-    return std::nullopt;
-  const Bytes lowest = lowest_of(late);
-  if (lowest_of(late.last(late.size() / kThirds)) - lowest_of(late.first(late.size() / kThirds)) >
-      lowest / kLevelWithinPart)
-    return std::nullopt;
-  return LiveTrend{.course = LiveCourse::kSound,
-                   .first = {late.front().time, lowest},
-                   .last = {late.back().time, lowest},
-                   .bytes_per_second = 0,
-                   .is_upper_bound = true};
-}
-
-// A leak that has filled the heap can rise no further, and then looks level. A heap that is merely
-// too small fills as the program starts.
-std::optional<LiveTrend> rise_to_limit(const HeapHistory& history, const Run& run) {
-  // A program can run out of memory with hardly a full collection.
-  const Floors& floors = history.ran_out && history.exact.lowest.points().size() < kFewestFloors
-                             ? history.with_garbage
-                             : history.exact;
-  const Points ends = floors.lowest.points();
-  const bool committed_is_limit = history.ran_out || run.runtime->committed_nears_limit;
-  const std::optional<Bytes> limit =
-      run.heap_max || !committed_is_limit ? run.heap_max : history.committed_max;
-  if (ends.size() < kFewestFloors || !limit) return std::nullopt;
-  const Bytes plateau = median_of(ends.last(kFewestFloors));
-  if (plateau < *limit / 100 * kFilledPct) return std::nullopt;
-
-  std::vector<TimedBytes> all = history.live_at_markings(run);
-  all.insert(all.end(), ends.begin(), ends.end());
-  std::ranges::sort(all, {}, &TimedBytes::time);
-  const auto full = std::ranges::find_if(
-      all, [&](TimedBytes point) { return point.bytes >= plateau / 100 * kAtPlateauPct; });
-  // From the last floor well under the plateau. What came before may be start-up.
-  const auto low =
-      std::find_if(std::make_reverse_iterator(full), all.rend(),
-                   [&](TimedBytes point) { return point.bytes <= plateau * kRiseFromPct / 100; });
-  if (low == all.rend() || full - low.base() < 2 || full->time - low->time < kShortestTrend)
-    return std::nullopt;
-  return LiveTrend{.course = LiveCourse::kFilledHeap,
-                   .first = *low,
-                   .last = {full->time, plateau},
-                   .bytes_per_second = static_cast<double>(plateau - low->bytes) /
-                                       to_seconds(full->time - low->time),
-                   .points = full - low.base() + 2,
-                   .start = floors.last->start,
-                   .where = floors.last->where};
-}
-
-// `trend` comes as undecided, at the last floor.
-void decide(Points points, const ChosenFloors& floors, const HeapHistory& history, RunSpan span,
-            LiveTrend& trend) {
-  const auto height = static_cast<double>(std::max<Bytes>(median_of(points), 1));
-  std::vector<ScaledFloor> scaled;
-  for (const TimedBytes point : points)
-    scaled.push_back({span.share_of(point.time), static_cast<double>(point.bytes) / height});
-  const double noise = std::max(floors.noise, kRoundingNoise / height);
-  const auto fit_last = [&](std::size_t count) {
-    return fit_shapes(std::span(scaled).last(count),
-                      loads_before(points.last(count), history, span), noise, kLeastRise / height);
-  };
-  BestShapes best = fit_last(points.size());
-  // What seems level beside a cache that filled, or a step, can still be a leak.
-  const auto after_corner = static_cast<std::size_t>(std::ranges::count_if(
-      scaled, [&](const ScaledFloor& floor) { return floor.time > best.sound.corner; }));
-  if (best.leak_lead() < kWinningMargin && after_corner >= kFewestAfterCorner &&
-      after_corner < points.size()) {
-    if (BestShapes late = fit_last(after_corner); late.leak_lead() >= 2 * kWinningMargin) {
-      late.leak->corner = std::max(late.leak->corner, best.sound.corner);
-      best = late;
-    }
-  }
-  const double lead = best.leak_lead();
-  if (best.leak) trend.leak_lead = lead;
-  // A leak that fits a little worse is ruled out if the floor ends lower than it began.
-  const bool has_fallen =
-      points.size() >= kFewestFloors && points.back().bytes < points.front().bytes;
-  if (std::abs(lead) < kWinningMargin && !(lead < 0 && has_fallen)) return;
-  const FittedShape& shape = lead > 0 ? *best.leak : best.sound;
-  const double from = std::max(shape.corner, scaled.front().time);
-  const bool is_too_slight = points.size() < kFewestFloors ||
-                             points.back().time - span.at(from) < kShortestTrend ||
-                             shape.slope * (scaled.back().time - scaled.front().time) * height <
-                                 static_cast<double>(floors.garbage_left);
-  if (lead > 0 && is_too_slight) return;
-
-  trend.course = lead > 0 ? LiveCourse::kLeak : LiveCourse::kSound;
-  trend.first = {span.at(from), to_bytes((shape.at_end - shape.slope * (1 - from)) * height)};
-  trend.last = {span.at(1), std::min(to_bytes(shape.at_end * height),
-                                     history.committed_max.value_or(kMaxBytes))};
-  trend.bytes_per_second = shape.slope * height / to_seconds(span.length);
-  trend.bytes_per_second_error = shape.slope_error * height / to_seconds(span.length);
-}
 
 }  // namespace
 
-std::vector<TimedBytes> HeapHistory::live_at_markings(const Run& run) const {
-  std::vector<TimedBytes> points = after_marking.lowest.points();
-  const Bytes garbage = garbage_left_in(*this, run);
-  for (TimedBytes& point : points) point.bytes = std::max(point.bytes - garbage, point.bytes / 2);
-  return points;
-}
-
-std::optional<LiveTrend> find_live_trend(const HeapHistory& history, const Run& run) {
-  if (!run.first.elapsed || !(run.last.elapsed > run.first.elapsed)) return std::nullopt;
-  if (std::optional<LiveTrend> filled = rise_to_limit(history, run)) return filled;
-  const RunSpan span{*run.first.elapsed, *run.last.elapsed - *run.first.elapsed};
-  const ChosenFloors floors = choose_floors(history, run, span);
-  if (floors.points.empty() || floors.points.back().time < span.at(kLate))
-    return level_ceiling(history, span);
-
-  const std::vector<TimedBytes> points = thin(past_warm_up(floors.points, span));
-  // The last floor may lie in the trough of a wave.
-  const TimedBytes latest{
-      points.back().time,
-      std::max(points.back().bytes,
-               points.size() >= kFewestFloors ? median_of(Points(points).last(kFewestFloors)) : 0)};
-  LiveTrend trend{.first = latest,
-                  .last = latest,
-                  .is_upper_bound = floors.source == &history.with_garbage,
-                  .points = std::ssize(points),
-                  .start = floors.source->last->start,
-                  .where = floors.source->last->where};
-  if (points.size() >= 2) decide(points, floors, history, span, trend);
-  return trend;
+LiveTrend find_live_trend(const HeapHistory& history, const Run& run) {
+  if (!run.first.elapsed || !(run.last.elapsed > run.first.elapsed)) return {};
+  return TrendFinder(history, run, {*run.first.elapsed, *run.last.elapsed - *run.first.elapsed})
+      .find();
 }
 
 }  // namespace gcconv

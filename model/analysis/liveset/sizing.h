@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/analysis/liveset/live_trend.h"
 #include "model/records/flag.h"
 #include "model/records/units.h"
 #include "model/records/words.h"
@@ -33,14 +34,18 @@ struct HeapForecast {
 struct Sizing {
   std::vector<HeapForecast> heaps;  // from the smallest; none if the run cannot be sized
   std::vector<std::string> notes;   // sentences on what it rests on, or on why there are none
-  bool is_live_set_growing = false;
-
-  // To be said before any heap is recommended, or empty.
-  std::string_view warning() const {
-    return is_live_set_growing ? "The live set was still growing, so no heap fits a longer run; "
-                                 "see gcconv diagnose."
-                               : "";
-  }
+  // Set where the heaps hold for no longer a run than this one, to say why.
+  std::string_view warning;
+  Bound container_bound = Bound::kEstimate;  // of every container_limit
 };
+
+inline std::string_view warning_on(const LiveTrend& live) {
+  if (live.is_rising())
+    return "The live set was still growing, so no heap fits a longer run; see gcconv diagnose.";
+  if (live.heap_growth)
+    return "The heap after collections was still rising, so a longer run may need more; see gcconv "
+           "diagnose.";
+  return {};
+}
 
 }  // namespace gcconv

@@ -38,9 +38,9 @@ Figure promoted(const Analyses& a) {
 }
 
 Figure live_bytes(const Analyses& a) {
-  const auto& live = a.get<LiveSet>().trend();
+  const std::optional<LiveSize>& live = a.get<LiveSet>().trend().size;
   if (!live) return {};
-  return {live->last.bytes, live->is_upper_bound ? Bound::kAtMost : Bound::kEstimate};
+  return {live->bytes, live->is_upper_bound ? Bound::kAtMost : Bound::kEstimate};
 }
 
 Figure share_of_heap_limit(const Figure& bytes, const Run& run) {
@@ -73,22 +73,22 @@ constexpr Metric kHeapMetrics[] = {
      .read = [](const Analyses& a) -> Figure { return value_of(summary_of(a).run.heap_max); },
      .basis = Basis::kStated},
     {.name = "live_bytes",
-     .meaning = "The live set: the end of a line fitted to the heap's floor after old collections",
+     .meaning = "The live set, as the last collection of the whole heap shows it",
      .read = live_bytes,
      .worse = Worse::kHigher,
      .basis = Basis::kTypical},
     {.name = "live_is_upper_bound",
-     .meaning = "1 when those floors still hold some garbage, as after concurrent cycles, else 0",
+     .meaning = "1 when that still holds some garbage, as after a concurrent cycle, else 0",
      .read = [](const Analyses& a) -> Figure {
-       const auto& live = a.get<LiveSet>().trend();
+       const std::optional<LiveSize>& live = a.get<LiveSet>().trend().size;
        return live ? value_of(live->is_upper_bound ? 1 : 0) : Value();
      },
      .basis = Basis::kStated},
     {.name = "live_growth_bytes_per_s",
-     .meaning = "The slope of that line",
+     .meaning = "How fast the live set grew at the end; unknown where a leak is not decided",
      .read = [](const Analyses& a) -> Figure {
-       const auto& live = a.get<LiveSet>().trend();
-       return {live ? value_of(live->bytes_per_second) : Value(), Bound::kEstimate};
+       const std::optional<Growth>& growth = a.get<LiveSet>().trend().growth;
+       return {growth ? value_of(growth->bytes_per_second) : Value(), Bound::kEstimate};
      },
      .worse = Worse::kHigher,
      .basis = Basis::kTypical},

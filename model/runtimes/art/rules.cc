@@ -40,9 +40,9 @@ RuleSpec leak_in_a_sample() {
            saying("Take two heap dumps some minutes apart in Android Studio's Memory Profiler, and "
                   "look for activities, fragments and bitmaps that should be gone.")});
   rule.measure = [common = rule.measure](Trial& t) -> Judgement {
-    const std::optional<LiveTrend>& live = t.get<LiveSet>().trend();
-    if (live && live->is_rising() &&
-        t.passes(kLateRise, percent_of(live->last.time - live->first.time, *t.summary.duration)))
+    const LiveTrend& live = t.get<LiveSet>().trend();
+    if (live.is_rising() &&
+        t.passes(kLateRise, percent_of(live.growth->length(), *t.summary.duration)))
       return Undecided{Lack::kLongRise};
     return common(t);
   };

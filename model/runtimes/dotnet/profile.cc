@@ -108,6 +108,7 @@ constinit const RuntimeProfile kProfile{
     .facts_title = ".NET",
     .out_of_memory_error = "OutOfMemoryException",
     .how_to_log = "for .NET, record `dotnet-trace collect --profile gc-collect`",
+    .how_to_collect_fully = "dotnet-gcdump collect -p PID",
     .formats = kFormats,
     .collectors = kCollectors,
     .spaces = kAllSpaces,

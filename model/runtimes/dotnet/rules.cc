@@ -300,6 +300,7 @@ std::span<const RuleSpec> list_rules() {
       tailored(memory_leak_rule(),
                {.advise = saying("Take two dumps some minutes apart (`dotnet-gcdump collect`), and "
                                  "look for the types that grew.")}),
+      rising_heap_rule(),
       {.id = RuleId::kPinning,
        .finds = "Pinned objects keep gen0 large and mostly empty. A warning",
        .reads = analyses<Evidence>(),

@@ -85,8 +85,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
       "recommended one, GC would take about {} of the CPU. A GOMEMLIMIT must leave room for it, "
       "and for stacks and the runtime besides.",
       size_text(pacing.peak_live), percent_text(*gc_cpu_pct_at(*best, a))));
-  const std::optional<LiveTrend>& live = a.get<LiveSet>().trend();
-  sizing.is_live_set_growing = live && live->is_rising();
+  sizing.warning = warning_on(a.get<LiveSet>().trend());
   return sizing;
 }
 

@@ -29,6 +29,7 @@ std::span<const RuleSpec> list_rules() {
           memory_leak_rule(),
           {.advise = saying("Build with --enable-monitoring=heapdump, take two dumps some minutes "
                             "apart (`kill -USR1 PID`), and look for the classes that grew.")}),
+      rising_heap_rule(),
       tailored(explicit_gc_rule("System.gc()"),
                {.advise = saying("Find the caller, and remove the call.")}),
       tailored(long_pause_rule(kProfile), {.advise = advice_on_long_pause}),

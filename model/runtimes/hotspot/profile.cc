@@ -72,7 +72,7 @@ constinit const RuntimeProfile kProfile{
     .how_to_log =
         "a JVM writes it with -Xlog:gc*,safepoint:file=gc.log (JDK 9 and later) or -Xloggc:gc.log "
         "-XX:+PrintGCDetails (JDK 8)",
-    .how_to_show_live_set = ", as would three full collections spread over it (`jcmd PID GC.run`)",
+    .how_to_collect_fully = "jcmd PID GC.run",
     .formats = kFormats,
     .collectors = kCollectors,
     .spaces = kSpaces,

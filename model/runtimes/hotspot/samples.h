@@ -130,6 +130,7 @@ inline constexpr SampleInfo kSamples[] = {
     {"native_committed_bytes",
      "All that the JVM has committed, the heap included, by native memory tracking", Fold::kMax,
      "native_committed_max_bytes"},
+    {"resident_bytes", "The process's resident size, the heap included"},
     {"shenandoah_trigger", "1 for each cycle whose trigger is known; detail is the trigger"},
     {"shenandoah_degenerated", "1 for each degenerated cycle; detail is the point of failure"},
     {"shenandoah_full",

@@ -39,6 +39,7 @@ constinit const RuntimeProfile kProfile{
     .facts_title = "OpenJ9",
     .out_of_memory_error = "OutOfMemoryError",
     .how_to_log = "OpenJ9 with -Xverbosegclog:gc.log",
+    .how_to_collect_fully = "jcmd PID GC.run",
     .formats = kFormats,
     .collectors = kCollectors,
     .spaces = kSpaces,

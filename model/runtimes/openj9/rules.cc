@@ -153,6 +153,7 @@ std::span<const RuleSpec> list_rules() {
       tailored(memory_leak_rule(),
                {.advise = saying("Take two heap dumps some minutes apart (`jcmd PID Dump.heap`), "
                                  "and look for the classes that grew.")}),
+      rising_heap_rule(),
       {.id = RuleId::kHeapTooFull,
        .finds = "Tenure is crowded after a global collection, with the heap at its limit",
        .needs = {Lack::kHeapLimit},

@@ -177,6 +177,7 @@ std::span<const RuleSpec> list_rules() {
           {.advise = saying(
                "Take two heap snapshots some minutes apart (--heapsnapshot-signal=SIGUSR2), and "
                "compare them in Chrome's DevTools. A higher limit only puts off the end.")}),
+      rising_heap_rule(),
       {.id = RuleId::kHeapTooFull,
        .finds = "Mark-compacts in a row free next to nothing, and take most of the time. Critical",
        .reads = analyses<Evidence>(),

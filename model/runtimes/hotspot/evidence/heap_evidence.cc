@@ -35,6 +35,11 @@ void HeapEvidence::on_cycle(const Cycle& cycle) {
     g1_young_unchanged += std::exchange(g1_young_size, *young) == *young ? 1 : 0;
   }
   if (cycle.heap.committed) add_committed(cycle, *cycle.heap.committed);
+  if (cycle.kind == CycleKind::kYoung) {
+    last_heap = cycle.heap;
+    last_old = cycle.spaces[kOldSpace];
+    last_young_bytes = cycle.spaces[kYoungSpace].after.value_or(0);
+  }
 
   const std::optional<Bytes> classes = cycle.spaces[kMetaspace].after;
   if (classes && cycle.start.elapsed && !is_in_start_up(cycle.start) &&

@@ -34,6 +34,11 @@ class HeapEvidence final : public RunSink {
   Count tight_full_collections = 0;  // for lack of room, after which the heap did not grow
   Count tight_old_collections = 0;   // the same of the old generation
 
+  // After the last young collection.
+  Occupancy last_heap;
+  Occupancy last_old;
+  Bytes last_young_bytes = 0;
+
   Fullest most_live;  // as ZGC states it
   Fullest most_humongous;
   // What all sizes of the humongous regions are multiples of, and how many pauses freed a part of

@@ -11,7 +11,7 @@ void WorkEvidence::on_cycle(const Cycle& cycle) {
   latest.allocated += static_cast<double>(cycle.allocated.value_or(0));
   if (!cycle.complete || !cycle.start.elapsed || !cycle.heap.after) return;
   latest.time = *cycle.start.elapsed;
-  if (cycle.kind == CycleKind::kMixed) after_mixed.add({latest.time, *cycle.heap.after});
+
   // A failed evacuation keeps garbage.
   if (cycle.failure != Failure::kEvacuation)
     latest.ceiling = std::max(latest.ceiling, static_cast<double>(*cycle.heap.after));

@@ -21,7 +21,6 @@ class WorkEvidence final : public RunSink {
 
   TimeSeries<Progress, KeepMost<&Progress::allocated>> progress;
   Progress latest;
-  Minima after_mixed;
 
   // Sums over the young collections that were neither mixed nor failed.
   Count plain_collections = 0;

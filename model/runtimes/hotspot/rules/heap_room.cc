@@ -6,21 +6,22 @@
 #include <cmath>
 
 #include "model/records/quantities.h"
+
 #include "model/rules/memory_rules.h"
+#include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/evidence/work_evidence.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
-#include "model/runtimes/hotspot/sizing/sizing.h"
+
 #include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {
 namespace {
 
-// A new limit is worth a restart from this much of the present one, and the model's own from this.
+// A new limit is worth a restart from this much of the present one.
 constexpr double kWorthwhilePct = 120;
-constexpr double kModelAsksForMorePct = 125;
 // Where `size` has no model, the heap is this many times what was live.
 constexpr int kTimesLive = 3;
 constexpr int kTimesLiveUnderShenandoah = 4;
@@ -28,7 +29,7 @@ constexpr int kTimesLiveUnderShenandoah = 4;
 constexpr Count kSeveralFull = 3;
 constexpr double kManyFullPct = 25;
 // A leak that has taken less of the heap so far is not what filled it.
-constexpr double kLeakFillsPct = 100.0 / 3;
+constexpr double kLeakFillsPct = 50;
 
 bool did_leak_fill_heap(const Analyses& a, const Finding& effect) {
   const std::optional<Fullest> live = most_live(a);
@@ -40,33 +41,44 @@ struct HeapSize {
   std::string basis;  // how it came about
 };
 
-// The size that `gcconv size` recommends. Where that is not modelled, a multiple of what was live:
-// Shenandoah needs room for all that is allocated while it runs. A heap that fits can still be
-// collected too often, and is then doubled.
-HeapSize wanted_heap(Bytes limit, const Analyses& a) {
-  if (const std::optional<Recommendation> model = recommended_heap(a)) {
-    if (percent_of(model->heap, limit) >= kModelAsksForMorePct) {
-      return {model->heap,
-              fmt::format("what `gcconv size` recommends, with {}{} live",
-                          model->is_live_a_bound ? "up to " : "", size_text(model->live))};
+// By `gcconv size`, so that the two never disagree. Where that has no model, a multiple of what was
+// live: Shenandoah needs room for all that is allocated while it runs.
+std::optional<HeapSize> wanted_heap(Bytes limit, const Analyses& a) {
+  if (const std::optional<SizedHeap> sized = sized_heap(a)) {
+    if (sized->best.heap > limit) {
+      return HeapSize{
+          sized->best.heap,
+          fmt::format("what `gcconv size` recommends, with up to {} live", size_text(sized->live))};
     }
-  } else if (const std::optional<Fullest> live = most_live(a)) {
+    const std::optional<Relief>& relief = sized->best.relief;
+    if (!relief || relief->heap <= limit) return std::nullopt;
+    return HeapSize{relief->heap,
+                    fmt::format("where `gcconv size` has collections take about {} of the time",
+                                percent_text(relief->paused_pct))};
+  }
+  HeapSize size{rounded_up(2 * static_cast<double>(limit)),
+                fmt::format("about twice the present {}", size_text(limit))};
+  if (const std::optional<Fullest> live = most_live(a)) {
     const int times =
         summary_of(a).run.collector == kShenandoah ? kTimesLiveUnderShenandoah : kTimesLive;
-    const Bytes for_live = rounded_up(static_cast<double>(live->used) * times);
-    if (for_live >= 2 * limit)
-      return {for_live,
+    if (const Bytes for_live = rounded_up(static_cast<double>(live->used) * times);
+        for_live >= 2 * limit)
+      size = {for_live,
               fmt::format("about {} times the {} that was live", times, size_text(live->used))};
   }
-  return {rounded_up(2 * static_cast<double>(limit)),
-          fmt::format("about twice the present {}", size_text(limit))};
+  // Just past that size, a heap holds no more.
+  const auto bytes = static_cast<double>(size.bytes);
+  if (size.bytes > kMostWithCompressedPointers &&
+      bytes / Pointers(a, limit).growth_in(bytes) < kMostWithCompressedPointers)
+    return HeapSize{kMostWithCompressedPointers, "the most that keeps compressed pointers"};
+  return size;
 }
 
 }  // namespace
 
 std::vector<AddAnalysis> room_analyses(const std::vector<AddAnalysis>& more) {
-  return joined({analyses<HeapEvidence, TriggerEvidence, StopEvidence, WorkEvidence, Settings,
-                          FirstMarkers>(),
+  return joined({analyses<HeapEvidence, TriggerEvidence, StopEvidence, WorkEvidence, MemoryEvidence,
+                          Settings, FirstMarkers>(),
                  more});
 }
 
@@ -88,7 +100,8 @@ bool ran_out_of_room(const Analyses& a) {
 std::optional<Bytes> heap_limit(const Analyses& a) {
   const Summary& s = summary_of(a);
   if (s.run.heap_max) return s.run.heap_max;
-  if (s.run.heap_max_estimate) return s.run.heap_max_estimate;
+  if (s.run.heap_max_estimate && s.run.heap_max_estimate >= s.heap_after_max)
+    return s.run.heap_max_estimate;
   const auto& heap = a.get<HeapEvidence>();
   // The other collectors grow the heap sooner than fail.
   const bool cannot_grow =
@@ -105,43 +118,52 @@ std::optional<Fullest> most_live(const Analyses& a) {
   const auto& heap = a.get<HeapEvidence>();
   Fullest live = heap.most_live.used > heap.fullest_heap.used ? heap.most_live : heap.fullest_heap;
   // A full collection early in the run says nothing of what was live later.
-  if (const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-      trend && trend->last.bytes > live.used &&
-      (!trend->is_upper_bound || live.used == 0 || live.event.start.elapsed < trend->first.time)) {
-    live = {.used = trend->last.bytes, .event = latest_floor(*trend)};
+  const LiveTrend& trend = a.get<LiveSet>().trend();
+  if (const std::optional<LiveSize>& last = trend.size; last && last->bytes > live.used) {
+    const Nanos late = trend.growth ? trend.growth->first.time : last->floor.time;
+    if (!last->is_upper_bound || live.used == 0 || live.event.start.elapsed < late)
+      live = {.used = last->bytes, .event = event_of(last->floor)};
   }
   if (live.used == 0) return std::nullopt;
   live.capacity = heap_limit(a).value_or(0);
   return live;
 }
 
+std::optional<SizedHeap> sized_heap(const Analyses& a) {
+  const std::variant<Workload, std::string> studied = study_workload(a);
+  const auto* work = std::get_if<Workload>(&studied);
+  if (work == nullptr) return std::nullopt;
+  return SizedHeap{recommend(*work), static_cast<Bytes>(work->live_most)};
+}
+
 Advice larger_heap(const Analyses& a, std::string_view lead) {
   const std::string start = lead.empty() ? "" : fmt::format("{} ", lead);
   const std::optional<Bytes> limit = heap_limit(a);
   if (!limit) return {start + "Double -Xmx. The input does not give its value."};
-  HeapSize size = wanted_heap(*limit, a);
-  const auto is_worthwhile = [&](Bytes bytes) {
-    return percent_of(bytes, *limit) >= kWorthwhilePct;
-  };
-
-  if (summary_of(a).run.collector != kZgc && *limit < kWidePointersFrom &&
-      size.bytes >= kWidePointersFrom && size.bytes < kWidePointersPayFrom &&
-      is_worthwhile(kMostWithCompressedPointers)) {
-    size = {kMostWithCompressedPointers, "the most that keeps compressed pointers"};
+  std::optional<HeapSize> size = wanted_heap(*limit, a);
+  if (!size) {
+    return {
+        fmt::format("{}But by `gcconv size`, a heap larger than the present {} would help little.",
+                    start, size_text(*limit))};
   }
   if (const std::optional<Bytes> memory = settings_of(a).memory();
-      memory && size.bytes > most_heap_in(*memory)) {
+      memory && size->bytes > most_heap_in(*memory)) {
     const Bytes most = most_heap_in(*memory);
-    if (!is_worthwhile(most)) {
+    if (percent_of(most, *limit) < kWorthwhilePct) {
       return {
           fmt::format("{}It needs a heap of {}, {}, and {} of memory cannot hold that. Add memory "
                       "before raising the heap's limit, or keep less.",
-                      start, size_text(size.bytes), size.basis, size_text(*memory))};
+                      start, size_text(size->bytes), size->basis, size_text(*memory))};
     }
     size = {most, fmt::format("three quarters of the {} of memory", size_text(*memory))};
   }
-  const Flag flag = heap_option("-Xmx", size.bytes);
-  return {fmt::format("{}Use {}, which is {}.", start, flag.text(), size.basis), {flag}};
+  const Flag flag = heap_option("-Xmx", size->bytes);
+  const Pointers pointers(a, *limit);
+  Advice advice{fmt::format("{}Use {}, which is {}.", start, flag.text(), size->basis),
+                joined({Flags{flag}, pointers.flags_for(size->bytes)})};
+  if (const std::string_view remark = pointers.remark_on(size->bytes); !remark.empty())
+    advice.text += fmt::format(" {}", remark);
+  return advice;
 }
 
 Advise advising_larger_heap(std::string_view lead) {

@@ -7,6 +7,7 @@
 
 #include "model/rules/rule.h"
 #include "model/runtimes/hotspot/evidence/heap_evidence.h"
+#include "model/runtimes/hotspot/sizing/recommendation.h"
 
 namespace gcconv::hotspot {
 
@@ -18,11 +19,6 @@ inline constexpr Count kTightCollections = 3;
 // The JVM needs the rest of the memory outside the heap.
 inline constexpr Bytes kMostOfMemoryPct = 75;
 inline Bytes most_heap_in(Bytes memory) { return memory * kMostOfMemoryPct / 100 / kMiB * kMiB; }
-// From the first size pointers are twice as wide, and a typical program's objects half as large
-// again. So up to the second, a heap holds no more than one of the third.
-inline constexpr Bytes kWidePointersFrom = 32 * kGiB;
-inline constexpr Bytes kWidePointersPayFrom = 48 * kGiB;
-inline constexpr Bytes kMostWithCompressedPointers = 31 * kGiB;
 
 // Whether the collector failed, stalled threads or fell back on full collections for lack of room.
 bool ran_out_of_room(const Analyses& a);
@@ -34,7 +30,15 @@ std::optional<Fullest> most_live(const Analyses& a);
 // The limit where it is stated, or else what was committed if the heap showed that it cannot grow.
 std::optional<Bytes> heap_limit(const Analyses& a);
 
-// "Use -Xmx54m, which is ...", after `lead`.
+// What `size` finds, where it has a model for the run.
+struct SizedHeap {
+  Recommendation best;
+  Bytes live = 0;  // the most that can have been
+};
+std::optional<SizedHeap> sized_heap(const Analyses& a);
+
+// "Use -Xmx54m, which is ...", after `lead`. There is no flag where `size` finds that no larger
+// heap would help.
 Advice larger_heap(const Analyses& a, std::string_view lead = {});
 Advise advising_larger_heap(std::string_view lead = {});
 

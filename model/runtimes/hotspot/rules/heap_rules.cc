@@ -84,19 +84,6 @@ Judgement measure_huge_allocation(Trial& t) {
                                 size_text(left)));
 }
 
-Advice advice_on_leak(const Analyses& a, const Finding& /*found*/) {
-  std::string advice =
-      a.get<AllocationProfile>().survivors.empty()
-          ? "Take two class histograms some minutes apart (`jcmd PID GC.class_histogram`), and "
-            "look for the classes that grew."
-          : "Find why those objects are kept; `gcconv allocations --retained` lists them all.";
-  advice += " A larger heap only delays the failure";
-  advice += a.get<LiveSet>().trend()->course == LiveCourse::kFilledHeap
-                ? ", unless what grew has a bound, as a cache or a batch job may."
-                : ".";
-  return {advice};
-}
-
 // The old generation after a full collection, against the most that it can hold.
 std::optional<Fullest> fullest_fixed_old(const Analyses& a) {
   const auto& e = a.get<HeapEvidence>();
@@ -258,7 +245,14 @@ Judgement measure_promotion(Trial& t) {
   if (!t.passes(kLittleKept, kept.percent()) ||
       !t.passes(kPromotedOfKept, percent_of(*promoted, kept.used)))
     return Cleared{};
+  // It costs nothing unless the old generation had to be collected for it, or pauses add up.
+  const auto& triggers = t.get<TriggerEvidence>();
+  const bool did_harm = triggers.unexplained_full.count + triggers.full_after_failure.count +
+                                t.summary.of(CycleKind::kOld).cycles >
+                            0 ||
+                        kSomeOverhead.passed_by(worst_overhead_pct(t.summary).value_or(0));
   return Finding{
+      .severity = did_harm ? Severity::kWarning : Severity::kNote,
       .message = fmt::format(
           "{} of what was allocated got promoted, yet at most {} survived a full collection.",
           percent_text(percent_of(*promoted, *allocated)), size_text(kept.used)),
@@ -296,14 +290,11 @@ Advice larger_young_generation(const Analyses& a, const Finding& /*found*/) {
 
 std::vector<RuleSpec> heap_rules() {
   const std::vector<Collector> all_but_epsilon{kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};
-  RuleSpec leak = tailored(memory_leak_rule(), {.advise = advice_on_leak});
-  leak.collectors = all_but_epsilon;
   return {
       tailored(out_of_memory_rule({.was_short_of_room = ran_out_of_room}),
                {.reads = room_analyses(),
                 .advise = advice_on_out_of_memory,
                 .causes = causes_of_no_room({{RuleId::kGcLockerRetries}})}),
-      leak,
       {.id = RuleId::kHugeAllocation,
        .finds = "Two full collections came at once in a heap that was mostly empty, as before one "
                 "array fails. Critical",
@@ -333,7 +324,8 @@ std::vector<RuleSpec> heap_rules() {
        .advise = larger_regions,
        .causes = {{RuleId::kHeapTooFull, are_humongous_few}}},
       {.id = RuleId::kPrematurePromotion,
-       .finds = "Much is promoted, and then dies in the old generation. A warning",
+       .finds = "Much is promoted, and then dies in the old generation. A warning, or a note if "
+                "that set off no collection and pauses took under 5%",
        .collectors = {kSerial, kParallel, kCms, kG1},
        .reads = room_analyses(),
        .thresholds = {kManyYoung, kMuchPromoted, kLittleKept, kPromotedOfKept},

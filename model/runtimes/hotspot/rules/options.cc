@@ -36,6 +36,19 @@ bool is_before(Jdk version, const Run& run) {
                : run.format == kJdk8Log && version >= Jdk::kUnifiedLogging;
 }
 
+double marking_start_pct(const Analyses& a) {
+  constexpr Count kDefaultPct = 45;
+  const Settings& settings = settings_of(a);
+  const std::optional<Count> renamed = settings.number("G1IHOP");
+  return static_cast<double>(
+      renamed.value_or(settings.number("InitiatingHeapOccupancyPercent").value_or(kDefaultPct)));
+}
+
+bool marks_at_fixed_share(const Analyses& a) {
+  return is_before(Jdk::kAdaptiveMarking, summary_of(a).run) ||
+         settings_of(a).is_on("G1UseAdaptiveIHOP") == false;
+}
+
 Bytes rounded_up(double size) {
   size = std::clamp(size, 1.0, static_cast<double>(kMaxBytes));
   const Bytes step = std::ranges::find_if(kSteps, [&](Step one) {

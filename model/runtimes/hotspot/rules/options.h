@@ -18,6 +18,7 @@ inline const Settings& settings_of(const Analyses& a) { return a.get<Settings>()
 enum class Jdk : std::uint8_t {
   kNoPermGen = 8,
   kUnifiedLogging = 9,
+  kAdaptiveMarking = 9,
   kContainerAware = 10,
   kLoopStripMining = 10,
   kParallelReferencesInG1 = 11,
@@ -36,6 +37,10 @@ enum class Jdk : std::uint8_t {
 // False unless the input shows it. Advice that depends on the version goes by these.
 bool is_at_least(Jdk version, const Run& run);
 bool is_before(Jdk version, const Run& run);
+
+// The share of the heap at which G1 first marks, and whether it keeps to that, as JDK 8 does.
+double marking_start_pct(const Analyses& a);
+bool marks_at_fixed_share(const Analyses& a);
 
 // Upwards, to a size that a person would type: whole MiB, and coarser steps from 512 MiB.
 Bytes rounded_up(double size);

@@ -152,17 +152,22 @@ Advice fewer_collections(const Analyses& a) {
           flags};
     }
   }
-  if (*s.heap_committed_max <= *limit / 2) {
-    const Flag flag = heap_option(
-        "-Xms", std::min(rounded_up(kTimesCommitted * static_cast<double>(*s.heap_committed_max)),
-                         in_whole_mib(*limit)));
+  std::optional<Bytes> wanted =
+      std::min(rounded_up(kTimesCommitted * static_cast<double>(*s.heap_committed_max)),
+               in_whole_mib(*limit));
+  if (const std::optional<SizedHeap> sized = sized_heap(a))
+    wanted = sized->best.relief ? std::optional(sized->best.relief->heap) : std::nullopt;
+  if (*s.heap_committed_max <= *limit / 2 && wanted && *wanted <= *limit) {
+    const Flag flag = heap_option("-Xms", *wanted);
     return {fmt::format("{} The JVM committed only {} of its {}; {} has it use more.", kLead,
                         size_text(*s.heap_committed_max), size_text(*limit), flag.text()),
             {flag}};
   }
   Advice advice = larger_heap(a, kLead);
-  // These collectors grow the young generation only in a full collection.
-  if (!advice.flags.empty() && (s.run.collector == kSerial || s.run.collector == kCms)) {
+  // Serial and CMS grow the young generation only in a full collection.
+  const bool grows_late =
+      s.run.collector == kSerial || s.run.collector == kCms || *s.heap_committed_max <= *limit / 2;
+  if (!advice.flags.empty() && grows_late) {
     Flag initial = advice.flags.front();
     initial.name = "-Xms";
     advice.flags.push_back(initial);

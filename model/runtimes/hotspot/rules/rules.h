@@ -9,6 +9,7 @@
 
 namespace gcconv::hotspot {
 
+std::vector<RuleSpec> leak_rules();  // a heap that keeps growing
 std::vector<RuleSpec> heap_rules();  // how full the heap is
 std::vector<RuleSpec>
 non_heap_rules();  // what else ran out: metaspace, the code cache, the GCLocker
@@ -19,8 +20,8 @@ std::vector<RuleSpec> setting_rules();  // settings that did not suit the run
 
 inline std::span<const RuleSpec> list_rules() {
   static const std::vector<RuleSpec> kRules =
-      joined({heap_rules(), non_heap_rules(), trigger_rules(), stall_rules(), pause_rules(),
-              setting_rules()});
+      joined({leak_rules(), heap_rules(), non_heap_rules(), trigger_rules(), stall_rules(),
+              pause_rules(), setting_rules()});
   return kRules;
 }
 

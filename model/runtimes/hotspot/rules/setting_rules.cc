@@ -13,7 +13,6 @@
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
-#include "model/runtimes/hotspot/sizing/sizing.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -40,7 +39,6 @@ constexpr Threshold kWidePointers{"heap_max_bytes", Past::kFrom, kWidePointersFr
                                   "Pointers are twice as wide from here"};
 constexpr Threshold kNoGain{"heap_max_bytes", Past::kUnder, kWidePointersPayFrom,
                             "That makes a typical program's objects half as large again"};
-constexpr Count kDefaultAlignment = 8;
 
 constexpr Threshold kEnoughYoung{
     "evacuation_pauses", Past::kFrom, 20,
@@ -75,7 +73,14 @@ Finding note_on_setting(Name name, const Trial& t, std::string message, bool did
 
 bool wants_more_heap(const Analyses& a) {
   const std::optional<Fullest> live = most_live(a);
-  return ran_out_of_room(a) || (live && kWantsMore.passed_by(live->percent()));
+  if (!ran_out_of_room(a) && !(live && kWantsMore.passed_by(live->percent()))) return false;
+  const std::optional<SizedHeap> sized = sized_heap(a);
+  return !sized || sized->best.heap > heap_limit(a);
+}
+
+bool would_fit_in(Bytes heap, const Analyses& a) {
+  const std::optional<SizedHeap> sized = sized_heap(a);
+  return sized ? sized->best.heap <= heap : !wants_more_heap(a);
 }
 
 Judgement measure_default_collector(Trial& t) {
@@ -171,7 +176,7 @@ Advice advice_on_memory_left(const Analyses& a, const Finding& /*found*/) {
       "The JVM needs memory outside the heap too, and is killed or swapped "
       "out when that runs short.";
   const Bytes lower = most_heap_in(*settings_of(a).memory());
-  if (wants_more_heap(a) || lower == 0) {
+  if (!would_fit_in(lower, a) || lower == 0) {
     return {fmt::format("{} The run needs its heap, so raise the memory to {}.", kRisk,
                         size_text(*summary_of(a).run.heap_max * 100 / kMostOfMemoryPct))};
   }
@@ -202,9 +207,9 @@ Judgement measure_pointers(Trial& t) {
 }
 
 Advice advice_on_pointers(const Analyses& a, const Finding& /*found*/) {
-  const Flags flags = wants_more_heap(a)
-                          ? Flags{number_option("ObjectAlignmentInBytes", 2 * kDefaultAlignment)}
-                          : lower_heap_limit(kMostWithCompressedPointers, a);
+  const Flags flags = would_fit_in(kMostWithCompressedPointers, a)
+                          ? lower_heap_limit(kMostWithCompressedPointers, a)
+                          : Flags{number_option("ObjectAlignmentInBytes", 2 * kDefaultAlignment)};
   return {fmt::format("{} brings them back, and most programs then fit more.", flags_text(flags)),
           flags};
 }
@@ -300,14 +305,6 @@ bool shrank_mostly_on_request(const Analyses& a, const Finding& effect) {
   return (a.get<HeapEvidence>().shrunk_on_request * 2 > effect.count) == Requested;
 }
 
-// Collections come more often in a smaller heap, so it stays large enough to keep their share low.
-Bytes heap_that_suffices(const Recommendation& model, const Summary& s) {
-  const double for_throughput = static_cast<double>(*s.heap_committed_max) *
-                                    worst_overhead_pct(s).value_or(0) / kSomeOverhead.value +
-                                static_cast<double>(model.live);
-  return std::max(model.heap, rounded_up(for_throughput));
-}
-
 // Only memory that was committed costs anything.
 Judgement measure_spare_heap(Trial& t) {
   if (!t.summary.heap_committed_max) return Undecided{Lack::kSizes};
@@ -315,26 +312,28 @@ Judgement measure_spare_heap(Trial& t) {
   t.note("heap_committed_bytes", heap);
   if (!kWorthSaving.passed_by(heap) || ran_out_of_room(t.analyses)) return Cleared{};
   if (!t.passes(kPastStartUp, *t.summary.duration)) return Undecided{Lack::kRunningTime};
-  const std::optional<LiveTrend>& trend = t.get<LiveSet>().trend();
-  const std::optional<Recommendation> model = recommended_heap(t.analyses);
-  if (trend && trend->is_rising()) return Cleared{};
-  if (!trend || trend->course != LiveCourse::kSound || !model) return Undecided{Lack::kFloors};
+  const LiveTrend& trend = t.get<LiveSet>().trend();
+  if (trend.is_rising()) return Cleared{};
+  const std::optional<SizedHeap> sized = sized_heap(t.analyses);
+  if (trend.course != LiveCourse::kSound || !sized) return Undecided{Lack::kFloors};
 
-  const Bytes enough = heap_that_suffices(*model, t.summary);
+  const Bytes enough = sized->best.least;
   if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) || !t.passes(kWorthSaving, heap - enough))
     return Cleared{};
   return note_on_setting(
       "MaxHeapSize", t,
       fmt::format("The heap took {}, {:.0f} times what this work needs with up to {} live.",
-                  size_text(heap), percent_of(heap, enough) / 100, size_text(model->live)),
+                  size_text(heap), percent_of(heap, enough) / 100, size_text(sized->live)),
       false);
 }
 
 Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
-  const Flags flags = lower_heap_limit(heap_that_suffices(*recommended_heap(a), summary_of(a)), a);
-  return {fmt::format("If this run had the peak load, {} would save memory. `gcconv size` shows "
+  const Recommendation best = sized_heap(a)->best;
+  const Flags flags = lower_heap_limit(best.heap, a);
+  return {fmt::format("If this run had the peak load, {} would save memory.{} `gcconv size` shows "
                       "how much more often it would collect.",
-                      flags_text(flags)),
+                      flags_text(flags),
+                      best.least < best.heap ? " Measure again before going lower." : ""),
           flags};
 }
 

@@ -6,9 +6,13 @@
 #include <cmath>
 
 #include "model/analysis/liveset/live_set.h"
+#include "model/rules/grading.h"
 #include "model/rules/pause_rules.h"
+#include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
+#include "model/runtimes/hotspot/rules/options.h"
+#include "model/runtimes/hotspot/sizing/peak.h"
 #include "model/runtimes/hotspot/sizing/replay.h"
 #include "model/runtimes/hotspot/terms.h"
 
@@ -17,70 +21,56 @@ namespace {
 
 // Floors from before this share of the allocation show start-up, and not the work.
 constexpr double kStartUp = 0.35;
-constexpr double kLateInWork = 2.0 / 3;  // and those from after this share show its end
 constexpr std::size_t kEnoughExactFloors = 4;
 constexpr Count kFewestCycles = 3;     // fewer show nothing of how the heap fills again
 constexpr double kGrewToLimit = 0.75;  // committed, of the limit
-// Without a later floor, the live set is taken as this share of the highest heap after a
-// collection.
+// Without a later floor, the cycles are forecast for this share of the most that was left.
 constexpr double kGuessedLiveShare = 0.65;
-
-double allocated_until(Nanos time, std::span<const Progress> progress) {
-  const auto next = std::ranges::lower_bound(progress, time, {}, &Progress::time);
-  return (next == progress.end() ? progress.back() : *next).allocated;
-}
 
 // Where there are enough full collections, those are exact, and floors from markings only add
 // noise.
-std::vector<TimedBytes> floors_of(const Analyses& a, const Workload& work) {
-  const HeapHistory& history = a.get<LiveSet>().history();
-  std::vector<TimedBytes> floors = history.exact.lowest.points();
-  if (floors.size() < kEnoughExactFloors ||
-      allocated_until(floors.back().time, work.progress) < kStartUp * work.allocated) {
-    const std::vector<TimedBytes> marked = history.live_at_markings(summary_of(a).run);
-    floors.insert(floors.end(), marked.begin(), marked.end());
-    std::ranges::sort(floors, {}, &TimedBytes::time);
-  }
-  return floors;
-}
-
-// Where the old generation was collected late, the lowest heap after that is closer than the
-// highest of all.
-double bound_on_live_set(const Analyses& a, const Workload& work) {
-  const auto& e = a.get<WorkEvidence>();
-  double bound = e.latest.ceiling;
-  if (const std::optional<LiveTrend>& trend = a.get<LiveSet>().trend();
-      trend && work.collector == kZgc) {
-    bound = std::min(bound, static_cast<double>(trend->last.bytes));
-  }
-  for (const TimedBytes after : e.after_mixed.points()) {
-    if (allocated_until(after.time, work.progress) > kLateInWork * work.allocated)
-      bound = std::min(bound, static_cast<double>(after.bytes));
-  }
-  return bound;
+double highest_floor(const HeapHistory& history, const Workload& work) {
+  const std::vector<Floor> exact = history.exact.all();
+  if (exact.size() >= kEnoughExactFloors && exact.back().allocated >= kStartUp * work.allocated)
+    return static_cast<double>(history.exact.highest());
+  const Floor marked{.bytes = history.after_marking.highest(), .kind = FloorKind::kMarking};
+  return static_cast<double>(std::max(history.exact.highest(), history.live_at(marked)));
 }
 
 void find_live_set(const Analyses& a, Workload& work) {
-  const std::vector<TimedBytes> floors = floors_of(a, work);
-  const double ceiling = a.get<WorkEvidence>().latest.ceiling;
-  Bytes highest = a.get<HeapEvidence>().fullest_heap.used;
-  for (const TimedBytes floor : floors) highest = std::max(highest, floor.bytes);
-  work.live = work.live_most = static_cast<double>(highest);
+  const HeapHistory& history = a.get<LiveSet>().history();
+  const LiveTrend& trend = a.get<LiveSet>().trend();
+  work.ceiling = a.get<WorkEvidence>().latest.ceiling;
+  work.live_seen = std::max(highest_floor(history, work), 1.0 * kMiB);
+  const auto is_late = [&](const Floors& floors) {
+    return floors.last() && floors.last()->allocated >= kStartUp * work.allocated;
+  };
+  work.has_late_floor = is_late(history.exact) || is_late(history.after_marking);
 
-  const double last_at = floors.empty() ? 0 : allocated_until(floors.back().time, work.progress);
-  if (last_at < kStartUp * work.allocated) {
-    const double bound = bound_on_live_set(a, work);
-    work.live = std::max(work.live, kGuessedLiveShare * bound);
-    work.live_most = std::max(work.live, bound);
-  } else if (floors.size() >= 2 && floors.back().bytes == highest && work.collector != kZgc) {
-    // It was still rising, so carry that on to the end, by at most the last step.
-    const TimedBytes before = floors[floors.size() - 2];
-    const double steps = (work.allocated - last_at) /
-                         std::max(last_at - allocated_until(before.time, work.progress), 1.0);
-    const double rise = static_cast<double>(highest - before.bytes) * std::min(steps, 1.0);
-    work.live = work.live_most =
-        std::clamp(work.live + rise, work.live, std::max(ceiling, work.live));
-  }
+  // What ZGC leaves was mostly allocated while it ran, so its highest is no sign of a peak.
+  double peak = work.collector != kZgc ? peak_between_floors(history, work.ceiling) : 0;
+  if (work.collector == kZgc && !work.has_late_floor)
+    peak = history.with_garbage.last() && trend.size ? static_cast<double>(trend.size->bytes)
+                                                     : work.ceiling;
+  work.live_most = std::max(work.live_seen, peak);
+  work.live =
+      work.has_late_floor ? work.live_seen : std::max(work.live_seen, kGuessedLiveShare * peak);
+}
+
+// No heap shortens a pause whose threads had no CPU to run on.
+double paused_pct_of(const Summary& s) {
+  const std::optional<Nanos> cpu = s.gc_cpu.value();
+  const Nanos paused = s.pause_total().value_or(Nanos{});
+  return worst_overhead_pct(s).value_or(0) *
+         (cpu && *cpu < paused ? percent_of(*cpu, paused) / 100 : 1);
+}
+
+// Starting the collector's threads and scanning the roots takes about this long in any pause.
+double fixed_share_of_pauses(const Summary& s) {
+  constexpr Nanos kFixedTime = std::chrono::milliseconds(1);
+  constexpr double kMostPct = 80;
+  return std::min(percent_of(kFixedTime * s.cycles, s.pause_total().value_or(Nanos{})), kMostPct) /
+         100;
 }
 
 // A log states the goal only when a pause misses it. So one that missed 200 ms in silence had a
@@ -128,21 +118,32 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
   const Bytes committed = s.heap_committed_max.value_or(limit);
   const bool grew_to_limit =
       static_cast<double>(committed) >= kGrewToLimit * static_cast<double>(limit);
-  Workload work{.collector = collector,
-                .heap = static_cast<double>(
-                    grew_to_limit || collector == kZgc ? std::max(limit, committed) : committed),
-                .cycles = static_cast<double>(s.cycles),
-                .ran_out_of_room = ran_out_of_room(a),
-                .had_only_full_collections =
-                    kManyFullInARow.passed_by(a.get<TriggerEvidence>().full_in_a_row.count),
-                .allocated = e.latest.allocated,
-                .progress = e.progress.points()};
+  const std::vector<TimedBytes>& sizes = a.get<MemoryEvidence>().heap_committed.points();
+  Workload work{
+      .collector = collector,
+      .pointers = Pointers(a, std::max(limit, committed)),
+      .heap = static_cast<double>(grew_to_limit || collector == kZgc ? std::max(limit, committed)
+                                                                     : committed),
+      .limit = static_cast<double>(std::max(limit, committed)),
+      .cycles = static_cast<double>(s.cycles),
+      .full_cycles = static_cast<double>(a.get<TriggerEvidence>().unexplained_full.count +
+                                         a.get<TriggerEvidence>().full_after_failure.count),
+      .paused_pct = paused_pct_of(s),
+      .fixed_share_of_pauses = fixed_share_of_pauses(s),
+      .heap_grew = !sizes.empty() && static_cast<double>(sizes.front().bytes) <
+                                         kGrewToLimit * static_cast<double>(committed),
+      .marking_start = collector == kG1 && marks_at_fixed_share(a)
+                           ? std::optional(marking_start_pct(a) / 100)
+                           : std::nullopt,
+      .ran_out_of_room = ran_out_of_room(a),
+      .had_only_full_collections =
+          kManyFullInARow.passed_by(a.get<TriggerEvidence>().full_in_a_row.count),
+      .allocated = e.latest.allocated,
+      .progress = e.progress.points()};
   if (work.heap <= 0)
     return fmt::format("The input does not show the heap's size; add {}.",
                        how_to_record(Lack::kSizes, s.run));
   find_live_set(a, work);
-  work.live = std::max(work.live, 1.0 * kMiB);
-  work.live_most = std::max(work.live_most, work.live);
   if (e.plain_collections > 0) {
     work.eden = e.collected / static_cast<double>(e.plain_collections);
     work.copied_share = std::min(e.copied / e.collected, 1.0);

@@ -8,28 +8,40 @@
 
 #include "model/analysis/core/summary.h"
 #include "model/runtimes/hotspot/evidence/work_evidence.h"
+#include "model/runtimes/hotspot/sizing/pointers.h"
 
 namespace gcconv::hotspot {
 
+// A guess at the live set can be this much too high.
+inline constexpr double kLiveMayBeLess = 0.8;
+
 struct Workload {
   Collector collector;
-  double heap = 0;  // that the run had the use of
+  Pointers pointers;
+  double heap = 0;   // that the run had the use of
+  double limit = 0;  // that it could grow to, or else the same
   double cycles = 0;
+  double full_cycles = 0;  // for lack of room
+  double paused_pct = 0;   // of its worst minute, less what pauses spent waiting for a CPU
+  double fixed_share_of_pauses = 0;     // that is the same however much they copy
+  bool heap_grew = false;               // so it ran in smaller heaps first
+  std::optional<double> marking_start;  // the share of the heap at which G1 always marks
   bool ran_out_of_room = false;
   bool had_only_full_collections = false;  // for a while
 
   double allocated = 0;
   std::span<const Progress> progress;
-  double live = 0;       // the best guess at its peak
-  double live_most = 0;  // the most that it can have been; above `live` only if no floor shows it
+  double live_seen = 0;  // at the highest floor
+  double live_most = 0;  // between floors too; see peak.h
+  double ceiling = 0;    // the most that a collection left
+  double live = 0;       // for the forecasts: live_seen, or a guess without a late floor
+  bool has_late_floor = false;
 
   // Of the usual young collection.
   double eden = 0;
   double copied_share = 0;
   double promoted_share = 0;
   double eden_within_goal = std::numeric_limits<double>::infinity();  // G1 keeps below this
-
-  bool is_live_a_guess() const { return live_most > live; }
 };
 
 // Or else a sentence on why the run cannot be sized.
