@@ -163,6 +163,9 @@ std::string reason_text(const Undecided& rule, const Run& run) {
       return "the whole heap has not been collected lately; " + how_to_get_floors(run);
     case Lack::kClearTrend:
       return "the heap's floor neither rises steadily nor is level; a longer run would tell";
+    case Lack::kSteepRise:
+      return "the heap's floor creeps up, too slowly to tell a leak from a program that is still "
+             "warming up; a longer run would tell";
     case Lack::kLongRise:
       return "the heap rose only near the end of what was logged; a longer run would tell";
     case Lack::kRoomToRise:

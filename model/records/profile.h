@@ -48,6 +48,7 @@ enum class Lack : std::uint8_t {
   kLateFloor,
   kClearTrend,
   kLongRise,
+  kSteepRise,
   kRoomToRise,  // the heap ran out, so a level live set proves nothing
   kFullCollection,
   kPacing,

@@ -112,16 +112,28 @@ Finding finding_on_leak(Trial& t, const LiveTrend& live) {
   return finding;
 }
 
+Lack lack_for(LiveCourse undecided) {
+  switch (undecided) {
+    case LiveCourse::kTooFewFloors:
+      return Lack::kFloors;
+    case LiveCourse::kNoLateFloor:
+      return Lack::kLateFloor;
+    case LiveCourse::kCreeping:
+      return Lack::kSteepRise;
+    case LiveCourse::kNoRoomToRise:
+      return Lack::kRoomToRise;
+    default:
+      return Lack::kClearTrend;
+  }
+}
+
 Judgement measure_leak(Trial& t) {
   const LiveTrend& live = t.get<LiveSet>().trend();
   const Count true_floors = std::ranges::count_if(
       live.floors, [](const Floor& floor) { return floor.kind != FloorKind::kYoung; });
   if (!live.growth) {
     t.passes(kEnoughFloors, true_floors);
-    return Undecided{live.course == LiveCourse::kTooFewFloors  ? Lack::kFloors
-                     : live.course == LiveCourse::kNoLateFloor ? Lack::kLateFloor
-                     : live.course == LiveCourse::kUnclear     ? Lack::kClearTrend
-                                                               : Lack::kRoomToRise};
+    return Undecided{lack_for(live.course)};
   }
   t.note("floors", true_floors);
   note_growth(t, *live.growth);

@@ -6,6 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from .tools import ROOT, WORK, Jdk, Row, ensure_packages, jdk_of, rows
@@ -147,14 +148,18 @@ def rerun(service: Service) -> None:
         record(service, "again", flags, pace=max(1, service.seconds / LONGEST_RERUN_S))
 
 
+def longest_first(services: list[Service]) -> list[Service]:
+    return sorted(services, key=attrgetter("seconds"), reverse=True)
+
+
 def record_all(services: list[Service], at_once: int) -> None:
     missing = [service for service in services if not Truth.beside(service.log())]
     prepare(missing)
     with ThreadPoolExecutor(at_once) as pool:
-        list(pool.map(lambda service: record(service, "first", []), sorted(missing, key=lambda one: -one.seconds)))
+        list(pool.map(lambda service: record(service, "first", []), longest_first(missing)))
 
 
 def rerun_all(services: list[Service], at_once: int) -> None:
     prepare(services)
     with ThreadPoolExecutor(at_once) as pool:
-        list(pool.map(rerun, sorted(services, key=lambda one: -one.seconds)))
+        list(pool.map(rerun, longest_first(services)))

@@ -75,6 +75,9 @@ TEST(LiveSet, IsNotCarriedOnPastTheLastFloor) {
   const Verdict unseen =
       verdict_on({.live_mib = [](double t) { return 800 * t; }, .young_per_full = 100});
   EXPECT_FALSE(unseen.trend.size);
+  EXPECT_FALSE(verdict_on({.live_mib = [](double t) { return 800 * std::max(t - 0.55, 0.0); },
+                           .young_per_full = 100})
+                   .trend.size);
 }
 
 TEST(LiveSet, UnderAMibIsAtMostThat) {
@@ -84,12 +87,12 @@ TEST(LiveSet, UnderAMibIsAtMostThat) {
 }
 
 TEST(LiveSet, IsNotLevelOnTwoFloorsAfterAStepOrWhileItCreeps) {
-  const auto is_undecided = [](const std::function<double(double)>& live) {
-    return verdict_on({live}).trend.course == LiveCourse::kUnclear;
+  const auto course = [](const std::function<double(double)>& live) {
+    return verdict_on({live}).trend.course;
   };
-  EXPECT_TRUE(is_undecided([](double t) { return t < 0.95 ? 200 : 300; }));
-  EXPECT_TRUE(is_undecided([](double t) { return 500 + 40 * t; }));
-  EXPECT_TRUE(is_undecided([](double t) { return 500 + 15 * t; }));
+  EXPECT_EQ(course([](double t) { return t < 0.95 ? 200 : 300; }), LiveCourse::kUnclear);
+  EXPECT_EQ(course([](double t) { return 500 + 40 * t; }), LiveCourse::kCreeping);
+  EXPECT_EQ(course([](double t) { return 500 + 15 * t; }), LiveCourse::kCreeping);
 }
 
 TEST(LiveSet, ARiseThatEndsAtTheLimitIsALeak) {

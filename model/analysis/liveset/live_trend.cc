@@ -11,9 +11,9 @@ namespace {
 // Shares of the run's length.
 constexpr double kWarmUp = 0.2;
 constexpr double kJustBeforeEnd = 0.2;  // a floor from this last part speaks for the end
-constexpr double kNearlyAsLate = 0.05;
-constexpr double kShortestHalt = 0.1;  // of a rise, as the heap after young collections shows it
-constexpr double kLastPart = 1.0 / 3;  // that a trough must lie in, and a rising heap cover
+constexpr double kNearlyAsLate = 0.05;  // so an exact floor is preferred to the last one
+constexpr double kShortestHalt = 0.1;   // of a rise, as the heap after young collections shows it
+constexpr double kLastPart = 1.0 / 3;   // that a trough must lie in, and a rising heap cover
 
 // In its first seconds, the heap of any program rises.
 constexpr Nanos kShortestHeapRise = std::chrono::seconds(15);
@@ -50,13 +50,17 @@ std::span<const Floor> floors_from(std::span<const Floor> floors, Nanos time) {
 
 // Floors that can be compared with each other.
 struct Series {
-  std::vector<Floor> floors;
-  double noise = kNoise;
-  Bytes garbage = 0;  // that they hold, which can creep up like a leak
+  explicit Series(std::span<const Floor> some, Bytes most_garbage = 0)
+      : floors(some.begin(), some.end()), sizes(sizes_of(some)), garbage(most_garbage) {}
 
   std::vector<Stretch> stretches(std::size_t fewest) const {
-    return stretches_of(sizes_of(floors), fewest, noise);
+    return stretches_of(sizes, fewest, noise);
   }
+
+  std::vector<Floor> floors;
+  std::vector<TimedBytes> sizes;  // one for each
+  Bytes garbage;                  // that they hold, which can creep up like a leak
+  double noise = kNoise;
 };
 
 // The questions about one run.
@@ -89,6 +93,8 @@ class TrendFinder {
           speaks_for_end(series_.floors) ? LiveCourse::kUnclear : LiveCourse::kNoLateFloor;
       if (trend.course == LiveCourse::kUnclear && (find_leak(trend) || find_level(trend)))
         return trend;
+      if (trend.course == LiveCourse::kUnclear && is_creeping())
+        trend.course = LiveCourse::kCreeping;
     }
     find_level_tail(trend);
     return trend;
@@ -114,14 +120,15 @@ class TrendFinder {
 
   // The kinds of floor lie at different heights, so they are put together only if each is too rare.
   Series choose_floors() const {
-    for (Series one : {Series{history_.exact.all()},
-                       Series{history_.after_marking.all(), kNoise, history_.most_garbage_left},
-                       Series{history_.with_garbage.all()}}) {
-      one.floors = past_warm_up(one.floors);
-      if (one.floors.size() >= kFewestFloors && speaks_for_end(one.floors)) return one;
+    for (const Floors* kind : {&history_.exact, &history_.after_marking, &history_.with_garbage}) {
+      const std::vector<Floor> floors = past_warm_up(kind->all());
+      if (floors.size() >= kFewestFloors && speaks_for_end(floors))
+        return Series(floors, kind == &history_.after_marking ? history_.most_garbage_left : 0);
     }
-    Series mixed{past_warm_up(history_.true_floors()), kNoiseIfMixed, history_.most_garbage_left};
-    for (Floor& floor : mixed.floors) floor.bytes = history_.live_at(floor);
+    Series mixed(past_warm_up(history_.true_floors()), history_.most_garbage_left);
+    mixed.noise = kNoiseIfMixed;
+    for (std::size_t i = 0; i < mixed.sizes.size(); ++i)
+      mixed.sizes[i].bytes = history_.live_at(mixed.floors[i]);
     return mixed;
   }
 
@@ -134,30 +141,33 @@ class TrendFinder {
       if (percent_of(before - ceilings_[i].bytes - kMiB, before) > kFallPct)
         from = std::max(from, ceilings_[i].time);
     }
-    const std::span<const Floor> tail = floors_from(ceilings_, from);
-    return {{tail.begin(), tail.end()}};
+    return Series(floors_from(ceilings_, from));
+  }
+
+  // Those whose last one shows the live set best: a sharper kind beats a somewhat later one.
+  std::vector<Floor> floors_for_size() const {
+    std::vector<Floor> all = history_.true_floors();
+    const std::optional<Floor>& exact = history_.exact.last();
+    if (exact && exact->time >= all.back().time - span_.part(kNearlyAsLate))
+      return history_.exact.all();
+    std::vector<Floor> sharp = all;
+    std::erase_if(sharp, [](const Floor& floor) { return floor.holds_garbage(); });
+    return speaks_for_end(sharp) ? sharp : all;
   }
 
   // At the last floor, unless the heap has since risen for long with nothing to examine it.
   std::optional<LiveSize> find_size() const {
-    std::vector<Floor> floors = history_.true_floors();
-    std::vector<Floor> sharp = floors;
-    // A slightly older floor of a sharper kind is the better one.
-    std::erase_if(sharp, [](const Floor& floor) { return floor.holds_garbage(); });
-    if (speaks_for_end(sharp)) floors = std::move(sharp);
-    if (const std::optional<Floor>& exact = history_.exact.last();
-        exact && exact->time >= floors.back().time - span_.part(kNearlyAsLate))
-      floors = history_.exact.all();
+    const std::vector<Floor> floors = floors_for_size();
     if (floors.empty()) return std::nullopt;
-
     const Floor& last = floors.back();
-    const Bytes live = history_.live_at(last);
+    LiveSize size{history_.live_at(last), last.holds_garbage(), last};
     const std::vector<TimedBytes> later = sizes_of(floors_from(ceilings_, last.time));
-    const Bytes at_end = later.empty() ? live : later.back().bytes;
-    if (!speaks_for_end(floors) && percent_of(at_end - last.seen, last.seen) > kRisingPace.value)
-      return std::nullopt;
-    return at_least_a_mib(
-        {later.empty() ? live : std::min(live, lowest_of(later)), last.holds_garbage(), last});
+    if (later.empty()) return at_least_a_mib(size);
+    const bool has_risen = kRisingPace.passed_by(
+        percent_of(later.back().bytes - last.seen, std::max(last.seen, kMiB)));
+    if (has_risen && !speaks_for_end(floors)) return std::nullopt;
+    size.bytes = std::min(size.bytes, lowest_of(later));
+    return at_least_a_mib(size);
   }
 
   // A log that counts in whole MiB says 0 for anything less.
@@ -179,7 +189,6 @@ class TrendFinder {
 
   // Of the stretches that pass, the one whose slope is surest begins where the rise does.
   bool find_leak(LiveTrend& trend) const {
-    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
     const std::vector<Stretch> since_last_floor = tail_.stretches(kFewestFloors);
     std::optional<Stretch> best;
     for (const Stretch& rise : series_.stretches(kFewestFloors)) {
@@ -187,7 +196,8 @@ class TrendFinder {
         return tail.length() >= span_.part(kShortestHalt) && !keeps_pace(tail, rise);
       });
       if (has_halted || !rises_steadily(rise, span_.length) ||
-          rise.rise() < static_cast<double>(series_.garbage) || !outgrows_earlier(rise, sizes))
+          rise.rise() < static_cast<double>(series_.garbage) ||
+          !outgrows_earlier(rise, series_.sizes))
         continue;
       if (!best || rise.bytes_per_second * best->error > best->bytes_per_second * rise.error)
         best = rise;
@@ -211,9 +221,9 @@ class TrendFinder {
 
   // An idle program is level too, so it must have allocated half as much as it did while it rose.
   Nanos level_time_before(const Growth& leak) const {
-    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
     // The rise may have begun a little before its first floor.
-    const Points earlier = before_time(sizes, leak.first.time - leak.length() / kBendOfRise);
+    const Points earlier =
+        before_time(series_.sizes, leak.first.time - leak.length() / kBendOfRise);
     for (const Stretch& level : stretches_of(earlier, kFewestFloors, series_.noise)) {
       const Floor& first = floors_from(series_.floors, level.points.front().time).front();
       if (is_level(level, level.length()) && 2 * (leak.first.allocated - first.allocated) >=
@@ -225,7 +235,6 @@ class TrendFinder {
 
   bool find_level(LiveTrend& trend) const {
     const std::vector<Stretch> stretches = series_.stretches(kFewestFloors);
-
     if (const Stretch* level = level_end_of(stretches, span_.length)) {
       conclude(LiveCourse::kSound, *level, series_, trend);
       return true;
@@ -236,10 +245,16 @@ class TrendFinder {
     return true;
   }
 
+  bool is_creeping() const {
+    const std::vector<Stretch> stretches = series_.stretches(kFewestFloors);
+    return !stretches.empty() && creeps(stretches.front(), span_.length) &&
+           !kRisingPace.passed_by(stretches.front().pace_pct(span_.length));
+  }
+
   // Under waves, jobs and bursts no floors agree. But what leaks stays, so there is no leak if the
   // heap was lately as low as ever, and does not end above its earlier peaks.
   bool is_back_in_its_trough() const {
-    const std::vector<TimedBytes> sizes = sizes_of(series_.floors);
+    const Points sizes = series_.sizes;
     if (sizes.size() < kFewestInSwings ||
         static_cast<double>(largest_fall(sizes)) < times(kLeastSwing, highest_of(sizes)))
       return false;
@@ -270,8 +285,8 @@ class TrendFinder {
   }
 
   std::optional<Growth> find_heap_growth() const {
-    const Series young{past_warm_up(history_.after_young.all())};
-    const std::vector<TimedBytes> sizes = sizes_of(young.floors);
+    const Series young(past_warm_up(history_.after_young.all()));
+    const Points sizes = young.sizes;
     if (sizes.empty() || ceilings_.back().kind != FloorKind::kYoung) return std::nullopt;
     std::optional<Stretch> latest;
     for (const Stretch& rise : young.stretches(kFewestCeilings)) {

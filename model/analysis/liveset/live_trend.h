@@ -31,6 +31,7 @@ enum class LiveCourse : std::uint8_t {
   kTooFewFloors,
   kNoLateFloor,
   kUnclear,
+  kCreeping,      // more slowly than kRisingPace
   kNoRoomToRise,  // level, but in a heap that was full or ran out
 };
 

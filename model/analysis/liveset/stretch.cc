@@ -143,6 +143,11 @@ bool rises_steadily(const Stretch& stretch, Nanos run) {
          shortfall(last_sixth) <= 2 * chance;
 }
 
+bool creeps(const Stretch& stretch, Nanos run) {
+  return stretch.has_clear_slope() && stretch.pace_pct(run) >= kCreepPct &&
+         stretch.rise() > kRoundingStep;
+}
+
 bool is_level(const Stretch& stretch, Nanos run) {
   const Points points = stretch.points;
   const double size = bytes_of(points.back());
@@ -172,12 +177,12 @@ const Stretch* level_end_of(std::span<const Stretch> stretches, Nanos run) {
   std::optional<double> rise_so_far;
   for (const Stretch& one : stretches) {
     const bool is_whole = &one == &stretches.front();
-    const bool creeps =
-        one.has_clear_slope() && one.pace_pct(run) >= kCreepPct && one.rise() > kRoundingStep;
+    const bool is_creeping = creeps(one, run);
     const bool may_rise =
         is_whole && kRisingPace.passed_by(2 * one.pace_pct(run)) && one.rise() > kRoundingStep;
-    if (may_rise || (creeps && one.misfit <= one.scatter)) rise_so_far = one.bytes_per_second;
-    if (creeps || (rise_so_far && one.bytes_per_second + 2 * one.error > kLessSteep * *rise_so_far))
+    if (may_rise || (is_creeping && one.misfit <= one.scatter)) rise_so_far = one.bytes_per_second;
+    if (is_creeping ||
+        (rise_so_far && one.bytes_per_second + 2 * one.error > kLessSteep * *rise_so_far))
       continue;
     if ((is_whole || one.length() >= kShortestLevel * run) && is_level(one, run)) return &one;
   }

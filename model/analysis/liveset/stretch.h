@@ -54,6 +54,9 @@ bool rises_steadily(const Stretch& stretch, Nanos run);
 // Whether a part of a rise is still at a fair share of that rise's pace.
 bool keeps_pace(const Stretch& part, const Stretch& rise);
 
+// It rises clearly, however slightly.
+bool creeps(const Stretch& stretch, Nanos run);
+
 // The lowest points of its thirds agree so well that no rise at kRisingPace lies under them, and
 // its last point is not above the earlier ones.
 bool is_level(const Stretch& stretch, Nanos run);
