@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "emitters/text/human.h"
 #include "model/records/quantities.h"
 #include "model/registry/registry.h"
@@ -30,6 +32,11 @@ std::string loss_text(const Loss& loss) {
       break;
   }
   return "a part could not be read";
+}
+
+std::string pace_text(const Measurements& evidence) {
+  const auto pace = std::ranges::find(evidence, "growth_bytes_per_s", &Measurement::name);
+  return pace == evidence.end() ? "" : fmt::format(" by {}/s", size_text(pace->value));
 }
 
 std::string how_to_get_floors(const Run& run) {
@@ -164,8 +171,10 @@ std::string reason_text(const Undecided& rule, const Run& run) {
     case Lack::kClearTrend:
       return "the heap's floor neither rises steadily nor is level; a longer run would tell";
     case Lack::kSteepRise:
-      return "the heap's floor creeps up, too slowly to tell a leak from a program that is still "
-             "warming up; a longer run would tell";
+      return fmt::format(
+          "the heap's floor creeps up{}, which is too slow to tell a leak from a program that is "
+          "still warming up; a longer run would tell",
+          pace_text(rule.evidence));
     case Lack::kLongRise:
       return "the heap rose only near the end of what was logged; a longer run would tell";
     case Lack::kRoomToRise:

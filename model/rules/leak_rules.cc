@@ -71,8 +71,10 @@ std::string outlook_text(const std::optional<LeakOutlook>& outlook, Nanos from, 
 }
 
 Severity grade_leak(Trial& t, const LiveTrend& live, const std::optional<LeakOutlook>& outlook) {
+  if (t.saw("heap_under_pressure", t.get<LiveSet>().history().pressure != Pressure::kNone ? 1 : 0))
+    return Severity::kCritical;
   if (!outlook) return Severity::kWarning;
-  if (outlook->room_is_limit && t.passes(kNearlyFull, percent_of(live.size->bytes, outlook->room)))
+  if (outlook->room_is_limit && t.passes(kNearlyFull, percent_of(outlook->live, outlook->room)))
     return Severity::kCritical;
   if (!t.passes(kLastingRise, outlook->seen)) {
     return t.passes(kSlightRise, outlook->left / outlook->seen) ? Severity::kNote
@@ -103,7 +105,10 @@ Finding finding_on_leak(Trial& t, const LiveTrend& live) {
   t.passes(kRisingPace, growth.pace_pct);
   const std::optional<LeakOutlook> outlook = project_leak(live, t.summary);
   finding.severity = grade_leak(t, live, outlook);
-  finding.message += outlook_text(outlook, growth.last.time, t.run);
+  finding.message += t.get<LiveSet>().history().pressure != Pressure::kNone
+                         ? "The heap is all but full: the last collections freed little, and took "
+                           "much of the time."
+                         : outlook_text(outlook, growth.last.time, t.run);
   finding.message +=
       live.level_before > Nanos{}
           ? fmt::format(" It had been level for {} before.", span_text(live.level_before))
@@ -112,27 +117,16 @@ Finding finding_on_leak(Trial& t, const LiveTrend& live) {
   return finding;
 }
 
-Lack lack_for(LiveCourse undecided) {
-  switch (undecided) {
-    case LiveCourse::kTooFewFloors:
-      return Lack::kFloors;
-    case LiveCourse::kNoLateFloor:
-      return Lack::kLateFloor;
-    case LiveCourse::kCreeping:
-      return Lack::kSteepRise;
-    case LiveCourse::kNoRoomToRise:
-      return Lack::kRoomToRise;
-    default:
-      return Lack::kClearTrend;
-  }
-}
-
 Judgement measure_leak(Trial& t) {
   const LiveTrend& live = t.get<LiveSet>().trend();
   const Count true_floors = std::ranges::count_if(
       live.floors, [](const Floor& floor) { return floor.kind != FloorKind::kYoung; });
   if (!live.growth) {
     t.passes(kEnoughFloors, true_floors);
+    if (live.creep) {
+      note_growth(t, *live.creep);
+      t.passes(kRisingPace, live.creep->pace_pct);
+    }
     return Undecided{lack_for(live.course)};
   }
   t.note("floors", true_floors);
@@ -201,6 +195,21 @@ std::string how_to_tell_now(const Growth& growth, const Run& run) {
 }
 
 }  // namespace
+
+Lack lack_for(LiveCourse undecided) {
+  switch (undecided) {
+    case LiveCourse::kTooFewFloors:
+      return Lack::kFloors;
+    case LiveCourse::kNoLateFloor:
+      return Lack::kLateFloor;
+    case LiveCourse::kCreeping:
+      return Lack::kSteepRise;
+    case LiveCourse::kNoRoomToRise:
+      return Lack::kRoomToRise;
+    default:
+      return Lack::kClearTrend;
+  }
+}
 
 RuleSpec memory_leak_rule() {
   return {.id = RuleId::kMemoryLeak,

@@ -9,6 +9,8 @@
 namespace gcconv {
 
 RuleSpec memory_leak_rule();
+// Why the course of the live set is not decided.
+Lack lack_for(LiveCourse undecided);
 
 // How much more the old generation takes before it is collected.
 struct RoomInOld {

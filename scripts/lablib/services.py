@@ -23,6 +23,8 @@ LIBRARIES = {
     "libhsqldb-java": "hsqldb",
     "libjackson2-databind-java": "jackson-annotations jackson-core jackson-databind",
     "libjetty9-java": "jetty9-http jetty9-io jetty9-security jetty9-server jetty9-servlet jetty9-util servlet-api",
+    "libfreemarker-java": "freemarker",
+    "libjgit-java": "org.eclipse.jgit slf4j-api",
     "libjgrapht-java": "jgrapht-core jheaps",
     "libjsoup-java": "jsoup",
     "libapache-poi-java": "poi commons-codec commons-collections4 commons-math3",

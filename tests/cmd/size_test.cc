@@ -98,6 +98,7 @@ TEST_F(Size, ARecordingOfZgcHasAllocationAndMemoryOutsideTheHeap) {
   const Json run = runs(file).at(0);
   EXPECT_NEAR(run["allocated_bytes"].number(), 3040.0 * (1 << 20), 150.0 * (1 << 20));
   EXPECT_EQ(run["native_committed_max_bytes"], "327804765");
+  EXPECT_EQ(run["resident_max_bytes"], "308805632");
   EXPECT_EQ(sh("gcconv compare --base " + file + " --new " + file).status, 0);
   const Json row = rows(file + " --sort recommended --limit 1").at(0);
   EXPECT_NEAR(row["container_limit_bytes"].number() - row["heap_bytes"].number(),

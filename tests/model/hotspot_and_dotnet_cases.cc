@@ -77,6 +77,22 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
            c.spaces[kOldSpace] = {.after = 400 * kMiB, .committed = 450 * kMiB};
          });
        }},
+      // Shenandoah's count is a forecast, and no more can be live than was left.
+      {"heap-too-full", kShenandoah, kWarning, "the 800 MiB that was live",
+       [](Story& s, bool fires) {
+         s.collect(1, kOld, "", [&](Cycle& c) {
+           c.live = 1500 * kMiB;
+           c.heap.after = (fires ? 800 : 799) * kMiB;
+         });
+       }},
+      // The first is in whole MiB, and the second in KiB.
+      {"huge-allocation", kSerial, kCritical, "One array",
+       [](Story& s, bool fires) {
+         s.full(2, [&](Cycle& c) {
+           const Bytes used = 14 * kMiB + (s.now > 1s ? (fires ? 1023 : 1024) * kKiB : 0);
+           c.heap = {used, used, 1000 * kMiB};
+         });
+       }},
       {"humongous-allocation", kG1, kNote, "-XX:G1HeapRegionSize",
        [](Story& s, bool fires) {
          s.collect(3, kYoung, "G1 Humongous Allocation");

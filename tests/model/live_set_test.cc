@@ -5,6 +5,7 @@
 
 #include "model/analysis/core/heap_flow.h"
 #include "model/analysis/liveset/live_set.h"
+#include "model/rules/leak_rules.h"
 #include "tests/support/service_story.h"
 
 namespace gcconv::test {
@@ -117,6 +118,59 @@ TEST(LiveSet, ARiseThatEndsInDeathIsALeakOnEveryRuntime) {
     // It was level for most of its life, so something else killed it.
     EXPECT_EQ(course(0.2), LiveCourse::kNoRoomToRise) << runtime->name;
   }
+}
+
+TEST(LiveSet, WhatADyingProgramLetsGoDoesNotHideItsLeak) {
+  Story story(hotspot::kSerial);
+  story.run.heap_max.reset();
+  story.full(98, [&](Cycle& c) {
+    c.heap.before = c.heap.after = story.now / 1s * 5 * kMiB;
+    c.duration = story.now > 90s ? 900ms : 10ms;
+  });
+  story.full(1, [](Cycle& c) { c.heap = {.before = 490 * kMiB, .after = 400 * kMiB}; });
+  const Verdict verdict = verdict_on(story);
+  EXPECT_EQ(verdict.leak.value().severity, Severity::kCritical);
+  EXPECT_EQ(verdict.trend.size.value().bytes, 490 * kMiB);
+}
+
+// As in a trace of .NET that has neither the limit nor the exception.
+TEST(LiveSet, ARiseIntoLastResortCollectionsIsCritical) {
+  const auto severity = [](Nanos last_pauses) {
+    Story story(dotnet::kServerGc);
+    story.run.heap_max.reset();
+    const auto leaking = [&](Cycle& c) {
+      c.heap = {.before = (10 + story.now / 1s) * kMiB, .after = (3 + story.now / 1s) * kMiB};
+      if (c.kind == CycleKind::kFull) c.duration = last_pauses;
+    };
+    for (int round = 0; round < 4; ++round) {
+      story.young(23, leaking);
+      story.collect(1, CycleKind::kOld, "AllocSmall", leaking);
+    }
+    story.collect(3, CycleKind::kFull, "OutOfSpaceSOH", leaking);
+    // By itself, as it would take on the severity of what follows from it.
+    const std::array rules{tailored(memory_leak_rule(), {.advise = saying("")})};
+    story.rules = rules;
+    return verdict_on(story).leak.value().severity;
+  };
+  EXPECT_EQ(severity(400ms), Severity::kCritical);
+  EXPECT_EQ(severity(100ms), Severity::kWarning);
+}
+
+TEST(LiveSet, AMarkingWhoseMixedCollectionsFailStillShowsATrend) {
+  Story story(hotspot::kG1);
+  const auto leaking = [&](Cycle& c) { c.heap.after = (300 + story.now / 1s * 3) * kMiB; };
+  for (int round = 0; round < 14; ++round) {
+    story.young(4, leaking);
+    story.collect(1, CycleKind::kOld, "");
+    story.young(1, leaking);
+    story.collect(1, CycleKind::kMixed, "G1 Evacuation Pause", [](Cycle& c) {
+      c.heap.after = 900 * kMiB;
+      c.failure = Failure::kEvacuation;
+    });
+  }
+  const Verdict verdict = verdict_on(story);
+  EXPECT_NEAR(verdict.trend.growth.value().bytes_per_second, 3.0 * kMiB, 0.1 * kMiB);
+  EXPECT_FALSE(verdict.trend.size);
 }
 
 TEST(LiveSet, CollectionsThatTakeAllTheTimeShowTheLimit) {

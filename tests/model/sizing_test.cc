@@ -53,10 +53,40 @@ TEST(RecommendedHeap, LeavesOutWhatCollectionsForRoomShowToBeGarbage) {
                   .young_per_full = 19,
                   .dead_mib_each = 50,
                   .eden_mib = [](double) { return 550; }};
-  EXPECT_LT(sized(service, 2 * kGiB, {}, hotspot::kSerial).best.heap, 1250 * kMiB);
+  EXPECT_LT(sized(service, 2 * kGiB, {}, hotspot::kSerial).best.heap, 1500 * kMiB);
   // A job that asks for a collection when it is done draws the same line.
   service.cause_of_full = "System.gc()";
   EXPECT_EQ(sized(service, 2 * kGiB, {}, hotspot::kSerial).best.heap, 2 * kGiB);
+}
+
+TEST(RecommendedHeap, HoldsAnArrayThatDiedBetweenCollections) {
+  const auto with_humongous = [](Story& story) {
+    story.young(1, [](Cycle& c) {
+      c.heap = {.before = 400 * kMiB, .after = 20 * kMiB};
+      c.spaces[hotspot::kHumongous] = {.before = 300 * kMiB, .after = 0};
+    });
+  };
+  EXPECT_GT(sized(level_at(20), kGiB, with_humongous).best.heap, 600 * kMiB);
+
+  // Serial shows no sign of one, so two thirds of the heap must take all that eden held.
+  Service service = level_at(20);
+  service.eden_mib = [](double) { return 270; };
+  EXPECT_GT(sized(service, kGiB, {}, hotspot::kSerial).best.heap, (20 + 270) * kMiB * 3 / 2);
+}
+
+TEST(RecommendedHeap, DoesNotCountTheGarbageOfAFailedEvacuation) {
+  const Sized result = sized(level_at(100), kGiB, [](Story& story) {
+    story.young(1, [](Cycle& c) {
+      c.heap.after = 900 * kMiB;
+      c.failure = Failure::kEvacuation;
+    });
+    story.young(1, [](Cycle& c) { c.heap.after = 850 * kMiB; });
+  });
+  EXPECT_EQ(result.best.heap, 1536 * kMiB);
+  const auto found =
+      std::ranges::find(result.diagnosis.findings, RuleId::kEvacuationFailure, &Finding::rule);
+  ASSERT_NE(found, result.diagnosis.findings.end());
+  EXPECT_EQ(flags_text(found->advice.flags), "-Xmx1536m -XX:G1ReservePercent=25");
 }
 
 TEST(RecommendedHeap, StaysNearTheHeapThatRanAndHasALeast) {
@@ -82,7 +112,7 @@ TEST(RecommendedHeap, KeepsPointersCompressedOrAllowsForWideOnes) {
   const auto best_for = [](double live_gib) {
     return sized(level_at(live_gib * 1024), 28 * kGiB).best;
   };
-  EXPECT_EQ(flags_text(best_for(14.5).flags), "-Xms28g -Xmx28g");
+  EXPECT_EQ(flags_text(best_for(14.5).flags), "-Xms28g -Xmx28g -XX:G1ReservePercent=25");
   const HeapForecast padded = best_for(20);
   EXPECT_THAT(flags_text(padded.flags), testing::EndsWith("-XX:ObjectAlignmentInBytes=16"));
   EXPECT_THAT(padded.heap, testing::AllOf(testing::Gt(42 * kGiB), testing::Lt(64 * kGiB)));
@@ -90,7 +120,7 @@ TEST(RecommendedHeap, KeepsPointersCompressedOrAllowsForWideOnes) {
 
   const HeapForecast wide = sized(level_at(30.5 * 1024), 31 * kGiB).best;
   EXPECT_GT(static_cast<double>(wide.heap), 1.9 * 1.5 * 30.5 * kGiB);
-  EXPECT_EQ(wide.flags.size(), 2);
+  EXPECT_THAT(flags_text(wide.flags), testing::Not(testing::HasSubstr("Alignment")));
 }
 
 TEST(RecommendedHeap, LiesAboveTheFixedStartOfMarkingOnJdk8) {
@@ -135,6 +165,12 @@ TEST(ContainerLimit, CountsNoHeapAsOutsideIt) {
   Service zgc = level_at(200);
   zgc.young_per_full = 0;
   EXPECT_FALSE(sized(zgc, kGiB, resident, hotspot::kZgc).best.container_limit);
+}
+
+TEST(ContainerLimit, SeesARiseThatHidesInUntouchedHeap) {
+  const Sized result =
+      sized(level_at(200), kGiB, with_samples(hotspot::SampleName("resident_bytes"), -500, 2));
+  EXPECT_THAT(result.notes(), testing::HasSubstr("No container limit is safe"));
 }
 
 TEST(ContainerLimit, IsNotGivenWhileMemoryOutsideTheHeapRises) {

@@ -31,6 +31,17 @@ bool is_heap_full(Bytes live, const HeapHistory& history, const Run& run) {
 
 }  // namespace
 
+std::optional<Floor> fullest_at_end(const HeapHistory& history, RunSpan span) {
+  const std::vector<Floor> floors = history.true_floors();
+  if (floors.empty()) return std::nullopt;
+  const auto from = std::ranges::lower_bound(
+      floors, std::min(span.last_moments(), floors.back().time), {}, &Floor::time);
+  // What a concurrent cycle leaves is no match for an exact floor, however high it is.
+  return *std::ranges::max_element(from, floors.end(), {}, [&](const Floor& floor) {
+    return std::pair(!floor.holds_garbage(), history.live_at(floor));
+  });
+}
+
 std::vector<Floor> rise_to_limit(Bytes live, const HeapHistory& history, const Run& run,
                                  RunSpan span) {
   const std::vector<Floor> floors = history.true_floors();

@@ -8,6 +8,9 @@
 
 namespace gcconv {
 
+// The last floor, or a higher one from just before it.
+std::optional<Floor> fullest_at_end(const HeapHistory& history, RunSpan span);
+
 // The collections from the start of the rise to the first that left the heap full. Empty unless
 // the heap ended full or the program died, or if that came at once, as in a heap that is too small
 // to start in. A cache or a job that outgrows the heap looks the same as a leak.

@@ -30,6 +30,9 @@ struct Floor {
   double allocated = 0;       // in the run so far
   bool was_for_room = false;  // the heap's growth set the collection off, and no request or timer
 
+  // A failure ended the freeing after its marking. It shows a trend, but not the live set's size.
+  bool was_cut_short = false;
+
   // What the input itself says, and where. Only for a marking does that differ from the above.
   Bytes seen = 0;
   Stamp start;

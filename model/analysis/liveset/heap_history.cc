@@ -26,6 +26,11 @@ std::vector<Floor> HeapHistory::ceilings() const {
   return merged({&exact, &with_garbage, &after_young});
 }
 
+std::optional<RunSpan> span_of(const Run& run) {
+  if (!run.first.elapsed || !(run.last.elapsed > run.first.elapsed)) return std::nullopt;
+  return RunSpan{*run.first.elapsed, *run.last.elapsed - *run.first.elapsed};
+}
+
 std::vector<TimedBytes> sizes_of(std::span<const Floor> floors) {
   std::vector<TimedBytes> sizes;
   sizes.reserve(floors.size());

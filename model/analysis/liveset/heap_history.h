@@ -11,7 +11,7 @@
 
 namespace gcconv {
 
-// Whether the last collections of the whole heap took most of the time, and what they freed. That
+// Whether the last collections of the whole heap took much of the time, and what they freed. That
 // shows a heap at its limit even where the input does not give one.
 enum class Pressure : std::uint8_t {
   kNone,
@@ -30,6 +30,7 @@ struct HeapHistory {
   // What floors after markings hold besides live objects: a guess, and the most that they can.
   Bytes garbage_left = 0;
   Bytes most_garbage_left = 0;
+  // At the end. A dying program lets go of some of its data, so a little earlier counts too.
   Pressure pressure = Pressure::kNone;
   std::optional<Nanos> ran_out_at;  // of memory, for the last time
 
@@ -54,6 +55,14 @@ struct RunSpan {
   Nanos end() const { return start + length; }
   Nanos part(double share) const { return std::chrono::round<Nanos>(length * share); }
   Nanos at(double share) const { return start + part(share); }
+  // From here on, a program that ran out of memory may have been dying.
+  Nanos last_moments() const {
+    constexpr Nanos kLongest = std::chrono::seconds(10);
+    constexpr double kLargestShare = 0.1;
+    return end() - std::min(kLongest, part(kLargestShare));
+  }
 };
+
+std::optional<RunSpan> span_of(const Run& run);
 
 }  // namespace gcconv

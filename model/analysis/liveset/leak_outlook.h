@@ -9,6 +9,7 @@
 namespace gcconv {
 
 struct LeakOutlook {
+  Bytes live = 0;  // at the last floor
   Bytes room = 0;
   bool room_is_limit = false;  // else it is the most heap that was committed
 

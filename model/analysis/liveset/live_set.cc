@@ -11,12 +11,20 @@ namespace {
 
 // A concurrent cycle that left more of the heap was outrun by allocation, and shows that instead.
 constexpr double kMostLeftPct = 80;
-// What a collection leaves under each Pressure. The second is where HotSpot gives up, by
-// GCHeapFreeLimit.
+// For each Pressure: what a collection leaves, and its share of the time since the one before.
+// HotSpot gives up where so little is freed, by GCHeapFreeLimit.
 constexpr double kCrampedLeftPct = 90;
+constexpr double kCrampedPausedPct = 100.0 / 3;
 constexpr double kChokedLeftPct = 98;
+constexpr double kChokedPausedPct = 50;
 // G1 does not move a region with less garbage than this, by G1MixedGCLiveThresholdPercent.
 constexpr double kMostGarbageLeft = 0.15;
+
+Pressure pressure_of(double left_pct, double paused_pct) {
+  if (left_pct >= kChokedLeftPct && paused_pct >= kChokedPausedPct) return Pressure::kChoked;
+  return left_pct >= kCrampedLeftPct && paused_pct >= kCrampedPausedPct ? Pressure::kCramped
+                                                                        : Pressure::kNone;
+}
 
 }  // namespace
 
@@ -55,12 +63,12 @@ void LiveSet::add_whole_heap(const Cycle& cycle) {
   if (!is_for_lack_of_room(cycle.cause_class)) return;
   const Nanos end = *cycle.start.elapsed + cycle.duration.value_or(Nanos{});
   const std::optional<Nanos> last_end = std::exchange(last_whole_heap_end_, end);
-  const bool took_most_time = last_end && 2 * pause_time_of(cycle) > end - *last_end;
-  const Pressure pressure = !took_most_time || left_pct < kCrampedLeftPct ? Pressure::kNone
-                            : left_pct < kChokedLeftPct                   ? Pressure::kCramped
-                                                                          : Pressure::kChoked;
+  const Pressure pressure =
+      last_end ? pressure_of(left_pct, percent_of(pause_time_of(cycle), end - *last_end))
+               : Pressure::kNone;
   // One such collection may be the retry of the one before.
   history_.pressure = std::min(pressure, std::exchange(last_pressure_, pressure));
+  if (history_.pressure != Pressure::kNone) last_under_pressure_ = {end, history_.pressure};
 }
 
 void LiveSet::on_marker(const Marker& marker) {
@@ -74,6 +82,9 @@ void LiveSet::add_marking_floor(const std::optional<Floor>& floor) {
 }
 
 void LiveSet::finish(const Run& run) {
+  if (const std::optional<RunSpan> span = span_of(run);
+      span && last_under_pressure_ && last_under_pressure_->first >= span->last_moments())
+    history_.pressure = last_under_pressure_->second;
   if (ran_out_ && !history_.ran_out_at) history_.ran_out_at = run.last.elapsed;
   if (const std::optional<Floor>& last = history_.after_marking.last()) {
     history_.most_garbage_left = static_cast<Bytes>(

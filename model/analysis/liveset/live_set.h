@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/analysis/liveset/live_trend.h"
@@ -43,6 +44,7 @@ class LiveSet final : public RunSink {
   double allocated_ = 0;
   std::optional<Bytes> committed_max_;
   Pressure last_pressure_ = Pressure::kNone;
+  std::optional<std::pair<Nanos, Pressure>> last_under_pressure_;
   std::optional<Nanos> last_whole_heap_end_;
   bool ran_out_ = false;
   LiveTrend trend_;

@@ -93,8 +93,7 @@ class TrendFinder {
           speaks_for_end(series_.floors) ? LiveCourse::kUnclear : LiveCourse::kNoLateFloor;
       if (trend.course == LiveCourse::kUnclear && (find_leak(trend) || find_level(trend)))
         return trend;
-      if (trend.course == LiveCourse::kUnclear && is_creeping())
-        trend.course = LiveCourse::kCreeping;
+      if (trend.course == LiveCourse::kUnclear) find_creep(trend);
     }
     find_level_tail(trend);
     return trend;
@@ -122,7 +121,10 @@ class TrendFinder {
   Series choose_floors() const {
     for (const Floors* kind : {&history_.exact, &history_.after_marking, &history_.with_garbage}) {
       const std::vector<Floor> floors = past_warm_up(kind->all());
-      if (floors.size() >= kFewestFloors && speaks_for_end(floors))
+      // A few from the last moments do not outweigh others from all through the run.
+      const bool is_enough = floors.size() >= kFewestFloors && speaks_for_end(floors) &&
+                             floors.front().time < span_.last_moments();
+      if (is_enough)
         return Series(floors, kind == &history_.after_marking ? history_.most_garbage_left : 0);
     }
     Series mixed(past_warm_up(history_.true_floors()), history_.most_garbage_left);
@@ -147,6 +149,7 @@ class TrendFinder {
   // Those whose last one shows the live set best: a sharper kind beats a somewhat later one.
   std::vector<Floor> floors_for_size() const {
     std::vector<Floor> all = history_.true_floors();
+    std::erase_if(all, [](const Floor& floor) { return floor.was_cut_short; });
     const std::optional<Floor>& exact = history_.exact.last();
     if (exact && exact->time >= all.back().time - span_.part(kNearlyAsLate))
       return history_.exact.all();
@@ -176,8 +179,11 @@ class TrendFinder {
   }
 
   bool find_filling(LiveTrend& trend) const {
-    std::vector<Floor> rise = rise_to_limit(trend.size->bytes, history_, run_, span_);
+    const std::optional<Floor> fullest = fullest_at_end(history_, span_);
+    if (!fullest) return false;
+    std::vector<Floor> rise = rise_to_limit(history_.live_at(*fullest), history_, run_, span_);
     if (rise.empty()) return false;
+    trend.size = {history_.live_at(*fullest), fullest->holds_garbage(), *fullest};
     Growth growth{rise.front(), rise.back()};
     growth.bytes_per_second =
         static_cast<double>(growth.last.bytes - growth.first.bytes) / to_seconds(growth.length());
@@ -245,10 +251,13 @@ class TrendFinder {
     return true;
   }
 
-  bool is_creeping() const {
+  void find_creep(LiveTrend& trend) const {
     const std::vector<Stretch> stretches = series_.stretches(kFewestFloors);
-    return !stretches.empty() && creeps(stretches.front(), span_.length) &&
-           !kRisingPace.passed_by(stretches.front().pace_pct(span_.length));
+    if (stretches.empty() || !creeps(stretches.front(), span_.length) ||
+        kRisingPace.passed_by(stretches.front().pace_pct(span_.length)))
+      return;
+    trend.course = LiveCourse::kCreeping;
+    trend.creep = growth_of(stretches.front(), series_);
   }
 
   // Under waves, jobs and bursts no floors agree. But what leaks stays, so there is no leak if the
@@ -331,9 +340,8 @@ class TrendFinder {
 }  // namespace
 
 LiveTrend find_live_trend(const HeapHistory& history, const Run& run) {
-  if (!run.first.elapsed || !(run.last.elapsed > run.first.elapsed)) return {};
-  return TrendFinder(history, run, {*run.first.elapsed, *run.last.elapsed - *run.first.elapsed})
-      .find();
+  const std::optional<RunSpan> span = span_of(run);
+  return span ? TrendFinder(history, run, *span).find() : LiveTrend();
 }
 
 }  // namespace gcconv

@@ -57,6 +57,7 @@ struct LiveTrend {
   std::optional<LiveSize> size;  // empty unless a late collection shows it
   std::vector<Floor> floors;     // that the course rests on; if undecided, those that were tried
   std::optional<Growth> growth;  // over those, unless undecided
+  std::optional<Growth> creep;   // over those, if that is the course
   Nanos level_before{};          // for how long the program did its work before a leak began
   // If undecided: a steady rise of the heap after young collections, to sizes that it never had.
   std::optional<Growth> heap_growth;

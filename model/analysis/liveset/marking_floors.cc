@@ -18,8 +18,9 @@ bool MarkingFloors::add_young(const Cycle& cycle, double allocated) {
                                     is_for_lack_of_room(cycle.cause_class)};
 
   if (!marking_) return false;
-  marking_->had_failure |= failed;
+  marking_->has_failed |= failed;
   if (!marking_->lowest || after < marking_->lowest->seen) {
+    marking_->lowest_follows_failure = marking_->has_failed;
     marking_->lowest = floor_of(cycle, FloorKind::kMarking, after, allocated);
     marking_->arrived_at_lowest = arrived;
   }
@@ -48,7 +49,7 @@ std::optional<Floor> MarkingFloors::add_marking(const Cycle& cycle) {
   while (age < oldest && young(age).time > start) had_failure |= young(++age).failed;
   marking_ = {.start = start,
               .at_start = young(age),
-              .had_failure = had_failure,
+              .has_failed = had_failure,
               .was_for_room = young(age).was_for_room};
   return earlier;
 }
@@ -62,8 +63,9 @@ std::optional<Floor> MarkingFloors::take_floor() {
   floor.time = marking->start;
   floor.was_for_room = marking->was_for_room;
   floor.bytes -= static_cast<Bytes>(arrived);
-  if (!marking->had_failure) {
-    last_sound_ = floor;
+  if (!marking->lowest_follows_failure) {
+    floor.was_cut_short = marking->has_failed;
+    if (!floor.was_cut_short) last_sound_ = floor;
   } else if (last_sound_ && floor.seen <= last_sound_->seen) {
     floor.bytes = std::max(floor.bytes, floor.seen - (last_sound_->seen - last_sound_->bytes));
   } else {

@@ -49,7 +49,8 @@ class MarkingFloors {
     std::optional<Floor> lowest;
     double arrived_at_lowest = 0;
     Count collections_since = 0;
-    bool had_failure = false;
+    bool has_failed = false;
+    bool lowest_follows_failure = false;
     bool was_for_room = false;
   };
   static constexpr std::size_t kRemembered = 128;

@@ -67,6 +67,9 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
     return {
         .notes = {
             "The heap's growth set off too few cycles to tell; record a longer run under load."}};
+  if (a.get<LiveSet>().trend().course == LiveCourse::kFilledHeap)
+    return {.notes = {"The live heap grew until memory ran out, which no GOGC prevents; see gcconv "
+                      "diagnose."}};
   const auto& pacing = a.get<Pacing>();
   constexpr Count kLowGogc = 25;
   Sizing sizing;

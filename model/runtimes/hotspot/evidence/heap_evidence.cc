@@ -21,9 +21,12 @@ void keep_fullest(Fullest& fullest, std::optional<Bytes> used, std::optional<Byt
 void HeapEvidence::on_cycle(const Cycle& cycle) {
   if (!cycle.complete) return;
   if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) add_full(cycle);
-  if (cycle.live > most_live.used) most_live = {.used = *cycle.live, .event = event_of(cycle)};
+  // Shenandoah's is a forecast, which can overshoot.
+  const Bytes live = std::min(cycle.live.value_or(0), cycle.heap.after.value_or(kMaxBytes));
+  if (live > most_live.used) most_live = {.used = live, .event = event_of(cycle)};
   keep_fullest(most_humongous, cycle.spaces[kHumongous].before, cycle.heap.committed, cycle);
   if (const Occupancy& large = cycle.spaces[kHumongous]; large.before && large.after) {
+    keep_max(most_humongous_freed, std::optional(*large.before - *large.after));
     humongous_step = std::gcd(humongous_step, std::gcd(*large.before, *large.after));
     humongous_steps += *large.after > 0 && *large.after < *large.before ? 1 : 0;
   }

@@ -41,6 +41,7 @@ class HeapEvidence final : public RunSink {
 
   Fullest most_live;  // as ZGC states it
   Fullest most_humongous;
+  std::optional<Bytes> most_humongous_freed;  // by one collection
   // What all sizes of the humongous regions are multiples of, and how many pauses freed a part of
   // them.
   Bytes humongous_step = 0;

@@ -9,6 +9,8 @@ namespace gcconv::hotspot {
 void MemoryEvidence::on_cycle(const Cycle& cycle) {
   if (cycle.start.elapsed && cycle.heap.committed)
     heap_committed.add({*cycle.start.elapsed, *cycle.heap.committed});
+  if (cycle.start.elapsed && cycle.heap.before)
+    heap_used.add({*cycle.start.elapsed, *cycle.heap.before});
 }
 
 void MemoryEvidence::on_sample(const Sample& sample) {

@@ -12,6 +12,7 @@ class MemoryEvidence final : public RunSink {
   void on_sample(const Sample& sample) override;
 
   Maxima heap_committed;
+  Maxima heap_used;
   // Both with the heap.
   Maxima tracked;
   Maxima resident;

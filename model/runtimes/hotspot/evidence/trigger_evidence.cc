@@ -139,8 +139,9 @@ void TriggerEvidence::explain_if_full(const Cycle& cycle, CauseClass trigger) {
 // Before it gives up on an allocation, a JVM collects once more, and clears soft references too.
 bool TriggerEvidence::is_retry_in_empty_heap(const Cycle& cycle, CauseClass trigger) {
   const Occupancy& heap = cycle.heap;
+  // Of one size, a log can give one line in whole MiB and the next in KiB.
   const bool nothing_was_allocated =
-      after_last_full_ && heap.before && *heap.before <= *after_last_full_;
+      after_last_full_ && heap.before && *heap.before < *after_last_full_ + kMiB;
   if (cycle.kind != CycleKind::kFull || !is_for_lack_of_room(trigger) || !heap.after) {
     if (!nothing_was_allocated) after_last_full_.reset();
     return false;

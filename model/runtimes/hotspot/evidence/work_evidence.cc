@@ -12,8 +12,13 @@ void WorkEvidence::on_cycle(const Cycle& cycle) {
   if (!cycle.complete || !cycle.start.elapsed || !cycle.heap.after) return;
   latest.time = *cycle.start.elapsed;
 
-  // A failed evacuation keeps garbage.
-  if (cycle.failure != Failure::kEvacuation)
+  // A failed evacuation keeps a whole eden of garbage, until mixed collections or a full one free
+  // it.
+  const bool ends_freeing =
+      cycle.kind == CycleKind::kFull || (was_mixed_ && cycle.kind == CycleKind::kYoung);
+  has_failed_eden_ = cycle.failure == Failure::kEvacuation || (has_failed_eden_ && !ends_freeing);
+  was_mixed_ = cycle.kind == CycleKind::kMixed;
+  if (!has_failed_eden_)
     latest.ceiling = std::max(latest.ceiling, static_cast<double>(*cycle.heap.after));
   progress.add(latest);
   if (cycle.kind == CycleKind::kYoung && cycle.failure == Failure::kNone &&

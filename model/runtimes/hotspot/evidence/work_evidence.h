@@ -33,6 +33,8 @@ class WorkEvidence final : public RunSink {
   void add_plain(const Cycle& cycle);
 
   double allocated_at_last_young_ = 0;
+  bool has_failed_eden_ = false;
+  bool was_mixed_ = false;
 };
 
 }  // namespace gcconv::hotspot

@@ -69,6 +69,14 @@ Flag number_option(std::string_view name, Count number) {
 Flag turned_on(std::string_view name) { return {fmt::format("-XX:+{}", name)}; }
 Flag turned_off(std::string_view name) { return {fmt::format("-XX:-{}", name)}; }
 
+Flags room_for_survivors(const Analyses& a) {
+  constexpr Count kReservePct = 25;
+  if (summary_of(a).run.collector != kG1 ||
+      settings_of(a).number("G1ReservePercent") >= kReservePct)
+    return {};
+  return {number_option("G1ReservePercent", kReservePct)};
+}
+
 Flags lower_heap_limit(Bytes limit, const Analyses& a) {
   Flags flags{heap_option("-Xmx", limit)};
   if (settings_of(a).number("InitialHeapSize").value_or(kMaxBytes) > limit)

@@ -54,6 +54,9 @@ Flag turned_off(std::string_view name);
 
 constexpr Bytes in_whole_mib(Bytes size) { return size / kMiB * kMiB; }
 
+// G1 lets eden take all but 5 to 10% of the heap, which in a heap that cannot grow is too little to
+// copy its survivors to. This leaves more. Empty for other collectors, or if the run had it.
+Flags room_for_survivors(const Analyses& a);
 // The options that lower the heap's limit. A JVM does not start with -Xms above -Xmx.
 Flags lower_heap_limit(Bytes limit, const Analyses& a);
 // The options that replace Serial or Parallel by G1. A JVM does not start with two collectors.

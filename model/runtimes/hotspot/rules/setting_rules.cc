@@ -7,6 +7,7 @@
 #include "model/analysis/liveset/live_set.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
+#include "model/rules/leak_rules.h"
 #include "model/rules/pause_rules.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/profile.h"
@@ -315,7 +316,8 @@ Judgement measure_spare_heap(Trial& t) {
   const LiveTrend& trend = t.get<LiveSet>().trend();
   if (trend.is_rising()) return Cleared{};
   const std::optional<SizedHeap> sized = sized_heap(t.analyses);
-  if (trend.course != LiveCourse::kSound || !sized) return Undecided{Lack::kFloors};
+  if (trend.course != LiveCourse::kSound) return Undecided{lack_for(trend.course)};
+  if (!sized) return Undecided{Lack::kLiveSet};
 
   const Bytes enough = sized->best.least;
   if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) || !t.passes(kWorthSaving, heap - enough))
@@ -329,7 +331,7 @@ Judgement measure_spare_heap(Trial& t) {
 
 Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
   const Recommendation best = sized_heap(a)->best;
-  const Flags flags = lower_heap_limit(best.heap, a);
+  const Flags flags = joined({lower_heap_limit(best.heap, a), room_for_survivors(a)});
   return {fmt::format("If this run had the peak load, {} would save memory.{} `gcconv size` shows "
                       "how much more often it would collect.",
                       flags_text(flags),

@@ -87,6 +87,20 @@ Advise more_room_or_earlier_cms_start(std::string_view lead) {
   };
 }
 
+// Where little is live, it is eden that left no room, and it would in a heap of any size.
+Advice advice_on_evacuation(const Analyses& a, const Finding& /*found*/) {
+  constexpr double kLittleLivePct = 60;
+  Advice advice = larger_heap(a, "The heap filled before marking could free the old generation.");
+  const Flags reserve = room_for_survivors(a);
+  if (advice.flags.empty() || reserve.empty() ||
+      most_live(a).value_or(Fullest()).percent() >= kLittleLivePct)
+    return advice;
+  advice.text +=
+      fmt::format(" Add {}, so that eden leaves room for its survivors.", flags_text(reserve));
+  advice.flags = joined({advice.flags, reserve});
+  return advice;
+}
+
 Judgement measure_promotion_failures(Trial& t) {
   return measure_failures(
       t, t.get<TriggerEvidence>().promotion_failures,
@@ -183,8 +197,7 @@ std::vector<RuleSpec> trigger_rules() {
        .reads = room_analyses(),
        .thresholds = thresholds_of_collections(),
        .measure = measure_evacuation,
-       .advise =
-           advising_larger_heap("The heap filled before marking could free the old generation."),
+       .advise = advice_on_evacuation,
        .causes = causes_of_no_room({{RuleId::kHumongousAllocation}, {RuleId::kFixedYoungSize}})},
       {.id = RuleId::kEvacuationFailure,
        .finds = "It left regions in place that native code had pinned. A note",

@@ -24,14 +24,13 @@ constexpr double kLastingShare = 1.0 / 3;
 constexpr double kMoreThanWarmUp = 16.0 * kMiB;
 constexpr std::size_t kFewestSizes = 4;
 
-// A sample lies between two collections, so the heap may have been committed up to the next one's.
-std::vector<TimedBytes> less_the_heap(Points totals, Points heap_committed) {
+// A sample lies between two collections, so the heap may have grown up to the next one's.
+std::vector<TimedBytes> less_the_heap(Points totals, Points heap_sizes) {
   std::vector<TimedBytes> rest;
-  if (heap_committed.empty()) return rest;
+  if (heap_sizes.empty()) return rest;
   for (const TimedBytes total : totals) {
-    const std::size_t until_next = before_time(heap_committed, total.time).size() + 1;
-    const Bytes heap =
-        highest_of(heap_committed.first(std::min(until_next, heap_committed.size())));
+    const std::size_t until_next = before_time(heap_sizes, total.time).size() + 1;
+    const Bytes heap = highest_of(heap_sizes.first(std::min(until_next, heap_sizes.size())));
     if (total.bytes > heap) rest.push_back({total.time, total.bytes - heap});
   }
   return rest;
@@ -57,10 +56,13 @@ bool maps_pages_thrice(const Analyses& a) {
 std::optional<std::string> why_it_has_no_bound(const Analyses& a) {
   const auto& e = a.get<MemoryEvidence>();
   const Points heap = e.heap_committed.points();
+  const Points resident = maps_pages_thrice(a) ? Points() : e.resident.points();
+  // The resident part of the heap lies between the most that was used and what is committed. A rise
+  // can hide in the gap to either, so both are tried.
   const std::pair<std::string_view, std::vector<TimedBytes>> measures[] = {
       {"what native memory tracking saw outside the heap", less_the_heap(e.tracked.points(), heap)},
-      {"the resident size beyond the heap",
-       less_the_heap(maps_pages_thrice(a) ? Points() : e.resident.points(), heap)},
+      {"the resident size beyond the committed heap", less_the_heap(resident, heap)},
+      {"the resident size beyond the heap in use", less_the_heap(resident, e.heap_used.points())},
       {"metaspace", a.get<HeapEvidence>().metaspace.points()}};
   for (const auto& [what, sizes] : measures) {
     if (const std::optional<double> rate = rise_at_end(sizes, *summary_of(a).duration)) {

@@ -140,6 +140,15 @@ double least_safe_heap(const Workload& work) {
   return least_that_fits(work, std::max(heap, raise * work.heap));
 }
 
+// Under Serial and Parallel one array may have been as large as eden, and have died there unseen.
+// In a smaller heap the old generation must take it.
+double lowest_step(const Workload& work) {
+  const double with_array = has_routine_full_collections(work.collector)
+                                ? kSafetyMargin * (work.live_most + work.largest_eden) / kOldShare
+                                : 0;
+  return std::max(kLargestStepDown * work.heap, std::min(with_array, work.heap));
+}
+
 }  // namespace
 
 Outlook outlook_of(const Workload& work, double heap) {
@@ -151,7 +160,7 @@ Outlook outlook_of(const Workload& work, double heap) {
 
 Recommendation recommend(const Workload& work) {
   const double least = least_safe_heap(work);
-  const double heap = std::max(least, kLargestStepDown * work.heap);
+  const double heap = std::max(least, lowest_step(work));
   // Rounding must not lead past the heap that has had room, or to one with larger objects.
   const auto rounded = [&](double size) {
     const Bytes limit = in_whole_mib(static_cast<Bytes>(work.limit) + kMiB - 1);

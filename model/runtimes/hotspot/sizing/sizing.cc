@@ -19,12 +19,12 @@ namespace gcconv::hotspot {
 namespace {
 
 HeapForecast row_for(Bytes heap_bytes, const Workload& work, const OutsideHeap& outside,
-                     const Summary& s) {
+                     const Analyses& a) {
   const auto heap = static_cast<double>(heap_bytes);
   HeapForecast row{.heap = heap_bytes, .outlook = outlook_of(work, heap)};
   if (heap_bytes % kMiB == 0) {
     row.flags = joined({Flags{heap_option("-Xms", heap_bytes), heap_option("-Xmx", heap_bytes)},
-                        work.pointers.flags_for(heap_bytes)});
+                        room_for_survivors(a), work.pointers.flags_for(heap_bytes)});
   }
   if (outside.bytes)
     row.container_limit = rounded_up(heap * (1 + outside.share_of_heap) + *outside.bytes);
@@ -36,7 +36,8 @@ HeapForecast row_for(Bytes heap_bytes, const Workload& work, const OutsideHeap& 
   row.cycles = count(there->cycles);
   row.cycles_low = count(std::floor(there->cycles / there->spread));
   row.cycles_high = count(std::ceil(there->cycles * there->spread));
-  if (const std::optional<Nanos> paused = s.pause_total(); paused && there->times_paused) {
+  if (const std::optional<Nanos> paused = summary_of(a).pause_total();
+      paused && there->times_paused) {
     row.pause_total = std::chrono::milliseconds(
         count(std::min(to_millis(*paused) * *there->times_paused, to_millis(kMaxElapsed))));
   }
@@ -96,12 +97,17 @@ std::vector<std::string> notes_on(const Workload& work, const Recommendation& be
   }
   if (kSomeOverhead.passed_by(work.paused_pct)) {
     notes.push_back(fmt::format(
-        "Collections took up to {} of the time, so no smaller heap is recommended. {}",
+        "Collections took up to {} of the time, not counting waits for a CPU, so no smaller heap "
+        "is recommended. {}",
         percent_text(work.paused_pct),
         best.relief ? fmt::format("In {} they would take about {}.", size_text(best.relief->heap),
                                   percent_text(best.relief->paused_pct))
                     : "A larger one would save little."));
   }
+  if (!room_for_survivors(a).empty())
+    notes.emplace_back(
+        "G1ReservePercent leaves room to copy survivors to, which a heap that cannot grow may "
+        "otherwise lack.");
   if (const std::string_view remark = work.pointers.remark_on(best.heap); !remark.empty())
     notes.emplace_back(remark);
   if (const std::optional<Bytes> memory = settings_of(a).memory();
@@ -136,8 +142,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
                 .container_bound = outside.bound};
   if (!outside.note.empty()) sizing.notes.push_back(outside.note);
   for (const Bytes heap : wanted)
-    sizing.heaps.emplace_back(row_for(heap, work, outside, summary_of(a))).recommended =
-        heap == best.heap;
+    sizing.heaps.emplace_back(row_for(heap, work, outside, a)).recommended = heap == best.heap;
   return sizing;
 }
 

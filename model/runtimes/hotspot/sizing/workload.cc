@@ -37,6 +37,16 @@ double highest_floor(const HeapHistory& history, const Workload& work) {
   return static_cast<double>(std::max(history.exact.highest(), history.live_at(marked)));
 }
 
+// G1 frees a humongous array in the first collection after its death, so no heap after one shows
+// it.
+double peak_with_humongous(const Analyses& a, double peak) {
+  if (const std::optional<Bytes> most = a.get<HeapEvidence>().most_humongous_freed)
+    return std::min(peak + static_cast<double>(*most),
+                    static_cast<double>(summary_of(a).heap_before_max.value_or(kMaxBytes)));
+  const bool has_some = a.get<TriggerEvidence>().humongous.count > 0;
+  return has_some ? static_cast<double>(summary_of(a).heap_before_max.value_or(0)) : 0;
+}
+
 void find_live_set(const Analyses& a, Workload& work) {
   const HeapHistory& history = a.get<LiveSet>().history();
   const LiveTrend& trend = a.get<LiveSet>().trend();
@@ -52,7 +62,8 @@ void find_live_set(const Analyses& a, Workload& work) {
   if (work.collector == kZgc && !work.has_late_floor)
     peak = history.with_garbage.last() && trend.size ? static_cast<double>(trend.size->bytes)
                                                      : work.ceiling;
-  work.live_most = std::max(work.live_seen, peak);
+  work.live_most =
+      std::max({work.live_seen, peak, peak_with_humongous(a, std::max(work.live_seen, peak))});
   work.live =
       work.has_late_floor ? work.live_seen : std::max(work.live_seen, kGuessedLiveShare * peak);
 }
@@ -113,6 +124,10 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
                        how_to_record(Lack::kSizes, s.run));
   }
 
+  if (a.get<TriggerEvidence>().huge_allocation.count > 0 && has_routine_full_collections(collector))
+    return "An allocation found no room in a heap that was mostly empty, and the input does not "
+           "give its size; see gcconv diagnose.";
+
   // A heap that never grew to its limit behaved like a smaller one.
   const Bytes limit = heap_limit(a).value_or(0);
   const Bytes committed = s.heap_committed_max.value_or(limit);
@@ -139,7 +154,8 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
       .had_only_full_collections =
           kManyFullInARow.passed_by(a.get<TriggerEvidence>().full_in_a_row.count),
       .allocated = e.latest.allocated,
-      .progress = e.progress.points()};
+      .progress = e.progress.points(),
+      .largest_eden = static_cast<double>(s.largest_allocation.value_or(0))};
   if (work.heap <= 0)
     return fmt::format("The input does not show the heap's size; add {}.",
                        how_to_record(Lack::kSizes, s.run));

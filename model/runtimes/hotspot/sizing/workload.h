@@ -31,6 +31,7 @@ struct Workload {
 
   double allocated = 0;
   std::span<const Progress> progress;
+  double largest_eden = 0;
   double live_seen = 0;  // at the highest floor
   double live_most = 0;  // between floors too; see peak.h
   double ceiling = 0;    // the most that a collection left
