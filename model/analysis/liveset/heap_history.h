@@ -30,9 +30,8 @@ struct HeapHistory {
   // What floors after markings hold besides live objects: a guess, and the most that they can.
   Bytes garbage_left = 0;
   Bytes most_garbage_left = 0;
-  // At the end. A dying program lets go of some of its data, so a little earlier counts too.
-  Pressure pressure = Pressure::kNone;
-  std::optional<Nanos> ran_out_at;  // of memory, for the last time
+  Pressure pressure = Pressure::kNone;  // at the end
+  std::optional<Nanos> ran_out_at;      // of memory, for the last time
 
   // The best guess at what was live at a floor.
   Bytes live_at(const Floor& floor) const {

@@ -17,6 +17,7 @@ constexpr double kCrampedLeftPct = 90;
 constexpr double kCrampedPausedPct = 100.0 / 3;
 constexpr double kChokedLeftPct = 98;
 constexpr double kChokedPausedPct = 50;
+constexpr Count kCollectionsWhileDying = 2;
 // G1 does not move a region with less garbage than this, by G1MixedGCLiveThresholdPercent.
 constexpr double kMostGarbageLeft = 0.15;
 
@@ -67,8 +68,14 @@ void LiveSet::add_whole_heap(const Cycle& cycle) {
       last_end ? pressure_of(left_pct, percent_of(pause_time_of(cycle), end - *last_end))
                : Pressure::kNone;
   // One such collection may be the retry of the one before.
-  history_.pressure = std::min(pressure, std::exchange(last_pressure_, pressure));
-  if (history_.pressure != Pressure::kNone) last_under_pressure_ = {end, history_.pressure};
+  const Pressure lasting = std::min(pressure, std::exchange(last_pressure_, pressure));
+  // A dying program lets go of some of its data, so it takes more than a collection or two to end
+  // it.
+  if (lasting >= history_.pressure || ++eased_in_a_row_ > kCollectionsWhileDying) {
+    history_.pressure = lasting;
+    eased_in_a_row_ = 0;
+    pressed_until_ = end;
+  }
 }
 
 void LiveSet::on_marker(const Marker& marker) {
@@ -82,9 +89,10 @@ void LiveSet::add_marking_floor(const std::optional<Floor>& floor) {
 }
 
 void LiveSet::finish(const Run& run) {
-  if (const std::optional<RunSpan> span = span_of(run);
-      span && last_under_pressure_ && last_under_pressure_->first >= span->last_moments())
-    history_.pressure = last_under_pressure_->second;
+  // But if it then went on for long, it has recovered.
+  const std::optional<RunSpan> span = span_of(run);
+  if (eased_in_a_row_ > 0 && span && pressed_until_ < span->last_moments())
+    history_.pressure = Pressure::kNone;
   if (ran_out_ && !history_.ran_out_at) history_.ran_out_at = run.last.elapsed;
   if (const std::optional<Floor>& last = history_.after_marking.last()) {
     history_.most_garbage_left = static_cast<Bytes>(

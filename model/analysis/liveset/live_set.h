@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <utility>
+
 #include <vector>
 
 #include "model/analysis/liveset/live_trend.h"
@@ -44,7 +44,8 @@ class LiveSet final : public RunSink {
   double allocated_ = 0;
   std::optional<Bytes> committed_max_;
   Pressure last_pressure_ = Pressure::kNone;
-  std::optional<std::pair<Nanos, Pressure>> last_under_pressure_;
+  Nanos pressed_until_{};  // as hard as history_ has it
+  Count eased_in_a_row_ = 0;
   std::optional<Nanos> last_whole_heap_end_;
   bool ran_out_ = false;
   LiveTrend trend_;
