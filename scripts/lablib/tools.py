@@ -1,12 +1,14 @@
 """Runs gcconv and JVMs."""
+import fcntl
 import json
 import re
 import shutil
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "build-lab"
@@ -23,6 +25,18 @@ def answer(*arguments: str | Path) -> Row:
 
 def rows(key: str, *arguments: str | Path) -> list[Row]:
     return list(answer(*arguments)[key])
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Two labs at once would write over each other's recordings."""
+    WORK.mkdir(exist_ok=True)
+    with open(WORK / "lock", "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SystemExit("Another lab is recording; wait for it to end.") from None
+        yield
 
 
 def ensure_packages(packages: list[str]) -> None:

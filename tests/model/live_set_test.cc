@@ -72,6 +72,13 @@ TEST(LiveSet, IsNotCarriedOnPastTheLastFloor) {
                                      .dead_mib_each = 0});
   EXPECT_EQ(loaded.trend.size.value().bytes, 600 * kMiB);
   EXPECT_TRUE(loaded.is_cleared);
+  // The last floor is old, and what was live then may have died since.
+  const LiveSize drained = verdict_on({.live_mib = [](double t) { return t < 0.6 ? 600 : 100; },
+                                       .young_per_full = 100,
+                                       .dead_mib_each = 0.1})
+                               .trend.size.value();
+  EXPECT_TRUE(drained.is_upper_bound);
+  EXPECT_GE(drained.bytes, 609 * kMiB);
   // Here the heap goes on rising for half of the run, with nothing to examine it.
   const Verdict unseen =
       verdict_on({.live_mib = [](double t) { return 800 * t; }, .young_per_full = 100});

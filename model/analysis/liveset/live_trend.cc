@@ -158,19 +158,23 @@ class TrendFinder {
     return speaks_for_end(sharp) ? sharp : all;
   }
 
-  // At the last floor, unless the heap has since risen for long with nothing to examine it.
+  // At the last floor. After an old one, anything may have died, and what the heap holds is only a
+  // bound. That says too little if the heap has risen since.
   std::optional<LiveSize> find_size() const {
     const std::vector<Floor> floors = floors_for_size();
     if (floors.empty()) return std::nullopt;
     const Floor& last = floors.back();
     LiveSize size{history_.live_at(last), last.holds_garbage(), last};
     const std::vector<TimedBytes> later = sizes_of(floors_from(ceilings_, last.time));
-    if (later.empty()) return at_least_a_mib(size);
-    const bool has_risen = kRisingPace.passed_by(
-        percent_of(later.back().bytes - last.seen, std::max(last.seen, kMiB)));
-    if (has_risen && !speaks_for_end(floors)) return std::nullopt;
-    size.bytes = std::min(size.bytes, lowest_of(later));
-    return at_least_a_mib(size);
+    if (later.empty() || later.back().time <= last.time) return at_least_a_mib(size);
+    if (speaks_for_end(floors)) {
+      size.bytes = std::min(size.bytes, lowest_of(later));
+      return at_least_a_mib(size);
+    }
+    const Bytes at_end = later.back().bytes;
+    if (kRisingPace.passed_by(percent_of(at_end - last.seen, std::max(last.seen, kMiB))))
+      return std::nullopt;
+    return at_least_a_mib({at_end, true, last});
   }
 
   // A log that counts in whole MiB says 0 for anything less.

@@ -119,10 +119,12 @@ std::optional<Fullest> most_live(const Analyses& a) {
   Fullest live = heap.most_live.used > heap.fullest_heap.used ? heap.most_live : heap.fullest_heap;
   // A full collection early in the run says nothing of what was live later.
   const LiveTrend& trend = a.get<LiveSet>().trend();
-  if (const std::optional<LiveSize>& last = trend.size; last && last->bytes > live.used) {
+  if (const std::optional<LiveSize>& last = trend.size) {
+    const Bytes at_floor = std::min(last->bytes, a.get<LiveSet>().history().live_at(last->floor));
     const Nanos late = trend.growth ? trend.growth->first.time : last->floor.time;
-    if (!last->is_upper_bound || live.used == 0 || live.event.start.elapsed < late)
-      live = {.used = last->bytes, .event = event_of(last->floor)};
+    if (at_floor > live.used &&
+        (!last->floor.holds_garbage() || live.used == 0 || live.event.start.elapsed < late))
+      live = {.used = at_floor, .event = event_of(last->floor)};
   }
   if (live.used == 0) return std::nullopt;
   live.capacity = heap_limit(a).value_or(0);

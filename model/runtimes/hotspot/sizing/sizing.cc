@@ -65,8 +65,8 @@ std::string what_was_live(const Workload& work) {
   constexpr double kWorthSaying = 1.05;
   const std::string most = size_text(work.live_most);
   if (work.has_late_floor) {
-    const std::string seen = fmt::format("Up to {} was live when the whole heap was collected.",
-                                         size_text(work.live_seen));
+    std::string seen = fmt::format("Up to {} was live when the whole heap was collected.",
+                                   size_text(work.live_seen));
     if (work.live_most < kWorthSaying * work.live_seen) return seen;
     return fmt::format(
         "{} In between up to {} may have been, and the recommendation allows for that.", seen,
