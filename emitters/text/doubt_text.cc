@@ -41,11 +41,11 @@ std::string pace_text(const Measurements& evidence) {
 
 std::string how_to_get_floors(const Run& run) {
   const std::string_view command = run.runtime->how_to_collect_fully;
-  return command.empty()
-             ? "a longer run would tell"
-             : fmt::format(
-                   "a longer run would tell, as would three full collections spread over it (`{}`)",
-                   command);
+  return command.empty() ? "a longer run would tell"
+                         : fmt::format(
+                               "a longer run would tell, as would three forced collections spread "
+                               "over it (`{}`)",
+                               command);
 }
 
 // The offsets are rounded inwards, and keep clear of the records next to a loss.

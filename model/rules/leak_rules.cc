@@ -189,7 +189,7 @@ std::string how_to_tell_now(const Growth& growth, const Run& run) {
   const double step = std::max(kStepToShow * static_cast<double>(growth.last.seen), kLeastStep);
   return fmt::format(
       " To tell sooner, run `{}` three times, {} or more apart, and diagnose again. Each stops the "
-      "program for a full collection.",
+      "program to collect its whole heap.",
       run.runtime->how_to_collect_fully,
       seconds_text(kMinute * std::ceil(step / growth.bytes_per_second / kMinute)));
 }

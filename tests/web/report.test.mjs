@@ -155,7 +155,7 @@ test('the keyboard reads points, zooms, moves and goes back', () => withReport([
 test('rules that are undecided for one reason share a row', () => withReport(['fragments/jstat-jdk17-g1.txt'], async () => {
   const text = await textOf();
   assert.equal(text.match(/this input shows too little/g).length, 1);
-  assert.match(text, /out-of-memory, memory-leak, /);
+  assert.match(text, /memory-leak, rising-heap, out-of-memory, /);
 }));
 
 test('a finger zooms, and tips and tables fit a phone', chromiumOnly, async () => {
@@ -281,7 +281,7 @@ test("JFR's phases have evacuation", () => withReport(['jfr/jdk21-g1-churn.jfr']
 }));
 
 test('a leak has its projection, and the heap sizes of `size`', () => withReport([LEAK], async () => {
-  const [, left] = gcconv('diagnose', LEAK, '--format', 'json').match(/is full ([\d.]+ s) after/);
+  const [, left] = gcconv('diagnose', LEAK, '--format', 'json').match(/is full ([\d.]+ \w+) after/);
   assert.ok(await chartNamed('Where the leak'));
   assert.ok((await textOf()).includes(`the heap is full ${left} after`));
   const { flags } = JSON.parse(gcconv('size', LEAK, '--format', 'json')).sizes.find(({ recommended }) => recommended);
