@@ -11,7 +11,6 @@ void WorkEvidence::on_cycle(const Cycle& cycle) {
   latest.allocated += static_cast<double>(cycle.allocated.value_or(0));
   if (!cycle.complete || !cycle.start.elapsed || !cycle.heap.after) return;
   latest.time = *cycle.start.elapsed;
-
   // A failed evacuation keeps a whole eden of garbage, until mixed collections or a full one free
   // it.
   const bool ends_freeing =

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "model/records/quantities.h"
-
 #include "model/rules/memory_rules.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
@@ -14,7 +13,6 @@
 #include "model/runtimes/hotspot/evidence/work_evidence.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
-
 #include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {
