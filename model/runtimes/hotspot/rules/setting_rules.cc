@@ -320,7 +320,8 @@ Judgement measure_spare_heap(Trial& t) {
   if (!sized) return Undecided{Lack::kLiveSet};
 
   const Bytes enough = sized->best.least;
-  if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) || !t.passes(kWorthSaving, heap - sized->best.heap))
+  if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) ||
+      !t.passes(kWorthSaving, heap - sized->best.heap))
     return Cleared{};
   return note_on_setting(
       "MaxHeapSize", t,
