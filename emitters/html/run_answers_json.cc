@@ -8,6 +8,7 @@
 #include "model/analysis/liveset/leak_outlook.h"
 #include "model/analysis/liveset/live_set.h"
 #include "model/analysis/liveset/sizing.h"
+#include "model/records/quantities.h"
 
 namespace gcconv {
 namespace {
