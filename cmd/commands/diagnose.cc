@@ -41,12 +41,14 @@ struct DiagnoseSettings {
     options.push_back({"explain", "",
                        "Show what each rule measured, its limits, and the heap's floors",
                        into(explain)});
+    add_goal_options(options, goal);
     table.add_options(options);
     inputs.add_options(options);
   }
 
   std::optional<Severity> fail_on;
   bool explain = false;
+  Goal goal;
   TableSettings table;
   InputSettings inputs;
 };
@@ -132,7 +134,10 @@ Exit run_diagnose(const DiagnoseSettings& settings, const Context& context) {
     if (settings.explain) diagnosed.floors = analyses.get<LiveSet>().listed_floors();
     return [&runs, diagnosed = std::move(diagnosed)] { runs.push_back(diagnosed); };
   };
-  const EachRun each{kWantsForAdvice, add_rule_analyses, digest};
+  const auto add_analyses = [&](Analyses& analyses, const Run& run) {
+    add_rule_analyses(analyses, run, settings.goal);
+  };
+  const EachRun each{kWantsForAdvice, add_analyses, digest};
   Inputs inputs = find_inputs(context, settings.inputs);
   inputs.must_read_all = settings.fail_on.has_value();
   Outcome outcome = each.read(context, std::move(inputs));
@@ -161,6 +166,8 @@ Command diagnose_command() {
           .examples = {{"gcconv diagnose gc.log", "One log"},
                        {"gcconv diagnose logs/ --columns source,severity,rule",
                         "A line for each finding in a folder"},
+                       {"gcconv diagnose job.log --goal throughput",
+                        "A batch job, which minds no single pause"},
                        {"gcconv diagnose gc.log --since -1h --fail-on critical", "For an alert"}},
           .invoke = invocation_of<DiagnoseSettings, run_diagnose>};
 }

@@ -19,11 +19,13 @@ struct ReportSettings {
   void add_options(Options& options) {
     sides.add_options(options);
     requests.add_options(options);
+    add_goal_options(options, goal);
     inputs.add_options(options);
   }
 
   SideSettings sides;
   RequestInputs requests;
+  Goal goal;
   InputSettings inputs;
 };
 
@@ -66,10 +68,10 @@ std::vector<std::string> options_for_reading(const TextSettings& text) {
 }
 
 // `stops` may be null. Otherwise it gets every stop of each run.
-Outcome read_into(HtmlReport& report, const Context& context, Inputs inputs, ReportSide side,
-                  std::vector<RunStops>* stops) {
+Outcome read_into(HtmlReport& report, const Context& context, Inputs inputs, const Goal& goal,
+                  ReportSide side, std::vector<RunStops>* stops) {
   const auto add_analyses = [&](Analyses& analyses, const Run& run) {
-    add_report_analyses(analyses, run);
+    add_report_analyses(analyses, run, goal);
     if (stops != nullptr) analyses.add<StopCollector>();
   };
   const PathsOfSources sources = paths_of(inputs.sources);
@@ -103,7 +105,8 @@ Outcome report_on_change(const ReportSettings& settings, const Context& context)
   HtmlReport report;
   Outcome both;
   for (auto& [side, inputs] : sides) {
-    const Outcome outcome = read_into(report, context, std::move(inputs), side, nullptr);
+    const Outcome outcome =
+        read_into(report, context, std::move(inputs), settings.goal, side, nullptr);
     if (outcome.runs == 0) {
       context.console.error(fmt::format("--{} holds no run", word_for(side)));
       return {.failed = true};
@@ -120,7 +123,8 @@ Outcome report_on_requests(const ReportSettings& settings, const Context& contex
   RequestLog log = settings.requests.read(context, inputs);
   HtmlReport report;
   std::vector<RunStops> stops;
-  Outcome outcome = read_into(report, context, std::move(inputs), ReportSide::kNeither, &stops);
+  Outcome outcome =
+      read_into(report, context, std::move(inputs), settings.goal, ReportSide::kNeither, &stops);
   const std::vector<Latency> joined =
       settings.requests.join_to(context, log, stops, has_window, outcome);
   report.add_requests(log, joined);
@@ -131,7 +135,7 @@ Outcome report_on_requests(const ReportSettings& settings, const Context& contex
 Outcome report_on_runs(const ReportSettings& settings, const Context& context) {
   HtmlReport report;
   const Outcome outcome = read_into(report, context, find_inputs(context, settings.inputs),
-                                    ReportSide::kNeither, nullptr);
+                                    settings.goal, ReportSide::kNeither, nullptr);
   report.write(context.output.buffer());
   return outcome;
 }

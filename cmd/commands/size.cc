@@ -25,6 +25,7 @@ struct SizeSettings {
          [this](const std::string& list) { add_heaps(list); },
          {},
          Option::Takes::kRepeated});
+    add_goal_options(options, goal);
     table.add_options(options);
     inputs.add_options(options);
   }
@@ -42,6 +43,7 @@ struct SizeSettings {
   }
 
   std::vector<Bytes> heaps;
+  Goal goal;
   TableSettings table;
   InputSettings inputs;
 };
@@ -104,7 +106,10 @@ Exit run_size(const SizeSettings& settings, const Context& context) {
   const auto digest = [&](Analyses& analyses, const Run& run) {
     return [&take, run, sizing = sizing_of(analyses, run, settings.heaps)] { take(run, sizing); };
   };
-  const EachRun each{{.phases = false, .all_samples = false}, add_rule_analyses, digest};
+  const auto add_analyses = [&](Analyses& analyses, const Run& run) {
+    add_rule_analyses(analyses, run, settings.goal);
+  };
+  const EachRun each{{.phases = false, .all_samples = false}, add_analyses, digest};
   const Outcome outcome = each.read(context, std::move(inputs));
   if (table) table->finish();
   return conclude(context, outcome);
@@ -118,9 +123,8 @@ Command size_command() {
           .operands = "[INPUT...]",
           .description =
               "Plays each run's allocation through a model of its collector, at other heap sizes. "
-              "Each size gets an "
-              "outlook, and the cycles to expect with their range. It covers G1, "
-              "Parallel, Serial, ZGC and Go.",
+              "Each size gets an outlook, and the cycles to expect with their range. It covers G1, "
+              "Parallel, Serial, ZGC, Shenandoah and Go.",
           .examples = {{"gcconv size gc.log",
                         "From too small to roomy, with the options for the recommended heap"},
                        {"gcconv size gc.log --heap 512m,1g", "Would these do?"}},

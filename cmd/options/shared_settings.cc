@@ -166,6 +166,18 @@ void InputSettings::add_options(Options& options) {
       });
 }
 
+void add_goal_options(Options& options, Goal& goal) {
+  options.push_back({"goal", "GOAL",
+                     "What matters most; latency by default, and throughput for a batch job",
+                     choice_into(goal.aim), choices_of<Aim>()});
+  options.push_back({"pause-goal", "DURATION", "The longest pause that does no harm, such as 50ms",
+                     [&goal](const std::string& length) {
+                       into(goal.pause)(length);
+                       if (goal.pause == Nanos{})
+                         throw UsageError("--pause-goal must be more than 0");
+                     }});
+}
+
 void SideSettings::add_options(Options& options) {
   options.push_back(
       {"base", "INPUT", "The runs before the change", into(base), {}, Option::Takes::kSeveral});

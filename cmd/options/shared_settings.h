@@ -7,6 +7,7 @@
 
 #include "cmd/options/option.h"
 #include "emitters/table/table_shape.h"
+#include "model/analysis/core/goal.h"
 #include "model/time/time_bound.h"
 #include "parsers/text/text_settings.h"
 
@@ -93,6 +94,9 @@ struct InputSettings {
   bool strict = false;
   bool follow = false;
 };
+
+// Adds --goal and --pause-goal.
+void add_goal_options(Options& options, Goal& goal);
 
 // The inputs from before a change, and those from after it.
 struct SideSettings {

@@ -48,8 +48,8 @@ RunWithStops long_stops_of(const ReportedRun& reported) {
 
 }  // namespace
 
-void add_report_analyses(Analyses& analyses, const Run& run) {
-  add_rule_analyses(analyses, run);
+void add_report_analyses(Analyses& analyses, const Run& run, const Goal& goal) {
+  add_rule_analyses(analyses, run, goal);
   analyses.ensure<AllocationProfile>(run);
   analyses.ensure<LatestStatistics>(run);
   analyses.add<PageRecords>(*run.runtime);

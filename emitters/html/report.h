@@ -13,7 +13,7 @@
 namespace gcconv {
 
 // Adds the analyses that a report needs for `run`.
-void add_report_analyses(Analyses& analyses, const Run& run);
+void add_report_analyses(Analyses& analyses, const Run& run, const Goal& goal = {});
 inline constexpr Wants kWantsForReport{.allocations = true};
 
 class HtmlReport {

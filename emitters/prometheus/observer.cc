@@ -30,7 +30,7 @@ void Observer::on_safepoint(const Safepoint& safepoint) {
 }
 
 void Observer::on_stall(const Stall& stall) {
-  if (stall.kind == StallKind::kAllocation)
+  if (is_for_memory(stall.kind))
     observe({FamilyId::kStalls}, stall.start.shifted(stall.duration), stall.duration.count());
 }
 

@@ -103,6 +103,8 @@ std::string_view thing_lacked(Lack lack) {
       return "sizes of the generations";
     case Lack::kSettings:
       return "settings";
+    case Lack::kMetaspace:
+      return "sizes of metaspace";
     default:
       return {};
   }
@@ -182,9 +184,21 @@ std::string reason_text(const Undecided& rule, const Run& run) {
              "is too small; a run with a larger heap would tell";
     case Lack::kFullCollection:
       return "much is promoted, but no full collection shows whether it then dies";
-    case Lack::kPacing:
-      return fmt::format("gcconv does not read how {} paces allocating threads",
-                         run.collector->name);
+    case Lack::kUnloading:
+      return fmt::format(
+          "metaspace rises{}, but no collection has yet looked for classes to unload; {}",
+          pace_text(rule.evidence), how_to_get_floors(run));
+    case Lack::kProcessMemory:
+      return fmt::format(
+          "this input cannot speak for the memory outside the heap, for which a container is "
+          "killed too; {}",
+          rule.remedy.value_or(""));
+    case Lack::kTouchedHeap:
+      return fmt::format(
+          "the resident size rises{}, but that may be the first use of the heap's pages; {}",
+          pace_text(rule.evidence), rule.remedy.value_or(""));
+    case Lack::kLevelMemory:
+      return "it neither rises steadily nor is level; a longer run would tell";
     default:
       break;
   }

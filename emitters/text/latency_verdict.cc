@@ -92,7 +92,7 @@ void add_notes_on_stops(const RunStops& stops, std::vector<std::string>& notes) 
         "The collector also held up single threads {}, for up to {}. Those stalls are not counted, "
         "as a request's thread is unknown; `gcconv top` lists them.",
         count_text(stops.stalls.count, "time"), span_text(stops.stalls.longest)));
-  } else if (run.collector->paces_allocation) {
+  } else if (hides_pacing(run)) {
     notes.emplace_back(
         "This collector also slows threads that allocate fast, which no stop shows.");
   }

@@ -20,6 +20,7 @@ std::string what_happened(const ListedStop& stop) {
 
 std::string details_of(const ListedStop& stop) {
   std::vector<std::string> parts;
+  if (stop.spread) parts.push_back(fmt::format("in short waits over {}", span_text(*stop.spread)));
   if (stop.time_to_safepoint) {
     parts.push_back(fmt::format("{} to safepoint", span_text(*stop.time_to_safepoint)));
   }
@@ -66,7 +67,8 @@ std::string work_text(StopWork work, const ListedStop& stop) {
     case StopWork::kPause:
       return pause_text(stop);
     case StopWork::kStall:
-      return "was one thread's wait for the collector";
+      return stop.spread ? "was the sum of one thread's short waits for the collector"
+                         : "was one thread's wait for the collector";
     case StopWork::kReachingSafepoint:
       return fmt::format(
           "spent {} of its time reaching the safepoint. A thread was slow to stop, as in a long "

@@ -121,7 +121,8 @@ class ChromeTrace::Process final : public RunSink {
     const Micros start = time_of(stall.start);
     begin_event('b', Track::kStalls, "stall", word_for(stall.kind), start) << id;
     end_event({{"thread", value_of(stall.thread)}, {"duration_ms", value_of(stall.duration)}});
-    begin_event('e', Track::kStalls, "stall", word_for(stall.kind), start + micros(stall.duration))
+    begin_event('e', Track::kStalls, "stall", word_for(stall.kind),
+                start + micros(stall.spread.value_or(stall.duration)))
         << id;
     end_event({});
   }

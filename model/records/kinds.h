@@ -76,9 +76,16 @@ enum class Generation : std::uint8_t { kUnknown, kYoung, kOld };
 template <>
 inline constexpr auto kWords<Generation> = words("", "young", "old");
 
-enum class StallKind : std::uint8_t { kAllocation, kRelocation };
+enum class StallKind : std::uint8_t {
+  kAllocation,
+  kRelocation,
+  kPacing,  // many short waits that slow a thread down, of which only the sum is known
+};
 template <>
-inline constexpr auto kWords<StallKind> = words("Allocation Stall", "Relocation Stall");
+inline constexpr auto kWords<StallKind> =
+    words("Allocation Stall", "Relocation Stall", "Allocation Pacing");
+
+constexpr bool is_for_memory(StallKind kind) { return kind != StallKind::kRelocation; }
 
 enum class MarkerKind : std::uint8_t {
   kOutOfMemory,          // of the heap

@@ -35,6 +35,7 @@ enum class Lack : std::uint8_t {
   kFailures,
   kGenerations,
   kSettings,
+  kMetaspace,
   // No option gives those below, so how_to_record() is not asked for them.
   kFullLog,      // it is a fragment
   kCollections,  // it has too few
@@ -51,7 +52,10 @@ enum class Lack : std::uint8_t {
   kSteepRise,
   kRoomToRise,  // the heap ran out, so a level live set proves nothing
   kFullCollection,
-  kPacing,
+  kUnloading,      // no collection has looked for classes to unload
+  kProcessMemory,  // what lies outside the heap
+  kTouchedHeap,    // how much of the heap is resident
+  kLevelMemory,
 };
 
 enum class AllocationLack : std::uint8_t {

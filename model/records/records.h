@@ -192,7 +192,9 @@ struct Safepoint {
 };
 
 inline Name name_for(StallKind kind) {
-  return kind == StallKind::kAllocation ? Name("Allocation Stall") : Name("Relocation Stall");
+  return kind == StallKind::kAllocation ? Name("Allocation Stall")
+         : kind == StallKind::kPacing   ? Name("Allocation Pacing")
+                                        : Name("Relocation Stall");
 }
 
 // One thread waiting for the collector.
@@ -202,6 +204,7 @@ struct Stall {
   StallKind kind = StallKind::kAllocation;
   std::string thread;
   Position where;
+  std::optional<Nanos> spread;  // of pacing: the time from `start` in which its waits lie
 };
 
 // A value particular to one collector.
@@ -363,6 +366,11 @@ struct Run {
 
   Name program() const { return entry_assembly.empty() ? process : entry_assembly; }
 };
+
+// Whether threads that allocate may have been slowed down with no record of it.
+inline bool hides_pacing(const Run& run) {
+  return run.collector->paces_allocation && !run.covers.stalls;
+}
 
 // What every reader knows of a run before its first record. Analyses are set up from this alone,
 // and get the whole Run when it ends, so that an input and its saved records give the same answers.

@@ -52,7 +52,7 @@ struct CollectorInfo {
   std::string_view title = name;     // for a heading
   bool young_is_concurrent = false;  // it collects the young generation beside the program
   bool reports_stalls = false;       // a thread that must wait for it leaves a Stall record
-  bool paces_allocation = false;     // it slows threads that allocate, and leaves no record of that
+  bool paces_allocation = false;     // it slows threads that allocate
   double garbage_left =
       0;  // the share of the heap that it leaves after a marking, as not worth moving
 };
@@ -98,7 +98,8 @@ struct SampleInfo {
   std::string_view name;  // ends in its unit, like a metric's
   std::string_view meaning;
   Fold fold = Fold::kNone;
-  std::string_view metric;  // the name of that metric, where it is not the sample's own
+  std::string_view metric;    // the name of that metric, where it is not the sample's own
+  bool is_for_rules = false;  // so it is read with the metrics, though it has no fold
 };
 using SampleKind = Term<SampleInfo>;
 

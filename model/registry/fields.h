@@ -192,6 +192,7 @@ void visit_fields(auto& v, Is<Stall> auto& stall) {
   v("thread", stall.thread);
   v("duration_ms", stall.duration);
   visit_position(v, stall.where);
+  v("spread_ms", stall.spread);
 }
 
 void visit_fields(auto& v, Is<Sample> auto& sample) {

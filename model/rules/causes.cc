@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace gcconv {
 namespace {
@@ -76,14 +77,16 @@ std::vector<Finding> arranged_by_cause(std::vector<Finding> findings) {
     root->severity = std::max(root->severity, finding.severity);
   }
 
-  // Of two that are equally severe, one that explains another has more to say.
+  // Of two that are equally severe, one that ends in the program's death is the more urgent, and
+  // then one that explains another has more to say.
   std::vector<const Finding*> ranked;
   ranked.reserve(findings.size());
   for (const Finding& finding : findings) ranked.push_back(&finding);
   std::ranges::stable_sort(ranked, std::greater<>(), [&](const Finding* finding) {
-    return std::pair(finding->severity, std::ranges::any_of(findings, [&](const Finding& other) {
-                       return other.caused_by == finding->rule;
-                     }));
+    return std::tuple(finding->severity, finding->will_run_out,
+                      std::ranges::any_of(findings, [&](const Finding& other) {
+                        return other.caused_by == finding->rule;
+                      }));
   });
 
   std::vector<Finding> arranged;

@@ -74,7 +74,7 @@ std::optional<Judgement> try_row(const RuleSpec& row, Trial& trial) {
   if (const auto* open = std::get_if<Undecided>(&judgement);
       open != nullptr && trial.summary.cycle_count() == 0 &&
       (open->lack == Lack::kSizes || open->lack == Lack::kGenerations ||
-       open->lack == Lack::kPhases))
+       open->lack == Lack::kPhases || open->lack == Lack::kMetaspace))
     return Undecided{Lack::kCollections};
   return judgement;
 }
@@ -114,8 +114,9 @@ std::span<const RuleSpec> rules_of(const RuntimeProfile& runtime) {
   return runtime.rules != nullptr ? runtime.rules() : rules_for_any_runtime();
 }
 
-void add_rule_analyses(Analyses& analyses, const RunStart& run) {
+void add_rule_analyses(Analyses& analyses, const RunStart& run, const Goal& goal) {
   add_metric_analyses(analyses, run);
+  analyses.modify<Summarizer>().summary().goal = goal;
   for (const RuleSpec& rule : rules_of(*run.runtime)) {
     for (const AddAnalysis add : rule.reads) add(analyses, run);
   }

@@ -17,7 +17,7 @@ inline constexpr Threshold kLongQuietTime{"watched_s", Past::kFrom, 60,
 std::span<const RuleSpec> rules_of(const RuntimeProfile& runtime);
 
 // Adds the analyses that diagnose() needs for `run`. They include those of its metrics.
-void add_rule_analyses(Analyses& analyses, const RunStart& run);
+void add_rule_analyses(Analyses& analyses, const RunStart& run, const Goal& goal = {});
 inline constexpr Wants kWantsForRules{.all_samples = false};
 // With these, findings also name the code that allocates.
 inline constexpr Wants kWantsForAdvice{.all_samples = false, .allocations = true};

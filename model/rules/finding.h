@@ -40,6 +40,7 @@ struct Finding {
   std::optional<Period> period;    // empty for a state, which holds all through the run
   std::optional<Event> extent;     // what a cause must account for, if that is more than `worst`
   bool can_be_a_cause = true;      // false for a remark on something that did no harm
+  bool will_run_out = false;       // of memory, if it goes on
   Blame blame = Blame::kOwnWork;   // of most of the pauses that it is about
   std::optional<LongPause> pause;  // the one that it is about, if any
   // Other findings that account for a part of it, with how severe that part is.

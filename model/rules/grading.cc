@@ -29,14 +29,14 @@ bool takes_share(Trial& t, const Threshold& share, Nanos time) {
 }  // namespace
 
 bool are_critical(Trial& t, Nanos longest, Nanos in_grave_stops) {
-  return t.passes(kGraveStop, longest) &&
+  return t.passes(kGraveStop, longest) && longest > t.summary.goal.harmless_stop() &&
          (takes_share(t, kGraveShare, in_grave_stops) || t.passes(kGraveTotal, in_grave_stops));
 }
 
 std::vector<Threshold> thresholds_of_stops() { return {kGraveStop, kGraveShare, kGraveTotal}; }
 
 Severity grade_collections(Trial& t, const Occurrences<Cycle>& seen) {
-  if (t.passes(kFeltPause, seen.longest))
+  if (t.passes(t.summary.goal.for_stop(kFeltPause), seen.longest))
     return are_critical(t, seen) ? Severity::kCritical : Severity::kWarning;
   const bool add_up =
       t.passes(kFeltTotal, total_of(seen)) && takes_share(t, kFeltShare, total_of(seen));
@@ -52,8 +52,9 @@ std::vector<Threshold> thresholds_of_collections() {
 }
 
 std::optional<Severity> grade_overhead(Trial& t, double percent, const Threshold& least) {
-  if (!t.passes(least, percent)) return std::nullopt;
-  if (!t.passes(kHighOverhead, percent)) return Severity::kNote;
+  const Goal& goal = t.summary.goal;
+  if (!t.passes(goal.for_overhead(least), percent)) return std::nullopt;
+  if (!t.passes(goal.for_overhead(kHighOverhead), percent)) return Severity::kNote;
   return t.passes(kCriticalOverhead, percent) ? Severity::kCritical : Severity::kWarning;
 }
 

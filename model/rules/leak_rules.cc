@@ -92,7 +92,8 @@ Finding finding_on_leak(Trial& t, const LiveTrend& live) {
                                          has_filled ? "grew" : "grows",
                                          size_text(growth.bytes_per_second), growth_text(growth)),
                   .worst = event_of(growth.last),
-                  .count = std::ssize(live.floors)};
+                  .count = std::ssize(live.floors),
+                  .will_run_out = true};
   if (has_filled) {
     t.saw("rises_to_limit", 1);
     finding.severity = Severity::kCritical;

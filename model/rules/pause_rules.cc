@@ -41,7 +41,7 @@ struct PauseGroups {
 
 PauseGroups group_long_pauses(const Trial& t) {
   const auto& blamed = t.get<BlamedPauses>();
-  const auto shares = blamed.shares_over(long_pause_limit(t.run), t.summary.pause_log);
+  const auto shares = blamed.shares_over(long_pause_limit(t.summary), t.summary.pause_log);
   PauseGroups groups;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (shares[i].count == 0) continue;
@@ -66,7 +66,7 @@ PauseGroups group_long_pauses(const Trial& t) {
 }
 
 Severity grade_long_pauses(Trial& t, const PauseGroup& group) {
-  if (!t.passes(kSlightMiss, group.length())) {
+  if (!t.passes(t.summary.goal.for_stop(kSlightMiss), group.length())) {
     return t.passes(kRareMisses, percent_of(group.share.count, t.summary.pauses.count))
                ? Severity::kWarning
                : Severity::kNote;
@@ -98,7 +98,7 @@ std::string shares_text(const std::vector<PauseGroup>& explained) {
 // not leave one that is nearly as long. Otherwise it stands by itself, and is about those that have
 // no cause. Either way, each cause answers for its own pauses.
 Judgement measure_long_pauses(Trial& t) {
-  if (!t.passes(long_pause_threshold(t.run), t.summary.pauses.longest)) {
+  if (!t.passes(long_pause_threshold(t.summary), t.summary.pauses.longest)) {
     if (t.summary.open_pause) return Undecided{Lack::kEndOfPause};
     return Cleared{};
   }
@@ -112,16 +112,18 @@ Judgement measure_long_pauses(Trial& t) {
   t.note("unexplained_pauses", rest.share.count);
 
   const Pause& longest = t.get<BlamedPauses>().longest_of_all()->pause;
-  Finding finding{.severity = grade_long_pauses(t, subject),
-                  .message = fmt::format("{} of {} took over {}{}; the longest was {} ({}).",
-                                         groups.count, count_text(t.summary.pauses.count, "pause"),
-                                         t.run.pause_goal ? "the goal of " : "",
-                                         span_text(long_pause_limit(t.run)),
-                                         span_text(longest.duration), longest.name.view()),
-                  .worst = event_of(subject.longest->pause),
-                  .count = groups.count,
-                  .blame = subject.blame,
-                  .pause = *subject.longest};
+  Finding finding{
+      .severity = grade_long_pauses(t, subject),
+      .message = fmt::format(
+          "{} of {} took over {}{}; the longest was {} ({}).", groups.count,
+          count_text(t.summary.pauses.count, "pause"),
+          t.summary.goal.pause || t.run.pause_goal == long_pause_limit(t.summary) ? "the goal of "
+                                                                                  : "",
+          span_text(long_pause_limit(t.summary)), span_text(longest.duration), longest.name.view()),
+      .worst = event_of(subject.longest->pause),
+      .count = groups.count,
+      .blame = subject.blame,
+      .pause = *subject.longest};
   if (subject.share.count == groups.count) return finding;
 
   finding.message += shares_text(groups.explained);
@@ -137,7 +139,7 @@ Judgement measure_long_pauses(Trial& t) {
 }
 
 Judgement measure_slow_phase(Trial& t) {
-  const PauseGroup rest = t.passes(long_pause_threshold(t.run), t.summary.pauses.longest)
+  const PauseGroup rest = t.passes(long_pause_threshold(t.summary), t.summary.pauses.longest)
                               ? group_long_pauses(t).unexplained
                               : PauseGroup();
   if (!t.saw("unexplained_pauses", rest.share.count)) return Cleared{};
@@ -168,7 +170,7 @@ Judgement measure_slow_phase(Trial& t) {
   Count looked_at = 0;
   Count alike = 0;
   for (const LongPause& other : t.get<BlamedPauses>().longest(rest.blame)) {
-    if (other.pause.duration <= long_pause_limit(t.run)) break;
+    if (other.pause.duration <= long_pause_limit(t.summary)) break;
     const std::optional<RulingPhase> its_own = ruling_phase(other.pause, *t.run.runtime);
     ++looked_at;
     alike += its_own && its_own->work == ruling->work ? 1 : 0;

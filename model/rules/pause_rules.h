@@ -7,15 +7,15 @@
 
 namespace gcconv {
 
-// The pause goal, or else the runtime's own limit.
-inline Nanos long_pause_limit(const Run& run) {
-  return run.pause_goal.value_or(run.runtime->long_pause);
+// By the user's goal, or else the run's own pause goal, or else the runtime's limit.
+inline Nanos long_pause_limit(const Summary& s) {
+  return s.goal.harmless_stop().value_or(s.run.pause_goal.value_or(s.run.runtime->long_pause));
 }
 inline constexpr Threshold kLongPause{
     "pause_max_ms", Past::kOver, 0,
-    "The runtime's limit for a pause, or the run's pause goal if it has one"};
-inline Threshold long_pause_threshold(const Run& run) {
-  return kLongPause.at(long_pause_limit(run));
+    "The runtime's limit for a pause, unless the run or the user has a pause goal"};
+inline Threshold long_pause_threshold(const Summary& s) {
+  return kLongPause.at(long_pause_limit(s));
 }
 
 // These two go in this order, after the rules that pauses are put down to. Their findings have the

@@ -45,9 +45,10 @@ Judgement measure_slow_safepoints(Trial& t, const Occurrences<Safepoint>& counte
   if (!t.summary.time_to_safepoint_max) return Undecided{Lack::kSafepoints};
   t.note("time_to_safepoint_max_ms", *t.summary.time_to_safepoint_max);
   if (!t.passes(kWaitsAddUp, total_of(counted))) return Cleared{};
-  const Severity severity = !t.passes(kFeltWait, counted.longest) ? Severity::kNote
-                            : are_critical(t, counted)            ? Severity::kCritical
-                                                                  : Severity::kWarning;
+  const Severity severity = !t.passes(t.summary.goal.for_stop(kFeltWait), counted.longest)
+                                ? Severity::kNote
+                            : are_critical(t, counted) ? Severity::kCritical
+                                                       : Severity::kWarning;
   const Occurrences<Safepoint>& all = t.get<SlowSafepoints>().all;
   return finding_on(
       all, severity,
@@ -63,9 +64,10 @@ Judgement measure_starvation(Trial& t) {
   const Occurrences<Pause>& starved = blamed.starved;
   const std::vector<LongPause>& longest = blamed.longest(Blame::kNoCpu);
   const bool are_many = t.passes(kManyStarved, starved.count);
-  const bool one_lost_much = t.passes(kLongWaitForCpu, starved.longest);
+  const bool one_lost_much = t.passes(t.summary.goal.for_stop(kLongWaitForCpu), starved.longest);
   if (!are_many && !one_lost_much &&
-      (longest.empty() || !t.passes(long_pause_threshold(t.run), longest.front().pause.duration)))
+      (longest.empty() ||
+       !t.passes(long_pause_threshold(t.summary), longest.front().pause.duration)))
     return Cleared{};
 
   const CpuTimes& cpu = *starved.worst.cpu;

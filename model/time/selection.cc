@@ -53,7 +53,7 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
     pass_on_stop(safepoint, safepoint_overhang_);
   }
   void on_stall(const Stall& stall) override {
-    if (keeps(stall.start, stall.duration)) next().on_stall(stall);
+    if (keeps(stall.start, stall.spread.value_or(stall.duration))) next().on_stall(stall);
   }
 
   // Settings hold in any window, but are no reason to show a run that lies outside it.

@@ -64,7 +64,7 @@ struct LogRun : TextRun {
   std::string_view date_on_line;  // as the JVM wrote it, since a stamp can be a millisecond off
   bool announced = false;         // the header that comes with GC logging was seen
   bool has_pauses = false;
-  bool has_stalls = false;
+  bool has_stalls = false;  // or a report that would list them
   bool has_cycles = false;
   bool has_complete_cycles = false;
   Count ids_seen = 0;
@@ -83,7 +83,7 @@ inline void LogRun::update_coverage() {
   covers.failures = covers.pauses = has_pauses || quiet;
   // A log with details of several collections and the end of none lacks the plain "gc" tag.
   covers.cycles = has_complete_cycles || announced || ids_seen < 3;
-  // Shenandoah does hold up allocating threads, but logs no line for it.
+  // Shenandoah holds up allocating threads too, but says so only with the tags gc+stats.
   covers.stalls =
       has_stalls || (info.collector != kShenandoah && covers.cycles && (has_cycles || quiet));
 }

@@ -67,6 +67,40 @@ void ShenandoahCycles::upgraded_to_full() {
   assembler_.draft(std::nullopt).pause.failure = Failure::kUpgradedToFull;
 }
 
+// "    623 of  1045 ms ( 59.7%): main", with gc+stats from JDK 11 to 25
+std::optional<ShenandoahCycles::Pacing> ShenandoahCycles::scan_pacing(std::string_view text) {
+  Cursor in(trim_end(text));
+  Pacing pacing;
+  in.blanks();
+  if (!(in.millis(pacing.held) && in.skip(" of") && in.blanks() &&
+        in.millis(pacing.since_last_report) && in.skip(" ms (") && in.skip_past("%): ")))
+    return std::nullopt;
+  if (!in.at("<total>") && !in.at("<average ")) pacing.thread = in.rest();
+  return pacing;
+}
+
+// Threads are paced while a cycle runs, and hardly in the idle time before it.
+void ShenandoahCycles::paced(const Pacing& pacing, const Stamp& logged) {
+  if (pacing.thread.empty() || pacing.held == Nanos{}) return;
+  const Fingerprint figures = fingerprint_of(
+      {pacing.held.count(), pacing.since_last_report.count()}, fingerprint_of(pacing.thread));
+  if (run_.is_repeat(logged, std::nullopt, figures, pacings_, true)) return;
+  Nanos spread = pacing.since_last_report;
+  if (logged.elapsed) {
+    spread =
+        std::max(std::min(spread, *logged.elapsed - last_start_.value_or(Nanos{})), pacing.held);
+    spread =
+        std::clamp(*logged.elapsed - run_.info.first.elapsed.value_or(Nanos{}), Nanos{}, spread);
+  }
+  run_.has_stalls = true;
+  run_.sink->on_stall({.start = logged.shifted(-spread),
+                       .duration = pacing.held,
+                       .kind = StallKind::kPacing,
+                       .thread = std::string(pacing.thread.substr(0, NameTable::kMaxLength)),
+                       .where = run_.position(),
+                       .spread = spread});
+}
+
 // "Pacer for Mark. Expected Live: 63453K, Free: 73472K, ..."
 // "Collectable Garbage: 167M (99%), Immediate: 0B (0%), CSet: 167M (99%)"
 // "Pacer for Evacuation. Used CSet: 176M, Free: 66304K, ..."
@@ -132,6 +166,7 @@ OpenCycle* ShenandoahCycles::cycle_for(Generation generation, bool opens, std::o
   running = opens ? &assembler_.open(lane_, id, start) : assembler_.join(lane_, id, start);
   if (running == nullptr) return nullptr;
   in_cycle_ = true;
+  last_start_ = start.elapsed;
   running->cycle.cause = std::exchange(trigger_, {});
   return running;
 }

@@ -19,6 +19,14 @@ class ShenandoahCycles {
   // What follows the word "Trigger".
   void trigger(std::string_view text);
   void upgraded_to_full();
+  // A line of the report on pacing that follows each cycle.
+  struct Pacing {
+    Nanos held{};
+    Nanos since_last_report{};
+    std::string_view thread;  // empty for the lines that add the threads up
+  };
+  static std::optional<Pacing> scan_pacing(std::string_view text);
+  void paced(const Pacing& pacing, const Stamp& logged);
   // Takes the figures of a line of the pacer or the heuristics, and returns whether it was one.
   bool figures(std::string_view text, std::optional<GcId> id);
 
@@ -41,6 +49,8 @@ class ShenandoahCycles {
   Generation lane_ = Generation::kOld;
   bool in_cycle_ = false;  // lane_ holds the cycle that is running, not old marking
   ShenandoahStages stages_;
+  std::optional<Nanos> last_start_;  // of a concurrent cycle
+  Progress pacings_{kJitter.count()};
   Name trigger_;
   Name old_trigger_;
   bool is_generational_ = false;

@@ -56,6 +56,14 @@ void Assembler::add(Allocation& allocation, Nanos time) {
   sink().on_allocation(allocation);
 }
 
+void Assembler::add_explicit_gc(Name caller, Nanos time) {
+  if (!facts_.has_gc_data()) return;
+  sink().on_sample({.start = clock_.stamp(std::clamp(time, first_, last_)),
+                    .kind = hotspot::SampleName("explicit_gc_call"),
+                    .detail = caller,
+                    .value = 1});
+}
+
 // A frontier is the time before which held records are handed over. This tries ever later ones,
 // each with a greater risk that an earlier pause is still to come.
 void Assembler::make_room() {
@@ -162,6 +170,12 @@ void Assembler::route(Event& event) {
     case kZCounter:
     case kZSampler:
     case kNativeMemory:
+    case kNativeCategory:
+    case kDirectBuffers:
+    case kContainerMemory:
+    case kThreads:
+    case kClasses:
+    case kReferences:
       if (facts_.has_gc_data()) report_samples(event, facts_.collector(), clock_, reading_, sink());
       break;
     case kGcConfiguration:

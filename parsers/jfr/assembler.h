@@ -45,6 +45,7 @@ class Assembler {
 
   // After the part's events. This opens a run even if there is no GC data.
   void add(Allocation& allocation, Nanos time);
+  void add_explicit_gc(Name caller, Nanos time);
   bool has_gc_data() const { return facts_.has_gc_data(); }
 
   // The recording has nothing on this time.

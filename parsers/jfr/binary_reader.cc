@@ -177,9 +177,10 @@ class BinaryReader {
   }
 
   void read_allocations(Chunk& chunk, Nanos shift) {
-    allocations_->read(chunk, reading_, [&](Allocation& allocation, Nanos time) {
-      assembler_->add(allocation, time + shift);
-    });
+    allocations_->read(
+        chunk, reading_,
+        [&](Allocation& allocation, Nanos time) { assembler_->add(allocation, time + shift); },
+        [&](Name caller, Nanos time) { assembler_->add_explicit_gc(caller, time + shift); });
   }
 
   void recover() {

@@ -78,6 +78,13 @@ enum class EventType : std::uint8_t {
   kCensus,
   kResidentSize,
   kNativeMemory,
+  kNativeCategory,
+  kDirectBuffers,
+  kContainerMemory,
+  kThreads,
+  kClasses,
+  kReferences,
+  kSystemGc,
   kDataLoss,
 };
 
@@ -288,6 +295,16 @@ inline constexpr auto kEventSpecs = [] {
     {kCensus, "jdk.ObjectCountAfterGC", N::kAllocations, {}},
     {kResidentSize, "jdk.ResidentSetSize", N::kAlways, {{{"peak"}, sample("size", "resident_bytes")}}},
     {kNativeMemory, "jdk.NativeMemoryUsageTotal", N::kMetrics, {sample("committed", "native_committed_bytes")}},
+    {kNativeCategory, "jdk.NativeMemoryUsage", N::kMetrics, {{sample("committed", "native_category_bytes"), {"type", C::kName}}}},
+    {kDirectBuffers, "jdk.DirectBufferStatistics", N::kMetrics,
+     {sample("memoryUsed", "direct_buffer_bytes"), sample("maxCapacity", "direct_buffer_limit_bytes", C::kFlagValue)}},
+    {kContainerMemory, "jdk.ContainerMemoryUsage", N::kMetrics, {sample("memoryUsage", "container_used_bytes", C::kFlagValue)}},
+    {kThreads, "jdk.JavaThreadStatistics", N::kMetrics, {sample("activeCount", "java_threads")}},
+    {kClasses, "jdk.ClassLoadingStatistics", N::kMetrics,
+     {sample("loadedClassCount", "classes_loaded"), sample("unloadedClassCount", "classes_unloaded")}},
+    {kReferences, "jdk.GCReferenceStatistics", N::kMetrics, {{sample("count", "references_cleared"), {"type", C::kName}}}},
+    // AllocationReader reads its stack.
+    {kSystemGc, "jdk.SystemGC", N::kAllocations, {}},
     {kDataLoss, "jdk.DataLoss", N::kAlways, {}},
   });
   // clang-format on
@@ -344,9 +361,10 @@ constexpr bool is_wanted(const EventSpec& spec, const Wants& wants) {
   return true;
 }
 
-// A sample that no metric is made of is only for commands that list them all.
+// A sample that no metric or rule reads is only for commands that list them all.
 constexpr bool is_wanted(const FieldSpec& field, const Wants& wants) {
-  return !field.sample || wants.all_samples || (*field.sample)->fold != Fold::kNone;
+  return !field.sample || wants.all_samples || (*field.sample)->fold != Fold::kNone ||
+         (*field.sample)->is_for_rules;
 }
 
 }  // namespace gcconv::jfr

@@ -31,6 +31,8 @@ LIBRARIES = {
     "libpdfbox2-java": "pdfbox2 fontbox2 commons-logging",
     "libxalan2-java": "xalan2 serializer",
     "librhino-java": "js",
+    "libnetty-java": "netty-buffer netty-codec netty-codec-http netty-common netty-resolver netty-transport jctools-core",
+    "libguava-java": "guava",
 }
 CLASS_PATH = ":".join([str(CLASSES), *(f"/usr/share/java/{jar}.jar" for jars in LIBRARIES.values() for jar in jars.split())])
 
@@ -92,11 +94,15 @@ def services_named(names: list[str]) -> list[Service]:
     return [service for service in services if not names or {service.set, service.name} & set(names)]
 
 
-def prepare(services: list[Service]) -> None:
+def compile_programs() -> None:
     ensure_packages([*LIBRARIES, "default-jdk-headless=javac"])
     for folder in (CLASSES, RECORDINGS):
         folder.mkdir(parents=True, exist_ok=True)
     Jdk.on_path().compile(["--release", "8", "-nowarn", "-cp", CLASS_PATH, *SOURCES.glob("*.java")], CLASSES)
+
+
+def prepare(services: list[Service]) -> None:
+    compile_programs()
     for service in services:
         unit_sizes(service.program, service.jdk)
 

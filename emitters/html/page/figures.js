@@ -175,7 +175,7 @@ export function metricsInView(view) {
     Object.assign(metrics, cycleMetrics(startingIn(records.cycles, zoom), zoom.to >= run.clock.to ? allocatedAtEnd : null, duration));
   }
   if (!thinned.stalls) {
-    const stalls = startingIn(records.stops, zoom).filter(({ sort, longest }) => sort === "stall" && longest?.name === "Allocation Stall");
+    const stalls = startingIn(records.stops, zoom).filter(({ sort, longest }) => sort === "stall" && longest?.name !== "Relocation Stall");
     metrics.allocation_stalls = stalls.length;
     metrics.allocation_stall_total_ms = totalOf(stalls) / 1e6;
   }

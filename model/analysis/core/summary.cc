@@ -105,7 +105,8 @@ void Summarizer::on_safepoint(const Safepoint& safepoint) {
 }
 
 void Summarizer::on_stall(const Stall& stall) {
-  if (stall.kind == StallKind::kAllocation) summary_.allocation_stalls.add(stall.duration);
+  if (is_for_memory(stall.kind)) summary_.allocation_stalls.add(stall.duration);
+  summary_.has_pacing |= stall.kind == StallKind::kPacing;
 }
 
 void Summarizer::on_marker(const Marker& marker) {

@@ -8,6 +8,7 @@
 #include "model/analysis/core/analyses.h"
 #include "model/analysis/core/by_name.h"
 #include "model/analysis/core/counted_kinds.h"
+#include "model/analysis/core/goal.h"
 #include "model/analysis/core/losses.h"
 #include "model/analysis/core/pause_log.h"
 #include "model/analysis/core/time_series.h"
@@ -26,6 +27,7 @@ struct CycleGroup {
 
 struct Summary {
   Run run;
+  Goal goal;
   std::optional<Nanos> duration;  // less the gaps
   Losses losses;
   std::optional<Marker> open_pause;  // that the input ends in
@@ -49,6 +51,7 @@ struct Summary {
   std::optional<Nanos> stated_pause_max;
 
   Tally allocation_stalls;
+  bool has_pacing = false;  // so some of those are sums of shorter waits
   Tally safepoints;
   std::optional<Nanos> time_to_safepoint_max;
 

@@ -149,7 +149,8 @@ constexpr Metric kMmuMetrics[] = {
 
 constexpr Metric kOtherStopMetrics[] = {
     {.name = "allocation_stalls",
-     .meaning = "Times that a thread waited for the collector to free memory",
+     .meaning = "Times that a thread waited for the collector to free memory; its pacing in one "
+                "cycle counts once",
      .read = [](const Analyses& a) -> Figure {
        const Summary& s = summary_of(a);
        return known_if(stalls_known(s), s.allocation_stalls.count);
@@ -166,7 +167,8 @@ constexpr Metric kOtherStopMetrics[] = {
      .meaning = "The longest",
      .read = [](const Analyses& a) -> Figure {
        const Summary& s = summary_of(a);
-       return known_if(stalls_known(s), s.allocation_stalls.longest);
+       return {known_if(stalls_known(s), s.allocation_stalls.longest),
+               s.has_pacing ? Bound::kAtMost : Bound::kExact};
      },
      .worse = Worse::kHigher},
     {.name = "safepoints",

@@ -10,7 +10,7 @@ namespace {
 
 // A full collection that need not have run is blamed on its trigger, unless it waited for a CPU
 // this share of its time.
-constexpr double kNearlyAllPct = 90;
+constexpr double kMostlyWaitingPct = 75;
 constexpr std::size_t kLongestKept = 16;
 
 Nanos time_waited(const CpuTimes& cpu) { return cpu.real - cpu.user - cpu.system; }
@@ -124,7 +124,7 @@ Blame BlamedPauses::blame_for_length(const Pause& pause, Blame for_running) {
   const bool is_avoidable =
       for_running == Blame::kFailure || (is_full && for_running != Blame::kOwnWork);
   if (waited &&
-      (!is_avoidable || percent_of(time_waited(*pause.cpu), pause.cpu->real) > kNearlyAllPct))
+      (!is_avoidable || percent_of(time_waited(*pause.cpu), pause.cpu->real) > kMostlyWaitingPct))
     return Blame::kNoCpu;
   if (is_avoidable) return for_running;
   return was_in_kernel ? Blame::kKernel : Blame::kOwnWork;

@@ -31,15 +31,21 @@ bool DelayMatcher::may_overlap(const Stamp& start, Nanos duration) const {
 }
 
 void DelayMatcher::add(const ListedStop& stop) {
-  if (!may_overlap(stop.start, stop.duration)) return;
+  const Nanos length = stop.spread.value_or(stop.duration);
+  if (!may_overlap(stop.start, length)) return;
   const auto part_in = [&](Span span) {
     return Span{std::max(*stop.start.elapsed, span.start),
-                std::min(*stop.start.elapsed + stop.duration, span.end)};
+                std::min(*stop.start.elapsed + length, span.end)};
   };
   const auto overlap_of = [&](Span part) {
     return StopsInDelay::Overlap{stop, std::min(part.end - part.start, delay_.length)};
   };
   const Span part = part_in(if_start());
+  // Its waits may lie anywhere in their spread, so all of them may be in this part.
+  if (stop.spread) {
+    if (part.end > part.start) found_.stalls.add(std::min(part.end - part.start, stop.duration));
+    return;
+  }
   keep_larger(found_.if_start, overlap_of(part));
   keep_larger(found_.if_end, overlap_of(part_in(if_end())));
   if (part.end <= part.start) return;

@@ -25,6 +25,7 @@ struct ListedStop {
   Name operation;          // of the safepoint
   bool is_for_gc = false;  // that operation is known to be the collector's
   std::string thread;
+  std::optional<Nanos> spread;  // see Stall
   std::optional<GcId> gc_id;
   Occupancy heap;
   std::optional<CpuTimes> cpu;

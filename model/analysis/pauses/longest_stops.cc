@@ -111,6 +111,7 @@ void LongestStopFinder::on_stall(const Stall& stall) {
        .duration = stall.duration,
        .name = name_for(stall.kind),
        .thread = stall.thread,
+       .spread = stall.spread,
        .where = stall.where});
 }
 
@@ -129,7 +130,7 @@ void LongestStopFinder::on_loss(const Loss& loss) {
 void LongestStopFinder::finish(const Run& run) {
   if (matcher_) stops_.in_delay = matcher_->finish(run);
   stops_.set_run(run.id);
-  if (run.collector->paces_allocation) stops_.pacing_collector = run.collector;
+  if (hides_pacing(run)) stops_.pacing_collector = run.collector;
   if (run.format->is_partial()) stops_.partial_format = run.format;
   if (!run.covers.pauses) stops_.without_pauses = run;
   if (!run.covers.safepoints && run.runtime->stops_for_more_than_gc)

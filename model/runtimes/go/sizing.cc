@@ -27,9 +27,11 @@ HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
   const double over_live = static_cast<double>(heap) / pacing.peak_live;
   if (over_live < kLeastTimesLive) return row;
   const double cycles = std::min(*pacing.cycles_at(static_cast<double>(gogc)), kMostCycles);
-  row.outlook = over_live < kTightTimesLive || gc_cpu_pct_at(gogc, a) > kHighOverhead.value
-                    ? Outlook::kTight
-                    : Outlook::kFits;
+  row.outlook =
+      over_live < kTightTimesLive ||
+              gc_cpu_pct_at(gogc, a) > summary_of(a).goal.for_overhead(kHighOverhead).value
+          ? Outlook::kTight
+          : Outlook::kFits;
   row.cycles = std::llround(cycles);
   row.cycles_low = std::llround(std::floor(cycles / kError));
   row.cycles_high = std::llround(std::ceil(cycles * kError));
@@ -52,13 +54,14 @@ std::optional<Count> recommended_gogc(const Analyses& a) {
   constexpr Count kMostForALargeHeap = 400;
   constexpr Bytes kSmallHeap = 256 * kMiB;
   if (!gc_cpu_pct_at(100, a)) return std::nullopt;
+  const double enough_pct = summary_of(a).goal.for_overhead(kSomeOverhead).value;
   Count gogc = 100;
-  while (gc_cpu_pct_at(gogc, a) > kSomeOverhead.value &&
+  while (gc_cpu_pct_at(gogc, a) > enough_pct &&
          (gogc < kMostForALargeHeap || peak_heap_at(gogc + kStep, a.get<Pacing>()) <= kSmallHeap))
     gogc += kStep;
   // The cap must not make it worse than it is.
   const Count present = kStep * std::llround(a.get<Pacing>().mean_gogc() / kStep);
-  return gc_cpu_pct_at(gogc, a) > kSomeOverhead.value ? std::max(gogc, present) : gogc;
+  return gc_cpu_pct_at(gogc, a) > enough_pct ? std::max(gogc, present) : gogc;
 }
 
 Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {

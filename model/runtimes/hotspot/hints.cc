@@ -2,6 +2,7 @@
 
 #include "model/analysis/core/sample_folds.h"
 #include "model/analysis/core/summary.h"
+#include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot {
@@ -36,6 +37,8 @@ std::string_view jdk8_option_for(Lack lack) {
       return "-XX:+PrintGCCause";
     case Lack::kSafepoints:
       return "-XX:+PrintGCApplicationStoppedTime";
+    case Lack::kMetaspace:
+      return "";  // only full collections have them
     case Lack::kHeapLimit:
     case Lack::kSettings:
       return "the log's header, which -Xloggc:gc.log writes at the start of the file";
@@ -67,7 +70,9 @@ std::string_view jfr_option_for(Lack lack, const Run& run) {
     case Lack::kSizes:
       return "the JFR event jdk.GCHeapSummary";
     case Lack::kStalls:
-      return "the JFR event jdk.ZAllocationStall";
+      return run.collector == kShenandoah ? a_real_log(run) : "the JFR event jdk.ZAllocationStall";
+    case Lack::kMetaspace:
+      return "the JFR event jdk.MetaspaceSummary";
     case Lack::kFailures:
       return "the JFR event jdk.EvacuationFailed";
     case Lack::kSettings:
@@ -94,6 +99,10 @@ std::string_view option_for(Lack lack, const Run& run) {
   }
   if (lack == Lack::kCpuTimes && !has_cpu_times(run.collector)) return "";
   if (lack == Lack::kPhases && run.collector != kG1) return "";
+  // Shenandoah's pacing is read only from unified logs, and JDK 26 has none.
+  if (lack == Lack::kStalls && run.collector == kShenandoah &&
+      (run.format == kJdk8Log || java_version(run) == 8 || java_version(run) >= 26))
+    return "";
   if (lack == Lack::kSettings && run.format == kUnifiedLog) {
     return "the first file of a gc* log from JDK 15 on, or a JFR recording";
   }
@@ -117,6 +126,21 @@ std::string_view how_to_get_promotion(const Analyses& a) {
   return run.format == kUnifiedLog && has_regions ? kFirstFile : option_for(Lack::kSizes, run);
 }
 
+std::string_view how_to_see_process(const Analyses& a) {
+  constexpr int kFirstWithResidentSize = 21;
+  const Run& run = summary_of(a).run;
+  if (!a.get<MemoryEvidence>().resident.points().empty())
+    return "ZGC without generations maps each page three times, so its resident size misleads; "
+           "watch the container's own figure, or record with -XX:+ZGenerational";
+  const std::optional<int> version = java_version(run);
+  if (run.format == kJdk8Log || (version && *version < kFirstWithResidentSize))
+    return "watch the resident size (`ps -o rss PID`), and with -XX:NativeMemoryTracking=summary "
+           "its parts (`jcmd PID VM.native_memory`)";
+  if (is_recording(run.format)) return "from JDK 21, the JFR event jdk.ResidentSetSize shows it";
+  return "from JDK 21, a recording shows it (`jcmd PID JFR.start duration=10m filename=app.jfr`), "
+         "and with -XX:NativeMemoryTracking=summary its parts";
+}
+
 std::string_view how_to_get_allocations(AllocationLack lack, const Run& run) {
   if (run.format == kJfrJson) return "these are read only from the .jfr file itself";
   if (run.format != kJfr) {
@@ -137,6 +161,9 @@ std::string_view how_to_get_allocations(AllocationLack lack, const Run& run) {
       return "jdk.ObjectAllocationOutsideTLAB#enabled=true and "
              "jdk.ObjectAllocationInNewTLAB#enabled=true would tell which are large";
     case AllocationLack::kSurvivors:
+      if (run.collector == kShenandoah)
+        return "the JVM samples none under Shenandoah, so record under G1, or compare two class "
+               "histograms (`jcmd PID GC.class_histogram`)";
       return "record with the JDK's own settings=profile, whose jdk.OldObjectSample events are "
              "written when a recording is dumped or ends";
     case AllocationLack::kPaths:

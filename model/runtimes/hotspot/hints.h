@@ -13,6 +13,8 @@ std::string_view option_for(Lack lack, const Run& run);
 // These two are missing for other reasons when the log has its details already.
 std::string_view how_to_get_heap_limit(const Analyses& a);
 std::string_view how_to_get_promotion(const Analyses& a);
+// A clause on how to see the memory of the whole process. It reads MemoryEvidence.
+std::string_view how_to_see_process(const Analyses& a);
 
 // A second -Xlog would write to standard output, so the tags go into the one that writes the file.
 inline constexpr std::string_view kHowToGetG1Tuning =

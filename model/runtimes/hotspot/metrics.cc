@@ -196,7 +196,7 @@ constexpr Metric kShenandoahMetrics[] = {
 std::string_view group_of_sample(std::string_view name) {
   if (name.starts_with("g1_")) return "G1";
   if (name.starts_with("zgc_")) return "ZGC";
-  return name.starts_with("cms_") ? "CMS" : "Shenandoah";
+  return name.starts_with("cms_") ? "CMS" : "Outside a JVM's heap";
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ constexpr Name kAllowedFlags[] = {
     // G1 and CMS. G1IHOP is JDK 27's name for InitiatingHeapOccupancyPercent.
     "G1HeapRegionSize", "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent",
     "G1PeriodicGCInterval", "G1PeriodicGCInvokesConcurrent", "G1UseAdaptiveIHOP", "G1IHOP",
-    "InitiatingHeapOccupancyPercent", "UseStringDeduplication", "CMSInitiatingOccupancyFraction",
+    "InitiatingHeapOccupancyPercent", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB",
+    "CMSInitiatingOccupancyFraction",
     "UseCMSInitiatingOccupancyOnly", "CMSScavengeBeforeRemark", "CMSClassUnloadingEnabled",
     // Requests for a collection, and other stops.
     "DisableExplicitGC", "ExplicitGCInvokesConcurrent", "GCLockerRetryAllocationCount",
@@ -80,10 +81,12 @@ bool Settings::is_users(Name name) const {
 }
 
 std::optional<Bytes> Settings::memory() const {
-  for (const Name name : {kContainerMemory, kMemory}) {
-    if (number(name) > 0) return number(name);
+  std::optional<Bytes> least;
+  for (const Name name : {kContainerMemory, kMemory, Name("MaxRAM")}) {
+    if (number(name) > 0 && (name != "MaxRAM" || is_users(name)))
+      least = std::min(least.value_or(kMaxBytes), *number(name));
   }
-  return std::nullopt;
+  return least;
 }
 
 bool Settings::is_in_container() const {

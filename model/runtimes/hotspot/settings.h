@@ -33,7 +33,8 @@ class Settings final : public RunSink {
   std::optional<bool> is_on(Name name) const;
   bool is_users(Name name) const;
 
-  // What the JVM could use: the container's limit, or else the machine's memory.
+  // What the JVM could use: the least of the container's limit, the machine's memory, and what
+  // -XX:MaxRAM told it.
   std::optional<Bytes> memory() const;
   // Whether the input shows that the JVM had less than the whole machine.
   bool is_in_container() const;

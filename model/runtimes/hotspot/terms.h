@@ -27,8 +27,10 @@ inline constexpr CollectorInfo kCms{"CMS"};
 inline constexpr CollectorInfo kG1{.name = "G1", .garbage_left = 0.04};
 inline constexpr CollectorInfo kZgc{
     .name = "ZGC", .young_is_concurrent = true, .reports_stalls = true};
-inline constexpr CollectorInfo kShenandoah{
-    .name = "Shenandoah", .young_is_concurrent = true, .paces_allocation = true};
+inline constexpr CollectorInfo kShenandoah{.name = "Shenandoah",
+                                           .young_is_concurrent = true,
+                                           .reports_stalls = true,
+                                           .paces_allocation = true};
 inline constexpr CollectorInfo kEpsilon{"Epsilon"};
 
 // Their generations have limits of their own, so the old one is full long before the heap is.

@@ -1,5 +1,6 @@
 #include "parsers/hotspot/unified/g1.h"
 
+#include <bit>
 #include <span>
 
 namespace gcconv::hotspot {
@@ -96,7 +97,14 @@ bool G1Lines::regions(Space space, Cursor in, const Message& message) {
   if (space == kHumongous) assembler_.draft(message.id).humongous_regions = before;
   constexpr Count kMaxRegions = Count{1} << 20;
   if (space == kHumongous && !run_.wants.spaces) return true;
-  if (!region_size_ || before > kMaxRegions || after > kMaxRegions) return true;
+  if (before > kMaxRegions || after > kMaxRegions) return true;
+  if (!region_size_) {
+    if (space == kEden || unsized_.id != message.id) unsized_ = {.id = message.id};
+    ++unsized_.lines;
+    unsized_.all_before += before;
+    if (space == kHumongous) unsized_.humongous = {before, after};
+    return true;
+  }
 
   spaces[space] = {.before = before * *region_size_, .after = after * *region_size_};
   if (const Occupancy& eden = spaces[kEden]; space == kSurvivor && eden.before) {
@@ -104,6 +112,20 @@ bool G1Lines::regions(Space space, Cursor in, const Message& message) {
                            .after = *eden.after + *spaces[space].after};
   }
   return true;
+}
+
+// A region's size is a power of two, and the regions in use are on average over half full. A few
+// archive regions are not counted, so the heap can also be a little more than they hold.
+void G1Lines::size_humongous_regions(Bytes heap_before) {
+  constexpr Count kFewestRegions = 20;
+  constexpr Bytes kLargestRegion = 512 * kMiB;
+  const UnsizedRegions counted = std::exchange(unsized_, {});
+  if (counted.all_before < kFewestRegions) return;
+  const Bytes least = heap_before / counted.all_before * 9 / 10;
+  const auto size = static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(least)));
+  if (size < kMiB || size > kLargestRegion) return;
+  assembler_.draft(counted.id).spaces[kHumongous] = {.before = counted.humongous.first * size,
+                                                     .after = counted.humongous.second * size};
 }
 
 // "Concurrent Cycle" to JDK 15; "Concurrent Mark Cycle" and "Concurrent Undo Cycle" from 16.

@@ -20,6 +20,13 @@ class G1Lines {
   // `in` is at the counts of a line such as "Eden regions: 8->0(9)".
   bool regions(Space space, Cursor in, const Message& message);
   // "Concurrent Mark Cycle" and its kin, with or without a duration.
+  // At the end of a pause. Where the log lacks the header with the regions' size, the heap shows
+  // it.
+  void size_humongous_by(const Occupancy& heap, const std::optional<GcId>& id) {
+    constexpr int kKindsOfRegion = 4;
+    if (unsized_.lines == kKindsOfRegion && unsized_.id == id && heap.before)
+      size_humongous_regions(*heap.before);
+  }
   bool marking_cycle(const Message& message);
   // Call at each pause. A cycle that ends without its pauses and without a full collection was
   // given up as the JVM exited, so they are missing only if the log goes on.
@@ -31,6 +38,14 @@ class G1Lines {
   bool tuning_figures(const Message& message);
 
  private:
+  struct UnsizedRegions {
+    std::optional<GcId> id;
+    int lines = 0;
+    Count all_before = 0;
+    std::pair<Count, Count> humongous;  // before and after
+  };
+
+  void size_humongous_regions(Bytes heap_before);
   bool mmu(Cursor in, const Message& message);
   void add_up_copied(Cursor in, const Message& message);
   bool tenuring(Cursor in, const Message& message);
@@ -38,6 +53,7 @@ class G1Lines {
   LogRun& run_;
   Assembler& assembler_;
   std::optional<Bytes> region_size_;
+  UnsizedRegions unsized_;
   std::optional<GcId> lacked_pauses_;
   std::optional<Nanos> lacked_since_;  // the start of that cycle
   Total<Bytes> copied_;

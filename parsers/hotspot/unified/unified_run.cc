@@ -1,6 +1,7 @@
 // The part of UnifiedRun that reads the lines of collections, which start with "GC(n)".
 #include "parsers/hotspot/unified/unified_run.h"
 
+#include "model/runtimes/hotspot/evidence/phase_work.h"
 #include "parsers/hotspot/unified/passed_over.h"
 #include "parsers/hotspot/workers_phase.h"
 
@@ -138,6 +139,13 @@ bool UnifiedRun::read_with_id(const Message& message) {
       break;
     case 'E':
       if (in.skip("Eden regions: ")) return g1_.regions(kEden, in, message);
+      // Shenandoah: "Enqueued    references: Soft: 35580, Weak: 4, Final: 0, Phantom: 0"
+      if (Count soft = 0; in.skip("Enqueued") && in.skip_past("references: Soft: ") &&
+                          in.integer(soft) && in.at(",")) {
+        run_.sample("references_cleared", static_cast<double>(soft), message.stamp(run_),
+                    message.id, "Soft reference");
+        return true;
+      }
       break;
     case 'H':
       if (in.skip("Humongous regions: ")) return g1_.regions(kHumongous, in, message);
@@ -207,6 +215,7 @@ bool UnifiedRun::pause(const Message& message) {
   run_.suggest(title->collector);
   if (title->role == Role::kWhole && message.id) ids_.see_whole_pause(*message.id, *title);
   g1_.report_cycle_that_lacked_pauses();
+  g1_.size_humongous_by(timed.heap, message.id);
   if (run_.info.collector == kShenandoah) {
     shenandoah_.end_pause(*title, message.id, start, timed.duration, timed.heap);
     return true;
@@ -353,7 +362,7 @@ bool UnifiedRun::pause_phase(const Message& message) {
     return true;
   }
   const std::size_t indent = in.take_while([](char c) { return c == ' '; }).size();
-  if (Phase phase; indent > 0 && scan_workers_phase(in, phase)) {
+  if (Phase phase; scan_workers_phase(in, phase)) {
     phase.depth = 2;
     assembler_.draft(message.id).phases.end(phase);
     return true;
@@ -367,10 +376,11 @@ bool UnifiedRun::pause_phase(const Message& message) {
 
   const bool estimated = timed.title.ends_with(':');
   const std::string_view name = timed.title.substr(0, timed.title.size() - (estimated ? 1 : 0));
+  const bool is_known_work = work_of(name) != Work::kUnknown;
   // Ergonomics lines also end in a time, after other figures. So does a pause whose name is
   // damaged.
   if (name.empty() || timed.heap.before || !is_upper(name.front()) ||
-      (estimated != (indent > 0) && !is_outer_phase(name)) ||
+      (estimated != (indent > 0) && !is_outer_phase(name) && !(estimated && is_known_work)) ||
       name.find_first_of(in.at("Phase ") ? ",=" : ",=:") != std::string_view::npos) {
     return false;
   }
@@ -384,7 +394,10 @@ bool UnifiedRun::pause_phase(const Message& message) {
 
   Phase phase{.name = run_.reading.intern(name), .duration = timed.duration};
   if (estimated) {
-    phase.depth = static_cast<int>(std::clamp<std::size_t>(indent / 2, 1, 16));
+    // Without its indentation, only its name tells that a phase is a part of another.
+    phase.depth = indent == 0 && !is_outer_phase(name)
+                      ? 2
+                      : static_cast<int>(std::clamp<std::size_t>(indent / 2, 1, 16));
   } else {
     phase.start = message.stamp(run_).shifted(-timed.duration);
   }

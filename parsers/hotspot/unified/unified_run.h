@@ -107,6 +107,7 @@ class UnifiedRun {
 
   bool read_without_id(const Message& message);
   bool pause_without_id(const Message& message);
+  bool pacing(const Message& message);
   bool header(Cursor in, const Message& message);
   bool safepoint(Cursor in, const Message& message);
   bool dropped(Cursor in, const Message& message);

@@ -101,6 +101,7 @@ bool UnifiedRun::read_without_id(const Message& message) {
   Cursor in(message.text);
   if (in.skip("Safepoint \"")) return safepoint(in, message);
   if (is_stall(in)) return zgc_.read_stall(message);
+  if (run_.info.collector == kShenandoah && pacing(message)) return true;
   if (assembler_.read_heap_printout(message.text)) return true;
   if (in.skip("Trigger")) {
     if (in.at(":") || in.at(" (")) shenandoah_.trigger(in.rest());
@@ -136,6 +137,13 @@ bool UnifiedRun::read_without_id(const Message& message) {
     return true;
   const Collector collector = run_.info.collector;
   return (collector == kZgc || !collector.known()) && statistics_.read(message);
+}
+
+bool UnifiedRun::pacing(const Message& message) {
+  if (message.text.starts_with("Allocation pacing accrued:")) return run_.has_stalls = true;
+  const auto figures = ShenandoahCycles::scan_pacing(message.text);
+  if (figures) shenandoah_.paced(*figures, message.stamp(run_));
+  return figures.has_value();
 }
 
 bool UnifiedRun::header(Cursor in, const Message& message) {

@@ -5,7 +5,7 @@ import org.jsoup.nodes.Document;
 
 /** A crawler's pages, parsed and searched by jsoup. */
 class Pages extends Program {
-  private final Map<Integer, Document> pages = new HashMap<>();
+  protected final Map<Integer, Document> pages = new HashMap<>();
 
   void keep(int key) {
     StringBuilder html = new StringBuilder("<title>Page</title>");

@@ -14,6 +14,11 @@ abstract class Program {
   /** Answers a request about a stored entry, and keeps nothing. */
   abstract void serve(int key) throws Exception;
 
+  /** Whether it was started with -Dfault=NAME. */
+  protected static boolean has(String fault) {
+    return fault.equals(System.getProperty("fault"));
+  }
+
   protected String words(int count) {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < count; i++) text.append(Integer.toString(random.nextInt(1 << 28), 36)).append(' ');

@@ -31,7 +31,7 @@ void HeapEvidence::on_cycle(const Cycle& cycle) {
     humongous_steps += *large.after > 0 && *large.after < *large.before ? 1 : 0;
   }
   keep_max(young_committed_max, cycle.spaces[kYoungSpace].committed);
-  keep_max(metaspace_committed_max, cycle.spaces[kMetaspace].committed);
+
   if (const std::optional<Bytes> young = cycle.spaces[kYoungSpace].before;
       young && cycle.cause == "G1 Evacuation Pause") {
     ++g1_young_collections;
@@ -43,13 +43,6 @@ void HeapEvidence::on_cycle(const Cycle& cycle) {
     last_old = cycle.spaces[kOldSpace];
     last_young_bytes = cycle.spaces[kYoungSpace].after.value_or(0);
   }
-
-  const std::optional<Bytes> classes = cycle.spaces[kMetaspace].after;
-  if (classes && cycle.start.elapsed && !is_in_start_up(cycle.start) &&
-      (cycle.kind == CycleKind::kFull || cycle.kind == CycleKind::kOld)) {
-    metaspace.add({*cycle.start.elapsed, *classes});
-    last_metaspace = event_of(cycle);
-  }
 }
 
 void HeapEvidence::add_full(const Cycle& cycle) {
@@ -58,7 +51,11 @@ void HeapEvidence::add_full(const Cycle& cycle) {
     if (cycle.heap.committed && cycle.heap.committed <= fullest_heap.heap_committed)
       ++tight_full_collections;
     if (old.committed > fullest_old.capacity) tight_old_collections = 0;
-    if (old.committed && old.committed == fullest_old.capacity) ++tight_old_collections;
+    // One that left live objects in the young generation has grown the old one all that it can.
+    const bool has_overflowed = cycle.spaces[kYoungSpace].after > 0;
+    if (old.committed && (old.committed == fullest_old.capacity ||
+                          (old.committed > fullest_old.capacity && has_overflowed)))
+      ++tight_old_collections;
   }
   keep_fullest(fullest_heap, cycle.heap.after, cycle.heap.committed, cycle);
   keep_fullest(fullest_old, old.after, old.committed, cycle);

@@ -47,9 +47,6 @@ class HeapEvidence final : public RunSink {
   Bytes humongous_step = 0;
   Count humongous_steps = 0;
   std::optional<Bytes> young_committed_max;
-  std::optional<Bytes> metaspace_committed_max;
-  Minima metaspace;  // after collections that unload classes, past the first minute
-  Event last_metaspace;
 
   // Of the young collections that a full eden set off under G1: how many found the young generation
   // exactly as large as the one before did.
@@ -70,9 +67,9 @@ class HeapEvidence final : public RunSink {
 };
 
 // Classes are loaded, and metaspace grows to fit them, while a program starts.
+inline constexpr Nanos kStartUpTime = std::chrono::minutes(1);
 inline bool is_in_start_up(const Stamp& start) {
-  constexpr Nanos kStartUp = std::chrono::minutes(1);
-  return start.elapsed && *start.elapsed <= kStartUp;
+  return start.elapsed && *start.elapsed <= kStartUpTime;
 }
 
 }  // namespace gcconv::hotspot

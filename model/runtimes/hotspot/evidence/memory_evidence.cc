@@ -2,9 +2,22 @@
 
 #include <algorithm>
 
+#include "model/analysis/core/summary.h"
+#include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/samples.h"
+#include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {
+namespace {
+
+bool maps_pages_thrice(const Analyses& a) {
+  const Summary& s = summary_of(a);
+  const std::optional<bool> stated = settings_of(a).is_on("ZGenerational");
+  return s.run.collector == kZgc && s.of(CycleKind::kYoung).cycles == 0 &&
+         !stated.value_or(is_at_least(Jdk::kGenerationalZgcByDefault, s.run));
+}
+
+}  // namespace
 
 void MemoryEvidence::on_cycle(const Cycle& cycle) {
   if (cycle.start.elapsed && cycle.heap.committed)
@@ -14,12 +27,46 @@ void MemoryEvidence::on_cycle(const Cycle& cycle) {
 }
 
 void MemoryEvidence::on_sample(const Sample& sample) {
-  Maxima* sizes = sample.kind == SampleName("native_committed_bytes") ? &tracked
-                  : sample.kind == SampleName("resident_bytes")       ? &resident
-                                                                      : nullptr;
-  if (sizes == nullptr || !sample.start.elapsed) return;
-  sizes->add(
-      {*sample.start.elapsed, static_cast<Bytes>(std::clamp<double>(sample.value, 0, kMaxBytes))});
+  // Most samples are a collection's.
+  if (sample.gc_id || !sample.start.elapsed) return;
+  const TimedBytes size{*sample.start.elapsed,
+                        static_cast<Bytes>(std::clamp<double>(sample.value, 0, kMaxBytes))};
+  const auto is = [&](SampleName kind) { return sample.kind == kind; };
+  if (is("native_committed_bytes")) tracked.add(size);
+  if (is("resident_bytes")) resident.add(size);
+  if (is("container_used_bytes")) container.add(size);
+  if (is("direct_buffer_bytes")) direct_buffers.add(size);
+  if (is("direct_buffer_limit_bytes")) direct_buffer_limit = size.bytes;
+  if (is("java_threads")) threads.add({size.time, std::min(size.bytes, kMaxBytes / kMiB) * kMiB});
+  if (is("native_category_bytes") && sample.detail != "Java Heap")
+    categories[sample.detail].add(size);
+  last_sample = sample.start;
+}
+
+// A sample lies between two collections, so the heap may have grown up to the next one's.
+std::vector<TimedBytes> less_the_heap(Points totals, Points heap_sizes) {
+  std::vector<TimedBytes> rest;
+  if (heap_sizes.empty()) return rest;
+  for (const TimedBytes total : totals) {
+    const std::size_t until_next = before_time(heap_sizes, total.time).size() + 1;
+    const Bytes heap = highest_of(heap_sizes.first(std::min(until_next, heap_sizes.size())));
+    if (total.bytes > heap) rest.push_back({total.time, total.bytes - heap});
+  }
+  return rest;
+}
+
+Points resident_sizes(const Analyses& a) {
+  return maps_pages_thrice(a) ? Points() : a.get<MemoryEvidence>().resident.points();
+}
+
+SeenOutside seen_outside_heap(const Analyses& a) {
+  const Summary& s = summary_of(a);
+  const auto beyond_heap = [&](Bytes total) {
+    return std::max<Bytes>(total - s.heap_committed_max.value_or(kMaxBytes), 0);
+  };
+  const Points tracked = a.get<MemoryEvidence>().tracked.points();
+  return {tracked.empty() ? 0 : beyond_heap(highest_of(tracked)),
+          maps_pages_thrice(a) ? 0 : beyond_heap(s.run.peak_working_set.value_or(0))};
 }
 
 }  // namespace gcconv::hotspot

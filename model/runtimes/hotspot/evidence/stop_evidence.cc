@@ -2,12 +2,32 @@
 
 #include <algorithm>
 
+#include <chrono>
+#include <utility>
 #include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {
 
 void StopEvidence::on_stall(const Stall& stall) {
   if (stall.kind == StallKind::kAllocation) stalls.add(stall, stall.duration);
+  if (stall.kind != StallKind::kPacing) return;
+  pacing.add(stall, stall.duration);
+  // The lines of one report are written at once, and the next has a cycle before it.
+  constexpr Nanos kOneReport = std::chrono::milliseconds(5);
+  const std::optional<Nanos> end = stall.start.shifted(stall.spread.value_or(Nanos{})).elapsed;
+  const std::optional<Nanos> last_end = std::exchange(report_end_, end);
+  if (!end || !last_end || *end - *last_end > kOneReport) most_in_report_ = {};
+  if (stall.duration > most_in_report_)
+    paced_.add({end.value_or(Nanos{}),
+                stall.duration - std::exchange(most_in_report_, stall.duration), stall.duration});
+}
+
+StopEvidence::Paced StopEvidence::paced_from(Nanos time) const {
+  Paced sum{time};
+  for (const Paced& part : paced_.points()) {
+    if (part.time >= time) sum.add(part);
+  }
+  return sum;
 }
 
 void StopEvidence::on_stop(const Stop& stop) {

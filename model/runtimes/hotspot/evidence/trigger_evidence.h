@@ -17,6 +17,7 @@ class TriggerEvidence final : public RunSink {
   explicit TriggerEvidence(const RunStart& run) : format_(run.format) {}
 
   void on_cycle(const Cycle& cycle) override;
+  Count full_for_room() const { return unexplained_full.count + full_after_failure.count; }
 
   Occurrences<Cycle> evacuation_failures;
   Occurrences<Cycle> pinned_regions;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "model/analysis/core/occurrences.h"
 #include "model/runtimes/hotspot/terms.h"
 
@@ -11,6 +12,10 @@ void WorkEvidence::on_cycle(const Cycle& cycle) {
   latest.allocated += static_cast<double>(cycle.allocated.value_or(0));
   if (!cycle.complete || !cycle.start.elapsed || !cycle.heap.after) return;
   latest.time = *cycle.start.elapsed;
+  if (cycle.collector->young_is_concurrent && cycle.duration && cycle.kind != CycleKind::kFull) {
+    if (cycle.kind == CycleKind::kYoung && !std::exchange(has_young_, true)) concurrent = {};
+    if (cycle.kind == CycleKind::kYoung || !has_young_) concurrent.add(*cycle.duration);
+  }
   // A failed evacuation keeps a whole eden of garbage, until mixed collections or a full one free
   // it.
   const bool ends_freeing =

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/analysis/core/pause_log.h"
 #include "model/analysis/core/time_series.h"
 #include "model/records/sink.h"
 
@@ -22,6 +23,7 @@ class WorkEvidence final : public RunSink {
   TimeSeries<Progress, KeepMost<&Progress::allocated>> progress;
   Progress latest;
 
+  Tally concurrent;  // the cycles of the young generation, or of a heap without generations
   // Sums over the young collections that were neither mixed nor failed.
   Count plain_collections = 0;
   double collected = 0;
@@ -35,6 +37,7 @@ class WorkEvidence final : public RunSink {
   double allocated_at_last_young_ = 0;
   bool has_failed_eden_ = false;
   bool was_mixed_ = false;
+  bool has_young_ = false;
 };
 
 }  // namespace gcconv::hotspot

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/analysis/pauses/blame.h"
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
+#include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
+#include "model/runtimes/hotspot/evidence/soft_evidence.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/evidence/work_evidence.h"
@@ -22,7 +25,7 @@ namespace {
 constexpr double kWorthwhilePct = 120;
 // Where `size` has no model, the heap is this many times what was live.
 constexpr int kTimesLive = 3;
-constexpr int kTimesLiveUnderShenandoah = 4;
+
 // Serial and Parallel lack room if full collections are this many, and this much of all.
 constexpr Count kSeveralFull = 3;
 constexpr double kManyFullPct = 25;
@@ -34,35 +37,36 @@ bool did_leak_fill_heap(const Analyses& a, const Finding& effect) {
   return live && live->percent() >= kLeakFillsPct && was_heap_high_by_then(a, effect);
 }
 
-struct HeapSize {
-  Bytes bytes = 0;
-  std::string basis;  // how it came about
-};
+// With half as much again, as the heap that was never touched hides some of it.
+Bytes needed_outside_heap(const Analyses& a) {
+  const Bytes seen = seen_outside_heap(a).resident;
+  return seen + seen / 2;
+}
 
 // By `gcconv size`, so that the two never disagree. Where that has no model, a multiple of what was
-// live: Shenandoah needs room for all that is allocated while it runs.
+// live.
 std::optional<HeapSize> wanted_heap(Bytes limit, const Analyses& a) {
   if (const std::optional<SizedHeap> sized = sized_heap(a)) {
-    if (sized->best.heap > limit) {
+    const std::optional<Relief>& relief = sized->best.relief;
+    if (sized->best.heap > limit && !(relief && relief->heap == sized->best.heap)) {
       return HeapSize{
           sized->best.heap,
           fmt::format("what `gcconv size` recommends, with up to {} live", size_text(sized->live))};
     }
-    const std::optional<Relief>& relief = sized->best.relief;
     if (!relief || relief->heap <= limit) return std::nullopt;
-    return HeapSize{relief->heap,
-                    fmt::format("where `gcconv size` has collections take about {} of the time",
-                                percent_text(relief->paused_pct))};
+    return HeapSize{
+        relief->heap,
+        fmt::format("where `gcconv size` has {} take about {} of the time",
+                    summary_of(a).run.collector->paces_allocation ? "pacing" : "collections",
+                    percent_text(relief->paused_pct))};
   }
   HeapSize size{rounded_up(2 * static_cast<double>(limit)),
                 fmt::format("about twice the present {}", size_text(limit))};
   if (const std::optional<Fullest> live = most_live(a)) {
-    const int times =
-        summary_of(a).run.collector == kShenandoah ? kTimesLiveUnderShenandoah : kTimesLive;
-    if (const Bytes for_live = rounded_up(static_cast<double>(live->used) * times);
+    if (const Bytes for_live = rounded_up(static_cast<double>(live->used) * kTimesLive);
         for_live >= 2 * limit)
-      size = {for_live,
-              fmt::format("about {} times the {} that was live", times, size_text(live->used))};
+      size = {for_live, fmt::format("about {} times the {} that was live", kTimesLive,
+                                    size_text(live->used))};
   }
   // Just past that size, a heap holds no more.
   const auto bytes = static_cast<double>(size.bytes);
@@ -76,15 +80,28 @@ std::optional<HeapSize> wanted_heap(Bytes limit, const Analyses& a) {
 
 std::vector<AddAnalysis> room_analyses(const std::vector<AddAnalysis>& more) {
   return joined({analyses<HeapEvidence, TriggerEvidence, StopEvidence, WorkEvidence, MemoryEvidence,
-                          Settings, FirstMarkers>(),
+                          ClassEvidence, SoftEvidence, Settings, FirstMarkers, BlamedPauses>(),
                  more});
+}
+
+Pacing pacing_under_load(const Analyses& a) {
+  constexpr int kPartOfShortRun = 3;
+  const Summary& s = summary_of(a);
+  const Nanos first = s.run.first.elapsed.value_or(Nanos{});
+  const Nanos run = s.duration.value_or(Nanos{});
+  const Nanos start_up = s.run.elapsed_is_uptime
+                             ? std::clamp(kStartUpTime - first, Nanos{}, run / kPartOfShortRun)
+                             : Nanos{};
+  const StopEvidence::Paced paced =
+      a.get<StopEvidence>().paced_from(s.duration ? first + start_up : Nanos{});
+  return {std::min(percent_of(paced.total, run - start_up), 100.0), paced.total, paced.longest};
 }
 
 bool ran_out_of_room(const Analyses& a) {
   const auto& e = a.get<TriggerEvidence>();
   const Summary& s = summary_of(a);
   if (first_marker(MarkerKind::kOutOfMemory, a)) return true;
-  const Count full = e.unexplained_full.count + e.full_after_failure.count;
+  const Count full = e.full_for_room();
   if (has_routine_full_collections(s.run.collector)) {
     return kManyFullInARow.passed_by(e.full_in_a_row.count) ||
            (full >= kSeveralFull && percent_of(full, s.cycles) >= kManyFullPct);
@@ -136,26 +153,51 @@ std::optional<SizedHeap> sized_heap(const Analyses& a) {
   return SizedHeap{recommend(*work), static_cast<Bytes>(work->live_most)};
 }
 
-Advice larger_heap(const Analyses& a, std::string_view lead) {
+bool wants_more_heap(const Analyses& a) {
+  const std::optional<Fullest> live = most_live(a);
+  if (!ran_out_of_room(a) && !(live && kWantsMore.passed_by(live->percent()))) return false;
+  const std::optional<SizedHeap> sized = sized_heap(a);
+  return !sized || sized->best.heap > heap_limit(a);
+}
+
+bool would_fit_in(Bytes heap, const Analyses& a) {
+  const std::optional<SizedHeap> sized = sized_heap(a);
+  return sized ? sized->best.heap <= heap : !wants_more_heap(a);
+}
+
+std::optional<Bytes> most_heap(const Analyses& a) {
+  const std::optional<Bytes> memory = settings_of(a).memory();
+  if (!memory) return std::nullopt;
+  return in_whole_mib(
+      std::clamp<Bytes>(*memory - needed_outside_heap(a), 0, *memory * kMostOfMemoryPct / 100));
+}
+
+Bytes memory_for_heap(Bytes heap, const Analyses& a) {
+  return rounded_up(
+      static_cast<double>(std::max(heap * 100 / kMostOfMemoryPct, heap + needed_outside_heap(a))));
+}
+
+Advice larger_heap(const Analyses& a, std::string_view lead, const HeapSize& at_least) {
   const std::string start = lead.empty() ? "" : fmt::format("{} ", lead);
   const std::optional<Bytes> limit = heap_limit(a);
   if (!limit) return {start + "Double -Xmx. The input does not give its value."};
   std::optional<HeapSize> size = wanted_heap(*limit, a);
+  if (at_least.bytes > (size ? size->bytes : *limit)) size = at_least;
   if (!size) {
     return {
         fmt::format("{}But by `gcconv size`, a heap larger than the present {} would help little.",
                     start, size_text(*limit))};
   }
-  if (const std::optional<Bytes> memory = settings_of(a).memory();
-      memory && size->bytes > most_heap_in(*memory)) {
-    const Bytes most = most_heap_in(*memory);
-    if (percent_of(most, *limit) < kWorthwhilePct) {
+  if (const std::optional<Bytes> most = most_heap(a); most && size->bytes > *most) {
+    const Bytes memory = *settings_of(a).memory();
+    if (percent_of(*most, *limit) < kWorthwhilePct) {
       return {
           fmt::format("{}It needs a heap of {}, {}, and {} of memory cannot hold that. Add memory "
                       "before raising the heap's limit, or keep less.",
-                      start, size_text(size->bytes), size->basis, size_text(*memory))};
+                      start, size_text(size->bytes), size->basis, size_text(memory))};
     }
-    size = {most, fmt::format("three quarters of the {} of memory", size_text(*memory))};
+    size = {*most, fmt::format("the most that {} of memory holds beside the rest of the JVM",
+                               size_text(memory))};
   }
   const Flag flag = heap_option("-Xmx", size->bytes);
   const Pointers pointers(a, *limit);
@@ -171,10 +213,12 @@ Advise advising_larger_heap(std::string_view lead) {
 }
 
 Causes causes_of_no_room(const Causes& others) {
-  return joined<Cause>(
-      {{full_heap_as_cause(), {RuleId::kHugeAllocation}, {RuleId::kMemoryLeak, did_leak_fill_heap}},
-       others,
-       {{RuleId::kDefaultHeapSize}}});
+  return joined<Cause>({{{RuleId::kSoftReferences},
+                         full_heap_as_cause(),
+                         {RuleId::kHugeAllocation},
+                         {RuleId::kMemoryLeak, did_leak_fill_heap}},
+                        others,
+                        {{RuleId::kDefaultHeapSize}}});
 }
 
 }  // namespace gcconv::hotspot

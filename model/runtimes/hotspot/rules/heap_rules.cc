@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/analysis/core/sample_folds.h"
 #include "model/records/quantities.h"
 #include "model/rules/allocation_sites.h"
 #include "model/rules/grading.h"
@@ -15,6 +16,8 @@
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
+#include "model/runtimes/hotspot/rules/young_size.h"
+#include "model/runtimes/hotspot/samples.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -162,6 +165,17 @@ bool are_humongous_few(const Analyses& a, const Finding& effect) {
   return humongous_pct(a) < kFewPct && was_heap_high_by_then(a, effect);
 }
 
+// By the header, or else by the number of humongous regions and what they held.
+std::optional<Bytes> known_region_size(const Analyses& a) {
+  if (const std::optional<Bytes> stated = settings_of(a).number("G1HeapRegionSize"); stated > 0)
+    return stated;
+  const double regions =
+      a.get<SampleFolds>().value_of(SampleName("g1_humongous_regions")).value_or(0);
+  const auto held = static_cast<double>(a.get<HeapEvidence>().most_humongous.used);
+  if (regions < 1 || held < regions * kMiB) return std::nullopt;
+  return std::bit_ceil(static_cast<std::uint64_t>(held / regions));
+}
+
 Judgement measure_humongous(Trial& t) {
   const Summary& s = t.summary;
   const Occurrences<Cycle>& set_off = t.get<TriggerEvidence>().humongous;
@@ -180,29 +194,32 @@ Judgement measure_humongous(Trial& t) {
   } else {
     return Cleared{};
   }
-  const Bytes region = settings_of(t.analyses).number("G1HeapRegionSize").value_or(kMiB);
+  const Bytes region = known_region_size(t.analyses).value_or(kMiB);
   name_large_sites(finding, t.analyses, std::max(region, kMiB) / 2);
   return finding;
 }
 
-// The log does not give the objects' sizes, so this takes a large step. JDK 17 and earlier refuse
-// regions over 32 MiB, and G1 works badly with few regions.
+// The log does not give the objects' sizes, so this takes a large step. G1 works badly with few
+// regions. By default it aims at 2,048: up to JDK 11 in a heap between -Xms and -Xmx, rounded down,
+// and by JDK 17 in the largest heap, rounded up. Where the size is unknown, this goes by the
+// second.
 Advice larger_regions(const Analyses& a, const Finding& /*found*/) {
-  constexpr Bytes kLargestRegion = 32 * kMiB;
+  constexpr Bytes kLargestByDefault = 32 * kMiB;
+  constexpr Bytes kLargestFromJdk18 = 512 * kMiB;
   constexpr Bytes kFewestRegions = 32;
   constexpr Bytes kDefaultRegions = 2048;
   constexpr Bytes kLargeStep = 8;
   constexpr Count kEnoughSteps = 10;
-  const auto power_of_two = [](Bytes size) {
-    return static_cast<Bytes>(std::bit_floor(static_cast<std::uint64_t>(size)));
-  };
   const Summary& s = summary_of(a);
-  const Bytes heap = s.run.heap_max.value_or(s.heap_committed_max.value_or(0));
-  const std::optional<Bytes> stated = settings_of(a).number("G1HeapRegionSize");
-  const Bytes region =
-      stated > 0 ? *stated : std::clamp(power_of_two(heap / kDefaultRegions), kMiB, kLargestRegion);
+  const auto heap =
+      static_cast<std::uint64_t>(s.run.heap_max.value_or(s.heap_committed_max.value_or(0)));
+  const std::optional<Bytes> known = known_region_size(a);
+  const Bytes region = known.value_or(std::clamp(
+      static_cast<Bytes>(std::bit_ceil(heap / kDefaultRegions)), kMiB, kLargestByDefault));
+  const auto most_in_heap = static_cast<Bytes>(std::bit_floor(heap / kFewestRegions));
   const Bytes larger =
-      std::min({kLargeStep * region, kLargestRegion, power_of_two(heap / kFewestRegions)});
+      std::min({kLargeStep * region, most_in_heap,
+                is_at_least(Jdk::kLargeRegions, s.run) ? kLargestFromJdk18 : kLargestByDefault});
   // Objects of one size make the humongous regions grow by multiples of that.
   const Bytes least_step = a.get<HeapEvidence>().humongous_step;
   if (least_step >= larger && a.get<HeapEvidence>().humongous_steps >= kEnoughSteps) {
@@ -213,14 +230,19 @@ Advice larger_regions(const Analyses& a, const Finding& /*found*/) {
   }
   if (larger <= region) {
     return {
-        "An object of half a region or more is humongous, and this heap cannot have larger "
-        "regions. Allocate those objects in smaller pieces, or reuse them."};
+        fmt::format("An object of half a region or more is humongous, and {}. Allocate those "
+                    "objects in smaller pieces, or reuse them.",
+                    region < most_in_heap ? "only JDK 18 and later take regions over 32 MiB"
+                                          : "this heap cannot have larger regions")};
   }
   const Flag flag = size_option("G1HeapRegionSize", larger);
-  return {fmt::format("An object of half a region or more is humongous, which {} {} here. With {}, "
-                      "those under {} are ordinary. Allocate larger ones in pieces, or reuse them.",
-                      stated > 0 ? "is" : "by default is", size_text(region / 2), flag.text(),
-                      size_text(larger / 2)),
+  return {fmt::format("An object of half a region or more is humongous{}. With {}, those under {} "
+                      "are ordinary{}. Allocate larger ones in pieces, or reuse them.",
+                      known ? fmt::format(", which is {} here", size_text(region / 2)) : "",
+                      flag.text(), size_text(larger / 2),
+                      known ? ""
+                            : "; the input does not show the regions' size, so keep a larger one "
+                              "that is set already"),
           {flag}};
 }
 
@@ -247,9 +269,7 @@ Judgement measure_promotion(Trial& t) {
     return Cleared{};
   // It costs nothing unless the old generation had to be collected for it, or pauses add up.
   const auto& triggers = t.get<TriggerEvidence>();
-  const bool did_harm = triggers.unexplained_full.count + triggers.full_after_failure.count +
-                                t.summary.of(CycleKind::kOld).cycles >
-                            0 ||
+  const bool did_harm = triggers.full_for_room() + t.summary.of(CycleKind::kOld).cycles > 0 ||
                         kSomeOverhead.passed_by(worst_overhead_pct(t.summary).value_or(0));
   return Finding{
       .severity = did_harm ? Severity::kWarning : Severity::kNote,
@@ -266,6 +286,8 @@ Advice larger_young_generation(const Analyses& a, const Finding& /*found*/) {
   constexpr double kWorthShrinkingPct = 150;
   const std::optional<Bytes> young = a.get<HeapEvidence>().young_committed_max;
   const std::optional<Bytes> limit = summary_of(a).run.heap_max;
+  if (const std::optional<Advice> keep = keep_small_young_generation(a))
+    return {fmt::format("{} {}", kLead, keep->text)};
   if (summary_of(a).run.collector == kG1)
     return larger_heap(a, fmt::format("{} G1 sizes it as a share of the heap.", kLead));
   if (!young || !limit) return {fmt::format("{} Enlarge it with -Xmn.", kLead)};
@@ -312,7 +334,7 @@ std::vector<RuleSpec> heap_rules() {
        .thresholds = {kHeapFull, kFullWhenBusy, kFullWhenShort, kNoRoomLeft, kHalfOfCommitted},
        .measure = measure_fullness,
        .advise = advice_on_fullness,
-       .causes = {{RuleId::kMemoryLeak}, {RuleId::kDefaultHeapSize}}},
+       .causes = {{RuleId::kSoftReferences}, {RuleId::kMemoryLeak}, {RuleId::kDefaultHeapSize}}},
       {.id = RuleId::kHumongousAllocation,
        .finds = "Objects of half a region or more set off collections, or fill the "
                 "heap, which is a warning",
@@ -331,7 +353,7 @@ std::vector<RuleSpec> heap_rules() {
        .thresholds = {kManyYoung, kMuchPromoted, kLittleKept, kPromotedOfKept},
        .measure = measure_promotion,
        .advise = larger_young_generation,
-       .causes = {{RuleId::kFixedYoungSize}}},
+       .causes = {{RuleId::kSoftReferences}, {RuleId::kFixedYoungSize}}},
   };
 }
 

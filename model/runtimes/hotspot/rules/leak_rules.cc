@@ -1,7 +1,13 @@
 // What HotSpot adds to the rules about a heap that keeps growing.
 #include "model/rules/leak_rules.h"
 
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
 #include "model/allocations/allocation_profile.h"
+#include "model/records/quantities.h"
+#include "model/runtimes/hotspot/evidence/class_evidence.h"
+#include "model/runtimes/hotspot/evidence/soft_evidence.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
@@ -57,12 +63,78 @@ std::optional<RoomInOld> room_in_old(const Analyses& a) {
   return RoomInOld{room_to(full * old), room_to_share_of_limit(full * kOldShare)};
 }
 
+// Compiled code and reflection data keep a little on the heap for each class.
+bool is_no_more_than_classes(const Analyses& a, const Finding& /*effect*/) {
+  const Points classes = a.get<ClassEvidence>().used.points();
+  const Growth& heap = *a.get<LiveSet>().trend().growth;
+  return heap.last.bytes - heap.first.bytes <= 2 * (classes.back().bytes - classes.front().bytes);
+}
+
+// ---- soft-references
+
+constexpr Threshold kRepeatedDrops{
+    "drops", Past::kFrom, 2,
+    "One such collection is enough only if it freed most, and no failed job can explain it"};
+
+Judgement measure_soft_references(Trial& t) {
+  const auto& e = t.get<SoftEvidence>();
+  if (!t.summary.heap_after_max) return Undecided{Lack::kSizes};
+  const bool is_sure = e.sure_drops > 0 && t.passes(kMostFreed, e.deepest.freed_pct());
+  if (!t.passes(kRepeatedDrops, e.drops) && !is_sure) return Cleared{};
+  t.passes(kSomeFreed, e.deepest.freed_pct());
+  Finding finding{
+      .severity = e.sure_drops > 0 ? Severity::kWarning : Severity::kNote,
+      .message = fmt::format(
+          "The heap filled with what looked live, and {} a last-resort collection then freed it: "
+          "at most {:.0f}% of {}. {}",
+          count_text(e.drops, "time"), e.deepest.freed_pct(), size_text(e.deepest.kept),
+          e.sure_drops > 0 ? "That is how soft references are cleared."
+                           : "That is how soft references are cleared, but jobs that end or die of "
+                             "an OutOfMemoryError just then look the same."),
+      .worst = e.deepest.event,
+      .count = e.drops,
+      .can_be_a_cause = e.sure_drops > 0};
+  return finding;
+}
+
+// The JVM keeps an unused referent for this many ms for each free MiB. So the cache settles at that
+// time's worth of what is added to it, which here is to be an eighth of the free heap. Markings
+// come seldom, so it gets to several times that.
+Advice shorter_life_for_soft_references(const Analyses& a, const Finding& found) {
+  constexpr Count kDefaultMs = 1000;
+  constexpr double kPartOfFreeHeap = 8;
+  const std::string text = fmt::format(
+      "{} cache of soft references fills any heap, so more heap does not help. Give the cache a "
+      "size limit.",
+      found.can_be_a_cause ? "A" : "See if the program has such a cache. A");
+  const double rate = a.get<SoftEvidence>().fill_bytes_per_second / kMiB;
+  const Count present = settings_of(a).number("SoftRefLRUPolicyMSPerMB").value_or(kDefaultMs);
+  if (rate <= 0 || present <= 1) return {text};
+  const Flag flag = number_option(
+      "SoftRefLRUPolicyMSPerMB", std::llround(std::clamp(kDefaultMs / (kPartOfFreeHeap * rate), 1.0,
+                                                         static_cast<double>(present) / 2)));
+  return {fmt::format("{} Until then, {} has unused entries cleared long before the heap is full.",
+                      text, flag.text()),
+          {flag}};
+}
+
 }  // namespace
 
 std::vector<RuleSpec> leak_rules() {
   std::vector<RuleSpec> rules{
-      tailored(memory_leak_rule(), {.reads = room_analyses(), .advise = advice_on_leak}),
-      tailored(rising_heap_rule(room_in_old), {.reads = analyses<HeapEvidence, Settings>()})};
+      tailored(memory_leak_rule(), {.reads = room_analyses(),
+                                    .advise = advice_on_leak,
+                                    .causes = {{RuleId::kSoftReferences},
+                                               {RuleId::kClassLeak, is_no_more_than_classes}}}),
+      tailored(rising_heap_rule(room_in_old), {.reads = analyses<HeapEvidence, Settings>(),
+                                               .causes = {{RuleId::kSoftReferences}}}),
+      {.id = RuleId::kSoftReferences,
+       .finds = "In a full heap, a last-resort collection freed what those before it had kept. A "
+                "warning, or a note if the input cannot tell that from a job's end",
+       .reads = analyses<SoftEvidence, Settings>(),
+       .thresholds = {kMostFreed, kSomeFreed, kRepeatedDrops},
+       .measure = measure_soft_references,
+       .advise = shorter_life_for_soft_references}};
   for (RuleSpec& rule : rules) rule.collectors = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};
   return rules;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <iterator>
 #include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot {
@@ -81,14 +82,42 @@ Flags lower_heap_limit(Bytes limit, const Analyses& a) {
   Flags flags{heap_option("-Xmx", limit)};
   if (settings_of(a).number("InitialHeapSize").value_or(kMaxBytes) > limit)
     flags.push_back(heap_option("-Xms", limit));
+  std::ranges::copy(within_lower_limit(limit, a), std::back_inserter(flags));
   return flags;
 }
 
-Flags switch_to_g1(const Run& run) {
-  if (run.collector == kSerial) return {turned_off("UseSerialGC"), turned_on("UseG1GC")};
-  if (is_before(Jdk::kOneParallelOption, run))
-    return {turned_off("UseParallelGC"), turned_off("UseParallelOldGC"), turned_on("UseG1GC")};
-  return {turned_off("UseParallelGC"), turned_on("UseG1GC")};
+Flags within_lower_limit(Bytes limit, const Analyses& a) {
+  constexpr Bytes kYoungPart = 3;  // by the default NewRatio
+  const Settings& settings = settings_of(a);
+  Flags flags;
+  // The JVM gives it the heap's limit unless it is set.
+  const std::optional<Bytes> soft = settings.number("SoftMaxHeapSize");
+  if (settings.is_users("SoftMaxHeapSize") ? soft > limit
+                                           : soft > limit && soft != summary_of(a).run.heap_max)
+    flags.push_back(size_option("SoftMaxHeapSize", limit));
+  // Only a recording and a JDK 8 header list flags, and both then have the collector's.
+  const bool shows_flags =
+      settings.find("UseParallelGC") != nullptr || settings.find("UseSerialGC") != nullptr;
+  if (has_routine_full_collections(summary_of(a).run.collector) && limit >= kYoungPart * kMiB &&
+      (!shows_flags || settings.is_users("MaxNewSize") || settings.is_users("NewSize")))
+    flags.push_back(heap_option("-Xmn", in_whole_mib(limit / kYoungPart)));
+  return flags;
+}
+
+// A JVM does not start with two collectors. Up to JDK 13 UseParallelOldGC is enough to choose one,
+// and from JDK 16 it is refused.
+Advice switch_to_g1(const Run& run) {
+  constexpr std::string_view kYoungSize = "and remove -Xmn if it is set";
+  Flags flags{turned_off(run.collector == kSerial ? "UseSerialGC" : "UseParallelGC"),
+              turned_on("UseG1GC")};
+  if (run.collector != kSerial && !is_at_least(Jdk::kOneParallelOption, run)) {
+    if (!is_before(Jdk::kOneParallelOption, run))
+      return {fmt::format(
+          "put -XX:+UseG1GC in place of -XX:+UseParallelGC and -XX:+UseParallelOldGC, {}",
+          kYoungSize)};
+    flags.insert(flags.begin() + 1, turned_off("UseParallelOldGC"));
+  }
+  return {fmt::format("add {}, {}", flags_text(flags), kYoungSize), flags};
 }
 
 }  // namespace gcconv::hotspot

@@ -8,6 +8,7 @@
 
 #include "model/analysis/core/summary.h"
 #include "model/records/flag.h"
+#include "model/rules/finding.h"
 #include "model/runtimes/hotspot/settings.h"
 
 namespace gcconv::hotspot {
@@ -27,6 +28,7 @@ enum class Jdk : std::uint8_t {
   kNoBiasByDefault = 15,
   kParallelReferences = 17,
   kNoBiasedLocking = 18,
+  kLargeRegions = 18,
   kGenerationalZgc = 21,
   kRegionPinning = 22,
   kGenerationalZgcByDefault = 23,
@@ -59,7 +61,11 @@ constexpr Bytes in_whole_mib(Bytes size) { return size / kMiB * kMiB; }
 Flags room_for_survivors(const Analyses& a);
 // The options that lower the heap's limit. A JVM does not start with -Xms above -Xmx.
 Flags lower_heap_limit(Bytes limit, const Analyses& a);
-// The options that replace Serial or Parallel by G1. A JVM does not start with two collectors.
-Flags switch_to_g1(const Run& run);
+// Of those, the ones besides these two. Nor does it start with a soft limit above -Xmx, and it
+// fails if an -Xmn that was meant for the larger heap leaves the old generation no room.
+Flags within_lower_limit(Bytes limit, const Analyses& a);
+// A clause on how to replace Serial or Parallel by G1, with the options where those are sure to
+// start.
+Advice switch_to_g1(const Run& run);
 
 }  // namespace gcconv::hotspot

@@ -14,6 +14,7 @@
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
+#include "model/runtimes/hotspot/rules/young_size.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -23,58 +24,15 @@ std::optional<Work> ruling_work(const LongPause& longest) {
   return ruling ? std::optional(ruling->work) : std::nullopt;
 }
 
-// Whether enough survived for copying to account for the pause, even on a slow machine.
-bool survived_much(const LongPause& longest) {
-  constexpr double kSlowCopyingPerSecond = 100 * kMiB;
-  const Occupancy& heap = longest.pause.heap;
-  if (!longest.young_before || !heap.before || !heap.after) return false;
-  const Bytes survived = *longest.young_before - (*heap.before - *heap.after);
-  return static_cast<double>(survived) >=
-         to_seconds(longest.pause.duration) * kSlowCopyingPerSecond;
-}
-
 // The longest ordinary pause, if that is over the limit.
 const LongPause* long_ordinary_pause(const Analyses& a) {
   const std::vector<LongPause>& longest = a.get<BlamedPauses>().longest(Blame::kOwnWork);
-  return !longest.empty() && longest.front().pause.duration > long_pause_limit(summary_of(a).run)
+  return !longest.empty() && longest.front().pause.duration > long_pause_limit(summary_of(a))
              ? &longest.front()
              : nullptr;
 }
 
 // Advice.
-
-Advice smaller_young_generation(const LongPause& longest, const Analyses& a) {
-  constexpr std::string_view kLead = "A young pause grows with what survives it.";
-  // What survives does not shrink in step with the generation, so this aims at a third of the
-  // limit.
-  constexpr double kPartOfLimit = 3;
-  constexpr double kLeastYoung = 4 * kMiB;
-  constexpr Count kDefaultLeastPct = 5;  // G1NewSizePercent
-  constexpr Count kLargestWorthSettingPct = 50;
-  const Run& run = summary_of(a).run;
-  const Pause& pause = longest.pause;
-  if (!longest.young_before || pause.kind != CycleKind::kYoung)
-    return {std::string(advice_on_work(Work::kCopying))};
-  const double young = static_cast<double>(*longest.young_before) *
-                       to_seconds(long_pause_limit(run)) / to_seconds(pause.duration) /
-                       kPartOfLimit;
-  Flags flags{heap_option("-Xmn", rounded_up(std::max(young, kLeastYoung)))};
-  if (run.collector == kG1) {
-    if (!(pause.heap.committed > 0)) return {std::string(kLead)};
-    const Count most_pct = std::clamp<Count>(
-        std::lround(percent_of(young, static_cast<double>(*pause.heap.committed))), 1,
-        kLargestWorthSettingPct);
-    flags = {turned_on("UnlockExperimentalVMOptions"),
-             number_option("G1MaxNewSizePercent", most_pct)};
-    if (most_pct < settings_of(a).number("G1NewSizePercent").value_or(kDefaultLeastPct))
-      flags.push_back(number_option("G1NewSizePercent", most_pct));
-  }
-  return {fmt::format("{} This one collected {}; {} scales that down to a third of {}. Collections "
-                      "then come more often.",
-                      kLead, size_text(*longest.young_before), flags_text(flags),
-                      span_text(long_pause_limit(run))),
-          flags};
-}
 
 bool processes_references_on_one_thread(const Analyses& a) {
   const Run& run = summary_of(a).run;
@@ -87,7 +45,7 @@ bool processes_references_on_one_thread(const Analyses& a) {
 
 Advice advice_on_phase(const Analyses& a, const Finding& found) {
   const Work work = *ruling_work(*found.pause);
-  if (work == Work::kCopying) return smaller_young_generation(*found.pause, a);
+  if (work == Work::kCopying) return smaller_young_generation(a, found);
   if (work == Work::kReferences && processes_references_on_one_thread(a)) {
     const Flag flag = turned_on("ParallelRefProcEnabled");
     return {fmt::format("One thread processes them; {} has all GC threads do it. {}", flag.text(),
@@ -107,16 +65,20 @@ Advice advice_on_long_pause(const Analyses& a, const Finding& found) {
   const LongPause& longest = *found.pause;
   const Run& run = summary_of(a).run;
   if (longest.pause.kind == CycleKind::kFull && has_routine_full_collections(run.collector)) {
-    const Flags flags = is_before(Jdk::kNoPermGen, run) || a.get<TriggerEvidence>().has_permgen
-                            ? Flags()
-                            : switch_to_g1(run);
+    const Advice to_g1 = is_before(Jdk::kNoPermGen, run) || a.get<TriggerEvidence>().has_permgen
+                             ? Advice()
+                             : switch_to_g1(run);
     return {fmt::format("{} stops the program to collect the old generation, for longer the more "
-                        "is live. If latency matters, use G1{}.",
-                        run.collector->name, flags.empty() ? "" : ": " + flags_text(flags)),
-            flags};
+                        "is live. For a batch job that may not matter; give --goal throughput. If "
+                        "it does, use G1{}{}.",
+                        run.collector->name, to_g1.text.empty() ? "" : ": ", to_g1.text),
+            to_g1.flags};
   }
   if (longest.pause.kind == CycleKind::kYoung && survived_much(longest))
-    return smaller_young_generation(longest, a);
+    return smaller_young_generation(a, found);
+  if (longest.pause.kind == CycleKind::kYoung || longest.pause.kind == CycleKind::kMixed) {
+    if (std::optional<Advice> advice = lower_pause_goal(a)) return *advice;
+  }
   if (!longest.pause.cpu)
     return {
         "The input does not show what took the time, nor whether the GC threads got a CPU, so no "
@@ -144,8 +106,7 @@ Advice fewer_collections(const Analyses& a) {
     const Bytes heap = rounded_up(static_cast<double>(*s.heap_committed_max - *young + larger));
     Flags flags{heap_option("-Xmn", larger), heap_option("-Xms", heap)};
     if (heap > *limit) flags.push_back(heap_option("-Xmx", heap));
-    if (const std::optional<Bytes> memory = settings_of(a).memory();
-        !memory || heap <= most_heap_in(*memory)) {
+    if (heap <= most_heap(a).value_or(kMaxBytes)) {
       return {
           fmt::format("{} The young generation is only {}; {} makes it about a third of the heap.",
                       kLead, size_text(*young), flags_text(flags)),
@@ -195,7 +156,7 @@ Advice advice_on_overhead(const Analyses& a, const Finding& /*found*/) {
         "Much survives each collection, and a larger young generation would lengthen pauses that "
         "are too long already. Keep less across collections."};
   }
-  return fewer_collections(a);
+  return keep_small_young_generation(a).value_or(fewer_collections(a));
 }
 
 // Causes.
@@ -215,7 +176,7 @@ bool was_full_for_want_of_room(const Analyses& a, const Finding& effect) {
 bool are_all_long_for_a_phase(const Analyses& a, const Finding& /*effect*/) {
   const Summary& s = summary_of(a);
   const LongPause* longest = long_ordinary_pause(a);
-  return longest != nullptr && s.pauses.mean() > long_pause_limit(s.run) &&
+  return longest != nullptr && s.pauses.mean() > long_pause_limit(s) &&
          ruling_work(*longest).value_or(Work::kCopying) != Work::kCopying;
 }
 
@@ -262,7 +223,7 @@ Causes causes_of_overhead() {
 Judgement measure_gc_safepoints(Trial& t) {
   if (t.run.covers.pauses) return Cleared{};
   const Occurrences<Safepoint>& for_gc = t.get<StopEvidence>().for_gc;
-  if (for_gc.count == 0 || !t.passes(long_pause_threshold(t.run), for_gc.longest))
+  if (for_gc.count == 0 || !t.passes(long_pause_threshold(t.summary), for_gc.longest))
     return Undecided{Lack::kPauses};
   return Finding{are_critical(t, for_gc) ? Severity::kCritical : Severity::kWarning,
                  fmt::format("A safepoint for GC took {} ({}).", span_text(for_gc.longest),

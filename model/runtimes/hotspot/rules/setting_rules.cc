@@ -22,33 +22,13 @@ constexpr Threshold kOneCpu{"cpus", Past::kUnder, 2, "The JVM picks Serial by it
 constexpr Threshold kLittleMemory{"memory_bytes", Past::kUnder, 1792 * kMiB,
                                   "Or with this little memory"};
 
-constexpr double kDefaultHeapPct = 25;  // of the memory
 constexpr Threshold kNearDefault{
-    "off_default_pct", Past::kUnder, 0.4,
-    "How far the limit is from a quarter of the memory; the JVM rounds it up"};
-constexpr Threshold kWantsMore{
-    "live_pct", Past::kFrom, 50,
-    "The run needed more if this much was live, or if it ran out of room"};
-
-constexpr Threshold kMostOfMemory{
-    "limit_of_memory_pct", Past::kOver, 85,
-    "Threads, classes, compiled code and the collector's tables lie outside the heap"};
-constexpr Threshold kLittleLeft{"memory_left_bytes", Past::kUnder, 4 * kGiB,
-                                "More than this is ample for those"};
-
+    "off_default_pct", Past::kUnder, 2,
+    "How far the limit is from the JVM's default for its memory, which it rounds up"};
 constexpr Threshold kWidePointers{"heap_max_bytes", Past::kFrom, kWidePointersFrom,
                                   "Pointers are twice as wide from here"};
 constexpr Threshold kNoGain{"heap_max_bytes", Past::kUnder, kWidePointersPayFrom,
                             "That makes a typical program's objects half as large again"};
-
-constexpr Threshold kEnoughYoung{
-    "evacuation_pauses", Past::kFrom, 20,
-    "In a unified log, which has no flags: this many were set off by a full eden"};
-constexpr Threshold kNeverResized{
-    "same_size_pct", Past::kFrom, 95,
-    "And this many found the young generation as large as the one before"};
-constexpr Threshold kRoomToChoose{"heap_committed_bytes", Past::kFrom, 64 * kMiB,
-                                  "In a heap of a few regions there are few sizes to choose from"};
 
 constexpr Threshold kMoreThreadsThanCpus{"gc_threads", Past::kOver, 0,
                                          "The limit is the number of CPUs"};
@@ -61,28 +41,6 @@ constexpr Threshold kManyTimesNeed{"committed_of_need_pct", Past::kFrom, 300,
                                    "The model is too rough to tell less"};
 constexpr Threshold kPastStartUp{"duration_s", Past::kFrom, 30,
                                  "A shorter run may not have seen its load"};
-
-// It explains nothing, unless the run shows the harm.
-Finding note_on_setting(Name name, const Trial& t, std::string message, bool did_harm = true) {
-  const Setting* setting = settings_of(t.analyses).find(name);
-  return {
-      .severity = Severity::kNote,
-      .message = std::move(message),
-      .worst = {.start = t.run.first, .where = setting != nullptr ? setting->where : Position()},
-      .can_be_a_cause = did_harm};
-}
-
-bool wants_more_heap(const Analyses& a) {
-  const std::optional<Fullest> live = most_live(a);
-  if (!ran_out_of_room(a) && !(live && kWantsMore.passed_by(live->percent()))) return false;
-  const std::optional<SizedHeap> sized = sized_heap(a);
-  return !sized || sized->best.heap > heap_limit(a);
-}
-
-bool would_fit_in(Bytes heap, const Analyses& a) {
-  const std::optional<SizedHeap> sized = sized_heap(a);
-  return sized ? sized->best.heap <= heap : !wants_more_heap(a);
-}
 
 Judgement measure_default_collector(Trial& t) {
   const Settings& settings = settings_of(t.analyses);
@@ -101,7 +59,7 @@ Judgement measure_default_collector(Trial& t) {
       has_one_cpu ? kCpus : kMemory, t,
       fmt::format("The collector is Serial, which the JVM picks by itself with {}.",
                   has_one_cpu ? "one CPU" : size_text(*settings.memory()) + " of memory"),
-      t.passes(long_pause_threshold(t.run), t.summary.of(CycleKind::kFull).pauses.longest));
+      t.passes(long_pause_threshold(t.summary), t.summary.of(CycleKind::kFull).pauses.longest));
 }
 
 Advice advice_on_default_collector(const Analyses& a, const Finding& found) {
@@ -109,11 +67,20 @@ Advice advice_on_default_collector(const Analyses& a, const Finding& found) {
     return {
         "Its full collections were short in this run, so it can stay. "
         "They grow with what is live."};
-  const Flags flags = switch_to_g1(summary_of(a).run);
-  return {fmt::format("It collects the old generation in one long pause. Use G1, with {}{}.",
-                      flags_text(flags),
-                      settings_of(a).number(kCpus) == 1 ? ", and give it a second CPU" : ""),
-          flags};
+  const Advice to_g1 = switch_to_g1(summary_of(a).run);
+  return {fmt::format("It collects the old generation in one long pause. Use G1: {}.{}", to_g1.text,
+                      settings_of(a).number(kCpus) == 1 ? " Give it a second CPU too." : ""),
+          to_g1.flags};
+}
+
+// A quarter of the memory, but no less than 125 MiB or else half of it. It stops where compressed
+// pointers would end, or for ZGC at a quarter of the 128 GiB that MaxRAM was up to JDK 25.
+Bytes default_heap_in(Bytes memory, Collector collector) {
+  constexpr Bytes kUsualLeast = 125 * kMiB;
+  constexpr Bytes kMostIfCompressed = 30 * kGiB;
+  constexpr Bytes kPartOfMemory = 4;
+  return std::clamp(memory / kPartOfMemory, std::min(memory / 2, kUsualLeast),
+                    collector == kZgc ? kWidePointersFrom : kMostIfCompressed);
 }
 
 Judgement measure_default_heap_size(Trial& t) {
@@ -123,8 +90,8 @@ Judgement measure_default_heap_size(Trial& t) {
             std::ranges::count_if(options, [&](Name flag) { return settings.is_users(flag); })))
     return Cleared{};
   if (!t.run.heap_max || !settings.memory()) return Undecided{Lack::kSettings};
-  if (!t.passes(kNearDefault,
-                std::abs(percent_of(*t.run.heap_max, *settings.memory()) - kDefaultHeapPct)))
+  const Bytes by_default = default_heap_in(*settings.memory(), t.run.collector);
+  if (!t.passes(kNearDefault, std::abs(percent_of(*t.run.heap_max, by_default) - 100)))
     return Cleared{};
   if (const std::optional<Fullest> live = most_live(t.analyses))
     t.passes(kWantsMore, live->percent());
@@ -132,7 +99,7 @@ Judgement measure_default_heap_size(Trial& t) {
   if (!was_too_little && !settings.is_in_container()) return Cleared{};
   return note_on_setting(
       "MaxHeapSize", t,
-      fmt::format("The heap's limit is the JVM's default of {}, a quarter of the {} of memory.",
+      fmt::format("The heap's limit is the JVM's default of {} for {} of memory.",
                   size_text(*t.run.heap_max), size_text(*settings.memory())),
       was_too_little);
 }
@@ -160,8 +127,7 @@ Judgement measure_memory_left(Trial& t) {
 
   const Bytes committed = t.summary.heap_committed_max.value_or(0);
   t.note("heap_committed_bytes", committed);
-  const bool is_taken = kMostOfMemory.passed_by(percent_of(committed, *memory)) &&
-                        kLittleLeft.passed_by(*memory - committed);
+  const bool is_taken = is_near_memory(committed, *memory);
   // A container is killed, and not swapped out, so there it slows nothing down.
   Finding finding =
       note_on_setting("MaxHeapSize", t,
@@ -176,13 +142,13 @@ Advice advice_on_memory_left(const Analyses& a, const Finding& /*found*/) {
   constexpr std::string_view kRisk =
       "The JVM needs memory outside the heap too, and is killed or swapped "
       "out when that runs short.";
-  const Bytes lower = most_heap_in(*settings_of(a).memory());
+  const Bytes lower = *most_heap(a);
   if (!would_fit_in(lower, a) || lower == 0) {
     return {fmt::format("{} The run needs its heap, so raise the memory to {}.", kRisk,
-                        size_text(*summary_of(a).run.heap_max * 100 / kMostOfMemoryPct))};
+                        size_text(memory_for_heap(*summary_of(a).run.heap_max, a)))};
   }
   const Flags flags = lower_heap_limit(lower, a);
-  return {fmt::format("{} Use {}, three quarters of the memory.", kRisk, flags_text(flags)), flags};
+  return {fmt::format("{} Use {}, which leaves room for that.", kRisk, flags_text(flags)), flags};
 }
 
 Judgement measure_pointers(Trial& t) {
@@ -198,8 +164,7 @@ Judgement measure_pointers(Trial& t) {
   if (settings.find("UseCompressedOops") == nullptr && t.run.format != kJdk8Log)
     return Undecided{Lack::kSettings};
   // Then heap-near-memory-limit asks for a smaller heap still.
-  if (settings.memory() && most_heap_in(*settings.memory()) < kMostWithCompressedPointers)
-    return Cleared{};
+  if (most_heap(t.analyses).value_or(kMaxBytes) < kMostWithCompressedPointers) return Cleared{};
   return note_on_setting("MaxHeapSize", t,
                          fmt::format("A heap of {} is just too large for compressed pointers, so "
                                      "each pointer takes twice the room.",
@@ -213,48 +178,6 @@ Advice advice_on_pointers(const Analyses& a, const Finding& /*found*/) {
                           : Flags{number_option("ObjectAlignmentInBytes", 2 * kDefaultAlignment)};
   return {fmt::format("{} brings them back, and most programs then fit more.", flags_text(flags)),
           flags};
-}
-
-Judgement measure_young_options(Trial& t) {
-  const Name options[] = {"MaxNewSize", "NewSize", "NewRatio"};
-  const auto* set = std::ranges::find_if(
-      options, [&](Name flag) { return settings_of(t.analyses).is_users(flag); });
-  if (!t.saw("young_size_options", set != std::end(options) ? 1 : 0) || t.run.collector != kG1)
-    return Cleared{};
-  return note_on_setting(*set, t,
-                         fmt::format("The young generation's size is set by hand ({}), so G1 "
-                                     "cannot fit it to the pause goal and the room that is left.",
-                                     set->view()));
-}
-
-// Left alone, G1 keeps one size only at its bounds, which are 5% and 60% of the heap.
-bool is_g1s_own_bound(double percent_of_heap) {
-  constexpr double kLeastPct = 4;
-  constexpr double kLeastInRegionsPct = 8;
-  constexpr double kMostPct = 50;
-  return (percent_of_heap >= kLeastPct && percent_of_heap <= kLeastInRegionsPct) ||
-         percent_of_heap >= kMostPct;
-}
-
-Judgement measure_young_sizes(Trial& t) {
-  if (settings_of(t.analyses).find("UseG1GC") != nullptr) return Cleared{};  // so it has the flags
-  const auto& e = t.get<HeapEvidence>();
-  const Bytes committed = t.summary.heap_committed_max.value_or(0);
-  if (!t.passes(kEnoughYoung, e.g1_young_collections)) {
-    if (e.g1_young_collections > 0) return Undecided{Lack::kCollections};
-    return Undecided{Lack::kSettings};
-  }
-  const bool never_changes =
-      t.passes(kNeverResized, percent_of(e.g1_young_unchanged, e.g1_young_collections)) &&
-      t.passes(kRoomToChoose, committed) &&
-      !is_g1s_own_bound(percent_of(e.g1_young_size, committed)) && !wants_more_heap(t.analyses);
-  if (!never_changes || !(t.passes(kSomeOverhead, worst_overhead_pct(t.summary).value_or(0)) ||
-                          t.passes(long_pause_threshold(t.run), t.summary.pauses.longest)))
-    return Cleared{};
-  return note_on_setting("MaxNewSize", t,
-                         fmt::format("The young generation stayed at {} throughout, as when it is "
-                                     "set by hand, so G1 could not fit it to the run.",
-                                     size_text(e.g1_young_size)));
 }
 
 std::optional<Count> cpus_in(const Settings& settings) {
@@ -286,7 +209,9 @@ Advice fewer_gc_threads(const Analyses& a, const Finding& /*found*/) {
 Judgement measure_resizing(Trial& t) {
   const auto& e = t.get<HeapEvidence>();
   if (!t.summary.heap_committed_max) return Undecided{Lack::kSizes};
-  if (!t.passes(kSeveralRegrowths, e.regrowths.count)) return Cleared{};
+  // Giving memory back is what a small footprint takes.
+  if (!t.passes(kSeveralRegrowths, e.regrowths.count) || t.summary.goal.aim == Aim::kFootprint)
+    return Cleared{};
   return finding_on(e.regrowths, Severity::kNote,
                     fmt::format("The heap shrank by a third or more and grew back {}, to up to {}.",
                                 count_text(e.regrowths.count, "time"), size_text(e.regrown_to)));
@@ -323,11 +248,13 @@ Judgement measure_spare_heap(Trial& t) {
   if (!t.passes(kManyTimesNeed, percent_of(heap, enough)) ||
       !t.passes(kWorthSaving, heap - sized->best.heap))
     return Cleared{};
-  return note_on_setting(
+  Finding finding = note_on_setting(
       "MaxHeapSize", t,
       fmt::format("The heap took {}, {:.0f} times what this work needs with up to {} live.",
                   size_text(heap), percent_of(heap, enough) / 100, size_text(sized->live)),
       false);
+  if (t.summary.goal.aim == Aim::kFootprint) finding.severity = Severity::kWarning;
+  return finding;
 }
 
 Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
@@ -341,6 +268,15 @@ Advice smaller_heap(const Analyses& a, const Finding& /*found*/) {
 }
 
 }  // namespace
+
+Finding note_on_setting(Name name, const Trial& t, std::string message, bool did_harm) {
+  const Setting* setting = settings_of(t.analyses).find(name);
+  return {
+      .severity = Severity::kNote,
+      .message = std::move(message),
+      .worst = {.start = t.run.first, .where = setting != nullptr ? setting->where : Position()},
+      .can_be_a_cause = did_harm};
+}
 
 std::vector<RuleSpec> setting_rules() {
   return {
@@ -357,7 +293,7 @@ std::vector<RuleSpec> setting_rules() {
        .thresholds = {kNearDefault, kWantsMore},
        .measure = measure_default_heap_size,
        .advise = advice_on_default_heap_size,
-       .causes = {{RuleId::kMemoryLeak}}},
+       .causes = {{RuleId::kSoftReferences}, {RuleId::kMemoryLeak}}},
       {.id = RuleId::kHeapNearMemoryLimit,
        .finds =
            "The heap may take nearly all memory. A note, and a warning once that much is committed",
@@ -372,22 +308,6 @@ std::vector<RuleSpec> setting_rules() {
        .thresholds = {kWidePointers, kNoGain},
        .measure = measure_pointers,
        .advise = advice_on_pointers},
-      {.id = RuleId::kFixedYoungSize,
-       .finds = "A flag sets the size of G1's young generation. A note",
-       .collectors = {kG1},
-       .reads = analyses<Settings>(),
-       .measure = measure_young_options,
-       .advise = saying("Remove -Xmn, -XX:NewSize, -XX:MaxNewSize and -XX:NewRatio. No added "
-                        "option undoes them.")},
-      {.id = RuleId::kFixedYoungSize,
-       .finds = "It stays at one size that is not one of G1's own bounds, in a roomy heap with "
-                "long or frequent pauses. A note",
-       .collectors = {kG1},
-       .reads = room_analyses(),
-       .thresholds = {kEnoughYoung, kNeverResized, kRoomToChoose, kSomeOverhead},
-       .measure = measure_young_sizes,
-       .advise = saying("Remove -Xmn, -XX:NewSize, -XX:MaxNewSize or -XX:NewRatio, or raise "
-                        "-XX:G1MaxNewSizePercent, whichever is set.")},
       {.id = RuleId::kGcThreads,
        .finds = "ParallelGCThreads is more than the CPUs. A note",
        .collectors = {kParallel, kCms, kG1, kZgc, kShenandoah},
@@ -403,13 +323,14 @@ std::vector<RuleSpec> setting_rules() {
        .thresholds = {kShrunk, kGrownBack, kSeveralRegrowths},
        .measure = measure_resizing,
        .advise = larger_initial_heap,
-       .causes = {{RuleId::kExplicitGc, shrank_mostly_on_request<true>},
+       .causes = {{RuleId::kSoftReferences},
+                  {RuleId::kExplicitGc, shrank_mostly_on_request<true>},
                   {RuleId::kMetaspace, shrank_mostly_on_request<false>},
                   {RuleId::kCodeCache, shrank_mostly_on_request<false>}}},
       {.id = RuleId::kHeapOversized,
        .finds = "The live set is level, and far more heap is committed than `size` "
-                "finds that it needs. A note",
-       .collectors = {kSerial, kParallel, kG1, kZgc},
+                "finds that it needs. A note, or a warning where the goal is footprint",
+       .collectors = {kSerial, kParallel, kG1, kZgc, kShenandoah},
        .needs = {Lack::kTimestamps},
        .reads = room_analyses(),
        .thresholds = {kPastStartUp, kManyTimesNeed, kWorthSaving},

@@ -116,7 +116,7 @@ Judgement measure_other_safepoints(Trial& t) {
   const auto& e = t.get<StopEvidence>();
   const Nanos other = total_of(e.not_for_gc);
   const Nanos all = total_of(t.summary.safepoints.total);
-  const bool is_long = t.passes(kLongOperation, e.not_for_gc.longest);
+  const bool is_long = t.passes(t.summary.goal.for_stop(kLongOperation), e.not_for_gc.longest);
   const bool matters =
       is_long ||
       (t.passes(kOperationsAddUp, other) &&
@@ -134,31 +134,6 @@ Judgement measure_other_safepoints(Trial& t) {
                                 "in all; the longest took {}{}.",
                                 span_text(other), span_text(all), span_text(e.not_for_gc.longest),
                                 operation.empty() ? "" : fmt::format(" ({})", operation.view())));
-}
-
-Judgement measure_stalls(Trial& t) {
-  const Occurrences<Stall>& stalls = t.get<StopEvidence>().stalls;
-  if (t.run.collector == kShenandoah) return Undecided{Lack::kPacing};
-  if (stalls.count == 0 && !t.run.covers.stalls) return Undecided{Lack::kStalls};
-  if (!t.saw("stalls", stalls.count)) return Cleared{};
-  return finding_on(
-      stalls, are_critical(t, stalls) ? Severity::kCritical : Severity::kWarning,
-      fmt::format("Threads waited for free memory {}, {} in all and {} at the longest.",
-                  count_text(stalls.count, "time"), span_text(total_of(stalls)),
-                  span_text(stalls.longest)));
-}
-
-Advice advice_on_stalls(const Analyses& a, const Finding& /*found*/) {
-  constexpr Count kEnoughToShowAMinorOne = 10;
-  const Summary& s = summary_of(a);
-  Advice advice = larger_heap(
-      a, "ZGC did not keep up: the heap must hold all that is allocated during a cycle.");
-  if (s.of(CycleKind::kYoung).cycles == 0 && is_at_least(Jdk::kGenerationalZgc, s.run) &&
-      is_before(Jdk::kGenerationalZgcByDefault, s.run) &&
-      settings_of(a).is_on("ZGenerational") != true && s.cycles >= kEnoughToShowAMinorOne) {
-    advice.text += " -XX:+ZGenerational needs less room for the same work.";
-  }
-  return advice;
 }
 
 Advice advice_on_system_time(const Analyses& a, const Finding& /*found*/) {
@@ -183,14 +158,6 @@ std::vector<RuleSpec> stall_rules() {
                {.reads = analyses<Settings, BlamedPauses>(),
                 .advise = slow_safepoint_advice,
                 .causes = {{RuleId::kCpuStarvation, is_as_slow_as_starved_pauses}}}),
-      {.id = RuleId::kAllocationStall,
-       .finds = "A thread waited for free memory. At least a warning",
-       .collectors = {kZgc, kShenandoah},
-       .reads = room_analyses(),
-       .thresholds = thresholds_of_stops(),
-       .measure = measure_stalls,
-       .advise = advice_on_stalls,
-       .causes = causes_of_no_room()},
       {.id = RuleId::kOtherSafepoints,
        .finds = "Safepoints that were not for GC stopped the program for long. In a log of "
                 "safepoints alone, their names tell. At least a warning",

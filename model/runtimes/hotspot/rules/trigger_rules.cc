@@ -4,10 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/analysis/core/first_markers.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
-#include "model/rules/stop_rules.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/profile.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
@@ -148,44 +146,6 @@ Advice concurrent_periodic_gc(const Analyses& a, const Finding& /*found*/) {
           is_at_least(Jdk::kPeriodicGc, summary_of(a).run) ? Flags{flag} : Flags()};
 }
 
-Advice advice_on_explicit_gc(const Analyses& a, const Finding& /*found*/) {
-  constexpr Nanos kPeriodOfRmi = std::chrono::hours(1);
-  const Summary& s = summary_of(a);
-  const bool can_be_concurrent =
-      s.run.collector == kG1 || s.run.collector == kCms || s.run.collector == kShenandoah;
-  // Ignoring the JVM's own calls would end in an OutOfMemoryError, and a log does not show the
-  // caller.
-  Advice advice{
-      "Remove the call. If the program has none, the JVM calls it when direct buffers reach "
-      "-XX:MaxDirectMemorySize; raise that. Use -XX:+DisableExplicitGC only if the "
-      "program has no such buffers."};
-  if (can_be_concurrent && settings_of(a).is_on("ExplicitGCInvokesConcurrent") != true) {
-    const Flag flag = turned_on("ExplicitGCInvokesConcurrent");
-    advice = {
-        fmt::format("Remove the call, or let it run beside the program with {}.", flag.text()),
-        {flag}};
-  }
-  if (s.duration >= kPeriodOfRmi) advice.text += " Calls an hour apart are RMI's.";
-  return advice;
-}
-
-// The JVM calls System.gc() when direct memory is full, and gives up within a second.
-bool led_up_to_direct_memory_error(const Analyses& a, const Finding& effect) {
-  constexpr Nanos kJustBefore = std::chrono::seconds(5);
-  const std::optional<Nanos> error = first_marker(MarkerKind::kOutOfDirectMemory, a)->start.elapsed;
-  return !error || !effect.period ||
-         (effect.period->first <= *error &&
-          *error <= effect.period->last + effect.worst.duration.value_or(Nanos{}) + kJustBefore);
-}
-
-Judgement measure_diagnostic_gc(Trial& t) {
-  const Occurrences<Cycle>& forced = t.get<TriggerEvidence>().diagnostic_gc;
-  if (!t.saw("diagnostic_collections", forced.count)) return Cleared{};
-  return finding_on(forced, Severity::kNote,
-                    fmt::format("A tool forced a full collection {} ({}).", how_often(forced),
-                                forced.worst.cause.view()));
-}
-
 }  // namespace
 
 std::vector<RuleSpec> trigger_rules() {
@@ -266,17 +226,6 @@ std::vector<RuleSpec> trigger_rules() {
        .reads = analyses<TriggerEvidence>(),
        .measure = measure_periodic,
        .advise = concurrent_periodic_gc},
-      tailored(explicit_gc_rule("System.gc()", &RequestedCycles::full),
-               {.reads = analyses<Settings, FirstMarkers>(),
-                .advise = advice_on_explicit_gc,
-                .causes = {{RuleId::kDirectMemory, led_up_to_direct_memory_error}}}),
-      {.id = RuleId::kDiagnosticGc,
-       .finds = "A heap dump, a class histogram or another tool forced a full collection. A note",
-       .needs = {Lack::kCauses},
-       .reads = analyses<TriggerEvidence>(),
-       .measure = measure_diagnostic_gc,
-       .advise = saying("Heap dumps, class histograms and `jcmd GC.run` stop the program. If "
-                        "nobody asked for one, look for a monitoring script.")},
   };
 }
 

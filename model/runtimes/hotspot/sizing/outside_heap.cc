@@ -6,8 +6,9 @@
 
 #include "model/analysis/liveset/stretch.h"
 #include "model/records/quantities.h"
-#include "model/runtimes/hotspot/evidence/heap_evidence.h"
+#include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
+#include "model/runtimes/hotspot/evidence/steady_rise.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/terms.h"
 
@@ -18,56 +19,26 @@ constexpr double kMargin = 1.25;
 constexpr Bytes kUnseen = 192 * kMiB;       // threads, compiled code and buffers
 constexpr double kCollectorsTables = 0.06;  // of the heap
 
-// It is still rising if it has done so for this share of the run, and by more than a JVM's
-// compilers and class loaders add as they finish warming up.
-constexpr double kLastingShare = 1.0 / 3;
+// More than a JVM's compilers and class loaders add as they finish warming up.
 constexpr double kMoreThanWarmUp = 16.0 * kMiB;
-constexpr std::size_t kFewestSizes = 4;
-
-// A sample lies between two collections, so the heap may have grown up to the next one's.
-std::vector<TimedBytes> less_the_heap(Points totals, Points heap_sizes) {
-  std::vector<TimedBytes> rest;
-  if (heap_sizes.empty()) return rest;
-  for (const TimedBytes total : totals) {
-    const std::size_t until_next = before_time(heap_sizes, total.time).size() + 1;
-    const Bytes heap = highest_of(heap_sizes.first(std::min(until_next, heap_sizes.size())));
-    if (total.bytes > heap) rest.push_back({total.time, total.bytes - heap});
-  }
-  return rest;
-}
-
-// In bytes for each second.
-std::optional<double> rise_at_end(Points sizes, Nanos run) {
-  for (const Stretch& rise : stretches_of(sizes, kFewestSizes, 0)) {
-    if (rise.length() >= kLastingShare * run && rise.rise() >= kMoreThanWarmUp &&
-        rises_steadily(rise, run))
-      return rise.bytes_per_second;
-  }
-  return std::nullopt;
-}
-
-bool maps_pages_thrice(const Analyses& a) {
-  const Summary& s = summary_of(a);
-  const std::optional<bool> stated = settings_of(a).is_on("ZGenerational");
-  return s.run.collector == kZgc && s.of(CycleKind::kYoung).cycles == 0 &&
-         !stated.value_or(is_at_least(Jdk::kGenerationalZgcByDefault, s.run));
-}
 
 std::optional<std::string> why_it_has_no_bound(const Analyses& a) {
   const auto& e = a.get<MemoryEvidence>();
   const Points heap = e.heap_committed.points();
-  const Points resident = maps_pages_thrice(a) ? Points() : e.resident.points();
+  const Points resident = resident_sizes(a);
   // The resident part of the heap lies between the most that was used and what is committed. A rise
   // can hide in the gap to either, so both are tried.
   const std::pair<std::string_view, std::vector<TimedBytes>> measures[] = {
       {"what native memory tracking saw outside the heap", less_the_heap(e.tracked.points(), heap)},
       {"the resident size beyond the committed heap", less_the_heap(resident, heap)},
       {"the resident size beyond the heap in use", less_the_heap(resident, e.heap_used.points())},
-      {"metaspace", a.get<HeapEvidence>().metaspace.points()}};
+      {"the memory of direct buffers", e.direct_buffers.points()},
+      {"metaspace", a.get<ClassEvidence>().kept.points()}};
   for (const auto& [what, sizes] : measures) {
-    if (const std::optional<double> rate = rise_at_end(sizes, *summary_of(a).duration)) {
+    if (const std::optional<Stretch> rise =
+            rise_at_end(sizes, *summary_of(a).duration, kMoreThanWarmUp)) {
       return fmt::format("No container limit is safe: {} was still rising, by {}/s to {}.", what,
-                         size_text(*rate), size_text(sizes.back().bytes));
+                         size_text(rise->bytes_per_second), size_text(sizes.back().bytes));
     }
   }
   return std::nullopt;
@@ -78,10 +49,7 @@ std::optional<std::string> why_it_has_no_bound(const Analyses& a) {
 OutsideHeap outside_heap_of(const Analyses& a) {
   if (std::optional<std::string> why = why_it_has_no_bound(a)) return {.note = std::move(*why)};
   const Summary& s = summary_of(a);
-  const Bytes heap = s.heap_committed_max.value_or(kMaxBytes);
-  const Points tracked = a.get<MemoryEvidence>().tracked.points();
-  const Bytes seen = tracked.empty() ? 0 : highest_of(tracked) - heap;
-  const Bytes resident = maps_pages_thrice(a) ? 0 : s.run.peak_working_set.value_or(0) - heap;
+  const auto [seen, resident] = seen_outside_heap(a);
   if (seen > 0 && seen >= resident) {
     return {
         kMargin * static_cast<double>(seen), 0, Bound::kEstimate,

@@ -24,13 +24,17 @@ struct Headroom {
 };
 constexpr Headroom kG1Headroom{1.15, 1.9};
 constexpr Headroom kZgcHeadroom{1.75, 3.2};
+constexpr Headroom kShenandoahHeadroom{1.3, 3};
 // Where G1 marks at a fixed share of the heap, that must lie this far above what is live, for the
 // garbage that it leaves and for new promotions. Else one marking follows another. A share under
 // the second was set to have just that.
 constexpr double kMarkingAboveLive = 1.25;
 constexpr double kEarliestMarking = 0.3;
-// ZGC must hold this many times what it left, most of which was allocated while it ran.
-constexpr double kZgcTimesLeft = 1.25;
+// ZGC and Shenandoah must hold this many times what they left, most of which was allocated while
+// they ran.
+constexpr double kConcurrentTimesLeft = 1.25;
+// And in a smaller heap their cycles must not come near to running back to back.
+constexpr double kMostBusyPct = 70;
 
 constexpr double kBeyondFailedHeap = 1.25;      // times a heap that ran out of room
 constexpr double kParallelRoomToPromote = 0.3;  // of the heap
@@ -61,7 +65,9 @@ Outlook modelled_outlook(const Workload& work, double heap, double live_in_run) 
     if (run.full_cycles >= run.cycles / 2) return kTooSmall;
     return run.full_cycles >= run.cycles / kCyclesForEachFull || live > heap / 2 ? kTight : kFits;
   }
-  Headroom room = work.collector == kZgc ? kZgcHeadroom : kG1Headroom;
+  Headroom room = work.collector == kZgc          ? kZgcHeadroom
+                  : work.collector == kShenandoah ? kShenandoahHeadroom
+                                                  : kG1Headroom;
   if (work.marking_start)
     room.enough =
         std::max(room.enough, kMarkingAboveLive / std::max(*work.marking_start, kEarliestMarking));
@@ -90,34 +96,39 @@ bool surely_fits(const Workload& work, double heap) {
            modelled_outlook(work, heap, work.live_seen) == kFits;
   }
   return modelled_outlook(work, heap, work.live_most) == kFits &&
-         (work.collector != kZgc || heap >= kZgcTimesLeft * work.ceiling);
+         (!work.collector->young_is_concurrent || heap >= kConcurrentTimesLeft * work.ceiling);
 }
 
-// G1's heaps come in steps of 2 MiB.
-Bytes as_heap(double size) { return rounded_up(size / 2) * 2; }
+// While it is paced, a program does not get on with its work, so less pacing also shortens its run.
+double paused_pct_in(const Workload& work, double heap) {
+  const double paused =
+      work.paused_pct * forecast(work, heap).value_or(Forecast()).times_paused.value_or(1);
+  return work.collector->paces_allocation ? percent_of(paused, 100 - work.paused_pct + paused)
+                                          : paused;
+}
 
 // Collections come more often in a smaller heap, and must not come to take too much of the time.
 bool pauses_little_enough(const Workload& work, double heap) {
   if (heap >= work.heap) return true;
   const std::optional<Forecast> there = forecast(work, heap);
   return there &&
-         !kSomeOverhead.passed_by(work.paused_pct * std::max(there->times_paused.value_or(1), 1.0));
+         !work.too_much_paused().passed_by(std::max(paused_pct_in(work, heap), work.paused_pct)) &&
+         work.busy_pct * there->cycles / work.cycles <= kMostBusyPct;
 }
 
 // The least heap that gets under the limit, or past which little more is to be had. So the next run
 // is not told the same again.
 std::optional<Relief> relief_from_pauses(const Workload& work, double from) {
-  if (!kSomeOverhead.passed_by(work.paused_pct)) return std::nullopt;
-  const auto paused_pct_in = [&](double heap) {
-    return work.paused_pct * forecast(work, heap).value_or(Forecast()).times_paused.value_or(1);
-  };
+  const Threshold too_much = work.too_much_paused();
+  const double farthest = std::min(kFarthestForPauses * work.heap, work.heap_within_goal);
   double heap = std::max(from, kLeastRaise * work.heap);
-  while (heap * kStepOfSearch < kFarthestForPauses * work.heap &&
-         paused_pct_in(heap) > kAimOfPauses * kSomeOverhead.value &&
-         paused_pct_in(2 * heap) < kWorthwhileCut * paused_pct_in(heap))
+  if (!too_much.passed_by(work.paused_pct) || heap > work.heap_within_goal) return std::nullopt;
+  while (heap * kStepOfSearch < farthest &&
+         paused_pct_in(work, heap) > kAimOfPauses * too_much.value &&
+         paused_pct_in(work, 2 * heap) < kWorthwhileCut * paused_pct_in(work, heap))
     heap *= kStepOfSearch;
-  const double paused_pct = paused_pct_in(heap);
-  if (kSomeOverhead.passed_by(paused_pct) && paused_pct > kWorthwhileCut * work.paused_pct)
+  const double paused_pct = paused_pct_in(work, heap);
+  if (too_much.passed_by(paused_pct) && paused_pct > kWorthwhileCut * work.paused_pct)
     return std::nullopt;
   return Relief{as_heap(heap), paused_pct};
 }
@@ -152,11 +163,15 @@ double lowest_step(const Workload& work) {
 }  // namespace
 
 Outlook outlook_of(const Workload& work, double heap) {
-  if (surely_fits(work, heap)) return kFits;
+  const bool is_paced = work.collector->paces_allocation &&
+                        work.too_much_paused().passed_by(paused_pct_in(work, heap));
+  if (surely_fits(work, heap)) return is_paced ? kTight : kFits;
   const double least_live = work.has_late_floor ? work.live : kLiveMayBeLess * work.live;
   const bool ran_in_less = heap >= work.heap && !work.ran_out_of_room;
   return modelled_outlook(work, heap, least_live) == kTooSmall && !ran_in_less ? kTooSmall : kTight;
 }
+
+Bytes as_heap(double size) { return rounded_up(size / 2) * 2; }
 
 Recommendation recommend(const Workload& work) {
   const double least = least_safe_heap(work);
@@ -167,7 +182,12 @@ Recommendation recommend(const Workload& work) {
     return std::min(as_heap(size),
                     size <= work.limit ? limit : static_cast<Bytes>(work.pointers.most_like(size)));
   };
-  return {rounded(heap), rounded(least), relief_from_pauses(work, heap)};
+  const std::optional<Relief> relief = relief_from_pauses(work, heap);
+  // Pacing costs latency as well as throughput.
+  const bool is_worth_memory = work.goal.aim == Aim::kThroughput ||
+                               (work.collector->paces_allocation && work.goal.aim == Aim::kLatency);
+  if (relief && is_worth_memory) return {relief->heap, relief->heap, relief};
+  return {rounded(heap), rounded(least), relief};
 }
 
 }  // namespace gcconv::hotspot

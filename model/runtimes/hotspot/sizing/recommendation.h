@@ -26,6 +26,9 @@ struct Recommendation {
   std::optional<Relief> relief;  // where pauses take too much of the time, and a heap nearby helps
 };
 
+// Rounded up. G1's heaps come in steps of 2 MiB.
+Bytes as_heap(double size);
+
 Outlook outlook_of(const Workload& work, double heap);
 Recommendation recommend(const Workload& work);
 

@@ -39,6 +39,34 @@ constexpr double kZgcWarmUpCycles = 3;
 constexpr double kZgcKeptTimesLive = 1.2;  // with the garbage in pages that it leaves; fitted
 constexpr double kZgcLeastRoom = 0.05;     // it starts a cycle when only this much is free
 
+constexpr double kShenandoahLearningCycles = 5;  // ShenandoahLearningSteps
+constexpr double kShenandoahLearnsAt = 0.3;      // in use, by ShenandoahInitFreeThreshold
+constexpr double kShenandoahLeastFree = 0.1;     // ShenandoahMinFreeThreshold
+constexpr double kShenandoahForSpike = 0.05;     // ShenandoahAllocSpikeFactor
+constexpr double kShenandoahUsesOfRoom = 0.6;    // from one cycle to the next; fitted
+constexpr double kShenandoahLeastRoom = 0.12;    // fitted
+constexpr double kShenandoahMarkingTax =
+    3.3;  // the pacer has a marking use a third of what is free
+constexpr double kShenandoahLeastPaced = 0.05;  // of a cycle; fitted
+
+// It starts a cycle just in time for what the program allocates meanwhile, and paces the program
+// unless several times that is free. So only a far larger heap ends the pacing, and a somewhat
+// larger one has fewer such cycles.
+Replay replay_shenandoah(const Workload& work, double heap, double live) {
+  const double room = std::max(kShenandoahUsesOfRoom * ((1 - kShenandoahLeastFree) * heap - live),
+                               kShenandoahLeastRoom * heap);
+  const double early_room =
+      std::max(kShenandoahLearnsAt * heap - live, kShenandoahLeastRoom * heap);
+  const double learning = std::min(kShenandoahLearningCycles, work.allocated / early_room);
+  const double cycles = learning + (work.allocated - learning * early_room) / room;
+  const double free =
+      std::max(kShenandoahLeastFree * heap, work.allocated_in_cycle + kShenandoahForSpike * heap);
+  const double paced =
+      std::max(1 - free / std::max(kShenandoahMarkingTax * work.allocated_in_cycle, 1.0),
+               kShenandoahLeastPaced);
+  return {.cycles = cycles, .cost = paced * work.allocated / room};
+}
+
 // One eden at a time.
 class Player {
  public:
@@ -125,6 +153,7 @@ class Player {
 }  // namespace
 
 Replay replay(const Workload& work, double heap, double live) {
+  if (work.collector == kShenandoah) return replay_shenandoah(work, heap, live);
   if (work.collector != kZgc) return Player(work, heap, live).play();
   // After the warm-up, a cycle starts when about half of the free room is used.
   return {.cycles =

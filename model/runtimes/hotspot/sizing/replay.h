@@ -16,7 +16,8 @@ inline constexpr double kOldShare = 2.0 / 3;
 struct Replay {
   double cycles = 0;
   double full_cycles = 0;
-  // Of the pauses, in bytes copied. 0 for ZGC, whose pauses are too short to matter.
+  // Of the pauses, in bytes copied. 0 for ZGC, whose pauses are too short to matter. For Shenandoah
+  // it is of the pacing, in cycles.
   double cost = 0;
 };
 

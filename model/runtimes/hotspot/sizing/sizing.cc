@@ -24,6 +24,7 @@ HeapForecast row_for(Bytes heap_bytes, const Workload& work, const OutsideHeap& 
   HeapForecast row{.heap = heap_bytes, .outlook = outlook_of(work, heap)};
   if (heap_bytes % kMiB == 0) {
     row.flags = joined({Flags{heap_option("-Xms", heap_bytes), heap_option("-Xmx", heap_bytes)},
+                        heap < work.limit ? within_lower_limit(heap_bytes, a) : Flags(),
                         room_for_survivors(a), work.pointers.flags_for(heap_bytes)});
   }
   if (outside.bytes)
@@ -37,7 +38,7 @@ HeapForecast row_for(Bytes heap_bytes, const Workload& work, const OutsideHeap& 
   row.cycles_low = count(std::floor(there->cycles / there->spread));
   row.cycles_high = count(std::ceil(there->cycles * there->spread));
   if (const std::optional<Nanos> paused = summary_of(a).pause_total();
-      paused && there->times_paused) {
+      paused && there->times_paused && !work.collector->young_is_concurrent) {
     row.pause_total = std::chrono::milliseconds(
         count(std::min(to_millis(*paused) * *there->times_paused, to_millis(kMaxElapsed))));
   }
@@ -57,7 +58,7 @@ std::vector<Bytes> usual_heaps(const Workload& work, const Recommendation& best)
   if (best.relief) heaps.push_back(best.relief->heap);
   add_unless_alike(rounded_up(work.heap));
   for (const double times : kTimesRecommended)
-    add_unless_alike(rounded_up(times * static_cast<double>(best.heap) / 2) * 2);
+    add_unless_alike(as_heap(times * static_cast<double>(best.heap)));
   return heaps;
 }
 
@@ -73,7 +74,8 @@ std::string what_was_live(const Workload& work) {
         most);
   }
   const std::string_view why =
-      work.collector == kZgc ? "This input does not show what is live, as a log with gc* would"
+      work.collector->young_is_concurrent
+          ? "This input does not show what is live, as a log with gc* would"
       : work.ran_out_of_room ? "No collection late in the run shows exactly what is live"
                              : "That heap was too roomy to tell what is live, as its old "
                                "generation was not collected late in the run";
@@ -95,14 +97,27 @@ std::vector<std::string> notes_on(const Workload& work, const Recommendation& be
                     "sure. Take this step, and measure again.",
                     size_text(best.least)));
   }
-  if (kSomeOverhead.passed_by(work.paused_pct)) {
+  if (work.too_much_paused().passed_by(work.paused_pct)) {
     notes.push_back(fmt::format(
-        "Collections took up to {} of the time, not counting waits for a CPU, so no smaller heap "
-        "is recommended. {}",
+        "{} took up to {} of the time{}, so no smaller heap is recommended. {}",
+        work.collector->paces_allocation ? "Waits for the pacer" : "Collections",
         percent_text(work.paused_pct),
+        work.collector->paces_allocation ? "" : ", not counting waits for a CPU",
         best.relief ? fmt::format("In {} they would take about {}.", size_text(best.relief->heap),
                                   percent_text(best.relief->paused_pct))
-                    : "A larger one would save little."));
+        : work.heap_within_goal < 2 * work.heap ? "A larger one would bring pauses past the goal."
+                                                : "A larger one would save little."));
+  }
+  if (hides_pacing(summary_of(a).run))
+    notes.emplace_back(
+        "This input does not show how Shenandoah paced the program, which can take a larger heap "
+        "to end.");
+  if (const std::optional<Nanos> goal = work.goal.pause;
+      goal && summary_of(a).pauses.longest > *goal) {
+    notes.push_back(
+        fmt::format("Pauses took up to {}, over the goal of {}. These heaps are not meant to cure "
+                    "that; see gcconv diagnose with the same --pause-goal.",
+                    span_text(summary_of(a).pauses.longest), span_text(*goal)));
   }
   if (!room_for_survivors(a).empty())
     notes.emplace_back(
@@ -110,11 +125,10 @@ std::vector<std::string> notes_on(const Workload& work, const Recommendation& be
         "otherwise lack.");
   if (const std::string_view remark = work.pointers.remark_on(best.heap); !remark.empty())
     notes.emplace_back(remark);
-  if (const std::optional<Bytes> memory = settings_of(a).memory();
-      memory && best.heap > most_heap_in(*memory)) {
+  if (best.heap > most_heap(a).value_or(kMaxBytes)) {
     notes.push_back(fmt::format(
         "The run had {} of memory, which is too little for the recommended heap. Add memory first.",
-        size_text(*memory)));
+        size_text(*settings_of(a).memory())));
   }
   if (settings_of(a).is_users("MaxNewSize") || settings_of(a).is_users("NewRatio")) {
     notes.emplace_back(

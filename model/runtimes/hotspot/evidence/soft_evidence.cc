@@ -1,0 +1,122 @@
+#include "model/runtimes/hotspot/evidence/soft_evidence.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/runtimes/hotspot/samples.h"
+#include "model/runtimes/hotspot/terms.h"
+
+namespace gcconv::hotspot {
+namespace {
+
+// What was kept, of the heap before the drop.
+constexpr double kKeptInFullHeapPct = 80;
+constexpr double kKeptInChokedHeapPct = 95;
+constexpr double kGrowthOfTopPct = 110;
+constexpr Count kSoundToFree = 2;  // collections after a marking
+constexpr double kManyReferences = 10;
+constexpr std::size_t kMostRemembered = 4096;
+
+// ZGC has no full collection, and clears soft references once threads are stalled.
+bool is_last_resort(const Cycle& cycle) {
+  return cycle.kind == CycleKind::kFull ? is_for_lack_of_room(cycle.cause_class)
+                                        : cycle.cause == "Allocation Stall";
+}
+
+// Parallel's routine full collections can follow each other at once, and so can Shenandoah's.
+bool can_be_a_retry(const Cycle& cycle) {
+  return cycle.cause != "Ergonomics" && cycle.collector != kShenandoah;
+}
+
+}  // namespace
+
+void SoftEvidence::on_sample(const Sample& sample) {
+  if (sample.kind != SampleName("references_cleared") || !sample.gc_id) return;
+  counts_references_ = true;
+  if (sample.detail != "Soft reference" || sample.value < kManyReferences) return;
+  cleared_many_.insert(*sample.gc_id);
+  if (cleared_many_.size() > kMostRemembered) cleared_many_.erase(cleared_many_.begin());
+}
+
+void SoftEvidence::on_cycle(const Cycle& cycle) {
+  if (!cycle.complete) return;
+  if (!cycle.heap.after) {
+    if (cycle.kind == CycleKind::kOld) add_marking();
+    return;
+  }
+  const Bytes after = *cycle.heap.after;
+  if (cycle.kind == CycleKind::kFull || cycle.kind == CycleKind::kOld) {
+    add_whole_heap(cycle);
+  } else {
+    for (std::optional<Bytes>* least : {&rise_.since_last_marking, &rise_.since_marking_before}) {
+      if (*least) *least = std::min(**least, after);
+    }
+    rise_.sound_since_marking += cycle.failure == Failure::kNone ? 1 : 0;
+  }
+  // Serial logs a young attempt that freed nothing before each full collection.
+  if (cycle.kind == CycleKind::kFull || cycle.heap.before > after)
+    was_last_full_ = cycle.kind == CycleKind::kFull;
+  last_after_ = after;
+  if (cycle.start.elapsed) add_size({*cycle.start.elapsed, after});
+}
+
+void SoftEvidence::add_size(TimedBytes size) {
+  if (!rise_.start) rise_.start = rise_.top = size;
+  if (percent_of(size.bytes, std::max<Bytes>(rise_.top.bytes, 1)) >= kGrowthOfTopPct)
+    rise_.top = size;
+}
+
+// A marking shows what is live only if the collections after it could free the rest.
+void SoftEvidence::add_marking() {
+  if (std::exchange(rise_.sound_since_marking, 0) >= kSoundToFree)
+    rise_.since_marking_before = rise_.since_last_marking;
+  rise_.since_last_marking = last_after_;
+}
+
+// The last marking must have found the heap full, or its data may have died since.
+std::optional<Bytes> SoftEvidence::kept_before(const Cycle& cycle) const {
+  const auto filled_heap = [&](const std::optional<Bytes>& kept) {
+    return kept && percent_of(*kept, *cycle.heap.before) >= kKeptInFullHeapPct;
+  };
+  if (cycle.collector == kG1 && !was_last_full_)
+    return filled_heap(rise_.since_last_marking) ? rise_.since_marking_before : std::nullopt;
+  return filled_heap(rise_.examined) ? rise_.examined : std::nullopt;
+}
+
+void SoftEvidence::add_whole_heap(const Cycle& cycle) {
+  const Bytes left = *cycle.heap.after;
+  if (is_last_resort(cycle) && cycle.heap.before) {
+    // Of one size, a log can give one line in whole MiB and the next in KiB.
+    const bool is_retry =
+        was_last_full_ && *cycle.heap.before < last_after_ + kMiB && can_be_a_retry(cycle);
+    if (const std::optional<Bytes> kept = kept_before(cycle)) {
+      const Drop drop{*kept, left, event_of(cycle)};
+      const bool was_choked = has_fixed_generations(cycle.collector) &&
+                              percent_of(*kept, *cycle.heap.before) >= kKeptInChokedHeapPct;
+      if ((was_choked ? kSomeFreed : kMostFreed).passed_by(drop.freed_pct()))
+        add_drop(cycle, drop, is_retry);
+    }
+    rise_.has_failed_retry |= is_retry && rise_.examined;
+  }
+  rise_.examined = left;
+  rise_.since_last_marking = rise_.since_marking_before = std::nullopt;
+}
+
+void SoftEvidence::add_drop(const Cycle& cycle, const Drop& drop, bool is_retry) {
+  const Rise rise = std::exchange(rise_, {});
+  const bool cleared_many = cycle.gc_id && cleared_many_.contains(*cycle.gc_id);
+  const bool ran_out = std::exchange(ran_out_, false) || rise.has_failed_retry;
+  if (counts_references_ ? !cleared_many : ran_out) return;
+
+  ++drops;
+  sure_drops +=
+      cleared_many || is_retry || cycle.collector == kG1 || cycle.collector == kZgc ? 1 : 0;
+  if (drop.freed_pct() > deepest.freed_pct()) deepest = drop;
+  if (rise.start && rise.top.time > rise.start->time) {
+    fill_bytes_per_second =
+        std::max(fill_bytes_per_second, static_cast<double>(rise.top.bytes - rise.start->bytes) /
+                                            to_seconds(rise.top.time - rise.start->time));
+  }
+}
+
+}  // namespace gcconv::hotspot

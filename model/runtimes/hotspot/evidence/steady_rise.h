@@ -1,0 +1,29 @@
+// Whether something outside the heap, such as metaspace or direct buffers, keeps growing.
+//
+// It does if it rises steadily up to the end of the input, for a good part of it. That is wrong for
+// a program which is still starting, or whose pool is still filling, when the input ends.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/analysis/core/threshold.h"
+#include "model/analysis/liveset/stretch.h"
+
+namespace gcconv::hotspot {
+
+inline constexpr Threshold kRiseLasts{"rise_s", Past::kFrom, 15,
+                                      "And for a third of the run, or for ten minutes"};
+
+// The longest such rise, of `least` bytes or more. `run` is the input's length.
+std::optional<Stretch> rise_at_end(Points sizes, Nanos run, double least);
+// Whether the second half of the run adds less than `least`, or the sizes end level.
+bool has_settled(Points sizes, Nanos run, double least);
+// What has met its limit can rise no further. So these are the sizes up to then, if they stayed
+// there.
+Points until_full(Points sizes, Bytes limit);
+
+// "from 16.0 MiB to 720 MiB in 55.0 s"
+std::string rise_text(const Stretch& rise);
+
+}  // namespace gcconv::hotspot
