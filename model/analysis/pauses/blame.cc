@@ -9,11 +9,17 @@ namespace gcconv {
 namespace {
 
 // A full collection that need not have run is blamed on its trigger, unless it waited for a CPU
-// this share of its time.
-constexpr double kMostlyWaitingPct = 75;
+// nearly all of its time, or for most of it and so long that the wait alone is a grave stop.
+constexpr double kNearlyAllPct = 90;
+constexpr double kMostlyPct = 75;
 constexpr std::size_t kLongestKept = 16;
 
 Nanos time_waited(const CpuTimes& cpu) { return cpu.real - cpu.user - cpu.system; }
+
+bool did_little_but_wait(const CpuTimes& cpu) {
+  return percent_of(time_waited(cpu), cpu.real) >
+         (kGraveStop.passed_by(time_waited(cpu)) ? kMostlyPct : kNearlyAllPct);
+}
 
 bool is_system_heavy(const CpuTimes& cpu) {
   return kMuchSystemTime.passed_by(cpu.system) && kSystemOverUser.passed_by(cpu.system - cpu.user);
@@ -123,9 +129,7 @@ Blame BlamedPauses::blame_for_length(const Pause& pause, Blame for_running) {
   if (is_a_dump && for_running != Blame::kTool) return Blame::kOwnWork;
   const bool is_avoidable =
       for_running == Blame::kFailure || (is_full && for_running != Blame::kOwnWork);
-  if (waited &&
-      (!is_avoidable || percent_of(time_waited(*pause.cpu), pause.cpu->real) > kMostlyWaitingPct))
-    return Blame::kNoCpu;
+  if (waited && (!is_avoidable || did_little_but_wait(*pause.cpu))) return Blame::kNoCpu;
   if (is_avoidable) return for_running;
   return was_in_kernel ? Blame::kKernel : Blame::kOwnWork;
 }

@@ -101,7 +101,10 @@ bool UnifiedRun::read_without_id(const Message& message) {
   Cursor in(message.text);
   if (in.skip("Safepoint \"")) return safepoint(in, message);
   if (is_stall(in)) return zgc_.read_stall(message);
-  if (run_.info.collector == kShenandoah && pacing(message)) return true;
+  if (run_.info.collector == kShenandoah) {
+    if (in.skip("Metaspace: ")) return metaspace(in, message);
+    if (pacing(message)) return true;
+  }
   if (assembler_.read_heap_printout(message.text)) return true;
   if (in.skip("Trigger")) {
     if (in.at(":") || in.at(" (")) shenandoah_.trigger(in.rest());

@@ -1,7 +1,6 @@
 #include "model/runtimes/hotspot/evidence/native_growth.h"
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 
 #include "model/analysis/core/summary.h"
@@ -14,16 +13,13 @@ namespace {
 
 using enum NativePart::Kind;
 
-constexpr Nanos kWarmUp = std::chrono::minutes(5);
-
-double least_rise_after_warm_up(const Stretch& rise, const Run& run) {
-  const bool may_warm_up = !run.elapsed_is_uptime || rise.points.front().time < kWarmUp;
-  return (may_warm_up ? kGrowthInWarmUp : kNativeGrowth).value;
+double least_rise_after_warm_up(const Stretch& rise) {
+  return (is_in_warm_up(rise.points.front().time) ? kGrowthInWarmUp : kNativeGrowth).value;
 }
 
 // Direct buffers and Unsafe are "Other", and the rest fill as a program warms up.
-bool is_a_leak(Name category, const Stretch& rise, const Run& run) {
-  return category == "Other" || rise.rise() >= least_rise_after_warm_up(rise, run);
+bool is_a_leak(Name category, const Stretch& rise) {
+  return category == "Other" || rise.rise() >= least_rise_after_warm_up(rise);
 }
 
 bool repeats(Name category, const Stretch& rise, const NativePart& known) {
@@ -47,7 +43,7 @@ std::vector<NativePart> rising_parts(const Analyses& a) {
     parts.push_back({kThreads, {}, *rise});
   for (const auto& entry : e.categories.entries()) {
     const auto rise = rise_at_end(entry.figures.points(), *s.duration, kNativeGrowth.value);
-    if (rise && is_a_leak(entry.name, *rise, s.run) &&
+    if (rise && is_a_leak(entry.name, *rise) &&
         std::ranges::none_of(
             parts, [&](const NativePart& known) { return repeats(entry.name, *rise, known); }))
       parts.push_back({kCategory, entry.name, *rise});
@@ -86,12 +82,12 @@ std::optional<ProcessRise> rise_of_process(Points totals, const Analyses& a) {
   const Summary& s = summary_of(a);
   const std::optional<Stretch> rise =
       rise_at_end(beyond_heap_in_use(totals, a), *s.duration, kNativeGrowth.value);
-  if (!rise || rise->rise() < least_rise_after_warm_up(*rise, s.run)) return std::nullopt;
+  if (!rise || rise->rise() < least_rise_after_warm_up(*rise)) return std::nullopt;
   const Points during = from_time(totals, rise->points.front().time);
   const Bytes least_at_end = during.back().bytes - most_heap_resident(a);
   const bool is_sure = std::ranges::any_of(during, [&](TimedBytes total) {
     const Bytes most_then = total.bytes - least_heap_resident_at(total.time, a);
-    return static_cast<double>(least_at_end - most_then) >= least_rise_after_warm_up(*rise, s.run);
+    return static_cast<double>(least_at_end - most_then) >= least_rise_after_warm_up(*rise);
   });
   return ProcessRise{.rise = *rise,
                      .may_be_heap = !is_sure,

@@ -9,12 +9,14 @@
 namespace gcconv::hotspot {
 namespace {
 
-// What was kept, of the heap before the drop.
+// What was kept, of the heap before the drop. Where full collections are routine, it must be all
+// but full.
 constexpr double kKeptInFullHeapPct = 80;
 constexpr double kKeptInChokedHeapPct = 95;
+constexpr double kLiveInFullZgcPct = 60;
 constexpr double kGrowthOfTopPct = 110;
-constexpr Count kSoundToFree = 2;  // collections after a marking
-constexpr double kManyReferences = 10;
+constexpr Count kSoundToFree = 2;         // collections after a marking
+constexpr double kManyReferences = 1000;  // the JDK itself has some hundreds
 constexpr std::size_t kMostRemembered = 4096;
 
 // ZGC has no full collection, and clears soft references once threads are stalled.
@@ -31,11 +33,12 @@ bool can_be_a_retry(const Cycle& cycle) {
 }  // namespace
 
 void SoftEvidence::on_sample(const Sample& sample) {
-  if (sample.kind != SampleName("references_cleared") || !sample.gc_id) return;
+  if (sample.kind != SampleName("references_cleared") || sample.detail != "Soft reference" ||
+      !sample.gc_id)
+    return;
   counts_references_ = true;
-  if (sample.detail != "Soft reference" || sample.value < kManyReferences) return;
-  cleared_many_.insert(*sample.gc_id);
-  if (cleared_many_.size() > kMostRemembered) cleared_many_.erase(cleared_many_.begin());
+  if (sample.value > 0) cleared_[*sample.gc_id] += sample.value;
+  if (cleared_.size() > kMostRemembered) cleared_.erase(cleared_.begin());
 }
 
 void SoftEvidence::on_cycle(const Cycle& cycle) {
@@ -75,8 +78,11 @@ void SoftEvidence::add_marking() {
 
 // The last marking must have found the heap full, or its data may have died since.
 std::optional<Bytes> SoftEvidence::kept_before(const Cycle& cycle) const {
+  const double full_pct = has_fixed_generations(cycle.collector) ? kKeptInChokedHeapPct
+                          : cycle.collector == kZgc              ? kLiveInFullZgcPct
+                                                                 : kKeptInFullHeapPct;
   const auto filled_heap = [&](const std::optional<Bytes>& kept) {
-    return kept && percent_of(*kept, *cycle.heap.before) >= kKeptInFullHeapPct;
+    return kept && percent_of(*kept, *cycle.heap.before) >= full_pct;
   };
   if (cycle.collector == kG1 && !was_last_full_)
     return filled_heap(rise_.since_last_marking) ? rise_.since_marking_before : std::nullopt;
@@ -84,16 +90,17 @@ std::optional<Bytes> SoftEvidence::kept_before(const Cycle& cycle) const {
 }
 
 void SoftEvidence::add_whole_heap(const Cycle& cycle) {
-  const Bytes left = *cycle.heap.after;
-  if (is_last_resort(cycle) && cycle.heap.before) {
+  // What ZGC leaves can be mostly what was allocated meanwhile.
+  const std::optional<Bytes> left = cycle.collector == kZgc ? cycle.live : cycle.heap.after;
+  if (left && is_last_resort(cycle) && cycle.heap.before) {
     // Of one size, a log can give one line in whole MiB and the next in KiB.
     const bool is_retry =
         was_last_full_ && *cycle.heap.before < last_after_ + kMiB && can_be_a_retry(cycle);
+    last_resorts += is_retry ? 0 : 1;
     if (const std::optional<Bytes> kept = kept_before(cycle)) {
-      const Drop drop{*kept, left, event_of(cycle)};
-      const bool was_choked = has_fixed_generations(cycle.collector) &&
-                              percent_of(*kept, *cycle.heap.before) >= kKeptInChokedHeapPct;
-      if ((was_choked ? kSomeFreed : kMostFreed).passed_by(drop.freed_pct()))
+      const Drop drop{*kept, *left, event_of(cycle)};
+      if ((has_fixed_generations(cycle.collector) ? kSomeFreed : kMostFreed)
+              .passed_by(drop.freed_pct()))
         add_drop(cycle, drop, is_retry);
     }
     rise_.has_failed_retry |= is_retry && rise_.examined;
@@ -104,19 +111,26 @@ void SoftEvidence::add_whole_heap(const Cycle& cycle) {
 
 void SoftEvidence::add_drop(const Cycle& cycle, const Drop& drop, bool is_retry) {
   const Rise rise = std::exchange(rise_, {});
-  const bool cleared_many = cycle.gc_id && cleared_many_.contains(*cycle.gc_id);
-  const bool ran_out = std::exchange(ran_out_, false) || rise.has_failed_retry;
-  if (counts_references_ ? !cleared_many : ran_out) return;
-
+  const auto counted = cycle.gc_id ? cleared_.find(*cycle.gc_id) : cleared_.end();
+  if (std::exchange(ran_out_, false) || rise.has_failed_retry ||
+      (counts_references_ && counted == cleared_.end()))
+    return;
   ++drops;
-  sure_drops +=
-      cleared_many || is_retry || cycle.collector == kG1 || cycle.collector == kZgc ? 1 : 0;
+  has_proof_ |= is_retry || (counted != cleared_.end() && counted->second >= kManyReferences);
+  would_show_failure_ = cycle.collector == kG1 || cycle.collector == kZgc;
   if (drop.freed_pct() > deepest.freed_pct()) deepest = drop;
   if (rise.start && rise.top.time > rise.start->time) {
     fill_bytes_per_second =
         std::max(fill_bytes_per_second, static_cast<double>(rise.top.bytes - rise.start->bytes) /
                                             to_seconds(rise.top.time - rise.start->time));
   }
+}
+
+// Among many last resorts, a few meet the end of a job by chance.
+bool SoftEvidence::is_sure() const {
+  if (!kRepeatedDrops.passed_by(drops) && !kNearlyAllFreed.passed_by(deepest.freed_pct()))
+    return false;
+  return has_proof_ || (would_show_failure_ && 2 * drops >= last_resorts);
 }
 
 }  // namespace gcconv::hotspot

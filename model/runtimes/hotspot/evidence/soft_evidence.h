@@ -6,8 +6,8 @@
 // frees nothing, except under Parallel and Shenandoah, which can give up without one.
 #pragma once
 
+#include <map>
 #include <optional>
-#include <set>
 
 #include "model/analysis/core/occurrences.h"
 #include "model/analysis/core/time_series.h"
@@ -20,6 +20,10 @@ inline constexpr Threshold kMostFreed{"freed_of_kept_pct", Past::kFrom, 50,
 inline constexpr Threshold kSomeFreed{
     "freed_of_kept_pct", Past::kFrom, 15,
     "Serial and CMS can let go a little at a time, which counts in a heap with no room at all"};
+
+inline constexpr Threshold kRepeatedDrops{"drops", Past::kFrom, 2, "It happened this often"};
+inline constexpr Threshold kNearlyAllFreed{"freed_of_kept_pct", Past::kFrom, 75,
+                                           "Or once, with this much"};
 
 class SoftEvidence final : public RunSink {
  public:
@@ -37,8 +41,14 @@ class SoftEvidence final : public RunSink {
 
     double freed_pct() const { return percent_of(kept - left, kept); }
   };
+  // Whether the drops are too many or too deep for chance, and no failed job can explain them.
+  bool is_sure() const;
+  bool is_possible() const {
+    return is_sure() || (!would_show_failure_ && kRepeatedDrops.passed_by(drops));
+  }
+
   Count drops = 0;
-  Count sure_drops = 0;  // of those, the ones that a failed job cannot explain
+  Count last_resorts = 0;  // with the drops
   Drop deepest;
   double fill_bytes_per_second = 0;  // at the fastest
 
@@ -66,7 +76,9 @@ class SoftEvidence final : public RunSink {
   bool was_last_full_ = false;
   bool ran_out_ = false;  // since the last drop
   bool counts_references_ = false;
-  std::set<GcId> cleared_many_;  // soft references
+  std::map<GcId, double> cleared_;  // soft references, of the latest collections that had any
+  bool has_proof_ = false;          // a drop was a retry, or cleared many of them
+  bool would_show_failure_ = false;
 };
 
 }  // namespace gcconv::hotspot

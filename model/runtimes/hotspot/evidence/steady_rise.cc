@@ -10,18 +10,25 @@
 namespace gcconv::hotspot {
 namespace {
 
-constexpr std::size_t kFewestSizes = 4;
 constexpr int kLeastPartOfRun = 3;
 constexpr Nanos kLongInAnyRun = std::chrono::minutes(10);
 constexpr double kAtLimitPct = 90;
+constexpr double kLongestGapPct = 75;
+
+// Two groups of sizes with nothing between them may be a step.
+bool has_sizes_all_along(const Stretch& rise) {
+  return std::ranges::adjacent_find(rise.points, [&](TimedBytes one, TimedBytes next) {
+           return percent_of(next.time - one.time, rise.length()) > kLongestGapPct;
+         }) == rise.points.end();
+}
 
 }  // namespace
 
-std::optional<Stretch> rise_at_end(Points sizes, Nanos run, double least) {
-  for (const Stretch& rise : stretches_of(sizes, kFewestSizes, 0)) {
+std::optional<Stretch> rise_at_end(Points sizes, Nanos run, double least, std::size_t fewest) {
+  for (const Stretch& rise : stretches_of(sizes, fewest, 0)) {
     if (kRiseLasts.passed_by(rise.length()) &&
         rise.length() >= std::min(run / kLeastPartOfRun, kLongInAnyRun) && rise.rise() >= least &&
-        rises_steadily(rise, run))
+        has_sizes_all_along(rise) && rises_steadily(rise, run))
       return rise;
   }
   return std::nullopt;

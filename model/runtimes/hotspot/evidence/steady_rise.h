@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include <chrono>
 #include "model/analysis/core/threshold.h"
 #include "model/analysis/liveset/stretch.h"
 
@@ -15,8 +16,16 @@ namespace gcconv::hotspot {
 inline constexpr Threshold kRiseLasts{"rise_s", Past::kFrom, 15,
                                       "And for a third of the run, or for ten minutes"};
 
+inline constexpr std::size_t kFewestSizes = 4;
+// For this long, a program may be loading classes and compiling them.
+inline bool is_in_warm_up(Nanos elapsed) {
+  constexpr Nanos kWarmUp = std::chrono::minutes(5);
+  return elapsed < kWarmUp;
+}
+
 // The longest such rise, of `least` bytes or more. `run` is the input's length.
-std::optional<Stretch> rise_at_end(Points sizes, Nanos run, double least);
+std::optional<Stretch> rise_at_end(Points sizes, Nanos run, double least,
+                                   std::size_t fewest = kFewestSizes);
 // Whether the second half of the run adds less than `least`, or the sizes end level.
 bool has_settled(Points sizes, Nanos run, double least);
 // What has met its limit can rise no further. So these are the sizes up to then, if they stayed

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "model/analysis/core/first_markers.h"
+#include "model/analysis/liveset/live_trend.h"
 #include "model/records/quantities.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/steady_rise.h"
@@ -17,6 +19,9 @@ namespace {
 
 constexpr Threshold kClassGrowth{"rise_bytes", Past::kFrom, 4 * kMiB,
                                  "Metaspace rose steadily by this much"};
+constexpr Threshold kOnLine{"off_line_pct", Past::kUnder, 15,
+                            "Of the rise. In the first five minutes, every size must be this near "
+                            "a straight line, as those of start-up are not"};
 constexpr Threshold kClassesStay{
     "kept_of_rise_pct", Past::kFrom, 50,
     "This much of the rise was still there after the last collection that could unload classes"};
@@ -171,6 +176,22 @@ Advice higher_class_threshold(const Analyses& a, const Finding& /*found*/) {
 
 // ---- class-leak
 
+// A program loads its code in spurts, ever more slowly, and a leak follows the load. The first few
+// seconds are a spurt in any program.
+bool may_be_start_up(const Stretch& rise) {
+  constexpr int kFirstPart = 5;
+  if (!is_in_warm_up(rise.points.back().time)) return false;
+  const Points late = from_time(rise.points, rise.points.back().time / kFirstPart);
+  if (late.size() < 2) return true;
+  const auto risen = static_cast<double>(late.back().bytes - late.front().bytes);
+  const Nanos length = late.back().time - late.front().time;
+  return !kClassGrowth.passed_by(risen) || std::ranges::any_of(late, [&](TimedBytes size) {
+    const double on_line = percent_of(size.time - late.front().time, length);
+    return !kOnLine.passed_by(std::abs(
+        percent_of(static_cast<double>(size.bytes - late.front().bytes), risen) - on_line));
+  });
+}
+
 // Dead classes pile up between the collections that unload them. So all sizes show a leak only
 // where few classes die, and else only those after such collections do.
 std::optional<Stretch> rise_of_metaspace(const Analyses& a) {
@@ -178,13 +199,15 @@ std::optional<Stretch> rise_of_metaspace(const Analyses& a) {
   const bool was_full = first_marker(MarkerKind::kOutOfMetadata, a) ||
                         first_marker(MarkerKind::kOutOfClassPointers, a) ||
                         a.get<TriggerEvidence>().metaspace_exhausted.count > 0;
-  for (const Points all : {Points(e.used.points()), Points(e.kept.points())}) {
-    const Points sizes = was_full && !all.empty() ? until_full(all, highest_of(all)) : all;
-    if (sizes.empty()) continue;
+  const auto rise_of = [&](Points all, std::size_t fewest) -> std::optional<Stretch> {
+    if (all.empty()) return std::nullopt;
+    const Points sizes = was_full ? until_full(all, highest_of(all)) : all;
     const Nanos run = *summary_of(a).duration - (all.back().time - sizes.back().time);
-    if (std::optional<Stretch> rise = rise_at_end(sizes, run, kClassGrowth.value)) return rise;
-  }
-  return std::nullopt;
+    const std::optional<Stretch> rise = rise_at_end(sizes, run, kClassGrowth.value, fewest);
+    return rise && !may_be_start_up(*rise) ? rise : std::nullopt;
+  };
+  const std::optional<Stretch> rise = rise_of(e.used.points(), kFewestSizes);
+  return rise ? rise : rise_of(e.kept.points(), static_cast<std::size_t>(kEnoughFloors.value));
 }
 
 std::string class_counts_text(const ClassEvidence& e, const Stretch& rise) {
@@ -248,7 +271,8 @@ Advice advice_on_class_leak(const Analyses& a, const Finding& /*found*/) {
   return {fmt::format(
       "Unless the program is still starting, it keeps classes or their loaders: scripts, proxies, "
       "serializers or redeployed applications. Run `{}` twice, some minutes apart, to see which "
-      "loaders grow. A higher {} or {} only delays the failure.",
+      "loaders grow. Classes that only soft references hold go after some minutes. Else a higher "
+      "{} or {} only delays the failure.",
       space.how_to_list_loaders, space.first_threshold.view(), space.limit.view())};
 }
 
@@ -263,8 +287,9 @@ std::vector<RuleSpec> class_rules() {
                 "collections do not unload what was added. At least a warning",
        .needs = {Lack::kTimestamps},
        .reads = reads,
-       .thresholds = joined<Threshold>(
-           {{kClassGrowth, kRisingPace, kRiseLasts, kClassesStay}, thresholds_of_outlook()}),
+       .thresholds =
+           joined<Threshold>({{kClassGrowth, kRisingPace, kRiseLasts, kOnLine, kClassesStay},
+                              thresholds_of_outlook()}),
        .measure = measure_class_leak,
        .advise = advice_on_class_leak},
       {.id = RuleId::kMetaspace,

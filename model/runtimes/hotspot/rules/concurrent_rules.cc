@@ -99,7 +99,8 @@ Judgement measure_back_to_back(Trial& t) {
               ? " Shenandoah then slows threads that allocate, which this input does not show."
               : ""),
       .worst = series.first,
-      .count = series.cycles};
+      .count = series.cycles,
+      .extent = Event{series.first.start, series.length()}};
 }
 
 Advice advice_on_back_to_back(const Analyses& a, const Finding& /*found*/) {

@@ -205,6 +205,8 @@ Advice larger_heap(const Analyses& a, std::string_view lead, const HeapSize& at_
                 joined({Flags{flag}, pointers.flags_for(size->bytes)})};
   if (const std::string_view remark = pointers.remark_on(size->bytes); !remark.empty())
     advice.text += fmt::format(" {}", remark);
+  if (a.get<SoftEvidence>().is_possible())
+    advice.text += " But see soft-references first, for which no heap is enough.";
   return advice;
 }
 

@@ -72,29 +72,25 @@ bool is_no_more_than_classes(const Analyses& a, const Finding& /*effect*/) {
 
 // ---- soft-references
 
-constexpr Threshold kRepeatedDrops{
-    "drops", Past::kFrom, 2,
-    "One such collection is enough only if it freed most, and no failed job can explain it"};
-
 Judgement measure_soft_references(Trial& t) {
   const auto& e = t.get<SoftEvidence>();
   if (!t.summary.heap_after_max) return Undecided{Lack::kSizes};
-  const bool is_sure = e.sure_drops > 0 && t.passes(kMostFreed, e.deepest.freed_pct());
-  if (!t.passes(kRepeatedDrops, e.drops) && !is_sure) return Cleared{};
-  t.passes(kSomeFreed, e.deepest.freed_pct());
-  Finding finding{
-      .severity = e.sure_drops > 0 ? Severity::kWarning : Severity::kNote,
+  t.passes(kRepeatedDrops, e.drops);
+  if (!e.is_possible()) return Cleared{};
+  for (const Threshold& freed : {kSomeFreed, kMostFreed, kNearlyAllFreed})
+    t.passes(freed, e.deepest.freed_pct());
+  return Finding{
+      .severity = e.is_sure() ? Severity::kWarning : Severity::kNote,
       .message = fmt::format(
-          "The heap filled with what looked live, and {} a last-resort collection then freed it: "
-          "at most {:.0f}% of {}. {}",
+          "The heap filled with what looked live, and {} a last-resort collection freed much of "
+          "it, up to {:.0f}% of {}. That is how soft references are cleared{}.",
           count_text(e.drops, "time"), e.deepest.freed_pct(), size_text(e.deepest.kept),
-          e.sure_drops > 0 ? "That is how soft references are cleared."
-                           : "That is how soft references are cleared, but jobs that end or die of "
-                             "an OutOfMemoryError just then look the same."),
+          e.is_sure()
+              ? ""
+              : ", but jobs that end or die of an OutOfMemoryError just then look the same"),
       .worst = e.deepest.event,
       .count = e.drops,
-      .can_be_a_cause = e.sure_drops > 0};
-  return finding;
+      .can_be_a_cause = e.is_sure()};
 }
 
 // The JVM keeps an unused referent for this many ms for each free MiB. So the cache settles at that
@@ -132,7 +128,7 @@ std::vector<RuleSpec> leak_rules() {
        .finds = "In a full heap, a last-resort collection freed what those before it had kept. A "
                 "warning, or a note if the input cannot tell that from a job's end",
        .reads = analyses<SoftEvidence, Settings>(),
-       .thresholds = {kMostFreed, kSomeFreed, kRepeatedDrops},
+       .thresholds = {kMostFreed, kSomeFreed, kRepeatedDrops, kNearlyAllFreed},
        .measure = measure_soft_references,
        .advise = shorter_life_for_soft_references}};
   for (RuleSpec& rule : rules) rule.collectors = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};

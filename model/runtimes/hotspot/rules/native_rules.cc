@@ -47,11 +47,16 @@ std::string part_text(const NativePart& part) {
                      span_text(rise.length()));
 }
 
-// The process's own rise counts only where it is sure not to be the heap's.
+// Whether the process surely grows by far more than the parts that are counted. Its own rate is the
+// rougher figure, as it has some of the heap in it.
+bool is_mostly_uncounted(const NativeGrowth& growth) {
+  return growth.process && !growth.process->may_be_heap &&
+         growth.process->rise.bytes_per_second > 2 * growth.parts_bytes_per_second();
+}
+
 double rate_of(const NativeGrowth& growth) {
-  const bool is_sure = growth.process && !growth.process->may_be_heap;
-  return std::max(growth.parts_bytes_per_second(),
-                  is_sure ? growth.process->rise.bytes_per_second : 0);
+  return is_mostly_uncounted(growth) ? growth.process->rise.bytes_per_second
+                                     : growth.parts_bytes_per_second();
 }
 
 std::string growth_message(const NativeGrowth& growth) {
@@ -157,7 +162,7 @@ Advice advice_on_native_growth(const Analyses& a, const Finding& /*found*/) {
   std::string text = growth.parts.empty() ? "" : advice_on_part(growth.parts.front()) + ' ';
   const bool has_threads =
       std::ranges::count(growth.parts, PartKind::kThreads, &NativePart::kind) > 0;
-  if (rate_of(growth) > 2 * growth.parts_bytes_per_second() && !has_threads) {
+  if (is_mostly_uncounted(growth) && !has_threads) {
     text +=
         "Most of it is in nothing that this recording counts. Look for native libraries, such as "
         "zlib behind a GZIP stream, Inflater or Deflater that is not closed, and for mapped files, "

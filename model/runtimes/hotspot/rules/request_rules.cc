@@ -19,8 +19,7 @@ namespace {
 
 void name_caller(Finding& finding, const CallEvidence& e) {
   if (const std::optional<Nanos> period = e.period())
-    finding.message +=
-        fmt::format(" The calls come every {}, as from a timer.", span_text(*period));
+    finding.message += fmt::format(" The calls come every {}.", span_text(*period));
   if (const Name caller = e.main_caller(); !caller.empty())
     finding.message +=
         fmt::format(" {} made by {}.",
@@ -55,12 +54,12 @@ Advice fewer_calls_for_buffers(const Analyses& a) {
 // A log does not show the caller, and two callers are the JDK's own.
 std::string who_may_call(const CallEvidence& e, const Run& run) {
   constexpr std::string_view kBuffers =
-      "The JDK calls it when direct buffers reach -XX:MaxDirectMemorySize; then pool them, or "
+      "The JDK calls it whenever direct buffers reach -XX:MaxDirectMemorySize; then pool them, or "
       "raise that.";
   return fmt::format("{}{} Otherwise remove the call{}.",
                      e.period()
-                         ? "RMI, which remote JMX uses, calls it each hour, or as "
-                           "sun.rmi.dgc.server.gcInterval and sun.rmi.dgc.client.gcInterval say. "
+                         ? "RMI, which remote JMX uses, calls it by a timer, which "
+                           "sun.rmi.dgc.server.gcInterval and sun.rmi.dgc.client.gcInterval set. "
                          : "",
                      kBuffers,
                      is_recording(run.format) || run.format == kJdk8Log

@@ -177,11 +177,14 @@ std::optional<Advice> keep_small_young_generation(const Analyses& a) {
   const bool has_little_to_spare = std::ranges::any_of(
       a.get<BlamedPauses>().longest(Blame::kOwnWork), [&](const LongPause& one) {
         return one.pause.kind == CycleKind::kYoung &&
-               2 * kPartOfLimit * one.pause.duration > long_pause_limit(s) && survived_much(one);
+               (kPartOfLimit + 1) * one.pause.duration > long_pause_limit(s) && survived_much(one);
       });
-  if (!is_held_small || !has_little_to_spare) return std::nullopt;
+  if (!is_held_small || !has_little_to_spare ||
+      kCriticalOverhead.passed_by(worst_overhead_pct(s).value_or(0)))
+    return std::nullopt;
   return Advice{fmt::format(
-      "The young generation is held small, and a larger one would bring pauses near or past {}. "
+      "The young generation is held small, as by -Xmn or G1MaxNewSizePercent, and a larger one "
+      "would bring pauses near or past {}. "
       "Keep less across collections, or if that length does not matter, give --goal throughput.",
       span_text(long_pause_limit(s)))};
 }

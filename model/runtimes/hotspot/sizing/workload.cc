@@ -154,7 +154,7 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
     return "An allocation found no room in a heap that was mostly empty, and the input does not "
            "give its size; see gcconv diagnose.";
 
-  if (a.get<SoftEvidence>().sure_drops > 0)
+  if (a.get<SoftEvidence>().is_sure())
     return "Soft references filled the heap, as they would any other, so the run does not show "
            "what it needs; see gcconv diagnose.";
   // A heap that never grew to its limit behaved like a smaller one.
