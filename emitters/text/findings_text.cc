@@ -246,7 +246,15 @@ std::string_view no_findings_text(const Diagnosis& diagnosis) {
 void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
   constexpr Count kMost = 3;
   const std::vector<Finding>& findings = diagnosis.findings;
-  if (findings.empty()) return write_no_findings(out << '\n', diagnosis, style);
+  if (findings.empty()) {
+    write_no_findings(out << '\n', diagnosis, style);
+    if (std::ranges::count(diagnosis.undecided, Lack::kProcessMemory, &Undecided::lack) > 0) {
+      write_wrapped(
+          out, "It does not show the memory outside the heap; gcconv diagnose says what would.", 0,
+          style, Tone::kQuiet);
+    }
+    return;
+  }
   const Count causes =
       std::ranges::count_if(findings, [](const Finding& one) { return !one.caused_by; });
   write_heading(

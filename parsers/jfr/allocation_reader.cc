@@ -1,10 +1,7 @@
 #include "parsers/jfr/allocation_reader.h"
 
-#include <fmt/format.h>
 #include <algorithm>
-#include <ranges>
 #include <utility>
-#include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::jfr {
 namespace {
@@ -15,28 +12,10 @@ std::optional<Bytes> size_in(const StructView& event, std::string_view field) {
   return size;
 }
 
-// "shop.Cache.clear", or "java.nio.Bits.reserveMemory under shop.Feed.read" for one of the JDK's.
-std::string caller_in(Stack stack) {
-  std::string_view caller;
-  for (const Symbol frame : stack.frames() | std::views::reverse) {
-    const std::string_view name = frame.view();
-    if (!frame.known() || name == Stack::kTruncated) break;
-    if (name == "java.lang.Runtime.gc" || name == "java.lang.System.gc") continue;
-    const bool is_platforms =
-        std::ranges::any_of(hotspot::kProfile.allocations.platform_packages,
-                            [&](std::string_view package) { return name.starts_with(package); });
-    if (!is_platforms)
-      return caller.empty() ? std::string(name) : fmt::format("{} under {}", caller, name);
-    if (caller.empty()) caller = name;
-  }
-  return std::string(caller);
-}
-
 }  // namespace
 
 // Samples and TLAB events describe the same bytes. The second are not throttled, so they win.
-void AllocationReader::read(Chunk& chunk, Reading& reading, const Take& take,
-                            const TakeCaller& take_caller) {
+void AllocationReader::read(Chunk& chunk, Reading& reading, const Take& take) {
   constexpr Nanos kLongestRotation = std::chrono::milliseconds(10);
   if (chunk.header().uptime - std::exchange(recorded_until_, chunk.header().end_uptime()) >
       kLongestRotation)
@@ -53,10 +32,6 @@ void AllocationReader::read(Chunk& chunk, Reading& reading, const Take& take,
     if (type == EventType::kThreadCounter) read_counter(event, time);
     if (type == EventType::kSurvivor) read_survivor(event, time, chunk.header().ticks);
     if (type == EventType::kCensus) read_census(event, time);
-    if (type == EventType::kSystemGc) {
-      if (const std::string caller = caller_in(names_->stack(event, "stackTrace")); !caller.empty())
-        take_caller(reading.intern(caller), time);
-    }
     if (type == EventType::kThreadStart && sampled_or_started_.size() < kMaxThreads)
       sampled_or_started_.insert(event.key("thread"));
   });

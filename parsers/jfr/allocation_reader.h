@@ -21,9 +21,7 @@ class AllocationReader {
 
   // Hands `take` each record, with its time in the chunk. The record has no `start` yet.
   using Take = std::function<void(Allocation&, Nanos time)>;
-  // And `take_caller` the method that made each call of System.gc().
-  using TakeCaller = std::function<void(Name, Nanos time)>;
-  void read(Chunk& chunk, Reading& reading, const Take& take, const TakeCaller& take_caller);
+  void read(Chunk& chunk, Reading& reading, const Take& take);
 
   bool has_samples() const { return has_samples_; }
 

@@ -9,6 +9,7 @@
 #include "parsers/jfr/allocation_reader.h"
 #include "parsers/jfr/assembler.h"
 #include "parsers/jfr/chunk.h"
+#include "parsers/jfr/gc_callers.h"
 
 namespace gcconv::jfr {
 namespace {
@@ -156,6 +157,9 @@ class BinaryReader {
                            header.uptime, header.end_uptime(), chunk.declared());
     last_ = header;
     for (Event event; chunk.next(event);) assembler_->add(event);
+    read_gc_callers(chunk, [&](std::string_view caller, Nanos time) {
+      assembler_->add_explicit_gc(reading_.intern(caller), time);
+    });
     const Wants& wants = reading_.wants();
     if (wants.allocations &&
         (assembler_->has_gc_data() || (!wants.needs_gc && chunk.has_allocations())))
@@ -177,10 +181,9 @@ class BinaryReader {
   }
 
   void read_allocations(Chunk& chunk, Nanos shift) {
-    allocations_->read(
-        chunk, reading_,
-        [&](Allocation& allocation, Nanos time) { assembler_->add(allocation, time + shift); },
-        [&](Name caller, Nanos time) { assembler_->add_explicit_gc(caller, time + shift); });
+    allocations_->read(chunk, reading_, [&](Allocation& allocation, Nanos time) {
+      assembler_->add(allocation, time + shift);
+    });
   }
 
   void recover() {

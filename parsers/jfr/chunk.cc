@@ -98,6 +98,7 @@ Chunk::Chunk(BufferedInput& input, Store& store, Reading& reading)
   store_.events.reserve(std::min(header_.size, kUsualChunk) / 64);
   sift(input);
 
+  if (reading.wants().allocations || holds(EventType::kSystemGc)) decoder_.keep_all_pools();
   for (const Store::Entry& checkpoint : store_.checkpoints) {
     if (faults_ > kMaxFaults) break;
     try {
@@ -227,7 +228,7 @@ double Chunk::drift() const {
 bool Chunk::next(Event& event) {
   while (next_ < store_.events.size() && faults_ <= kMaxFaults) {
     const Store::Entry& entry = store_.events[next_++];
-    if (spec_of(entry.plan->type).need != Need::kAllocations && decode(entry, event)) return true;
+    if (!has_stack_or_names(spec_of(entry.plan->type).need) && decode(entry, event)) return true;
   }
   return false;
 }
@@ -239,13 +240,23 @@ bool Chunk::has_allocations() const {
       [&](EventType type) { return holds(type); });
 }
 
-void Chunk::for_each_allocation(
-    const std::function<void(EventType, Nanos, const StructView&)>& take) {
+void Chunk::for_each_allocation(const TakeStruct& take) {
+  for_each_struct(
+      [](EventType type) {
+        return spec_of(type).need == Need::kAllocations || type == EventType::kAllocationSample;
+      },
+      take);
+}
+
+void Chunk::for_each_call(const TakeStruct& take) {
+  for_each_struct([](EventType type) { return spec_of(type).need == Need::kCalls; }, take);
+}
+
+void Chunk::for_each_struct(bool (*is_chosen)(EventType), const TakeStruct& take) {
   for (const Store::Entry& entry : store_.events) {
     const EventDecoder::Plan& plan = *entry.plan;
     if (faults_ > kMaxFaults) return;
-    if (spec_of(plan.type).need != Need::kAllocations && plan.type != EventType::kAllocationSample)
-      continue;
+    if (!is_chosen(plan.type)) continue;
     try {
       const Nanos time = header_.ticks.to_nanos(entry.start_ticks);
       if (!plausible(time)) throw Malformed("an event has an impossible time");

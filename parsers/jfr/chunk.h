@@ -65,11 +65,15 @@ class Chunk {
 
   bool holds(EventType type) const { return held_[index_of(type)]; }
   bool has_allocations() const;
-  // The events about allocation, of which next() gives only the samples. `take` may throw
-  // Malformed.
-  void for_each_allocation(const std::function<void(EventType, Nanos, const StructView&)>& take);
+  // It may throw Malformed.
+  using TakeStruct = std::function<void(EventType, Nanos, const StructView&)>;
+  // The events about allocation, of which next() gives only the samples.
+  void for_each_allocation(const TakeStruct& take);
+  // The calls of System.gc().
+  void for_each_call(const TakeStruct& take);
 
  private:
+  void for_each_struct(bool (*is_chosen)(EventType), const TakeStruct& take);
   void sift(BufferedInput& input);
   void sift_window(std::string_view window, std::size_t offset, std::size_t& used);
   void keep(ByteCursor body, std::size_t offset, EventDecoder::Plan* plan);

@@ -48,7 +48,6 @@ bool is_start(const EventDecoder::Step& step) {
 
 EventDecoder::EventDecoder(const Metadata& metadata, TickRate ticks, Reading& reading)
     : ticks_(ticks), reading_(reading), pools_(metadata), plans_by_low_id_(kLowIds) {
-  if (reading.wants().allocations) pools_.keep_all();
   for (const auto& [id, type] : metadata.types()) {
     const EventSpec* spec = find_spec(type.name);
     if (spec == nullptr || id <= Record::kCheckpoint) continue;

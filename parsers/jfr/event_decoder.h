@@ -46,6 +46,8 @@ class EventDecoder {
   // A hint that plan_for() may give null for this type from now on. Its plan stays valid.
   void stop_wanting(EventType type);
 
+  // For stacks and names, which cost time and memory. Call it before the first checkpoint.
+  void keep_all_pools() { pools_.keep_all(); }
   // The bytes must outlive the decoder.
   void add_checkpoint(ByteCursor body) { pools_.add_checkpoint(body); }
 

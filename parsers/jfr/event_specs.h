@@ -121,8 +121,14 @@ enum class Need : std::uint8_t {
   kMetaspace,
   kMetrics,
   kAllSamples,
-  kAllocations
+  kAllocations,
+  kCalls,
 };
+
+// Such an event is no Event. It is read from a binary chunk alone, as a StructView.
+constexpr bool has_stack_or_names(Need need) {
+  return need == Need::kAllocations || need == Need::kCalls;
+}
 
 // Numbers come first in a list of fields, as an Event keeps each under its index.
 inline constexpr std::size_t kMaxNumbers = 10;
@@ -303,8 +309,7 @@ inline constexpr auto kEventSpecs = [] {
     {kClasses, "jdk.ClassLoadingStatistics", N::kMetrics,
      {sample("loadedClassCount", "classes_loaded"), sample("unloadedClassCount", "classes_unloaded")}},
     {kReferences, "jdk.GCReferenceStatistics", N::kMetrics, {{sample("count", "references_cleared"), {"type", C::kName}}}},
-    // AllocationReader reads its stack.
-    {kSystemGc, "jdk.SystemGC", N::kAllocations, {}},
+    {kSystemGc, "jdk.SystemGC", N::kCalls, {}},
     {kDataLoss, "jdk.DataLoss", N::kAlways, {}},
   });
   // clang-format on
@@ -355,6 +360,8 @@ constexpr bool is_wanted(const EventSpec& spec, const Wants& wants) {
              (wants.allocations && spec.type == EventType::kAllocationSample);
     case Need::kAllocations:
       return wants.allocations;
+    case Need::kCalls:
+      return wants.metrics || wants.all_samples;
     case Need::kAllSamples:
       return wants.all_samples;
   }

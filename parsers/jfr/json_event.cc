@@ -156,7 +156,7 @@ std::optional<Event> JsonEventParser::parse(std::string_view json, std::uint64_t
   if (type.empty() || !values)
     return report(problem_of_skipping_text(json), "an event with no type or no values was skipped");
   const EventSpec* spec = find_spec(type);
-  if (spec == nullptr || spec->need == Need::kAllocations || !is_wanted(*spec, reading_.wants()))
+  if (spec == nullptr || has_stack_or_names(spec->need) || !is_wanted(*spec, reading_.wants()))
     return std::nullopt;
 
   const std::optional<DateTime> start = date_of(string_in(find_field(*values, "startTime")));

@@ -71,7 +71,7 @@ class JsonReader {
     while (const auto json = framer.next()) {
       if (const auto type = leading_type(*json)) {
         const EventSpec* spec = find_spec(*type);
-        const bool wanted = spec != nullptr && spec->need != Need::kAllocations &&
+        const bool wanted = spec != nullptr && !has_stack_or_names(spec->need) &&
                             is_wanted(*spec, reading_.wants());
         // An event that has lost a closing brace takes in those after it.
         if (!wanted && !mentions_a_pause(*json)) continue;

@@ -29,8 +29,17 @@ TEST_F(ProvedAdvice, IsWhatCuredEachProvokedFault) {
     EXPECT_EQ(lead["rule"].text, fault["rule"].text);
     EXPECT_TRUE(lead["caused_by"].is_null());
     EXPECT_EQ(texts_in(lead["flags"]), texts_in(fault["flags"]));
-    EXPECT_THAT(json(diagnose + ".after.log.gz")["findings"].column("rule"),
-                Not(Contains(fault["rule"].text)));
+    const Json after = json(diagnose + ".after.log.gz")["findings"];
+    EXPECT_THAT(after.column("rule"), Not(Contains(fault["rule"].text)));
+    // No rule objects to what was just advised.
+    EXPECT_THAT(after.column("rule"), Not(Contains("fixed-young-size")));
+    for (const Json& finding : after.items) {
+      for (const std::string& flag : texts_in(finding["flags"])) {
+        if (flag.starts_with("-Xmn")) {
+          EXPECT_THAT(texts_in(fault["flags"]), Not(Contains(StartsWith("-Xmn"))));
+        }
+      }
+    }
   }
 }
 

@@ -110,14 +110,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
          s.now = fires ? 60s : 56s;
          s.collect(3, kYoung, "Metadata GC Threshold");
        }},
-      {"metaspace", kSerial, kWarning, "VM.classloader_stats",
-       [](Story& s, bool fires) {
-         s.now = 60s;
-         s.full(9, [&](Cycle& c) {
-           c.spaces[kMetaspace].after =
-               std::min<Bytes>(s.now / 1s, fires ? 99 : 65) * 10 * kMiB - 500 * kMiB;
-         });
-       }},
       {"premature-promotion", kParallel, kWarning, "-Xmn",
        [](Story& s, bool fires) {
          s.young(20, [&](Cycle& c) {

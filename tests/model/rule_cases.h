@@ -17,6 +17,8 @@ struct RuleCase {
 };
 
 std::vector<RuleCase> hotspot_and_dotnet_cases();
+// Of a JVM's rules about what lies outside its heap, soft references and concurrent cycles.
+std::vector<RuleCase> jvm_trouble_cases();
 // Of the rules that runtimes share, and of the other runtimes' own.
 std::vector<RuleCase> other_runtimes_cases();
 

@@ -155,7 +155,7 @@ test('the keyboard reads points, zooms, moves and goes back', () => withReport([
 test('rules that are undecided for one reason share a row', () => withReport(['fragments/jstat-jdk17-g1.txt'], async () => {
   const text = await textOf();
   assert.equal(text.match(/this input shows too little/g).length, 1);
-  assert.match(text, /memory-leak, rising-heap, out-of-memory, /);
+  assert.match(text, /memory-leak, rising-heap, soft-references, /);
 }));
 
 test('a finger zooms, and tips and tables fit a phone', chromiumOnly, async () => {

@@ -19,7 +19,6 @@ class G1Lines {
 
   // `in` is at the counts of a line such as "Eden regions: 8->0(9)".
   bool regions(Space space, Cursor in, const Message& message);
-  // "Concurrent Mark Cycle" and its kin, with or without a duration.
   // At the end of a pause. Where the log lacks the header with the regions' size, the heap shows
   // it.
   void size_humongous_by(const Occupancy& heap, const std::optional<GcId>& id) {
@@ -27,6 +26,7 @@ class G1Lines {
     if (unsized_.lines == kKindsOfRegion && unsized_.id == id && heap.before)
       size_humongous_regions(*heap.before);
   }
+  // "Concurrent Mark Cycle" and its kin, with or without a duration.
   bool marking_cycle(const Message& message);
   // Call at each pause. A cycle that ends without its pauses and without a full collection was
   // given up as the JVM exited, so they are missing only if the log goes on.

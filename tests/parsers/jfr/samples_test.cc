@@ -132,7 +132,8 @@ TEST(JfrSamples, G1Tenuring) {
 }
 
 TEST(JfrSamples, OtherCollectorsHaveNoG1Samples) {
-  EXPECT_TRUE(only_run(recording("jdk25-parallel-chunks")).samples.empty());
+  for (const Sample& sample : only_run(recording("jdk25-parallel-chunks")).samples)
+    EXPECT_FALSE(sample.kind->name.starts_with("g1_")) << sample.kind->name;
 }
 
 TEST(JfrSamples, ZgcStatistics) {

@@ -128,7 +128,8 @@ void SoftEvidence::add_drop(const Cycle& cycle, const Drop& drop, bool is_retry)
 
 // Among many last resorts, a few meet the end of a job by chance.
 bool SoftEvidence::is_sure() const {
-  if (!kRepeatedDrops.passed_by(drops) && !kNearlyAllFreed.passed_by(deepest.freed_pct()))
+  if (!(kRepeatedDrops.passed_by(drops) ? kQuarterFreed : kNearlyAllFreed)
+           .passed_by(deepest.freed_pct()))
     return false;
   return has_proof_ || (would_show_failure_ && 2 * drops >= last_resorts);
 }

@@ -17,9 +17,11 @@ namespace gcconv::hotspot {
 
 inline constexpr Threshold kMostFreed{"freed_of_kept_pct", Past::kFrom, 50,
                                       "Of what the collections before it had kept in a full heap"};
-inline constexpr Threshold kSomeFreed{
-    "freed_of_kept_pct", Past::kFrom, 15,
-    "Serial and CMS can let go a little at a time, which counts in a heap with no room at all"};
+inline constexpr Threshold kSomeFreed{"freed_of_kept_pct", Past::kFrom, 4,
+                                      "Serial, Parallel and CMS can let go a little at a time, "
+                                      "which counts in a heap with no room at all"};
+inline constexpr Threshold kQuarterFreed{"freed_of_kept_pct", Past::kFrom, 25,
+                                         "But one of those must free this much"};
 
 inline constexpr Threshold kRepeatedDrops{"drops", Past::kFrom, 2, "It happened this often"};
 inline constexpr Threshold kNearlyAllFreed{"freed_of_kept_pct", Past::kFrom, 75,
@@ -44,7 +46,8 @@ class SoftEvidence final : public RunSink {
   // Whether the drops are too many or too deep for chance, and no failed job can explain them.
   bool is_sure() const;
   bool is_possible() const {
-    return is_sure() || (!would_show_failure_ && kRepeatedDrops.passed_by(drops));
+    return is_sure() || (!would_show_failure_ && kRepeatedDrops.passed_by(drops) &&
+                         kQuarterFreed.passed_by(deepest.freed_pct()));
   }
 
   Count drops = 0;

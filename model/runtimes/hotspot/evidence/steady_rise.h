@@ -4,10 +4,10 @@
 // a program which is still starting, or whose pool is still filling, when the input ends.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
-#include <chrono>
 #include "model/analysis/core/threshold.h"
 #include "model/analysis/liveset/stretch.h"
 

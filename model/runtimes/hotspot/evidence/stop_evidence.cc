@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <utility>
+
 #include "model/runtimes/hotspot/terms.h"
 
 namespace gcconv::hotspot {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+
 #include "model/analysis/core/occurrences.h"
 #include "model/analysis/core/stop_joiner.h"
 #include "model/analysis/core/time_series.h"

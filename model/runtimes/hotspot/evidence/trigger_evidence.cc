@@ -42,7 +42,7 @@ void TriggerEvidence::on_cycle(const Cycle& cycle) {
   if (cycle.kind != CycleKind::kOld || cycle.collector != kG1) add_trigger(cycle, trigger);
   if (trigger != CauseClass::kMetadata || cycle.kind != CycleKind::kFull) add_failure(cycle);
   if (cycle.kind == CycleKind::kOld) return;
-  if (is_retry_in_empty_heap(cycle, trigger)) huge_allocation.add(cycle, pause_time_of(cycle));
+  huge_allocations.add(cycle, trigger);
   explain_if_full(cycle, trigger);
   count_in_a_row(cycle, trigger);
 }
@@ -137,20 +137,6 @@ void TriggerEvidence::explain_if_full(const Cycle& cycle, CauseClass trigger) {
 }
 
 // Before it gives up on an allocation, a JVM collects once more, and clears soft references too.
-bool TriggerEvidence::is_retry_in_empty_heap(const Cycle& cycle, CauseClass trigger) {
-  const Occupancy& heap = cycle.heap;
-  // Of one size, a log can give one line in whole MiB and the next in KiB.
-  const bool nothing_was_allocated =
-      after_last_full_ && heap.before && *heap.before < *after_last_full_ + kMiB;
-  if (cycle.kind != CycleKind::kFull || !is_for_lack_of_room(trigger) || !heap.after) {
-    if (!nothing_was_allocated) after_last_full_.reset();
-    return false;
-  }
-  after_last_full_ = heap.after;
-  return nothing_was_allocated && !cycle.cause.empty() && heap.committed &&
-         *heap.before < *heap.committed / 2;
-}
-
 void TriggerEvidence::count_in_a_row(const Cycle& cycle, CauseClass trigger) {
   if (cycle.kind == CycleKind::kFull) {
     if (!is_for_lack_of_room(trigger)) return;

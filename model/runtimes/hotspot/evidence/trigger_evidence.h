@@ -3,6 +3,7 @@
 
 #include "model/analysis/core/occurrences.h"
 #include "model/records/sink.h"
+#include "model/runtimes/hotspot/evidence/huge_allocations.h"
 
 namespace gcconv::hotspot {
 
@@ -31,8 +32,7 @@ class TriggerEvidence final : public RunSink {
   Occurrences<Cycle>
       full_in_a_row;  // the longest such series for lack of room, with no young one between
 
-  Occurrences<Cycle>
-      huge_allocation;  // the second of two full collections at once that left the heap half empty
+  HugeAllocations huge_allocations;
 
   Occurrences<Cycle> diagnostic_gc;
   Occurrences<Cycle> gc_locker;
@@ -51,14 +51,11 @@ class TriggerEvidence final : public RunSink {
   void add_metaspace(const Cycle& cycle);
   void add_failure(const Cycle& cycle);
   void explain_if_full(const Cycle& cycle, CauseClass trigger);
-  bool is_retry_in_empty_heap(const Cycle& cycle, CauseClass trigger);
   void count_in_a_row(const Cycle& cycle, CauseClass trigger);
 
   Format format_;
   bool last_cycle_failed_ = false;
   Occurrences<Cycle> current_row_;
-  std::optional<Bytes>
-      after_last_full_;  // for lack of room, while nothing has been allocated since
   std::optional<Bytes> last_full_permgen_;
   std::optional<Bytes> last_metaspace_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <utility>
+
 #include "model/analysis/core/occurrences.h"
 #include "model/runtimes/hotspot/terms.h"
 

@@ -2,8 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
+#include <chrono>
 #include <cmath>
+
 #include "model/analysis/core/first_markers.h"
 #include "model/analysis/liveset/live_trend.h"
 #include "model/records/quantities.h"
@@ -192,22 +193,36 @@ bool may_be_start_up(const Stretch& rise) {
   });
 }
 
+bool was_class_space_full(const Analyses& a) {
+  return first_marker(MarkerKind::kOutOfMetadata, a) ||
+         first_marker(MarkerKind::kOutOfClassPointers, a) ||
+         a.get<TriggerEvidence>().metaspace_exhausted.count > 0;
+}
+
+// A program that dies of a full metaspace can let go of its classes as it does.
+Points before_death(const Minima& sizes, const Analyses& a) {
+  constexpr Nanos kDying = std::chrono::seconds(5);
+  const Points all = sizes.points();
+  if (all.empty() || !was_class_space_full(a)) return all;
+  const Points last = from_time(all, all.back().time - kDying);
+  const auto highest = std::ranges::max_element(last, {}, &TimedBytes::bytes);
+  return all.first(all.size() - static_cast<std::size_t>(last.end() - highest - 1));
+}
+
 // Dead classes pile up between the collections that unload them. So all sizes show a leak only
 // where few classes die, and else only those after such collections do.
 std::optional<Stretch> rise_of_metaspace(const Analyses& a) {
   const auto& e = a.get<ClassEvidence>();
-  const bool was_full = first_marker(MarkerKind::kOutOfMetadata, a) ||
-                        first_marker(MarkerKind::kOutOfClassPointers, a) ||
-                        a.get<TriggerEvidence>().metaspace_exhausted.count > 0;
   const auto rise_of = [&](Points all, std::size_t fewest) -> std::optional<Stretch> {
     if (all.empty()) return std::nullopt;
-    const Points sizes = was_full ? until_full(all, highest_of(all)) : all;
+    const Points sizes = was_class_space_full(a) ? until_full(all, highest_of(all)) : all;
     const Nanos run = *summary_of(a).duration - (all.back().time - sizes.back().time);
     const std::optional<Stretch> rise = rise_at_end(sizes, run, kClassGrowth.value, fewest);
     return rise && !may_be_start_up(*rise) ? rise : std::nullopt;
   };
-  const std::optional<Stretch> rise = rise_of(e.used.points(), kFewestSizes);
-  return rise ? rise : rise_of(e.kept.points(), static_cast<std::size_t>(kEnoughFloors.value));
+  const std::optional<Stretch> rise = rise_of(before_death(e.used, a), kFewestSizes);
+  return rise ? rise
+              : rise_of(before_death(e.kept, a), static_cast<std::size_t>(kEnoughFloors.value));
 }
 
 std::string class_counts_text(const ClassEvidence& e, const Stretch& rise) {
@@ -239,7 +254,7 @@ Judgement measure_class_leak(Trial& t) {
   t.passes(kClassGrowth, rise->rise());
   note_rise(t, *rise);
   const TimedBytes first = rise->points.front();
-  const Points kept = from_time(e.kept.points(), first.time);
+  const Points kept = from_time(before_death(e.kept, t.analyses), first.time);
   const double risen_by_then =
       kept.empty() ? 0
                    : rise->bytes_per_second *
@@ -257,10 +272,13 @@ Judgement measure_class_leak(Trial& t) {
       .worst = e.last,
       .will_run_out = true};
   if (const std::optional<Bytes> limit = settings_of(t.analyses).number(space.limit)) {
+    // The limit is on what is committed, which can be over twice what is used.
+    const Bytes room = was_class_space_full(t.analyses)
+                           ? 0
+                           : *limit - std::max(rise->size(), e.committed_max.value_or(0));
     add_outlook(
         t, finding,
-        {"it", fmt::format("its limit of {}", size_text(*limit)),
-         *limit - std::max(rise->size(), e.committed_max.value_or(0)), rise->bytes_per_second},
+        {"it", fmt::format("its limit of {}", size_text(*limit)), room, rise->bytes_per_second},
         rise->length());
   }
   return finding;

@@ -77,7 +77,7 @@ Advice advice_on_out_of_memory(const Analyses& a, const Finding& /*found*/) {
 }
 
 Judgement measure_huge_allocation(Trial& t) {
-  const Occurrences<Cycle>& retries = t.get<TriggerEvidence>().huge_allocation;
+  const Occurrences<Cycle> retries = t.get<TriggerEvidence>().huge_allocations.failed();
   if (!t.saw("retries_in_empty_heap", retries.count)) return Cleared{};
   const Bytes left = *retries.worst.heap.after;
   if (t.run.heap_max && !t.passes(kEmptyHeap, percent_of(left, *t.run.heap_max))) return Cleared{};
@@ -319,7 +319,7 @@ std::vector<RuleSpec> heap_rules() {
                 .causes = causes_of_no_room({{RuleId::kGcLockerRetries}})}),
       {.id = RuleId::kHugeAllocation,
        .finds = "Two full collections came at once in a heap that was mostly empty, as before one "
-                "array fails. Critical",
+                "array fails, and no such array came after them. Critical",
        .reads = analyses<TriggerEvidence>(),
        .thresholds = {kEmptyHeap},
        .measure = measure_huge_allocation,

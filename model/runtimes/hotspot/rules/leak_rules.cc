@@ -2,8 +2,10 @@
 #include "model/rules/leak_rules.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
 #include "model/allocations/allocation_profile.h"
 #include "model/records/quantities.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
@@ -77,7 +79,7 @@ Judgement measure_soft_references(Trial& t) {
   if (!t.summary.heap_after_max) return Undecided{Lack::kSizes};
   t.passes(kRepeatedDrops, e.drops);
   if (!e.is_possible()) return Cleared{};
-  for (const Threshold& freed : {kSomeFreed, kMostFreed, kNearlyAllFreed})
+  for (const Threshold& freed : {kQuarterFreed, kMostFreed, kNearlyAllFreed})
     t.passes(freed, e.deepest.freed_pct());
   return Finding{
       .severity = e.is_sure() ? Severity::kWarning : Severity::kNote,
@@ -128,7 +130,7 @@ std::vector<RuleSpec> leak_rules() {
        .finds = "In a full heap, a last-resort collection freed what those before it had kept. A "
                 "warning, or a note if the input cannot tell that from a job's end",
        .reads = analyses<SoftEvidence, Settings>(),
-       .thresholds = {kMostFreed, kSomeFreed, kRepeatedDrops, kNearlyAllFreed},
+       .thresholds = {kMostFreed, kSomeFreed, kQuarterFreed, kRepeatedDrops, kNearlyAllFreed},
        .measure = measure_soft_references,
        .advise = shorter_life_for_soft_references}};
   for (RuleSpec& rule : rules) rule.collectors = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};

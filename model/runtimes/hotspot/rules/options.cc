@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <iterator>
+
 #include "model/runtimes/hotspot/profile.h"
 
 namespace gcconv::hotspot {

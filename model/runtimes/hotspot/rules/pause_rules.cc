@@ -77,7 +77,7 @@ Advice advice_on_long_pause(const Analyses& a, const Finding& found) {
   if (longest.pause.kind == CycleKind::kYoung && survived_much(longest))
     return smaller_young_generation(a, found);
   if (longest.pause.kind == CycleKind::kYoung || longest.pause.kind == CycleKind::kMixed) {
-    if (std::optional<Advice> advice = lower_pause_goal(a)) return *advice;
+    if (std::optional<Advice> advice = lower_pause_goal(a, longest)) return *advice;
   }
   if (!longest.pause.cpu)
     return {

@@ -7,7 +7,6 @@
 #include "model/records/quantities.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/hotspot/evidence/call_evidence.h"
-#include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
@@ -37,25 +36,10 @@ Advice fewer_calls_by_rmi(std::string_view lead) {
           flags};
 }
 
-// Doubling the limit halves the calls, and takes as much more memory.
-Advice fewer_calls_for_buffers(const Analyses& a) {
-  constexpr std::string_view kLead =
-      "Direct buffers reach their limit, and the JDK collects to free the dead ones. Pool them.";
-  const std::optional<Bytes> limit = a.get<MemoryEvidence>().direct_buffer_limit;
-  const std::optional<Bytes> heap = summary_of(a).run.heap_max;
-  if (!(limit > 0) || !heap || *heap + *limit > most_heap(a).value_or(0))
-    return {std::string(kLead)};
-  const Flag flag = size_option("MaxDirectMemorySize", rounded_up(2 * static_cast<double>(*limit)));
-  return {fmt::format("{} Until then, {} leaves more of them to young collections.", kLead,
-                      flag.text()),
-          {flag}};
-}
-
 // A log does not show the caller, and two callers are the JDK's own.
 std::string who_may_call(const CallEvidence& e, const Run& run) {
   constexpr std::string_view kBuffers =
-      "The JDK calls it whenever direct buffers reach -XX:MaxDirectMemorySize; then pool them, or "
-      "raise that.";
+      "The JDK calls it whenever direct buffers reach -XX:MaxDirectMemorySize; then pool them.";
   return fmt::format("{}{} Otherwise remove the call{}.",
                      e.period()
                          ? "RMI, which remote JMX uses, calls it by a timer, which "
@@ -70,7 +54,10 @@ std::string who_may_call(const CallEvidence& e, const Run& run) {
 Advice advice_on_caller(const Analyses& a) {
   const auto& e = a.get<CallEvidence>();
   const std::string_view caller = e.main_caller().view();
-  if (caller.starts_with("java.nio.Bits.")) return fewer_calls_for_buffers(a);
+  if (caller.starts_with("java.nio.Bits."))
+    return {
+        "Direct buffers reach -XX:MaxDirectMemorySize, and the JDK collects to free the dead ones. "
+        "Pool them. A higher limit only makes the calls rarer."};
   if (caller.starts_with("sun.rmi.") || caller.starts_with("sun.misc.GC"))
     return fewer_calls_by_rmi("That is RMI, which remote JMX uses.");
   if (!caller.empty()) return {"Remove the call."};

@@ -187,6 +187,8 @@ std::optional<Count> cpus_in(const Settings& settings) {
 Judgement measure_gc_threads(Trial& t) {
   const std::optional<Count> threads = settings_of(t.analyses).number("ParallelGCThreads");
   const std::optional<Count> cpus = cpus_in(settings_of(t.analyses));
+  if (!cpus && t.run.format == kJdk8Log)
+    return Undecided{Lack::kSettings, "a JFR recording, as no such log gives the CPUs"};
   if (!(cpus > 0) || !threads) return Undecided{Lack::kSettings};
   if (!t.passes(kMoreThreadsThanCpus.at(*cpus), *threads)) return Cleared{};
   return note_on_setting(

@@ -92,6 +92,19 @@ bool is_held_at_a_share(const Analyses& a) {
          (share <= kG1LeastYoungPct || s.pauses.longest <= long_pause_limit(s));
 }
 
+// What survives can be a fixed amount, such as a small cache. Then a far smaller young generation
+// has had nearly as long a pause, and going back to that would only bring more of them.
+bool is_as_long_when_small(const LongPause& longest, const Analyses& a) {
+  constexpr Bytes kTimesSmaller = 4;
+  constexpr double kNearlyAsLongPct = 70;
+  return std::ranges::any_of(
+      a.get<BlamedPauses>().longest(Blame::kOwnWork), [&](const LongPause& other) {
+        return other.pause.kind == CycleKind::kYoung && other.young_before &&
+               kTimesSmaller * *other.young_before <= longest.young_before &&
+               percent_of(other.pause.duration, longest.pause.duration) >= kNearlyAsLongPct;
+      });
+}
+
 // The JVM does not start with a least share above the most, and a log does not show the least.
 Flags g1_young_share(double percent, const Analyses& a) {
   const Count most = std::clamp<Count>(std::lround(percent), 1, kLargestWorthSettingPct);
@@ -112,10 +125,10 @@ bool survived_much(const LongPause& longest) {
          to_seconds(longest.pause.duration) * kSlowCopyingPerSecond;
 }
 
-std::optional<Advice> lower_pause_goal(const Analyses& a) {
+std::optional<Advice> lower_pause_goal(const Analyses& a, const LongPause& longest) {
   constexpr double kShareOfGoal = 0.6;
   const Summary& s = summary_of(a);
-  if (s.run.collector != kG1 ||
+  if (s.run.collector != kG1 || is_as_long_when_small(longest, a) ||
       !(s.goal.pause && *s.goal.pause < s.run.pause_goal.value_or(s.run.runtime->long_pause)))
     return std::nullopt;
   const Flag flag =
@@ -133,7 +146,12 @@ Advice smaller_young_generation(const Analyses& a, const Finding& found) {
   const Summary& s = summary_of(a);
   const LongPause& longest = *found.pause;
   const Pause& pause = longest.pause;
-  if (std::optional<Advice> advice = lower_pause_goal(a)) return *advice;
+  if (is_as_long_when_small(longest, a))
+    return {
+        fmt::format("{} It was nearly as long with a far smaller young generation, so no option is "
+                    "offered. Keep less across collections.",
+                    kLead)};
+  if (std::optional<Advice> advice = lower_pause_goal(a, longest)) return *advice;
   if (!longest.young_before || pause.kind != CycleKind::kYoung)
     return {std::string(advice_on_work(Work::kCopying))};
   if (s.run.collector == kG1 && !(pause.heap.committed > 0)) return {std::string(kLead)};

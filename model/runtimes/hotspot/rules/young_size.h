@@ -13,7 +13,7 @@ namespace gcconv::hotspot {
 // Whether enough survived for copying to account for the pause, even on a slow machine.
 bool survived_much(const LongPause& longest);
 // G1 fits the young generation to a goal of its own. Empty unless the user's is lower than that.
-std::optional<Advice> lower_pause_goal(const Analyses& a);
+std::optional<Advice> lower_pause_goal(const Analyses& a, const LongPause& longest);
 // For a finding about a long pause.
 Advice smaller_young_generation(const Analyses& a, const Finding& found);
 // In place of advice that would enlarge it, where it is held small and pauses have little to spare.

@@ -150,7 +150,8 @@ std::variant<Workload, std::string> study_workload(const Analyses& a) {
                        how_to_record(Lack::kSizes, s.run));
   }
 
-  if (a.get<TriggerEvidence>().huge_allocation.count > 0 && has_routine_full_collections(collector))
+  if (a.get<TriggerEvidence>().huge_allocations.failed().count > 0 &&
+      has_routine_full_collections(collector))
     return "An allocation found no room in a heap that was mostly empty, and the input does not "
            "give its size; see gcconv diagnose.";
 
