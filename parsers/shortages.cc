@@ -16,7 +16,7 @@ constexpr auto kOfHeap = MarkerKind::kOutOfMemory;
 constexpr auto kAtStart = Shortage::Told::kAtStart;
 constexpr auto kInDying = Shortage::Told::kInDying;
 
-// Rows with the same phrase stand together.
+// The first that fits counts.
 constexpr Shortage kShortages[] = {
     {&hotspot::kProfile, kJavaError, "Java heap space"},
     {&hotspot::kProfile, kJavaError, "GC overhead limit"},
@@ -38,6 +38,18 @@ constexpr Shortage kShortages[] = {
     {&art::kProfile, "Failed to allocate a ", " byte allocation"},
     {&go::kProfile, "fatal error: ", "out of memory", kOfHeap, kInDying},
     {&go::kProfile, "fatal error: ", "cannot allocate memory", kOfHeap, kInDying},
+    {&v8::kProfile, "invalid table size", "", kOfHeap, kInDying, v8::kObjectLimit},
+    {&v8::kProfile, "invalid array length Allocation failed", "", kOfHeap, kInDying,
+     v8::kObjectLimit},
+    {&v8::kProfile, "Fatal JavaScript invalid ", "", kOfHeap, kInDying, v8::kObjectLimit},
+    {&v8::kProfile, "out of memory: invalid array length", "", kOfHeap, kInDying, v8::kObjectLimit},
+    {&v8::kProfile, "Reached heap limit", "", kOfHeap, kInDying, v8::kHeapLimit},
+    {&v8::kProfile, "Ineffective mark-compacts near heap limit", "", kOfHeap, kInDying,
+     v8::kHeapLimit},
+    {&v8::kProfile, "Committing semi space failed", "", kOfHeap, kInDying, v8::kSystemMemory},
+    {&v8::kProfile, "Zone Allocation failed", "", kOfHeap, kInDying, v8::kSystemMemory},
+    {&v8::kProfile, "# Fatal ", "process out of memory", kOfHeap, kInDying, v8::kSystemMemory},
+    {&v8::kProfile, "# Fatal ", "process OOM in", kOfHeap, kInDying, v8::kSystemMemory},
     {&v8::kProfile, "- JavaScript heap out of memory", "", kOfHeap, kInDying},  // Node.js
     {&v8::kProfile, "# Fatal ", "JavaScript out of memory", kOfHeap,
      kInDying},  // V8 itself, as in Deno

@@ -19,6 +19,7 @@ struct Shortage {
   std::string_view then;  // comes later in the line
   MarkerKind kind = MarkerKind::kOutOfMemory;
   Told told = Told::kAnywhere;
+  Name reason;  // see Marker
 };
 
 // Null if `text` tells of none of that runtime.

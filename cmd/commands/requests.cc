@@ -74,6 +74,15 @@ void visit_latency(auto& v, const LatencyRow& row) {
   v("clock_offset_ms", is_known ? std::optional(latency.clock.offset) : std::nullopt);
   v("verdict", row.verdict);
   v("notes", row.notes);
+  v.group(latency.cycles, [&](const CyclesPart& part) {
+    const auto slow_pct = [](const CyclesPart::Side& side) {
+      return side.requests > 0 ? std::optional(side.slow_pct()) : std::nullopt;
+    };
+    v("time_in_cycles_pct", part.of_time_pct);
+    v("slow_in_cycles_pct", slow_pct(part.inside));
+    v("slow_outside_cycles_pct", slow_pct(part.outside));
+    v("cycles_beat_chance", part.beats_chance);
+  });
 }
 
 TableShape shape_latencies(const TableSettings& settings) {

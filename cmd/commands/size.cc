@@ -79,7 +79,9 @@ void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
 
 Sizing sizing_of(const Analyses& analyses, const Run& run, std::span<const Bytes> heaps) {
   if (run.runtime->size_heap == nullptr)
-    return {.notes = {"This runtime's collector is not modelled."}};
+    return {.notes = {fmt::format("This runtime's collector is not modelled.{}{}",
+                                  run.runtime->how_to_size.empty() ? "" : " ",
+                                  run.runtime->how_to_size)}};
   return run.runtime->size_heap(analyses, heaps);
 }
 
@@ -118,17 +120,18 @@ Exit run_size(const SizeSettings& settings, const Context& context) {
 }  // namespace
 
 Command size_command() {
-  return {.name = "size",
-          .purpose = "Say what heap the work needs",
-          .operands = "[INPUT...]",
-          .description =
-              "Plays each run's allocation through a model of its collector, at other heap sizes. "
-              "Each size gets an outlook, and the cycles to expect with their range. It covers G1, "
-              "Parallel, Serial, ZGC, Shenandoah and Go.",
-          .examples = {{"gcconv size gc.log",
-                        "From too small to roomy, with the options for the recommended heap"},
-                       {"gcconv size gc.log --heap 512m,1g", "Would these do?"}},
-          .invoke = invocation_of<SizeSettings, run_size>};
+  return {
+      .name = "size",
+      .purpose = "Say what heap the work needs",
+      .operands = "[INPUT...]",
+      .description =
+          "Plays each run's allocation through a model of its collector, at other heap sizes. "
+          "Each size gets an outlook, and the cycles to expect with their range. It covers G1, "
+          "Parallel, Serial, ZGC, Shenandoah and Go. For .NET it gives the limits that are safe.",
+      .examples = {{"gcconv size gc.log",
+                    "From too small to roomy, with the options for the recommended heap"},
+                   {"gcconv size gc.log --heap 512m,1g", "Would these do?"}},
+      .invoke = invocation_of<SizeSettings, run_size>};
 }
 
 }  // namespace gcconv

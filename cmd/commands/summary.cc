@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cmd/batch/each_run.h"
 #include "cmd/command.h"
@@ -11,6 +12,7 @@
 #include "model/analysis/metrics/pool.h"
 #include "model/records/quantities.h"
 #include "model/records/usage_error.h"
+#include "model/registry/registry.h"
 #include "model/rules/diagnose.h"
 
 namespace gcconv {
@@ -57,6 +59,10 @@ class Overview {
  public:
   Overview(const TableSettings& settings, const Context& context)
       : settings_(settings), context_(context), style_(context.style(settings.format)) {
+    for (const RuntimeProfile* runtime : all_runtimes()) {
+      if (!runtime->leading_metric.empty())
+        names_.insert(names_.end() - 1, runtime->leading_metric);
+    }
     if (settings.sort && std::ranges::find(names_, settings.sort->column) == names_.end())
       names_.push_back(settings.sort->column);
     const std::vector<Column> all = all_metrics().columns();
@@ -106,7 +112,14 @@ class Overview {
     for (const std::string_view name : names_) row.push_back(metrics[name]);
     return row;
   }
-  void add_row(const MetricRow& metrics) { rows_.push_back(pick(metrics)); }
+  void add_row(const MetricRow& metrics) {
+    rows_.push_back(pick(metrics));
+    const Value name = metrics["runtime"];
+    const auto* text = std::get_if<std::string_view>(&name);
+    for (const RuntimeProfile* runtime : all_runtimes()) {
+      if (text != nullptr && *text == runtime->name) leading_.insert(runtime->leading_metric);
+    }
+  }
 
   // Columns that tell runs apart are shown only where they do.
   std::vector<std::string_view> informative_columns() const {
@@ -121,6 +134,11 @@ class Overview {
       if (!tells(name)) std::erase(shown, name);
     }
     if (!tells("process")) std::erase(shown, "pid");
+    for (const RuntimeProfile* runtime : all_runtimes()) {
+      const std::string_view name = runtime->leading_metric;
+      if (!leading_.contains(name) && !(settings_.sort && settings_.sort->column == name))
+        std::erase(shown, name);
+    }
     std::erase(shown, kBoundsMetric);  // the cells show them
     return shown;
   }
@@ -154,6 +172,7 @@ class Overview {
                                        kBoundsMetric};
   std::vector<Column> columns_;
   std::vector<std::vector<Value>> rows_;
+  std::set<std::string_view> leading_;  // the metrics that these runs' runtimes add
   Buffer page_;
   Pool pool_;
   bool can_pool_ = true;  // a saved summary has no pauses to pool

@@ -34,15 +34,7 @@ Nanos PageSeries::add_phases(ByName<Tally>& totals, const std::vector<Phase>& ph
   return added;
 }
 
-CycleGroup& PageSeries::group_of(CycleKind kind, Name name) {
-  const Name word = runtime_.word_for_cycle(kind, name);
-  return by_own_word[word.empty() ? Name::intern(word_for(kind)) : word];
-}
-
 void PageSeries::on_pause(const Pause& pause) {
-  if (runtime_.word_for_cycle != nullptr)
-    group_of(pause.kind.value_or(CycleKind::kUnknown), pause.name).pauses.add(pause.duration);
-
   has_pause_phases |= !pause.phases.empty();
   const Nanos rest = pause.duration - add_phases(pause_phases, pause.phases);
   if (rest <= Nanos{}) return;
@@ -54,8 +46,6 @@ void PageSeries::on_pause(const Pause& pause) {
 }
 
 void PageSeries::on_cycle(const Cycle& cycle) {
-  if (runtime_.word_for_cycle != nullptr && cycle.complete)
-    ++group_of(cycle.kind, cycle.name).cycles;
   add_phases(concurrent_phases, cycle.phases);
   if (!cycle.start.elapsed) return;
   const Nanos end = *cycle.start.elapsed + cycle.duration.value_or(Nanos{});

@@ -36,12 +36,10 @@ class PageSeries final : public RunSink {
   ByName<Tally> pause_phases;  // they add up to the pauses' time
   bool has_pause_phases = false;
   ByName<Tally> concurrent_phases;
-  ByName<CycleGroup> by_own_word;  // for a runtime that has its own words for cycles
 
  private:
   void add_sample(std::string_view name, std::string_view detail, const ValuePoint& point);
   Nanos add_phases(ByName<Tally>& totals, const std::vector<Phase>& phases) const;
-  CycleGroup& group_of(CycleKind kind, Name name);
 
   const RuntimeProfile& runtime_;
 };

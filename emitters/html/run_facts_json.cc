@@ -110,10 +110,7 @@ void write_time_tables(JsonWriter& json, const ReportedRun& reported) {
     write_tally(phase.name.view(), phase.figures.count, phase.figures);
   };
   const PageSeries& series = reported.series;
-  std::vector<BreakdownRow> kinds;
-  for (const auto& [word, group] : series.by_own_word.entries())
-    kinds.push_back({word.view(), group});
-  json.key("kinds").each(kinds.empty() ? breakdown_by_kind(reported.summary) : kinds, write_group);
+  json.key("kinds").each(breakdown_by_kind(reported.summary), write_group);
   json.key("causes").each(breakdown_by_cause(reported.summary), write_group);
   json.key("pausePhases")
       .each((series.has_pause_phases ? series.pause_phases : ByName<Tally>()).entries(),

@@ -51,6 +51,34 @@ constexpr RecordTable table_of(std::string_view name, Wants wants) {
           }};
 }
 
+// No row has what was allocated after the last collection. Where that is much, the last row gets
+// it, so that the column adds up to the run's figure. Each row then waits for the next.
+class CycleSink final : public RunSink {
+ public:
+  CycleSink(const Run& run, TakeRow take) : rows_(run, std::move(take)) {}
+
+  void on_cycle(const Cycle& cycle) override {
+    if (last_) rows_.on_record(*last_);
+    last_ = cycle;
+  }
+  void finish(const Run& run) override {
+    if (!last_) return;
+    if (run.allocated_after_last_cycle)
+      last_->allocated =
+          std::min(last_->allocated.value_or(0) + *run.allocated_after_last_cycle, kMaxBytes);
+    rows_.on_record(*last_);
+  }
+
+ private:
+  TableSink<Cycle> rows_;
+  std::optional<Cycle> last_;
+};
+
+std::unique_ptr<RunSink> open_cycles(const Run& run, TakeRow take) {
+  if (run.runtime->samples_allocation) return std::make_unique<CycleSink>(run, std::move(take));
+  return std::make_unique<TableSink<Cycle>>(run, std::move(take));
+}
+
 void visit_floor(auto& v, const RunId& id, const ListedFloor& listed) {
   visit_leading_fields(v, id, listed.floor.start);
   v("gc_id", listed.floor.gc_id);
@@ -89,7 +117,7 @@ class FloorSink final : public UniformSink<FloorSink> {
 };
 
 constexpr RecordTable kTables[] = {
-    table_of<Cycle>("cycles", {.phases = false, .all_samples = false}),
+    {"cycles", {.phases = false, .all_samples = false}, columns_of<Cycle>, open_cycles},
     table_of<Pause>("pauses", kWantsNoDetail),
     table_of<OwnedPhase>("phases", {.spaces = false, .metrics = false, .all_samples = false}),
     table_of<Safepoint>("safepoints", kWantsNoDetail),

@@ -197,6 +197,10 @@ std::string reason_text(const Undecided& rule, const Run& run) {
       return fmt::format(
           "the resident size rises{}, but that may be the first use of the heap's pages; {}",
           pace_text(rule.evidence), rule.remedy.value_or(""));
+    case Lack::kStacks:
+      return "the trace gives the size of stacks only from Go 1.18";
+    case Lack::kExceptions:
+      return "the GC came to its last resort, and a trace has exceptions only with keyword 0x8000";
     case Lack::kLevelMemory:
       return "it neither rises steadily nor is level; a longer run would tell";
     default:

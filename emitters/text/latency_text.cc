@@ -23,6 +23,10 @@ void write_ranks(Buffer& out, const Latency& latency, const TextStyle& style) {
   };
   add("as logged", *latency.ranks);
   if (latency.ranks_without_stops) add("without stops", *latency.ranks_without_stops);
+  if (const auto& part = latency.cycles; part && part->inside.ranks && part->outside.ranks) {
+    add("begun in cycles", *part->inside.ranks);
+    add("begun outside", *part->outside.ranks);
+  }
   table.write(out << '\n', style);
 
   std::string counts =

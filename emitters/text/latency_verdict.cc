@@ -12,6 +12,9 @@ namespace {
 
 // Fewer than this are too few to miss.
 constexpr double kLeastDueInside = 20;
+// The backlog of work that takes this much of the time lasts into the rest.
+constexpr double kMostOfTimePct = 70;
+constexpr double kLargelyStoppedPct = 30;
 
 bool requests_end_during_stops(const StopsPart& part) {
   return part.due_inside >= kLeastDueInside &&
@@ -92,7 +95,7 @@ void add_notes_on_stops(const RunStops& stops, std::vector<std::string>& notes) 
         "The collector also held up single threads {}, for up to {}. Those stalls are not counted, "
         "as a request's thread is unknown; `gcconv top` lists them.",
         count_text(stops.stalls.count, "time"), span_text(stops.stalls.longest)));
-  } else if (hides_pacing(run)) {
+  } else if (hides_pacing(run) && stops.cycles.empty()) {
     notes.emplace_back(
         "This collector also slows threads that allocate fast, which no stop shows.");
   }
@@ -107,20 +110,16 @@ void add_notes_on_stops(const RunStops& stops, std::vector<std::string>& notes) 
   if (stops.lost_records) notes.emplace_back("The input lost records, so stops may be missing.");
 }
 
-}  // namespace
-
-std::string latency_verdict(const Latency& latency) {
-  if (latency.requests == 0) return "No request falls within this run.";
-  if (latency.slow_requests == 0) {
-    return fmt::format("No request took {} or more, of {} in this run.", span_text(latency.slow),
-                       latency.requests);
-  }
-  const std::string slow = count_text(latency.slow_requests, "slow request");
-  if (!latency.stops) {
-    return fmt::format("This input cannot tell what held up the {}, as it shows no pauses{}.", slow,
-                       remedy_for(Lack::kPauses, latency.of->run));
-  }
+std::string verdict_on_stops(const Latency& latency, const std::string& slow) {
   const StopsPart& part = *latency.stops;
+  if (!part.beats_chance && part.of_time_pct >= kLargelyStoppedPct &&
+      2 * part.explained_at_most >= latency.slow_requests && !requests_end_during_stops(part)) {
+    return fmt::format(
+        "Stops are the first suspect: they took {:.0f}% of the time, and cover half or more of "
+        "{}{} "
+        "of the {}. So many stops leave no way to test that against chance.",
+        part.of_time_pct, latency.is_estimate ? "up to " : "", part.explained_at_most, slow);
+  }
   if (!part.explained) {
     return fmt::format(
         "These logs cannot tell what held up the {}: with times this coarse, nearly "
@@ -151,6 +150,47 @@ std::string latency_verdict(const Latency& latency) {
                      proviso);
 }
 
+// Empty unless they may account for more than the stops do.
+std::string verdict_on_cycles(const Latency& latency) {
+  constexpr double kTimesAsOften = 1.5;
+  if (!latency.cycles) return {};
+  const CyclesPart& part = *latency.cycles;
+  const Count explained = latency.stops->explained.value_or(0);
+  const std::string_view work = latency.of->run.collector->concurrent_work;
+  const double more_than_outside = static_cast<double>(part.inside.requests) *
+                                   (part.inside.slow_pct() - part.outside.slow_pct()) / 100;
+  if (part.beats_chance && part.inside.slow_pct() >= kTimesAsOften * part.outside.slow_pct() &&
+      more_than_outside > static_cast<double>(explained)) {
+    return fmt::format(
+        "Requests are slow during GC's {}, which ran for {:.0f}% of the time: {} of those that "
+        "began then, against {} of the others.",
+        work, part.of_time_pct, percent_text(part.inside.slow_pct()),
+        percent_text(part.outside.slow_pct()));
+  }
+  if (part.of_time_pct < kMostOfTimePct || 2 * explained >= latency.slow_requests) return {};
+  return fmt::format(
+      "GC may well be the cause: its {} ran for {:.0f}% of the time. That slows threads without "
+      "stopping them, and leaves too little time without GC to compare with.",
+      work, part.of_time_pct);
+}
+
+}  // namespace
+
+std::string latency_verdict(const Latency& latency) {
+  if (latency.requests == 0) return "No request falls within this run.";
+  if (latency.slow_requests == 0) {
+    return fmt::format("No request took {} or more, of {} in this run.", span_text(latency.slow),
+                       latency.requests);
+  }
+  const std::string slow = count_text(latency.slow_requests, "slow request");
+  if (!latency.stops) {
+    return fmt::format("This input cannot tell what held up the {}, as it shows no pauses{}.", slow,
+                       remedy_for(Lack::kPauses, latency.of->run));
+  }
+  const std::string on_cycles = verdict_on_cycles(latency);
+  return on_cycles + (on_cycles.empty() ? "" : " ") + verdict_on_stops(latency, slow);
+}
+
 std::vector<std::string> latency_notes(const Latency& latency) {
   std::vector<std::string> notes;
   if (!latency.stops) return notes;
@@ -163,6 +203,18 @@ std::vector<std::string> latency_notes(const Latency& latency) {
   }
   if (latency.slow_requests == 0) return notes;
   add_notes_on_requests(latency, notes);
+  if (latency.cycles && verdict_on_cycles(latency).empty()) {
+    const CyclesPart& part = *latency.cycles;
+    const std::string ran =
+        fmt::format("GC's {} ran for {} of the time", latency.of->run.collector->concurrent_work,
+                    percent_text(part.of_time_pct));
+    notes.push_back(part.inside.requests > 0 && part.outside.requests > 0
+                        ? fmt::format("{}. Stops aside, {} of the requests that began then were "
+                                      "slow, and {} of the others.",
+                                      ran, percent_text(part.inside.slow_pct()),
+                                      percent_text(part.outside.slow_pct()))
+                        : ran + ", which can slow threads without stopping them.");
+  }
   add_notes_on_stops(*latency.of, notes);
   if (std::string note = note_on_clock(latency); !note.empty()) notes.push_back(std::move(note));
   return notes;

@@ -11,26 +11,33 @@
 namespace gcconv {
 namespace {
 
-void write_forecasts(Buffer& out, const std::vector<HeapForecast>& heaps, const TextStyle& style) {
-  const bool has_pauses = heaps.back().pause_total.has_value();
+void write_forecasts(Buffer& out, const Sizing& sizing, const TextStyle& style) {
+  const bool has_cycles = sizing.heaps.back().cycles.has_value();
+  const bool has_pauses = sizing.heaps.back().pause_total.has_value();
   TextTable table;
   table.add_column("Heap", TextTable::Align::kRight);
-  table.add_column("Cycles", TextTable::Align::kRight);
-  table.add_column("Range", TextTable::Align::kRight);
+  if (has_cycles) {
+    table.add_column("Cycles", TextTable::Align::kRight);
+    table.add_column("Range", TextTable::Align::kRight);
+  }
   if (has_pauses) table.add_column("Paused", TextTable::Align::kRight);
   table.add_column("Outlook");
-  for (const HeapForecast& row : heaps) {
-    std::vector<TextTable::Cell> cells{
-        {size_text(row.heap)},
-        {row.cycles ? std::to_string(*row.cycles) : "-"},
-        {row.cycles ? fmt::format("{} to {}", *row.cycles_low, *row.cycles_high) : "-",
-         Tone::kQuiet}};
+  if (sizing.lists_flags) table.add_column("With");
+  for (const HeapForecast& row : sizing.heaps) {
+    std::vector<TextTable::Cell> cells{{size_text(row.heap)}};
+    if (has_cycles) {
+      cells.push_back({row.cycles ? std::to_string(*row.cycles) : "-"});
+      cells.push_back(
+          {row.cycles ? fmt::format("{} to {}", *row.cycles_low, *row.cycles_high) : "-",
+           Tone::kQuiet});
+    }
     if (has_pauses) cells.push_back({row.pause_total ? span_text(*row.pause_total) : "-"});
     const Tone tone = row.outlook == Outlook::kFits    ? Tone::kGood
                       : row.outlook == Outlook::kTight ? Tone::kWarning
                                                        : Tone::kBad;
     cells.push_back(
         {fmt::format("{}{}", word_for(row.outlook), row.recommended ? ", recommended" : ""), tone});
+    if (sizing.lists_flags) cells.push_back({row.flags.empty() ? "-" : flags_text(row.flags)});
     table.add_row(std::move(cells));
   }
   table.write(out << '\n', style);
@@ -44,7 +51,7 @@ void write_sizing(Buffer& out, const Run& run, const Sizing& sizing, const TextS
       best != sizing.heaps.end()) {
     if (!sizing.warning.empty())
       write_wrapped(out << '\n', sizing.warning, 0, style, Tone::kWarning);
-    write_forecasts(out, sizing.heaps, style);
+    write_forecasts(out, sizing, style);
     const std::string_view use =
         sizing.warning.empty() ? "Use" : "For a run no longer than this one, use";
     const std::string container =

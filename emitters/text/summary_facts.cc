@@ -111,6 +111,9 @@ std::vector<Fact> missing_facts(const Analyses& analyses) {
 
 std::vector<BreakdownRow> breakdown_by_kind(const Summary& summary) {
   std::vector<BreakdownRow> rows;
+  for (const auto& [word, group] : summary.by_own_word.entries())
+    rows.push_back({word.view(), group});
+  if (!rows.empty()) return rows;
   for (std::size_t i = 0; i < summary.by_kind.size(); ++i) {
     const CycleGroup& group = summary.by_kind[i];
     const std::string_view name = kWords<CycleKind>[i];

@@ -56,6 +56,8 @@ enum class Lack : std::uint8_t {
   kProcessMemory,  // what lies outside the heap
   kTouchedHeap,    // how much of the heap is resident
   kLevelMemory,
+  kStacks,      // their size
+  kExceptions,  // that the program got
 };
 
 enum class AllocationLack : std::uint8_t {
@@ -121,6 +123,10 @@ struct RuntimeProfile {
   bool old_cycles_measure_survivors = false;
   // Where the limit is not given, the most heap committed is a fair stand-in for it.
   bool committed_nears_limit = false;
+  // Two collections can begin in one pause, and each then has its share of it.
+  bool collections_share_pauses = false;
+  // Its allocation is sampled all the time, so much of it can come after the last collection.
+  bool samples_allocation = false;
   Nanos long_pause = std::chrono::milliseconds(200);  // for a run without a pause goal
 
   // What to tell it, such as "-Xlog:safepoint", so that its next recording has what this one lacks.
@@ -142,7 +148,13 @@ struct RuntimeProfile {
   // with no `heaps` for a few around that. May be null.
   Sizing (*size_heap)(const Analyses& analyses, std::span<const Bytes> heaps) = nullptr;
 
+  // Where that is null: a sentence on how to choose its heap.
+  std::string_view how_to_size;
+
   AllocationTerms allocations;
+
+  // A metric of its own that matters as much as pauses, for a table of runs. May be empty.
+  std::string_view leading_metric;
 
   // For the summary page and the report. The functions may be null. Missing facts are asked for
   // only if the run has a completed cycle.

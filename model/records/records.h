@@ -235,6 +235,7 @@ struct Marker {
   Nanos duration{};
   MarkerKind kind = MarkerKind::kOutOfMemory;
   Position where;
+  Name reason;  // a word of the runtime's profile, where its message tells
 };
 
 // Something that is missing from the input, at some time within `duration` of `start`. With an

@@ -53,6 +53,7 @@ struct CollectorInfo {
   bool young_is_concurrent = false;  // it collects the young generation beside the program
   bool reports_stalls = false;       // a thread that must wait for it leaves a Stall record
   bool paces_allocation = false;     // it slows threads that allocate
+  std::string_view concurrent_work = "concurrent cycles";  // what it does beside the program
   double garbage_left =
       0;  // the share of the heap that it leaves after a marking, as not worth moving
 };

@@ -220,6 +220,7 @@ void visit_fields(auto& v, Is<Marker> auto& marker) {
   v("kind", marker.kind);
   v("duration_ms", marker.duration);
   visit_position(v, marker.where);
+  v("reason", marker.reason);
 }
 
 void visit_fields(auto& v, Is<Loss> auto& loss) {

@@ -2,71 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+
+#include "model/requests/cycles_join.h"
 
 namespace gcconv {
 namespace {
 
 using namespace std::chrono_literals;
-
-// The requests of one run, which are not copied, as there can be millions.
-class RunRequests {
- public:
-  // Hands `take` each one's span on the GC log's clock, in the order of their ends.
-  void for_each(const auto& take) const {
-    for (const std::span<const Request> part : parts_) {
-      for (const Request& request : part) {
-        const WallSpan span{request.start() - offset_, request.end - offset_};
-        if (span.start <= latest_start_) take(span);
-      }
-    }
-  }
-
-  RunRequests(const RequestLog& log, const RunStops& run, RequestScope scope, Nanos offset)
-      : offset_(offset), latest_start_(scope.latest_start) {
-    WallSpan span = scope.ends;
-    const auto take_until = [&](WallTime end) {
-      const std::span<const Request> part =
-          ending_within(log.requests, {span.start + offset, end + offset});
-      if (!part.empty()) parts_.push_back(part);
-    };
-    for (const WallSpan& gap : run.gaps) {
-      take_until(gap.start);
-      span.start = std::max({span.start, gap.start + 1ns, gap.end});
-    }
-    take_until(span.end);
-    for_each([&](WallSpan request) {
-      if (count_++ == 0) ends_.start = request.end;
-      ends_.end = request.end;
-    });
-  }
-
-  Count count() const { return count_; }
-  // From the first end to the last.
-  WallSpan span() const { return ends_; }
-
- private:
-  Nanos offset_;
-  WallTime latest_start_;
-  Count count_ = 0;
-  WallSpan ends_;
-  std::vector<std::span<const Request>> parts_;  // between the gaps
-};
-
-LatencyRanks ranks_of(std::vector<Nanos>& durations) {
-  auto from = durations.begin();
-  const auto per_mille = [&](Count share) {
-    const auto at = durations.begin() + nearest_rank(std::ssize(durations), share) - 1;
-    std::nth_element(from, at, durations.end());
-    from = at;
-    return *at;
-  };
-  constexpr Count kP50 = 500;
-  constexpr Count kP90 = 900;
-  constexpr Count kP99 = 990;
-  constexpr Count kP999 = 999;
-  constexpr Count kAll = 1000;
-  return {per_mille(kP50), per_mille(kP90), per_mille(kP99), per_mille(kP999), per_mille(kAll)};
-}
 
 // What stops make of some slow requests.
 struct Explained {
@@ -75,7 +18,7 @@ struct Explained {
 
   // Returns whether the request is explained.
   bool add(Nanos stopped, Nanos duration) {
-    const bool is_explained = stopped > Nanos{} && 2 * stopped >= duration;
+    const bool is_explained = is_explained_by(stopped, duration);
     requests += is_explained ? 1 : 0;
     stopped_nanos += static_cast<double>(stopped.count());
     return is_explained;
@@ -119,6 +62,7 @@ class Join {
         less_chance(found.stopped_nanos, chance.stopped_nanos, slow_nanos);
     if (explained) part.explained = std::llround(*explained);
     if (stopped && slow_nanos > 0) part.stopped_share_pct = 100 * *stopped / slow_nanos;
+    part.of_time_pct = percent_of(stopped_.within(requests_.span()), requests_.span().length());
     list_worst(harmed, part);
     if (log_.is_precise()) count_edges_inside_stops(part);
     return part;
@@ -158,14 +102,9 @@ class Join {
     return longest;
   }
 
-  // Turns the slow requests around the time that they cover, as on a wheel, and joins again. That
-  // keeps their bursts, which would make any other test too sure. Returns the mean.
+  // Returns the mean over the turns.
   Explained test_against_chance(Count slow_requests, StopsPart& part) const {
-    constexpr int kTurns = 99;
-    constexpr int kMostTurnsAsGood =
-        2;  // so chance passes one of the two tests 6% of the time at most
-    constexpr Count kMostRequests = 5000;
-    const Count stride = slow_requests / kMostRequests + 1;
+    const Count stride = slow_requests / Wheel::kMostRequests + 1;
     std::vector<WallSpan> sample;
     Count seen = 0;
     for_each_slow([&](WallSpan request) {
@@ -173,29 +112,21 @@ class Join {
     });
     if (sample.empty()) return {};
 
-    const WallSpan wheel = requests_.span();
-    constexpr Nanos kShortestRound = 1ms;
-    const Nanos round = std::max(wheel.length(), kShortestRound);
-    const auto turned_by = [&](Nanos turn) {
+    const Wheel wheel(requests_.span());
+    const auto join = [&](const auto& placed) {
       Explained explained;
-      for (const WallSpan& request : sample) {
-        const WallTime end = wheel.start + (request.end - wheel.start + turn) % (round + 1ns);
-        explained.add(stopped_in({end - request.length(), end}), request.length());
-      }
+      for (const WallSpan& request : sample)
+        explained.add(stopped_in(placed(request)), request.length());
       return explained;
     };
-    // A slight turn would leave a request in the stop that it really met.
-    constexpr Nanos kClearOfAStop = 2s;
-    constexpr int kTurnsInShortLog = 4;
-    const Nanos least_turn = std::min(kClearOfAStop, round / kTurnsInShortLog);
-    const Explained real = turned_by({});
+    const Explained real = join(std::identity());
     const double weight =
-        static_cast<double>(slow_requests) / static_cast<double>(sample.size()) / kTurns;
+        static_cast<double>(slow_requests) / static_cast<double>(sample.size()) / Wheel::kTurns;
     Explained mean;
     int with_as_many = 0;
     int with_as_much_time = 0;
-    for (int i = 0; i < kTurns; ++i) {
-      const Explained turned = turned_by(least_turn + (round - 2 * least_turn) / (kTurns - 1) * i);
+    for (int i = 0; i < Wheel::kTurns; ++i) {
+      const Explained turned = join([&](WallSpan request) { return wheel.turned(request, i); });
       with_as_many += turned.requests >= real.requests ? 1 : 0;
       with_as_much_time += turned.stopped_nanos >= real.stopped_nanos ? 1 : 0;
       mean.requests += turned.requests * weight;
@@ -204,7 +135,7 @@ class Join {
     part.by_chance = mean.requests;
     // The burst after one long stop, turned into another, can outnumber the requests that were
     // really stopped. It cannot match their stopped time.
-    part.beats_chance = std::min(with_as_many, with_as_much_time) <= kMostTurnsAsGood &&
+    part.beats_chance = std::min(with_as_many, with_as_much_time) <= Wheel::kMostTurnsAsGood &&
                         static_cast<double>(part.explained_at_most) > mean.requests;
     return mean;
   }
@@ -284,6 +215,7 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
   const Join join(log, run, requests, slow);
   if (log.is_precise()) latency.ranks_without_stops = join.ranks_without_stops(durations);
   latency.stops = join.stops_part(latency.slow_requests);
+  latency.cycles = join_to_cycles(requests, run, slow, log.is_precise());
   return latency;
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/analysis/core/threshold.h"
 #include "model/requests/clock_offset.h"
 
 namespace gcconv {
@@ -43,6 +44,28 @@ struct StopsPart {
   Count starts_inside = 0;
   Count ends_inside = 0;
   double due_inside = 0;
+
+  double of_time_pct = 0;  // in which there were requests
+};
+
+// A collector that runs beside the program takes CPU from it, and makes threads that allocate help
+// or wait. So the requests that began in its cycles are held against the others. Their starts
+// decide, since a long request meets a cycle anyway. A burst of load brings both cycles and slow
+// requests, and cannot be told from that.
+struct CyclesPart {
+  struct Side {
+    Count requests = 0;
+    Count slow = 0;  // and not explained by stops
+    std::optional<LatencyRanks> ranks;
+
+    double slow_pct() const { return percent_of(slow, requests); }
+  };
+
+  double of_time_pct = 0;
+  // Both are empty unless the log is precise.
+  Side inside;
+  Side outside;
+  bool beats_chance = false;  // that so many of the slow ones began inside
 };
 
 // Which requests a run takes, on the GC log's clock.
@@ -63,7 +86,8 @@ struct Latency {
   Count slow_requests = 0;
   std::optional<LatencyRanks> ranks;
   std::optional<LatencyRanks> ranks_without_stops;
-  std::optional<StopsPart> stops;  // empty without requests, or if the input does not show stops
+  std::optional<StopsPart> stops;    // empty without requests, or if the input does not show stops
+  std::optional<CyclesPart> cycles;  // empty too if no concurrent cycle ran among them
 };
 
 Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope scope,

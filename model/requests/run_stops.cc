@@ -28,6 +28,16 @@ void merge_overlapping(std::vector<DatedStop>& stops) {
   stops.resize(kept);
 }
 
+void merge_overlapping(std::vector<WallSpan>& spans) {
+  std::ranges::sort(spans, {}, &WallSpan::start);
+  std::size_t kept = 0;
+  for (const WallSpan next : spans) {
+    if (kept == 0 || next.start > spans[kept - 1].end) spans[kept++] = next;
+    spans[kept - 1].end = std::max(spans[kept - 1].end, next.end);
+  }
+  spans.resize(kept);
+}
+
 }  // namespace
 
 Nanos RunStops::elapsed_at(WallTime time) const {
@@ -49,6 +59,14 @@ void StopCollector::on_stop(const Stop& stop) {
                           .cause = pause != nullptr ? pause->cause : Name()});
 }
 
+void StopCollector::on_cycle(const Cycle& cycle) {
+  const bool is_concurrent =
+      cycle.kind == CycleKind::kOld ||
+      (cycle.kind == CycleKind::kYoung && cycle.collector->young_is_concurrent);
+  if (is_concurrent && cycle.start.wall && cycle.duration > Nanos{})
+    found_.cycles.push_back({*cycle.start.wall, *cycle.start.wall + *cycle.duration});
+}
+
 void StopCollector::on_loss(const Loss& loss) {
   if (loss.kind == LossKind::kGap && loss.start.wall) {
     found_.gaps.push_back({*loss.start.wall, *loss.start.wall + loss.duration});
@@ -68,6 +86,7 @@ void StopCollector::finish(const Run& run) {
          .name = "The end of an earlier pause"});
   }
   merge_overlapping(found_.stops);
+  merge_overlapping(found_.cycles);
 }
 
 StoppedTime::StoppedTime(const std::vector<DatedStop>& stops) : sums_(1) {

@@ -19,6 +19,7 @@ struct DatedStop {
 struct RunStops {
   Run run;
   std::vector<DatedStop> stops;  // in time order, and none overlaps another
+  std::vector<WallSpan> cycles;  // in which the collector ran beside the program; likewise
   std::vector<WallSpan> gaps;    // in which records are missing
   Tally stalls;
   bool lost_records = false;
@@ -34,6 +35,7 @@ struct RunStops {
 class StopCollector final : public RunSink, public StopSink {
  public:
   void on_stop(const Stop& stop) override;
+  void on_cycle(const Cycle& cycle) override;
   void on_stall(const Stall& stall) override { found_.stalls.add(stall.duration); }
   void on_loss(const Loss& loss) override;
   void finish(const Run& run) override;

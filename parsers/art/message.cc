@@ -81,4 +81,23 @@ std::optional<Nanos> scan_allocation_wait(std::string_view line) {
   return is_allocation ? std::optional(wait) : std::nullopt;
 }
 
+// "Clamp target GC heap from 407MB to 384MB", or "... growth limit 536870912" in an error
+std::optional<Bytes> scan_growth_limit(std::string_view line) {
+  Bytes limit = 0;
+  Cursor clamp(line);
+  Cursor error(line);
+  const bool is_given = (clamp.skip_past("Clamp target GC heap from ") && clamp.skip_past(" to ") &&
+                         scan_size(clamp, limit)) ||
+                        (error.skip_past(", growth limit ") && error.integer(limit));
+  return is_given && limit > 0 && plausible_size(limit) ? std::optional(limit) : std::nullopt;
+}
+
+// "Failed to allocate a 603979792 byte allocation with 25165824 free bytes and 454MB until OOM"
+std::optional<Bytes> scan_failed_allocation(std::string_view line) {
+  Cursor in(line);
+  Bytes size = 0;
+  const bool is_given = in.skip_past("Failed to allocate a ") && in.integer(size);
+  return is_given && plausible_size(size) ? std::optional(size) : std::nullopt;
+}
+
 }  // namespace gcconv::art

@@ -34,4 +34,9 @@ std::optional<Collection> scan_collection(std::string_view line, std::size_t wor
 // "WaitForGcToComplete blocked for 63.596ms for cause Alloc". Other waiters did not allocate.
 std::optional<Nanos> scan_allocation_wait(std::string_view line);
 
+// The heap's limit, where a line gives it.
+std::optional<Bytes> scan_growth_limit(std::string_view line);
+// The size of the allocation that an OutOfMemoryError is about.
+std::optional<Bytes> scan_failed_allocation(std::string_view line);
+
 }  // namespace gcconv::art

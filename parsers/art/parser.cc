@@ -17,10 +17,13 @@
 namespace gcconv::art {
 namespace {
 
-// A wait or, without one, running out of memory.
+// A line that shows a want of memory.
 struct Trouble {
   LogcatPrefix prefix;
   std::optional<Nanos> wait;
+  bool is_error = false;
+  std::optional<Bytes> failed_allocation;
+  std::optional<Bytes> growth_limit;
   Position where;
   Fingerprint line;
 };
@@ -87,13 +90,21 @@ bool Parser::read(const Line& line) {
   if (!prefix) return false;
   if (read_collection(*prefix, line)) return true;
   const std::optional<Nanos> wait = scan_allocation_wait(line.text);
-  if (!wait && shortage_in(line.text, &kProfile) == nullptr) {
+  const bool is_error = !wait && shortage_in(line.text, &kProfile) != nullptr;
+  const std::optional<Bytes> limit = scan_growth_limit(line.text);
+  if (!wait && !is_error && !limit) {
     if (const std::string_view unread = active() ? explain_mono_line(line.text) : "";
         !unread.empty())
       reading_.report(Problem::kUnrecognized, std::string(unread), line.number);
     return active();
   }
-  const Trouble trouble{*prefix, wait, {reading_.file(), line.number}, fingerprint_of(line.text)};
+  const Trouble trouble{.prefix = *prefix,
+                        .wait = wait,
+                        .is_error = is_error,
+                        .failed_allocation = scan_failed_allocation(line.text),
+                        .growth_limit = limit,
+                        .where = {reading_.file(), line.number},
+                        .line = fingerprint_of(line.text)};
   if (TextRun* const run = find(*prefix)) {
     Sighting record = sighting_of(*prefix, trouble.line);
     record.can_be_equal = !wait;
@@ -146,11 +157,15 @@ bool Parser::read_collection(const LogcatPrefix& prefix, const Line& line) {
 
 void Parser::emit(const Trouble& trouble, TextRun& run) {
   const LineTime& end = trouble.prefix.time;
+  keep_max(run.info.heap_max, trouble.growth_limit);
   if (trouble.wait) {
     run.sink->on_stall({.start = run.start_of(end, *trouble.wait),
                         .duration = *trouble.wait,
                         .where = trouble.where});
-  } else {
+  } else if (trouble.is_error) {
+    if (trouble.failed_allocation)
+      run.sample(kFailedAllocation, static_cast<double>(*trouble.failed_allocation),
+                 run.stamp(end));
     run.sink->on_marker(
         {.start = run.stamp(end), .kind = MarkerKind::kOutOfMemory, .where = trouble.where});
   }

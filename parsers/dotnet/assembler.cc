@@ -150,9 +150,15 @@ void Assembler::emit_pause(const Suspension& suspension, Nanos end) {
     if (gc.suspender == suspension.thread && !gc.concurrent && gc.end)
       gc.marks.add_phases(*gc.end - gc.started, pause.phases);
   }
+  const bool starts_background = std::ranges::any_of(collections_, [&](const Collection& gc) {
+    return gc.suspender == suspension.thread && gc.concurrent;
+  });
   Collection* owner = share_among_collections(suspension, end);
   if (owner != nullptr) {
-    pause.name = owner->concurrent ? Name("Gen2 Background Start") : owner->name();
+    pause.name = owner->concurrent                  ? Name("Gen2 Background Start")
+                 : !starts_background               ? owner->name()
+                 : owner->announced.generation == 0 ? Name("Gen0 and Gen2 Background Start")
+                                                    : Name("Gen1 and Gen2 Background Start");
     pause.heap = owner->heap.heap();
   } else if (owner = running_background(); owner != nullptr) {
     pause.name = "Gen2 Background Mark";
@@ -332,6 +338,12 @@ void Assembler::finish() {
   for (Collection& gc : collections_) gc.suspender.reset();
   emit_ended_collections();
   for (const Collection& gc : std::exchange(collections_, {})) emit(gc);
+}
+
+void Assembler::on(const Moment& at, const FinalizersEnd& event) {
+  sink_.on_sample({.start = origin_.shifted(at.time),
+                   .kind = kFinalizersRun,
+                   .value = static_cast<double>(event.objects)});
 }
 
 // Waits.

@@ -48,6 +48,7 @@ class Assembler {
   void on(const Moment& at, const GlobalHeapHistory& event);
   void on(const Moment& at, const CommittedUsage& event);
   void on(const Moment& at, const Marking& event);
+  void on(const Moment& at, const FinalizersEnd& event);
   void on(const Moment& at, const WaitBegin& event);
   void on(const Moment& at, const WaitEnd& event);
 

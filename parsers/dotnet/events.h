@@ -57,7 +57,10 @@ constexpr Name name_of(const std::array<Name, Size>& names, std::uint32_t value)
 // The runtime's events.
 
 // The thread has asked for a GC.
-struct GcTriggered {};
+struct GcTriggered {
+  bool is_induced = false;
+  std::unique_ptr<std::string> addresses;  // of an induced one's stack, if the trace has it
+};
 struct SuspendBegin {
   std::uint32_t reason = 0;
 };
@@ -83,6 +86,9 @@ struct HeapStats {
   Sizes size{};
   Sizes survived{};
   Count pinned_objects = 0;
+  // The dead objects that it queued for their finalizers, with all that those keep.
+  std::optional<Count> finalizable_objects;
+  std::optional<Bytes> finalizable_bytes;
 
   bool has_plausible_totals() const {
     return plausible_size(sum(size)) && plausible_size(sum(survived));
@@ -148,6 +154,23 @@ struct Method {
   std::uint64_t size = 0;
   std::string name;
 };
+// The finalizer thread has emptied its queue.
+struct FinalizersEnd {
+  Count objects = 0;
+};
+// DATAS is at work.
+struct SizeAdaptation {};
+// Sizes that were not set are 0.
+struct GcSettings {
+  Bytes hard_limit = 0;
+  Bytes loh_threshold = 0;
+  Bytes physical_memory = 0;
+  Bytes least_gen0 = 0;
+  Bytes most_gen0 = 0;
+  Count high_memory_pct = 0;
+  bool concurrent = false;
+  bool limit_was_set = false;  // else it comes from the container's
+};
 // Shows only that GC events were being recorded.
 struct OtherGcEvent {};
 
@@ -157,6 +180,7 @@ struct RuntimeStart {
   Version engine{};
   bool core = false;  // not the .NET Framework
   bool server = false;
+  bool concurrent = false;
 };
 
 // BenchmarkDotNet's events.
@@ -209,7 +233,8 @@ using EventBody =
                  GlobalHeapHistory, AllocationTick, Marking, OtherGcEvent, RuntimeStart, WindowEdge,
                  ProcessStart, MemoryPeaks, ThreadStart, GcThreadNamed, SamplingInterval, CpuSample,
                  CounterSample, Lost, std::unique_ptr<AllocationSample>, std::unique_ptr<Method>,
-                 WaitBegin, WaitEnd, PrivateGcEvent, OutOfMemory, EntryAssembly, GcTriggered>;
+                 WaitBegin, WaitEnd, PrivateGcEvent, OutOfMemory, EntryAssembly, GcTriggered,
+                 FinalizersEnd, SizeAdaptation, std::unique_ptr<GcSettings>>;
 
 struct Event {
   Nanos time{};  // since the trace began

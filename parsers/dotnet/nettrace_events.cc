@@ -38,7 +38,11 @@ struct NettraceEvents::Row {
 };
 
 NettraceEvents::NettraceEvents(const NettraceHeader& header, Trace& trace, Reading& reading)
-    : header_(header), trace_(trace), reading_(reading) {
+    : header_(header),
+      trace_(trace),
+      reading_(reading),
+      needs_methods_(reading.wants().allocations) {
+  trace.describe_machine(header.pointer_size, header.cpus);
   if (header_.pid != kNoPid) trace_.handle({.pid = header_.pid, .body = Alive{}});
 }
 
@@ -112,12 +116,14 @@ bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::ui
   // Any provider can have counters. Those of meters all come through one.
   if (name == "EventCounters" || provider == "System.Diagnostics.Metrics") trace_.note_counters();
   const Wants& wants = reading_.wants();
-  const Extras extras{.marking = wants.phases,
-                      .allocation_details = wants.allocations,
-                      .methods = wants.allocations};
+  const Extras extras{
+      .marking = wants.phases, .allocation_details = wants.allocations, .methods = true};
   types_[id] = {.defined = true,
                 .naming = naming,
                 .decoder = find_decoder(provider_named(provider), event_id, extras)};
+  types_[id].is_method =
+      types_[id].decoder != nullptr &&
+      find_decoder(provider_named(provider), event_id, {.marking = true}) == nullptr;
   return true;
 }
 
@@ -197,7 +203,7 @@ inline bool NettraceEvents::take(const Row& row) {
   if (row.metadata_id >= types_.size()) return false;
   const EventType& type = types_[row.metadata_id];
   if (type.naming != Naming::kNone) name_process(thread(row.thread).pid, type.naming, row.payload);
-  if (type.decoder == nullptr) return type.defined;
+  if (type.decoder == nullptr || (type.is_method && !needs_methods_)) return type.defined;
 
   std::optional<EventBody> body = type.decoder({row.payload, header_.pointer_size});
   const std::optional<Nanos> time = header_.clock.elapsed(row.timestamp);
@@ -209,8 +215,11 @@ inline bool NettraceEvents::take(const Row& row) {
   }
   if (auto* sample = std::get_if<std::unique_ptr<AllocationSample>>(&*body)) {
     (*sample)->pointer_size = header_.pointer_size;
-    if (const auto stack = stacks_.find(row.stack); stack != stacks_.end())
-      (*sample)->addresses = stack->second;
+    (*sample)->addresses = stack(row.stack);
+  }
+  if (auto* trigger = std::get_if<GcTriggered>(&*body); trigger != nullptr && trigger->is_induced) {
+    trigger->addresses = std::make_unique<std::string>(stack(row.stack));
+    needs_methods_ = true;
   }
   queue_.push({*time, subject.pid, subject.id, std::move(*body)});
   return true;
@@ -226,20 +235,27 @@ bool NettraceEvents::read_events(std::string_view block) {
   return whole;
 }
 
-// u32 first id, u32 count, and then for each stack a u32 size and its addresses.
+// Most commands need next to no stacks, so a block is taken apart only once one is asked for.
 void NettraceEvents::read_stacks(std::string_view block) {
+  stacks_size_ += std::ssize(block);
+  if (stacks_size_ <= StackTable::kMaxSize / 8) stack_blocks_.emplace_back(block);
+}
+
+// A block is a u32 first id, a u32 count, and then for each stack a u32 size and its addresses.
+std::string_view NettraceEvents::stack(std::uint32_t wanted) {
   constexpr std::size_t kLongestStack = std::size_t{8} * 1024;  // the runtime keeps 100 frames
-  if (!reading_.wants().allocations) return;
-  ByteReader in(block);
-  std::uint32_t id = in.u32();
-  for (std::uint32_t left = in.u32(); left > 0; --left, ++id) {
-    const std::string_view addresses = in.bytes(in.u32());
-    if (!in.ok() || addresses.size() > kLongestStack) break;
-    if (addresses.empty()) continue;
-    stacks_size_ += std::ssize(addresses);
-    if (stacks_size_ <= StackTable::kMaxSize / 8) stacks_[id] = addresses;
+  for (; blocks_indexed_ < stack_blocks_.size(); ++blocks_indexed_) {
+    ByteReader in(stack_blocks_[blocks_indexed_]);
+    std::uint32_t id = in.u32();
+    for (std::uint32_t left = in.u32(); left > 0; --left, ++id) {
+      const std::string_view addresses = in.bytes(in.u32());
+      if (!in.ok() || addresses.size() > kLongestStack) break;
+      if (!addresses.empty()) stacks_[id] = addresses;
+    }
+    if (!in.ok()) reading_.report(Problem::kDamaged, "a block of stacks is damaged or cut off");
   }
-  if (!in.ok()) reading_.report(Problem::kDamaged, "a block of stacks is damaged or cut off");
+  const auto found = stacks_.find(wanted);
+  return found == stacks_.end() ? std::string_view() : found->second;
 }
 
 // A time that no event crosses, and how many events each thread had numbered by then. The flag to
@@ -259,6 +275,8 @@ bool NettraceEvents::read_sequence_point(std::string_view block) {
   if (!in.ok()) return false;
   release_until(timestamp);
   stacks_.clear();
+  stack_blocks_.clear();
+  blocks_indexed_ = 0;
   stacks_size_ = 0;
   if ((flags & kForgetThreads) != 0) {
     for (const auto& [index, known] : threads_) set_aside(known);

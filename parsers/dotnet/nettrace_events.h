@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct NettraceHeader {
   TickClock clock;
   std::size_t pointer_size = 8;
   Pid pid = kNoPid;
+  Count cpus = 0;  // unknown
 };
 
 // Each read_ method takes a block's body, uses all that is whole in it, and returns false if
@@ -55,6 +57,7 @@ class NettraceEvents {
     bool defined = false;
     Naming naming = Naming::kNone;
     Decoder decoder = nullptr;
+    bool is_method = false;
   };
   // Version 6 refers to a thread by an index, and earlier ones by its id. An index can stand for
   // another thread in each block, so events are passed on with the id.
@@ -73,6 +76,8 @@ class NettraceEvents {
   bool define(std::uint32_t id, std::string_view provider, std::uint32_t event_id,
               std::string_view name);
   bool take(const Row& row);
+  // Empty if it is unknown.
+  std::string_view stack(std::uint32_t wanted);
   Thread& thread(std::uint64_t key);
   void expect_sequence(std::uint64_t key, std::uint32_t sequence, std::uint64_t timestamp);
   void define_thread(std::uint64_t index, Pid pid, Tid id);
@@ -83,12 +88,15 @@ class NettraceEvents {
   NettraceHeader header_;
   Trace& trace_;
   Reading& reading_;
+  bool needs_methods_;  // their names, for some stack
   EventQueue queue_;
   std::vector<EventType> types_;  // by metadata id
   std::unordered_map<std::uint64_t, Thread> threads_;
   std::map<std::pair<Pid, Tid>, Thread> set_aside_;  // threads that have lost their index
   // By their ids, which start again after each sequence point.
-  std::unordered_map<std::uint32_t, std::string> stacks_;
+  std::unordered_map<std::uint32_t, std::string_view> stacks_;
+  std::deque<std::string> stack_blocks_;
+  std::size_t blocks_indexed_ = 0;
   Bytes stacks_size_ = 0;
   Thread* cached_thread_ = nullptr;
   std::uint64_t cached_key_ = 0;

@@ -182,13 +182,15 @@ void NettraceReader::read_header(std::string_view body) {
   const std::uint64_t frequency = in.u64();
   const std::uint32_t pointer_size = in.u32();
   const Pid pid = version6_ ? read_pid_property(in) : in.u32();
+  const Count cpus = version6_ ? 0 : in.u32();
   if (!in.ok() || (pointer_size != 4 && pointer_size != 8)) {
     throw InputError("the trace's header is damaged or cut off");
   }
   events_.emplace(NettraceHeader{.version6 = version6_,
                                  .clock = TickClock(origin, frequency),
                                  .pointer_size = pointer_size,
-                                 .pid = pid},
+                                 .pid = pid,
+                                 .cpus = cpus},
                   trace_, reading_);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/runtimes/dotnet/profile.h"
 #include "parsers/dotnet/bytes.h"
 
 namespace gcconv::dotnet {
@@ -60,6 +61,32 @@ Decoded suspend_begin(const Payload& payload) {
   return SuspendBegin{field<std::uint32_t>(payload.bytes, 0)};
 }
 
+Decoded gc_triggered(const Payload& payload) {
+  const Name reason = payload.bytes.size() < 4
+                          ? Name()
+                          : name_of(kGcReasons, field<std::uint32_t>(payload.bytes, 0));
+  return GcTriggered{.is_induced = classify_cause(reason.view()) == CauseClass::kProgram};
+}
+
+Decoded finalizers_end(const Payload& payload) {
+  if (payload.bytes.size() < 4) return std::nullopt;
+  return FinalizersEnd{field<std::uint32_t>(payload.bytes, 0)};
+}
+
+// Five u64 sizes, a u32 percentage and u32 flags.
+Decoded gc_settings(const Payload& payload) {
+  constexpr std::uint32_t kConcurrent = 0x1;
+  constexpr std::uint32_t kLimitWasSet = 0x8;
+  if (payload.bytes.size() < 48) return std::nullopt;
+  // A size can be set to anything, and the runtime then ignores it.
+  SizeReader sizes(payload);
+  const auto flags = field<std::uint32_t>(payload.bytes, 44);
+  return std::make_unique<GcSettings>(
+      GcSettings{sizes.u64(0), sizes.u64(8), sizes.u64(16), sizes.u64(24), sizes.u64(32),
+                 field<std::uint32_t>(payload.bytes, 40), (flags & kConcurrent) != 0,
+                 (flags & kLimitWasSet) != 0});
+}
+
 Decoded gc_start(const Payload& payload) {
   ByteReader in(payload.bytes);
   const GcStart start{
@@ -73,7 +100,8 @@ Decoded gc_stop(const Payload& payload) {
   return GcStop{field<std::uint32_t>(payload.bytes, 0)};
 }
 
-// u64 size and u64 survivors for four generations; @80 u32 pinned objects; @94 the fifth pair.
+// u64 size and u64 survivors for four generations; @64 u64 size and u64 count of finalizable
+// objects; @80 u32 pinned objects; @94 the fifth pair.
 Decoded heap_stats(const Payload& payload) {
   constexpr std::array<std::size_t, kGenerations> kOffsets{0, 16, 32, 48, 94};
   if (payload.bytes.size() < 84) return std::nullopt;
@@ -84,6 +112,8 @@ Decoded heap_stats(const Payload& payload) {
     stats->size[i] = sizes.u64(kOffsets[i]);
     stats->survived[i] = sizes.u64(kOffsets[i] + 8);
   }
+  stats->finalizable_bytes = sizes.u64(64);
+  stats->finalizable_objects = sizes.u64(72);
   stats->pinned_objects = field<std::uint32_t>(payload.bytes, 80);
   if (!sizes.plausible() || !stats->has_plausible_totals()) return std::nullopt;
   return stats;
@@ -215,7 +245,12 @@ Decoded exception_thrown(const Payload& payload) {
 Decoded dynamic_event(const Payload& payload) {
   constexpr std::string_view kName = "C\0o\0m\0m\0i\0t\0t\0e\0d\0U\0s\0a\0g\0e\0\0\0"sv;
   constexpr std::size_t kFirst = kName.size() + 6;
-  if (!payload.bytes.starts_with(kName)) return OtherGcEvent{};
+  if (!payload.bytes.starts_with(kName)) {
+    const std::string name = ByteReader(payload.bytes).wide_text();
+    // The second is .NET 8's.
+    const bool adapts = name.starts_with("SizeAdaptation") || name.starts_with("HeapCount");
+    return adapts ? EventBody(SizeAdaptation{}) : OtherGcEvent{};
+  }
   if (payload.bytes.size() < kFirst + 32) return std::nullopt;
   SizeReader sizes(payload);
   CommittedUsage usage;
@@ -227,13 +262,15 @@ Decoded dynamic_event(const Payload& payload) {
 // @2 u16 product, @4 and @12 two versions of four u16s each, @20 u32 startup flags.
 Decoded runtime_start(const Payload& payload) {
   constexpr std::uint16_t kDesktopClr = 1;
+  constexpr std::uint32_t kConcurrentGc = 0x1;
   constexpr std::uint32_t kServerGc = 0x1000;
   const std::string_view bytes = payload.bytes;
   if (bytes.size() < 24) return std::nullopt;
   return RuntimeStart{.library = field<RuntimeStart::Version>(bytes, 4),
                       .engine = field<RuntimeStart::Version>(bytes, 12),
                       .core = field<std::uint16_t>(bytes, 2) != kDesktopClr,
-                      .server = (field<std::uint32_t>(bytes, 20) & kServerGc) != 0};
+                      .server = (field<std::uint32_t>(bytes, 20) & kServerGc) != 0,
+                      .concurrent = (field<std::uint32_t>(bytes, 20) & kConcurrentGc) != 0};
 }
 
 template <IterationMode Mode, bool Start>
@@ -261,8 +298,9 @@ constexpr Row kRows[] = {
     {Provider::kRuntime, 9, suspend_begin},
     {Provider::kRuntime, 10, detailed_allocation_tick, &Extras::allocation_details},
     {Provider::kRuntime, 10, allocation_tick},
-    {Provider::kRuntime, 14, without_fields<OtherGcEvent>},  // finalizers ran
-    {Provider::kRuntime, 35, without_fields<GcTriggered>},
+    {Provider::kRuntime, 13, finalizers_end},
+    {Provider::kRuntime, 14, without_fields<OtherGcEvent>},  // finalizers begin
+    {Provider::kRuntime, 35, gc_triggered},
     {Provider::kRuntime, 39, dynamic_event},
     {Provider::kRuntime, 80, exception_thrown},
     {Provider::kRuntime, 143, method, &Extras::methods},
@@ -272,6 +310,7 @@ constexpr Row kRows[] = {
     {Provider::kRuntime, 205, global_heap_history},
     {Provider::kRuntime, 303, detailed_allocation_sampled, &Extras::allocation_details},
     {Provider::kRuntime, 303, allocation_sampled},
+    {Provider::kRundown, 10, gc_settings},
     {Provider::kRundown, 144, method, &Extras::methods},
     {Provider::kRundown, 187, runtime_start},
     {Provider::kPrivate, 11, without_fields<PrivateGcEvent>},  // a background GC begins

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "parsers/dotnet/bytes.h"
+#include "parsers/gc_caller.h"
 #include "parsers/run_losses.h"
 
 namespace gcconv::dotnet {
@@ -51,6 +53,7 @@ void Process::end() {
   if (!sink_) return;
   assembler_.finish();
   release_samples();
+  release_callers();
   windows_.emit(*sink_, trace_.origin, trace_.intervals);
   if (!windows_.empty()) {
     for (const std::uint32_t source : windows_.unusable_sources(trace_.intervals)) {
@@ -77,6 +80,8 @@ void Process::end() {
              .where = {.file = reading_.file()}});
   }
   RunLosses(reading_, run_).finish(*sink_);
+  run_.heap_max = settings_.hard_limit();
+  settings_.send_to(*sink_, run_, trace_.cpus, reading_.file());
   --trace_.open_runs;
   std::exchange(sink_, nullptr)->finish(run_);
 }
@@ -85,6 +90,26 @@ void Process::release_samples() {
   samples_.release(trace_.methods[static_cast<Pid>(run_.pid.value_or(kNoPid))], trace_.origin,
                    *sink_);
   if (samples_.has_full_table()) reading_.report(Problem::kNotice, StackTable::why_full());
+}
+
+void Process::release_callers() {
+  constexpr std::string_view kCalls[] = {"System.GC.Collect", "System.GC._Collect"};
+  const MethodMap& methods = trace_.methods[static_cast<Pid>(run_.pid.value_or(kNoPid))];
+  for (const auto& [time, addresses] : calls_) {
+    std::vector<std::string_view> frames;
+    for (std::size_t at = 0; at + trace_.pointer_size <= addresses.size();
+         at += trace_.pointer_size)
+      frames.push_back(methods.name_at(pointer_field(addresses, at, trace_.pointer_size)));
+    if (const std::string caller = gc_caller_in(frames, kCalls, kProfile); !caller.empty())
+      on_sample({.start = trace_.origin.shifted(time),
+                 .kind = kCollectCall,
+                 .detail = reading_.intern(caller),
+                 .value = 1});
+  }
+}
+
+void Process::on_sample(const Sample& sample) {
+  if (sink_) sink_->on_sample(sample);
 }
 
 void Process::on_stall(const Stall& stall) {
@@ -96,7 +121,10 @@ void Process::on_pause(const Pause& pause) {
   sink_->on_pause(pause);
 }
 
-void Process::on_cycle(const Cycle& cycle) { sink_->on_cycle(cycle); }
+void Process::on_cycle(const Cycle& cycle) {
+  settings_.collections_with_committed += cycle.heap.committed ? 1 : 0;
+  sink_->on_cycle(cycle);
+}
 
 void Process::on_safepoint(const Safepoint& safepoint) {
   if (held_.size() == kMaxHeldRecords) make_run();
@@ -138,6 +166,22 @@ void Process::on(const Moment& at, const GcStart& event) {
   assembler_.on(at, event);
 }
 
+void Process::on(const Moment& at, const GcTriggered& event) {
+  constexpr std::size_t kMostCalls = 10'000;
+  note_gc_event();
+  assembler_.on(at, event);
+  if (event.addresses && calls_.size() < kMostCalls) calls_.emplace_back(at.time, *event.addresses);
+}
+
+void Process::on(const Moment& /*at*/, const SizeAdaptation& /*event*/) {
+  note_gc_event();
+  settings_.adapts_its_size = true;
+}
+
+void Process::on(const Moment& /*at*/, const std::unique_ptr<GcSettings>& event) {
+  settings_.stated = *event;
+}
+
 void Process::on(const Moment& at, const AllocationTick& event) {
   note_gc_event();
   assembler_.add_allocation(event.bytes);
@@ -175,6 +219,7 @@ void Process::on(const Moment& /*at*/, const OtherGcEvent& /*event*/) { note_gc_
 
 void Process::on(const Moment& /*at*/, const RuntimeStart& event) {
   assembler_.set_server_flag(event.server);
+  settings_.is_concurrent = event.concurrent;
   const RuntimeStart::Version& version = event.core ? event.library : event.engine;
   assembler_.set_major_version(version[0]);
   // Before .NET 5, .NET Core gave the .NET Framework's numbers in place of its own.

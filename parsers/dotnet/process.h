@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -13,6 +15,7 @@
 #include "parsers/dotnet/allocation_samples.h"
 #include "parsers/dotnet/assembler.h"
 #include "parsers/dotnet/events.h"
+#include "parsers/dotnet/process_settings.h"
 #include "parsers/dotnet/windows.h"
 #include "parsers/reading.h"
 
@@ -29,6 +32,8 @@ struct TraceFacts {
   SamplingIntervals intervals;
   std::size_t open_runs = 0;
   std::map<Pid, MethodMap> methods;
+  std::size_t pointer_size = 8;  // in stacks
+  Count cpus = 0;                // unknown
 };
 
 struct ProcessNames {
@@ -62,6 +67,7 @@ class Process final : private RunSink {
   void on_cycle(const Cycle& cycle) override;
   void on_safepoint(const Safepoint& safepoint) override;
   void on_stall(const Stall& stall) override;
+  void on_sample(const Sample& sample) override;
   void on_marker(const Marker& marker) override;
   void on_loss(const Loss& loss) override;
   template <typename Record>
@@ -73,6 +79,9 @@ class Process final : private RunSink {
   void on(const Moment& at, const AllocationTick& event);
   void on(const Moment& at, const std::unique_ptr<AllocationSample>& event);
   void on(const Moment& at, const std::unique_ptr<Method>& event);
+  void on(const Moment& at, const GcTriggered& event);
+  void on(const Moment& at, const SizeAdaptation& event);
+  void on(const Moment& at, const std::unique_ptr<GcSettings>& event);
   void on(const Moment& at, const OtherGcEvent& event);
   void on(const Moment& at, const PrivateGcEvent& event);
   void on(const Moment& at, const OutOfMemory& event);
@@ -90,6 +99,7 @@ class Process final : private RunSink {
   void on(const Moment& at, const Lost& event);
   void update_run();
   void release_samples();
+  void release_callers();
   void note_gc_event() { has_gc_events_ = trace_.has_gc_events = true; }
 
   Reading& reading_;
@@ -103,6 +113,9 @@ class Process final : private RunSink {
   Assembler assembler_;
   Windows windows_;
   AllocationSamples samples_;
+  ProcessSettings settings_;
+  // The stacks of induced collections, held until the names of methods come.
+  std::vector<std::pair<Nanos, std::string>> calls_;
   bool records_waits_ = false;
 };
 

@@ -30,6 +30,10 @@ class Trace {
   // The trace has events of counters, which are not read.
   void note_counters() { has_counters_ = true; }
 
+  void describe_machine(std::size_t pointer_size, Count cpus) {
+    facts_.pointer_size = pointer_size;
+    facts_.cpus = cpus;
+  }
   void add_method(Pid pid, Method method);
 
   // Names for a process whose own events give none, or give them only after its first GC.

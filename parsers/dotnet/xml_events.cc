@@ -75,6 +75,8 @@ EventBody gc_start(Fields& in) {
   return start;
 }
 
+EventBody finalizers_end(Fields& in) { return FinalizersEnd{in.u32("Count")}; }
+
 EventBody gc_stop(Fields& in) { return GcStop{in.u32("Count")}; }
 
 // GenerationSize0="0x00000230" TotalPromotedSize0="0x0004ABC0" ... PinnedObjectCount="1"
@@ -84,6 +86,10 @@ EventBody heap_stats(Fields& in) {
   for (std::size_t i = 0; i < stats->generations; ++i) {
     stats->size[i] = in.size(fmt::format("GenerationSize{}", i));
     stats->survived[i] = in.size(fmt::format("TotalPromotedSize{}", i));
+  }
+  if (in.has("FinalizationPromotedCount")) {
+    stats->finalizable_objects = in.size("FinalizationPromotedCount");
+    stats->finalizable_bytes = in.size("FinalizationPromotedSize");
   }
   stats->pinned_objects = in.u32("PinnedObjectCount");
   in.require(stats->has_plausible_totals());
@@ -140,7 +146,8 @@ EventBody runtime_start(Fields& in) {
       .library = {in.u16("BclMajorVersion"), in.u16("BclMinorVersion"), in.u16("BclBuildNumber")},
       .engine = {in.u16("VMMajorVersion"), in.u16("VMMinorVersion"), in.u16("VMBuildNumber")},
       .core = in.text("Sku") != "DesktopClr",
-      .server = in.flag("StartupFlags", "SERVER_GC", 0x1000)};
+      .server = in.flag("StartupFlags", "SERVER_GC", 0x1000),
+      .concurrent = in.flag("StartupFlags", "CONCURRENT_GC", 1)};
 }
 
 // totalOperations="9,637"
@@ -187,6 +194,7 @@ constexpr XmlRow kXmlRows[] = {
     {"Exception/Start", exception_thrown},
     {"GC/CreateSegment", without_fields<OtherGcEvent>},
     {"GC/FinalizersStart", without_fields<OtherGcEvent>},
+    {"GC/FinalizersStop", finalizers_end},
     {"Runtime/Start", runtime_start},
     {"Process/Start", without_fields<ProcessStart>},
     {"Process/PerfCtr", memory_peaks},

@@ -3,12 +3,19 @@
 #include <utility>
 
 #include "model/runtimes/go/profile.h"
+#include "parsers/go/cpu_account.h"
 #include "parsers/go/trace_line.h"
 #include "parsers/text/runs/run_tracker.h"
 #include "parsers/text/runs/text_run.h"
 
 namespace gcconv::go {
 namespace {
+
+struct GoProcess : TextRun {
+  using TextRun::TextRun;
+
+  CpuAccount cpu;
+};
 
 class Parser final : public LineParser {
  public:
@@ -27,12 +34,12 @@ class Parser final : public LineParser {
   }
 
  private:
-  TextRun* writer_of(const TraceLine& gc);
-  void emit(const TraceLine& gc, TextRun& run, const Line& line);
-  void send_samples(const TraceLine& gc, TextRun& run) const;
+  GoProcess* writer_of(const TraceLine& gc);
+  void emit(const TraceLine& gc, GoProcess& run, const Line& line);
+  void send_samples(const TraceLine& gc, GoProcess& run) const;
 
   // Children inherit GODEBUG, and write to the same stream.
-  RunTracker<TextRun> processes_{RunTracker<TextRun>::Keys::kShared};
+  RunTracker<GoProcess> processes_{RunTracker<GoProcess>::Keys::kShared};
   bool next_is_periodic_ = false;
   Cycle cycle_{.collector = kCollector,
                .kind = CycleKind::kOld,
@@ -51,7 +58,7 @@ bool Parser::read(const Line& line) {
   }
   if (!scan_figures(in, gc)) {
     report_unread(latest_run(), line);
-  } else if (TextRun* run = writer_of(gc)) {
+  } else if (GoProcess* run = writer_of(gc)) {
     emit(gc, *run, line);
   }
   leave_rest(in.rest());
@@ -59,22 +66,22 @@ bool Parser::read(const Line& line) {
   return true;
 }
 
-TextRun* Parser::writer_of(const TraceLine& gc) {
+GoProcess* Parser::writer_of(const TraceLine& gc) {
   const Sighting record{
       .fingerprint = fingerprint_of({gc.number, gc.start.count(), gc.first_pause.count(),
                                      gc.marking.count(), gc.second_pause.count(), gc.cpu.count()}),
       .id = gc.number,
       .order = gc.start.count()};
   return processes_.writer_of(record, {}, *origin_.link, [&] {
-    return std::make_unique<TextRun>(reading_, origin_,
-                                     Run{.format = kGcTrace,
-                                         .runtime = &kProfile,
-                                         .collector = kCollector,
-                                         .covers = {.pauses = true}});
+    return std::make_unique<GoProcess>(reading_, origin_,
+                                       Run{.format = kGcTrace,
+                                           .runtime = &kProfile,
+                                           .collector = kCollector,
+                                           .covers = {.pauses = true}});
   });
 }
 
-void Parser::emit(const TraceLine& gc, TextRun& run, const Line& line) {
+void Parser::emit(const TraceLine& gc, GoProcess& run, const Line& line) {
   // An envelope's clock is that of the cycle's end.
   cycle_.start = run.start_of(run.stamp({.uptime = gc.start + gc.duration()}), gc.duration());
   if (gc.number == 1) run.allocation.start_empty();
@@ -94,14 +101,14 @@ void Parser::emit(const TraceLine& gc, TextRun& run, const Line& line) {
     cycle_.phases = {
         {.name = "Mark", .start = cycle_.start.shifted(gc.first_pause), .duration = gc.marking}};
 
-  run.send_pause(cycle_, cycle_.start, gc.first_pause, "Sweep Termination");
+  run.send_pause(cycle_, cycle_.start, gc.first_pause, kSweepTermination);
   run.send_pause(cycle_, cycle_.start.shifted(gc.first_pause + gc.marking), gc.second_pause,
-                 "Mark Termination");
+                 kMarkTermination);
   if (reading_.wants().metrics || reading_.wants().all_samples) send_samples(gc, run);
   run.sink->on_cycle(cycle_);
 }
 
-void Parser::send_samples(const TraceLine& gc, TextRun& run) const {
+void Parser::send_samples(const TraceLine& gc, GoProcess& run) const {
   const auto send = [&](SampleKind kind, auto value) {
     run.sample(kind, static_cast<double>(value), cycle_.start, gc.number);
   };
@@ -109,9 +116,12 @@ void Parser::send_samples(const TraceLine& gc, TextRun& run) const {
   if (cycle_.cause_class == CauseClass::kTimer) send(kPeriodicCycles, 1);
   send(kAssistCpu, to_millis(gc.assist_cpu));
   send(kIdleMarkCpu, to_millis(gc.idle_cpu));
+  if (const Nanos uncounted = run.cpu.uncounted_in(gc); uncounted > Nanos{})
+    send(kUncountedCpu, to_millis(uncounted));
   send(kMarkTime, to_millis(gc.marking));
   send(kHeapGoal, gc.goal);
   if (gc.stacks) send(kStackScan, *gc.stacks);
+  if (gc.globals) send(kGlobalsScan, *gc.globals);
   send(kProcs, gc.procs);
 }
 

@@ -16,13 +16,16 @@ struct TraceLine {
   Nanos first_pause{};
   Nanos marking{};
   Nanos second_pause{};
-  Nanos cpu{};  // without idle marking
+  Nanos cpu{};         // without idle marking
+  Nanos pauses_cpu{};  // of that
+  Count cpu_pct = 0;   // since the process began, cut to a whole number
   Nanos assist_cpu{};
   Nanos idle_cpu{};
   Bytes peak = 0;
   Bytes live = 0;
   Bytes goal = 0;
   std::optional<Bytes> stacks;
+  std::optional<Bytes> globals;
   Count procs = 0;
   bool is_forced = false;
 
@@ -59,6 +62,7 @@ inline bool scan_cpu_times(Cursor& in, TraceLine& gc) {
   Nanos time{};
   for (int read = 0; in.millis(time) && in.at("+"); ++read, in.advance()) {
     if (read == kMostBeforeAssists) return false;
+    if (read == 0) gc.pauses_cpu = time;
     gc.cpu += time;
   }
   gc.assist_cpu = time;
@@ -67,11 +71,12 @@ inline bool scan_cpu_times(Cursor& in, TraceLine& gc) {
         in.skip("+") && in.millis(time)))
     return false;
   gc.cpu += gc.assist_cpu + background + time;
+  gc.pauses_cpu += time;
   return true;
 }
 
 inline bool scan_times(Cursor& in, TraceLine& gc) {
-  if (!(in.seconds(gc.start) && in.skip("s ") && !in.take_while(is_digit).empty() && in.skip("%")))
+  if (!(in.seconds(gc.start) && in.skip("s ") && in.integer(gc.cpu_pct) && in.skip("%")))
     return false;
   in.skip(" (checking for goroutine leaks)");
   return in.skip(": ") && scan_clock_times(in, gc) && in.skip(" ms clock, ") &&
@@ -88,7 +93,9 @@ inline bool scan_figures(Cursor& in, TraceLine& gc) {
         in.skip(" MB, ") && scan_mebibytes(in, gc.goal) && in.skip(" MB goal, ")))
     return false;
   for (Cursor next = in; scan_mebibytes(next, size) && next.skip(" MB "); in = next) {
-    if (next.take_while(is_lower) == "stacks") gc.stacks = size;
+    const std::string_view what = next.take_while(is_lower);
+    if (what == "stacks") gc.stacks = size;
+    if (what == "globals") gc.globals = size;
     if (!next.skip(", ")) return false;
   }
   if (!in.integer(gc.procs) || !in.skip(" P")) return false;

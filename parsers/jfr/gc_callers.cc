@@ -1,32 +1,22 @@
 #include "parsers/jfr/gc_callers.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <span>
 #include <string>
+#include <vector>
 
 #include "model/runtimes/hotspot/profile.h"
+#include "parsers/gc_caller.h"
 #include "parsers/jfr/java_names.h"
 
 namespace gcconv::jfr {
 namespace {
 
 std::string caller_in(Stack stack) {
-  const std::span<const Symbol> frames = stack.frames();
-  std::string_view caller;
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    const std::string_view name = frame->view();
-    if (!frame->known() || name == Stack::kTruncated) break;
-    if (name == "java.lang.Runtime.gc" || name == "java.lang.System.gc") continue;
-    const bool is_platforms =
-        std::ranges::any_of(hotspot::kProfile.allocations.platform_packages,
-                            [&](std::string_view package) { return name.starts_with(package); });
-    if (!is_platforms)
-      return caller.empty() ? std::string(name) : fmt::format("{} under {}", caller, name);
-    if (caller.empty()) caller = name;
-  }
-  return std::string(caller);
+  constexpr std::string_view kCalls[] = {"java.lang.Runtime.gc", "java.lang.System.gc"};
+  std::vector<std::string_view> frames;
+  for (const Symbol frame : stack.frames()) frames.push_back(frame.view());
+  std::ranges::reverse(frames);
+  return gc_caller_in(frames, kCalls, hotspot::kProfile);
 }
 
 }  // namespace

@@ -8,8 +8,7 @@
 
 namespace gcconv::jfr {
 
-// Hands `take` the caller of each call that has a stack, with its time in the chunk:
-// "shop.Cache.clear", or "java.nio.Bits.reserveMemory under shop.Feed.read" for one of the JDK's.
+// Hands `take` the caller of each call that has a stack, with its time in the chunk.
 void read_gc_callers(Chunk& chunk, const std::function<void(std::string_view, Nanos)>& take);
 
 }  // namespace gcconv::jfr

@@ -44,12 +44,12 @@ void read_setting(const Event& event, const Position& where, hotspot::Settings& 
                          .where = where});
   };
   if (event.type == EventType::kCpuInformation) {
-    keep(hotspot::kMachineCpus, event.number("hwThreads"));
+    keep(kMachineCpus, event.number("hwThreads"));
   } else if (event.type == EventType::kPhysicalMemory) {
-    keep(hotspot::kMemory, event.number("totalSize"));
+    keep(kMemory, event.number("totalSize"));
   } else if (event.type == EventType::kContainerConfiguration) {
-    keep(hotspot::kContainerMemory, event.number("memoryLimit"));
-    keep(hotspot::kCpus, event.number("effectiveCpuCount"));
+    keep(gcconv::kContainerMemory, event.number("memoryLimit"));
+    keep(kCpus, event.number("effectiveCpuCount"));
   } else {
     read_flag(event, where, settings);
   }

@@ -84,7 +84,11 @@ bool Jvm::read_cause(const Tag& tag, const Line& line) {
     stop_.ends_marking = true;
   } else if (name == "percolate-collect") {
     count(kPercolates);
-    if (contains(tag.text("reason"), "tenure")) stop_.failure = Failure::kPromotion;
+    // Two reasons are chosen while tenure has ample room, to keep it from growing.
+    if (const std::string_view reason = tag.text("reason");
+        contains(reason, "tenure") && reason != "prevent tenure expand" &&
+        reason != "met projected tenure max free")
+      stop_.failure = Failure::kPromotion;
     // A paste can begin after the line that tells whose warning it was.
     OpenCycle* const scavenge = find(stop_.owner);
     if (scavenge != nullptr && scavenge->cycle.name == kScavenge && !scavenge->is_abandoned &&
@@ -155,7 +159,9 @@ void Jvm::read_warning(const Tag& tag, const Line& line) {
   if (details.starts_with("aborted collection")) {
     count(kAbortedScavenges);
     if (OpenCycle* const open = find(context_)) abandon(*open);
-  } else if (details.starts_with("excessive gc activity")) {
+  } else if (details.starts_with("excessive gc activity") &&
+             contains(details, "fail on allocate")) {
+    // The first such warning ends in "aggressive gc", and fails nothing.
     run.mark(MarkerKind::kOutOfMemory, line);
   } else if (details.starts_with("clock error")) {
     reading_.report(Problem::kClock, "the JVM's clock jumped, so the next duration is wrong",

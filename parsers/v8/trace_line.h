@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/records/records.h"
+#include "model/runtimes/v8/profile.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::v8 {
@@ -41,9 +41,5 @@ enum class Scanned : std::uint8_t { kNoCollection, kDamaged, kWhole };
 // Each takes what follows the prefix. A trace line that is cut after its pause is whole.
 Scanned scan_trace(Cursor in, TraceLine& gc);
 Scanned scan_nvp(Cursor in, TraceLine& gc);
-
-inline constexpr Name kScavenge = "Scavenge";
-inline constexpr Name kMinorMarkSweep = "Minor Mark-Sweep";
-inline constexpr Name kMarkCompact = "Mark-Compact";
 
 }  // namespace gcconv::v8

@@ -2,6 +2,7 @@
 import gzip
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from functools import cache, partial
@@ -100,9 +101,26 @@ def failure_of(fault: Fault, save: bool) -> str | None:
     return None
 
 
+def failure_of_go_size(save: bool) -> str | None:
+    """The heap that `size` gives for a program with many goroutines must be the goal that it then has."""
+    program = {"runtime": "go", "options": [], "work": "goroutines 32 6000"}
+    before, after = (FOLDER / f"go-size.{side}.log" for side in ("before", "after"))
+    before.write_text(run_go_or_node(program, []))
+    largest = rows("sizes", "size", before)[-1]
+    after.write_text(run_go_or_node(program, largest["flags"]))
+    goal = max(int(size) for size in re.findall(r"(\d+) MB goal", after.read_text())) << 20
+    print(f"| go-size | `{' '.join(largest['flags'])}` | {largest['heap_bytes'] >> 20} MiB forecast | {goal >> 20} MiB |")
+    if save:
+        for log in (before, after):
+            (OTHER_PAIRS / f"{log.name}.gz").write_bytes(gzip.compress(log.read_bytes(), mtime=0))
+    return None if abs(largest["heap_bytes"] / goal - 1) <= 0.1 else "the forecast is over 10% off"
+
+
 def prove(names: list[str], save: bool) -> list[str]:
     """Prints a row for each fault, and returns what failed."""
     FOLDER.mkdir(parents=True, exist_ok=True)
     chosen = [fault for fault in all_faults() if not names or fault.name in names]
     failures = [f"{fault.name}: {failure}" for fault in chosen if (failure := failure_of(fault, save))]
-    return failures if chosen else ["there is no fault of that name"]
+    if (not names or "go-size" in names) and (failure := failure_of_go_size(save)):
+        failures.append(f"go-size: {failure}")
+    return failures if chosen or "go-size" in names else ["there is no fault of that name"]

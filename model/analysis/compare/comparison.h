@@ -13,11 +13,11 @@
 namespace gcconv {
 
 // What people see of a comparison.
-inline constexpr auto kHeadlineMetrics =
-    words("allocated_bytes", "allocation_rate_bytes_per_s", "promoted_bytes", "cycles",
-          "cycles_full", "evacuation_failures", "pauses", "pause_total_ms", "pause_p50_ms",
-          "pause_p99_ms", "pause_max_ms", "throughput_pct", "allocation_stalls",
-          "heap_after_max_bytes", "live_bytes", "gc_cpu_ms", "go_gc_cpu_pct", "duration_s");
+inline constexpr auto kHeadlineMetrics = words(
+    "allocated_bytes", "allocation_rate_bytes_per_s", "promoted_bytes", "cycles", "cycles_full",
+    "evacuation_failures", "pauses", "pause_total_ms", "pause_p50_ms", "pause_p99_ms",
+    "pause_max_ms", "throughput_pct", "allocation_stalls", "heap_after_max_bytes",
+    "heap_committed_max_bytes", "live_bytes", "gc_cpu_ms", "go_gc_cpu_pct", "duration_s");
 
 struct Spread {
   double median = 0;

@@ -1,4 +1,5 @@
 #include "model/analysis/core/summary.h"
+#include "model/records/profile.h"
 
 #include <algorithm>
 #include <utility>
@@ -40,6 +41,17 @@ Count Summary::pauses_missing() const {
   return losses.unsized() > 0 ? 0 : losses.most_pauses(most_pauses_in_cycle);
 }
 
+void Summarizer::add_to_groups(CycleKind kind, Name name, Name cause, const CycleGroup& more) {
+  const auto add_to = [&](CycleGroup& group) {
+    group.cycles += more.cycles;
+    group.pauses.add(more.pauses);
+  };
+  add_to(summary_.by_cause[cause]);
+  if (runtime_->word_for_cycle == nullptr || kind == CycleKind::kUnknown) return;
+  const Name word = runtime_->word_for_cycle(kind, name);
+  add_to(summary_.by_own_word[word.empty() ? Name::intern(word_for(kind)) : word]);
+}
+
 void Summarizer::on_pause(const Pause& pause) {
   Summary& s = summary_;
   s.pauses.add(pause.duration);
@@ -51,7 +63,11 @@ void Summarizer::on_pause(const Pause& pause) {
     untimed_last_ = 0;
   }
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
-  s.by_cause[pause.cause].pauses.add(pause.duration);
+  if (!runtime_->collections_share_pauses || !pause.gc_id) {
+    CycleGroup one;
+    one.pauses.add(pause.duration);
+    add_to_groups(pause.kind.value_or(CycleKind::kUnknown), pause.name, pause.cause, one);
+  }
   if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
   keep_max(s.heap_before_max, pause.heap.before);
   keep_max(s.heap_committed_max, pause.heap.committed);
@@ -76,6 +92,13 @@ void Summarizer::on_cycle(const Cycle& cycle) {
   const Occupancy& metadata = cycle.spaces.with_role(SpaceRole::kMetadata).sizes;
   keep_max(s.metadata_max, metadata.before);
   keep_max(s.metadata_max, metadata.after);
+  CycleGroup own{.cycles = cycle.complete ? 1 : 0};
+  if (runtime_->collections_share_pauses && cycle.pauses > 0) {
+    own.pauses = {.count = *cycle.pauses, .longest = cycle.longest_pause.value_or(Nanos{})};
+    own.pauses.total.add(cycle.pause_time);
+  }
+  if (cycle.complete || own.pauses.count > 0)
+    add_to_groups(cycle.kind, cycle.name, cycle.cause, own);
   if (!cycle.complete) {
     ++s.cycles_unfinished;
     return;
@@ -83,7 +106,6 @@ void Summarizer::on_cycle(const Cycle& cycle) {
 
   ++s.cycles;
   ++s.by_kind[static_cast<std::size_t>(cycle.kind)].cycles;
-  ++s.by_cause[cycle.cause].cycles;
   if (cycle.pause_time) s.cycle_pauses.add(*cycle.pause_time);
   add_heap(cycle);
 }

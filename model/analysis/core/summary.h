@@ -33,6 +33,8 @@ struct Summary {
   std::optional<Marker> open_pause;  // that the input ends in
 
   std::array<CycleGroup, kWords<CycleKind>.size()> by_kind;
+  // In these two, a pause that collections share counts for each with its share.
+  ByName<CycleGroup> by_own_word;  // for a runtime that has its own words for cycles
   ByName<CycleGroup> by_cause;
   Count cycles = 0;
   Count cycles_unfinished = 0;
@@ -85,6 +87,8 @@ struct Summary {
 
 class Summarizer final : public RunSink {
  public:
+  explicit Summarizer(const RuntimeProfile& runtime) : runtime_(&runtime) {}
+
   void on_pause(const Pause& pause) override;
   void on_cycle(const Cycle& cycle) override;
   void on_safepoint(const Safepoint& safepoint) override;
@@ -99,7 +103,9 @@ class Summarizer final : public RunSink {
 
  private:
   void add_heap(const Cycle& cycle);
+  void add_to_groups(CycleKind kind, Name name, Name cause, const CycleGroup& more);
 
+  const RuntimeProfile* runtime_;
   Summary summary_;
   CountedKinds counted_;
   std::optional<Count> untimed_first_;  // pauses before the first that has a time, once one has

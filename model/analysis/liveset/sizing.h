@@ -36,6 +36,7 @@ struct Sizing {
   std::vector<std::string> notes;   // sentences on what it rests on, or on why there are none
   // Set where the heaps hold for no longer a run than this one, to say why.
   std::string_view warning;
+  bool lists_flags = false;                  // for people: a heap's size does not tell its options
   Bound container_bound = Bound::kEstimate;  // of every container_limit
 };
 

@@ -152,7 +152,7 @@ constexpr Metric kCoverageMetrics[] = {
 }  // namespace
 
 void add_metric_analyses(Analyses& analyses, const RunStart& run) {
-  analyses.add<Summarizer>();
+  analyses.add<Summarizer>(*run.runtime);
   analyses.add<LiveSet>(*run.runtime);
   analyses.add<SampleFolds>(run.runtime->samples);
   analyses.add<LatestStatistics>();

@@ -26,6 +26,12 @@ void add_facts(FactList& list, const Analyses& /*analyses*/) {
   list.add("Free afterwards", {"as little as {art_free_min_pct} of the heap"});
 }
 
+Name own_word(CycleKind kind, Name /*name*/) {
+  return kind == CycleKind::kOld    ? Name("concurrent")
+         : kind == CycleKind::kFull ? Name("blocking")
+                                    : Name("young");
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
@@ -43,9 +49,16 @@ constinit const RuntimeProfile kProfile{
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "Android"); },
     .rules = list_rules,
+    .how_to_size = "The device sets an app's limit, which ActivityManager.getMemoryClass() gives.",
+    .allocations = {.how_to_get = [](AllocationLack /*lack*/,
+                                     const Run& /*run*/) -> std::string_view {
+      return "for Android, record allocations in Android Studio's Memory Profiler";
+    }},
 
+    .leading_metric = "art_alloc_cycles",
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,
+    .word_for_cycle = own_word,
 };
 
 }  // namespace gcconv::art

@@ -35,6 +35,8 @@ inline constexpr SampleInfo kSamples[] = {
     {"art_freed_bytes", "What logged collections freed, besides large objects", Fold::kSum},
     {"art_large_freed_bytes", "The large objects that they freed", Fold::kSum},
     {"art_free_min_pct", "The least share of the heap that was free after one", Fold::kMin},
+    {"art_failed_allocation_bytes", "The largest allocation that got an OutOfMemoryError",
+     Fold::kMax},
 };
 inline constexpr SampleKind kAllocCycles = kSamples[0];
 inline constexpr SampleKind kExplicitCycles = kSamples[1];
@@ -42,6 +44,7 @@ inline constexpr SampleKind kNativeAllocCycles = kSamples[2];
 inline constexpr SampleKind kFreed = kSamples[3];
 inline constexpr SampleKind kLargeFreed = kSamples[4];
 inline constexpr SampleKind kFreeShare = kSamples[5];
+inline constexpr SampleKind kFailedAllocation = kSamples[6];
 
 inline constexpr Nanos kFrame = std::chrono::milliseconds(16);  // at 60 Hz
 

@@ -1,6 +1,7 @@
 // The rules that judge an Android app.
 #include <fmt/format.h>
 
+#include "model/analysis/core/sample_folds.h"
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
@@ -20,16 +21,34 @@ constexpr Threshold kSeveralNative{"native_collections", Past::kFrom, 3,
 constexpr Threshold kMostlyNative{"native_collections_pct", Past::kOver, 50,
                                   "And this much of those that were logged"};
 
+constexpr Threshold kNoFreeHeap{"free_pct", Past::kUnder, 3,
+                                "A blocking collection counts if it leaves this little free; below "
+                                "its limit the heap grows instead"};
+constexpr Threshold kSeveralChoked{"choked_collections", Past::kFrom, 3,
+                                   "A warning from this many"};
+constexpr Threshold kNearLimit{"live_pct", Past::kFrom, 95,
+                               "Of the limit, if the log gives it. Critical, and one is enough"};
+constexpr Threshold kHugeAllocation{
+    "allocation_of_limit_pct", Past::kFrom, 25,
+    "One that failed was this much of the limit, or else of what was live"};
+
 struct Evidence final : RunSink {
+  void on_sample(const Sample& sample) override {
+    if (sample.kind == kFreeShare) free_pct = sample.value;
+  }
   void on_cycle(const Cycle& cycle) override {
     if (cycle.cause == kNativeAlloc) for_native_memory.add(cycle, pause_time_of(cycle));
     // The thread that allocated runs such a collection itself.
     if (cycle.cause == kAlloc) waits.add(event_of(cycle), cycle.duration.value_or(Nanos{}));
+    if (cycle.cause == kAlloc && kNoFreeHeap.passed_by(free_pct))
+      choked.add(cycle, cycle.duration.value_or(Nanos{}));
   }
   void on_stall(const Stall& stall) override { waits.add(event_of(stall), stall.duration); }
 
   Occurrences<Cycle> for_native_memory;
   Occurrences<Event> waits;
+  Occurrences<Cycle> choked;
+  double free_pct = 100;  // of the cycle to come
 };
 
 RuleSpec leak_in_a_sample() {
@@ -49,6 +68,38 @@ RuleSpec leak_in_a_sample() {
   return rule;
 }
 
+Judgement measure_fullness(Trial& t) {
+  const Occurrences<Cycle>& choked = t.get<Evidence>().choked;
+  const Bytes used = choked.worst.heap.after.value_or(0);
+  const std::optional<Bytes>& limit = t.run.heap_max;
+  const bool are_many = t.passes(kSeveralChoked, choked.count);
+  if (limit ? !t.passes(kNearLimit, percent_of(used, *limit)) : !are_many) return Cleared{};
+  Finding finding =
+      finding_on(choked, limit ? Severity::kCritical : Severity::kWarning,
+                 fmt::format("After {}, the heap was still full, with {} in use{}.",
+                             count_text(choked.count, "blocking collection"), size_text(used),
+                             limit ? fmt::format(" of its limit of {}", size_text(*limit)) : ""));
+  finding.period.reset();  // it was as full between them
+  return finding;
+}
+
+Judgement measure_huge_allocation(Trial& t) {
+  const std::optional<double> size = t.get<SampleFolds>().value_of(kFailedAllocation);
+  const std::optional<Event>& error = first_marker(MarkerKind::kOutOfMemory, t.analyses);
+  if (!t.saw("out_of_memory_errors", size && error ? 1 : 0)) return Cleared{};
+  const Bytes live = t.summary.heap_after_last.value_or(0);
+  if (!t.passes(kHugeAllocation,
+                percent_of(*size, static_cast<double>(t.run.heap_max.value_or(live)))))
+    return Cleared{};
+  return Finding{
+      Severity::kCritical,
+      fmt::format(
+          "One allocation of {} failed, in a heap with {} in use{}.", size_text(*size),
+          size_text(live),
+          t.run.heap_max ? fmt::format(" and a limit of {}", size_text(*t.run.heap_max)) : ""),
+      *error};
+}
+
 Judgement measure_waits(Trial& t) {
   const Occurrences<Event>& waits = t.get<Evidence>().waits;
   if (!t.saw("waits", waits.count)) return Cleared{};
@@ -57,6 +108,13 @@ Judgement measure_waits(Trial& t) {
                     fmt::format("The heap was full, and a thread that allocated had to wait for a "
                                 "collection at least {}, for up to {}.",
                                 count_text(waits.count, "time"), span_text(waits.longest)));
+}
+
+// The runtime collects several times before it gives up on an allocation.
+bool led_up_to_error(const Analyses& a, const Finding& effect) {
+  constexpr Nanos kJustBefore = std::chrono::seconds(5);
+  const std::optional<Nanos> error = first_marker(MarkerKind::kOutOfMemory, a)->start.elapsed;
+  return !error || !effect.period || effect.period->first + kJustBefore >= *error;
 }
 
 Judgement measure_native_allocation(Trial& t) {
@@ -76,15 +134,33 @@ std::span<const RuleSpec> list_rules() {
       tailored(out_of_memory_rule(),
                {.advise = saying("The heap reached its growth limit. Take a heap dump in Android "
                                  "Studio's Memory Profiler."),
-                .causes = {leak_as_cause()}}),
+                .causes = {{RuleId::kHugeAllocation}, leak_as_cause(), full_heap_as_cause()}}),
       leak_in_a_sample(),
+      {.id = RuleId::kHugeAllocation,
+       .finds =
+           "The allocation that got an OutOfMemoryError was a large part of the heap. Critical",
+       .reads = analyses<FirstMarkers>(),
+       .thresholds = {kHugeAllocation},
+       .measure = measure_huge_allocation,
+       .advise = saying("The error's stack trace shows where, and a heap dump would not. Read "
+                        "files in pieces, and decode images at the size that is shown.")},
+      {.id = RuleId::kHeapTooFull,
+       .finds = "Blocking collections leave next to nothing free",
+       .reads = analyses<Evidence>(),
+       .thresholds = {kNoFreeHeap, kSeveralChoked, kNearLimit},
+       .measure = measure_fullness,
+       .advise = saying("The app keeps as much as its heap may hold. Take a heap dump in Android "
+                        "Studio's Memory Profiler, and give caches a bound."),
+       .causes = {{RuleId::kMemoryLeak}}},
       {.id = RuleId::kAllocationStall,
        .finds = "A thread waited for a collection, or ran one to allocate",
        .reads = analyses<Evidence>(),
        .thresholds = {kMissedFrame},
        .measure = measure_waits,
        .advise = saying("Allocate less, above all while drawing or scrolling."),
-       .causes = {leak_as_cause()}},
+       .causes = {leak_as_cause(),
+                  full_heap_as_cause(),
+                  {RuleId::kHugeAllocation, led_up_to_error}}},
       tailored(
           explicit_gc_rule("System.gc() or the like"),
           {.advise = saying("Trust the collector: explicit collections block the caller, waste CPU "

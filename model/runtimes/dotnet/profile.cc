@@ -6,6 +6,7 @@
 #include "model/analysis/metrics/facts.h"
 #include "model/rules/rule.h"
 #include "model/runtimes/dotnet/metrics.h"
+#include "model/runtimes/dotnet/sizing.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -15,9 +16,10 @@ constexpr Collector kCollectors[] = {kWorkstationGc, kServerGc};
 constexpr Space kAllSpaces[] = {kYoungSpace, kOldSpace, kGen0, kGen1, kGen2, kLoh, kPoh};
 constexpr Space kChartedSpaces[] = {kGen0, kGen1, kGen2, kLoh, kPoh};
 constexpr CycleFigure kCycleFigures[] = {
-    kGeneration,     kBackground,       kPinnedObjects, kMemoryLoad,  kGen0FreeAfter,
-    kGen2FreeBefore, kGenerationReason, kCompacted,     kHeaps,       kHeapImbalance,
-    kGen1FreeAfter,  kGen2FreeAfter,    kLohFreeAfter,  kPohFreeAfter};
+    kGeneration,    kBackground,     kPinnedObjects,      kMemoryLoad,
+    kGen0FreeAfter, kGen2FreeBefore, kGenerationReason,   kCompacted,
+    kHeaps,         kHeapImbalance,  kGen1FreeAfter,      kGen2FreeAfter,
+    kLohFreeAfter,  kPohFreeAfter,   kFinalizableObjects, kFinalizableBytes};
 
 constexpr std::string_view kPlatformPackages[] = {
     "System.",          "Microsoft.AspNetCore.", "Microsoft.Extensions.",
@@ -27,6 +29,9 @@ constexpr std::string_view kPlatformPackages[] = {
 std::string_view events_for(Lack lack, const Run& /*run*/) {
   if (lack == Lack::kStalls) return "the provider Microsoft-Windows-DotNETRuntimePrivate:1:4";
   if (lack == Lack::kCpuTimes) return "the kernel's CPU samples, in an ETW trace";
+  if (lack == Lack::kHeapLimit || lack == Lack::kSettings)
+    return "the rundown of .NET 9 or later, which is written when a trace is stopped before its "
+           "process is killed";
   // Only PerfView's XML has no dates.
   return lack == Lack::kDates ? "the .etl or .nettrace format"
                               : "the runtime's GC events (keyword 0x1)";
@@ -113,15 +118,20 @@ constinit const RuntimeProfile kProfile{
     .collectors = kCollectors,
     .spaces = kAllSpaces,
     .cycle_figures = kCycleFigures,
+    .samples = kSamples,
     .classify_cause = classify_cause,
     .names_runs_by_process = true,
     .old_cycles_measure_survivors = true,
+    .collections_share_pauses = true,
+    .samples_allocation = true,
     .how_to_record = events_for,
     .metrics = list_metrics,
     .add_metric_analyses = [](Analyses& analyses) { analyses.add<GenerationCounts>(); },
     .rules = list_rules,
+    .size_heap = size_heap,
 
     .allocations = {kPlatformPackages, how_to_get_allocations},
+    .leading_metric = "heap_committed_max_bytes",
     .add_facts = add_facts,
     .add_missing_facts = add_missing_facts,
     .charted_spaces = kChartedSpaces,

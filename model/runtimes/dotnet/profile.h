@@ -49,6 +49,28 @@ inline constexpr CycleFigureInfo kCompacted{.name = "compacted", .is_flag = true
 inline constexpr CycleFigureInfo kHeaps{"heaps"};
 // How much more survived in the busiest of a server's heaps than in the mean.
 inline constexpr CycleFigureInfo kHeapImbalance{"heap_imbalance_pct"};
+// The dead objects that it queued for their finalizers, and their size with all that they keep.
+inline constexpr CycleFigureInfo kFinalizableObjects{"finalizable_objects"};
+inline constexpr CycleFigureInfo kFinalizableBytes{"finalizable_bytes"};
+
+inline constexpr SampleInfo kSamples[] = {
+    {.name = "dotnet_finalizers_run",
+     .meaning = "Finalizers that ran in one pass; it is given when their queue is empty",
+     .is_for_rules = true},
+    {.name = "dotnet_collect_call",
+     .meaning = "1 for each induced collection whose stack was read; detail is the caller",
+     .is_for_rules = true},
+};
+inline constexpr SampleKind kFinalizersRun = kSamples[0];
+inline constexpr SampleKind kCollectCall = kSamples[1];
+
+inline constexpr Name kServerSetting = "gcServer";
+inline constexpr Name kConcurrentSetting = "gcConcurrent";
+inline constexpr Name kDatasSetting = "GCDynamicAdaptationMode";
+inline constexpr Name kHardLimitSetting = "GCHeapHardLimit";
+inline constexpr Name kGen0SizeSetting = "GCgen0size";
+inline constexpr Name kGen0BudgetSetting = "GCgen0MaxBudget";
+inline constexpr Count kLimitOfContainerPct = 75;  // unless a hard limit is set
 
 // By the runtime's number for a generation.
 inline constexpr std::array<Space, 5> kGenerationSpaces{kGen0, kGen1, kGen2, kLoh, kPoh};

@@ -18,14 +18,15 @@ constexpr SampleChart kCharts[] = {{"Heap goal", kGoalLines},
 
 std::vector<Metric> list_metrics() {
   std::vector<Metric> metrics = metrics_of(kSamples, "Go");
-  metrics.insert(metrics.begin(),
-                 {.name = "go_gc_cpu_pct",
-                  .meaning = "gc_cpu_ms, as a share of duration_s times GOMAXPROCS",
-                  .read = [](const Analyses& a) -> Figure { return value_of(gc_cpu_pct(a)); },
-                  .worse = Worse::kHigher,
-                  .basis = Basis::kRate,
-                  .runtime = &kProfile,
-                  .group = "Go"});
+  metrics.insert(
+      metrics.begin(),
+      {.name = "go_gc_cpu_pct",
+       .meaning = "gc_cpu_ms less go_uncounted_cpu_ms, as a share of duration_s times GOMAXPROCS",
+       .read = [](const Analyses& a) -> Figure { return value_of(gc_cpu_pct(a)); },
+       .worse = Worse::kHigher,
+       .basis = Basis::kRate,
+       .runtime = &kProfile,
+       .group = "Go"});
   return metrics;
 }
 
@@ -58,6 +59,11 @@ constinit const RuntimeProfile kProfile{
     .rules = list_rules,
 
     .size_heap = size_heap,
+    .allocations = {.how_to_get = [](AllocationLack /*lack*/,
+                                     const Run& /*run*/) -> std::string_view {
+      return "for Go, use `go tool pprof -sample_index=alloc_space` on a heap profile";
+    }},
+    .leading_metric = "go_gc_cpu_pct",
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,
     .sample_charts = kCharts,

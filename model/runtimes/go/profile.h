@@ -13,7 +13,10 @@ extern const RuntimeProfile kProfile;
 std::span<const RuleSpec> list_rules();
 
 inline constexpr FormatInfo kGcTrace{"go-gctrace"};
-inline constexpr CollectorInfo kCollector{.name = "go", .title = "Go", .paces_allocation = true};
+inline constexpr CollectorInfo kCollector{.name = "go",
+                                          .title = "Go",
+                                          .paces_allocation = true,
+                                          .concurrent_work = "marking and its assists"};
 
 // A cycle's samples come just before it.
 inline constexpr SampleInfo kSamples[] = {
@@ -28,6 +31,11 @@ inline constexpr SampleInfo kSamples[] = {
     {"go_heap_goal_bytes", "The heap that the last cycle aimed to end at", Fold::kLast},
     {"go_stack_scan_bytes", "Goroutine stacks to scan in the last cycle", Fold::kLast},
     {"go_procs", "GOMAXPROCS in the last cycle", Fold::kLast},
+    {"go_globals_scan_bytes", "Global variables to scan in the last cycle", Fold::kLast},
+    {"go_uncounted_cpu_ms",
+     "The part of gc_cpu_ms that was a wait for threads to stop, which the runtime's own share "
+     "leaves out",
+     Fold::kTotal},
 };
 inline constexpr SampleKind kForcedCycles = kSamples[0];
 inline constexpr SampleKind kPeriodicCycles = kSamples[1];
@@ -37,6 +45,11 @@ inline constexpr SampleKind kMarkTime = kSamples[4];
 inline constexpr SampleKind kHeapGoal = kSamples[5];
 inline constexpr SampleKind kStackScan = kSamples[6];
 inline constexpr SampleKind kProcs = kSamples[7];
+inline constexpr SampleKind kGlobalsScan = kSamples[8];
+inline constexpr SampleKind kUncountedCpu = kSamples[9];
+
+inline constexpr Name kSweepTermination = "Sweep Termination";
+inline constexpr Name kMarkTermination = "Mark Termination";
 
 inline constexpr Name kForced = "forced";
 inline constexpr Name kPeriodic = "periodic";

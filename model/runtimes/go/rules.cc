@@ -3,8 +3,10 @@
 
 #include <algorithm>
 
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
+#include "model/rules/growth.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
 #include "model/rules/stop_rules.h"
@@ -32,6 +34,73 @@ constexpr Threshold kSomeAssisting{"assist_cpu_pct", Past::kOver, 1, "A note fro
 constexpr Threshold kAssistsOfGc{"assists_of_gc_pct", Past::kOver, 20,
                                  "If assists are this much of GC's CPU time"};
 
+constexpr Threshold kStackGrowth{"rise_bytes", Past::kFrom, 4 * kMiB,
+                                 "Of stacks; that is some thousands of goroutines"};
+
+// Counts the cycles whose second pause is long, and far longer than their first.
+struct Terminations final : RunSink {
+  void on_pause(const Pause& pause) override {
+    constexpr int kTimesFirst = 10;
+    if (pause.name == kSweepTermination) first = pause.duration;
+    if (pause.name == kMarkTermination &&
+        pause.duration > std::max(kTimesFirst * first, kProfile.long_pause / 2))
+      ++long_by_themselves;
+  }
+
+  Nanos first{};
+  Count long_by_themselves = 0;
+};
+
+Advice advice_on_long_pause(const Analyses& a, const Finding& found) {
+  constexpr Count kFewestCycles = 3;
+  constexpr double kNearlyAllPct = 80;
+  const Count long_ones = a.get<Terminations>().long_by_themselves;
+  if (found.pause->pause.name == kMarkTermination && long_ones >= kFewestCycles &&
+      percent_of(long_ones, summary_of(a).cycles) >= kNearlyAllPct)
+    return {
+        "Mark termination is long in nearly every cycle, while sweep termination stops the same "
+        "threads at once. So that is work in the pause, and no busy machine. See if it goes with "
+        "the "
+        "number of goroutines or with GOMAXPROCS, and on an old release of Go, upgrade."};
+  return {
+      "Go's pauses do not grow with the heap, so threads were slow to stop. Look for CPU "
+      "throttling "
+      "or a busy machine. Before Go 1.25, set GOMAXPROCS to the container's CPU limit."};
+}
+
+std::optional<Stretch> rise_of_stacks(const Analyses& a) {
+  return rise_at_end(a.get<Pacing>().stacks.points(), *summary_of(a).duration, kStackGrowth.value);
+}
+
+Judgement measure_stacks(Trial& t) {
+  const auto& pacing = t.get<Pacing>();
+  const Points stacks = pacing.stacks.points();
+  if (stacks.empty()) return Undecided{Lack::kStacks};
+  const std::optional<Stretch> rise = rise_of_stacks(t.analyses);
+  if (!rise) {
+    t.note("stacks_bytes", stacks.back().bytes);
+    if (kStackGrowth.passed_by(stacks.back().bytes) &&
+        !has_settled(stacks, *t.summary.duration, kStackGrowth.value))
+      return Undecided{Lack::kLevelMemory};
+    return Cleared{};
+  }
+  t.passes(kStackGrowth, rise->rise());
+  note_rise(t, *rise);
+  return Finding{
+      .message = fmt::format("Goroutines' stacks grow by {}/s, {}. So goroutines start and do not "
+                             "end, unless the number of open connections is rising too.",
+                             size_text(rise->bytes_per_second), rise_text(*rise)),
+      .worst = pacing.last,
+      .will_run_out = true};
+}
+
+// A goroutine keeps what its stack points to, which is often many times as much.
+bool is_kept_by_goroutines(const Analyses& a, const Finding& /*effect*/) {
+  constexpr double kMostTimesStacks = 100;
+  return a.get<LiveSet>().trend().growth->bytes_per_second <=
+         kMostTimesStacks * rise_of_stacks(a)->bytes_per_second;
+}
+
 Advice fewer_cycles(const Analyses& a, const Finding& /*found*/) {
   constexpr std::string_view kAllocateLess =
       "`go tool pprof -sample_index=alloc_space` on a heap profile shows what allocates.";
@@ -40,13 +109,16 @@ Advice fewer_cycles(const Analyses& a, const Finding& /*found*/) {
   const std::optional<Count> gogc = recommended_gogc(a);
   if (!gogc || static_cast<double>(*gogc) < kWorthwhileTimes * pacing.mean_gogc())
     return {fmt::format("Allocate less; {}", kAllocateLess)};
-  const Flag flag{"GOGC", std::to_string(*gogc)};
+  const Flags flags = settings_for(*gogc, pacing);
   return {fmt::format(
-              "{} lets the heap grow to about {} for a live heap of {}, and GC would take about {} "
-              "of the CPU. Any GOMEMLIMIT must allow that. Or allocate less; {}",
-              flag.text(), size_text(Pacing::goal_at(static_cast<double>(*gogc), pacing.peak_live)),
-              size_text(pacing.peak_live), percent_text(*gc_cpu_pct_at(*gogc, a)), kAllocateLess),
-          {flag}};
+              "{} lets the heap grow to about {} for {}, and GC would take about {} of the CPU. {} "
+              "Or allocate less; {}",
+              flags_text(flags), size_text(pacing.peak.goal_at(static_cast<double>(*gogc))),
+              scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*gogc, a)),
+              pacing.is_limited() ? "The container must be 5 to 10% larger than that limit."
+                                  : "Any GOMEMLIMIT must allow that.",
+              kAllocateLess),
+          flags};
 }
 
 Judgement measure_memory_limit(Trial& t) {
@@ -57,21 +129,15 @@ Judgement measure_memory_limit(Trial& t) {
   return finding_on(
       pacing.cramped, Severity::kWarning,
       fmt::format(
-          "{} of {} had a goal of under {} times the live heap, which was up to {}, and they ran "
-          "almost back to back. That is how GOMEMLIMIT acts when the live heap nears it.",
-          pacing.cramped.count, count_text(t.summary.cycles, "cycle"), kCrampedGoal.value / 100,
-          size_text(pacing.peak_live)));
+          "{} of {} had a goal that left hardly any room above {}, and they ran almost back "
+          "to back. That is how GOMEMLIMIT acts when what is live nears it.",
+          pacing.cramped.count, count_text(t.summary.cycles, "cycle"), scanned_text(pacing.peak)));
 }
 
 Advice higher_memory_limit(const Analyses& a, const Finding& /*found*/) {
-  // Twice the live heap is what the default GOGC needs. The limit also covers stacks and the
-  // runtime.
-  constexpr double kTimesLive = 2.2;
-  constexpr double kForTheRuntime = 16 * kMiB;
   const auto& pacing = a.get<Pacing>();
-  const Flag flag{"GOMEMLIMIT",
-                  fmt::format("{}MiB", whole_mib(kTimesLive * pacing.peak_live + kForTheRuntime))};
-  Advice advice{fmt::format("Raise GOMEMLIMIT to {}, which is a little over twice the live heap, "
+  const Flag flag = memory_limit_for(100, pacing);
+  Advice advice{fmt::format("Raise GOMEMLIMIT to {}, which is a little over what GOGC=100 needs, "
                             "with a container 5 to 10% larger; or keep less.",
                             flag.value),
                 {flag}};
@@ -147,19 +213,29 @@ std::span<const RuleSpec> list_rules() {
                }}),
                {.advise = saying("Give it more memory, or set GOMEMLIMIT 5 to 10% under what it "
                                  "has, so that GC runs before that is used up."),
-                .causes = {leak_as_cause()}}),
+                .causes = {leak_as_cause(), {RuleId::kGoroutineLeak}}}),
       tailored(
           memory_leak_rule(),
-          {.advise = saying(
-               "Take two heap profiles some minutes apart, and compare them with `go tool pprof "
-               "-base`. If go_stack_scan_bytes rises too, look for goroutines that never end.")}),
+          {.reads = analyses<Pacing>(),
+           .advise = saying("Take two heap profiles some minutes apart, and compare them with `go "
+                            "tool pprof -base`."),
+           .causes = {{RuleId::kGoroutineLeak, is_kept_by_goroutines}}}),
+      {.id = RuleId::kGoroutineLeak,
+       .finds = "The stacks that cycles scan rise steadily up to the end. A warning",
+       .needs = {Lack::kTimestamps},
+       .reads = analyses<Pacing>(),
+       .thresholds = {kStackGrowth, kRisingPace, kRiseLasts},
+       .measure = measure_stacks,
+       .advise = saying("A goroutine profile (/debug/pprof/goroutine?debug=1) counts them by where "
+                        "they wait. Look for a channel that nobody reads or closes, and a context "
+                        "that is never cancelled.")},
       {.id = RuleId::kMemoryLimit,
        .finds = "The live heap nears GOMEMLIMIT, and cycles run back to back. A warning",
        .reads = analyses<Pacing>(),
        .thresholds = {kCrampedGoal, kSeveralCramped, kBackToBack},
        .measure = measure_memory_limit,
        .advise = higher_memory_limit,
-       .causes = {{RuleId::kMemoryLeak}}},
+       .causes = {{RuleId::kMemoryLeak}, {RuleId::kGoroutineLeak}}},
       tailored(explicit_gc_rule("runtime.GC() or debug.FreeOSMemory()"),
                {.advise = saying("The caller waits for a whole cycle. Remove the call, and leave "
                                  "pacing to GOGC and GOMEMLIMIT.")}),
@@ -180,9 +256,7 @@ std::span<const RuleSpec> list_rules() {
                   {RuleId::kMemoryLimit},
                   {RuleId::kGcOverhead}}},
       tailored(long_pause_rule(kProfile),
-               {.advise = saying("Go's pauses do not grow with the heap, so threads were slow to "
-                                 "stop. Look for CPU throttling or a busy machine. Before Go 1.25, "
-                                 "set GOMAXPROCS to the container's CPU limit.")}),
+               {.reads = analyses<Terminations>(), .advise = advice_on_long_pause}),
   };
   return kRules;
 }

@@ -14,7 +14,13 @@ namespace gcconv::go {
 namespace {
 
 Bytes peak_heap_at(Count gogc, const Pacing& pacing) {
-  return whole_mib(Pacing::goal_at(static_cast<double>(gogc), pacing.peak_live)) * kMiB;
+  return whole_mib(pacing.peak.goal_at(static_cast<double>(gogc))) * kMiB;
+}
+
+Count gogc_for(Bytes heap, const Pacing& pacing) {
+  constexpr Count kStep = 5;
+  return kStep *
+         std::max<Count>(std::llround(pacing.peak.gogc_for(static_cast<double>(heap)) / kStep), 1);
 }
 
 HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
@@ -24,7 +30,7 @@ HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
   constexpr double kMostCycles = 1e15;
   const auto& pacing = a.get<Pacing>();
   HeapForecast row{.heap = heap, .outlook = Outlook::kTooSmall};
-  const double over_live = static_cast<double>(heap) / pacing.peak_live;
+  const double over_live = static_cast<double>(heap) / pacing.peak.live;
   if (over_live < kLeastTimesLive) return row;
   const double cycles = std::min(*pacing.cycles_at(static_cast<double>(gogc)), kMostCycles);
   row.outlook =
@@ -35,11 +41,34 @@ HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
   row.cycles = std::llround(cycles);
   row.cycles_low = std::llround(std::floor(cycles / kError));
   row.cycles_high = std::llround(std::ceil(cycles * kError));
-  row.flags = {{"GOGC", std::to_string(gogc)}};
+  row.flags = settings_for(gogc, pacing);
   return row;
 }
 
 }  // namespace
+
+// The limit also covers the runtime, and the stacks, of which a cycle scans only the part in use.
+Flag memory_limit_for(Count gogc, const Pacing& pacing) {
+  constexpr double kTimesGoal = 1.1;
+  constexpr double kTimesScannedStacks = 1.5;
+  constexpr double kForTheRuntime = 16 * kMiB;
+  return {
+      "GOMEMLIMIT",
+      fmt::format("{}MiB", whole_mib(kTimesGoal * pacing.peak.goal_at(static_cast<double>(gogc)) +
+                                     kTimesScannedStacks * pacing.peak.stacks + kForTheRuntime))};
+}
+
+Flags settings_for(Count gogc, const Pacing& pacing) {
+  Flags flags{{"GOGC", std::to_string(gogc)}};
+  if (pacing.is_limited()) flags.push_back(memory_limit_for(gogc, pacing));
+  return flags;
+}
+
+std::string scanned_text(const Scanned& scanned) {
+  return fmt::format(
+      "a live heap of {}{}", size_text(scanned.live),
+      scanned.stacks > 0 ? fmt::format(" and {} of stacks", size_text(scanned.stacks)) : "");
+}
 
 // Marking costs the same for the same live heap, so CPU time goes with the number of cycles.
 std::optional<double> gc_cpu_pct_at(Count gogc, const Analyses& a) {
@@ -75,9 +104,8 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
                       "diagnose."}};
   const auto& pacing = a.get<Pacing>();
   constexpr Count kLowGogc = 25;
-  Sizing sizing;
-  for (const Bytes heap : heaps)
-    sizing.heaps.push_back(forecast(heap, pacing.gogc_for(static_cast<double>(heap)), a));
+  Sizing sizing{.lists_flags = true};
+  for (const Bytes heap : heaps) sizing.heaps.push_back(forecast(heap, gogc_for(heap, pacing), a));
   if (heaps.empty()) {
     for (const Count gogc : {kLowGogc, *best / 2, *best * 2})
       sizing.heaps.push_back(forecast(peak_heap_at(gogc, pacing), gogc, a));
@@ -87,10 +115,16 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   std::ranges::stable_sort(sizing.heaps, {}, &HeapForecast::heap);
 
   sizing.notes.push_back(fmt::format(
-      "Each heap is the highest goal under one GOGC, for a live heap of up to {}. With the "
-      "recommended one, GC would take about {} of the CPU. A GOMEMLIMIT must leave room for it, "
-      "and for stacks and the runtime besides.",
-      size_text(pacing.peak_live), percent_text(*gc_cpu_pct_at(*best, a))));
+      "Each heap is the highest goal under one GOGC, for {} at the most. With the recommended one, "
+      "GC would take about {} of the CPU.",
+      scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*best, a))));
+  sizing.notes.push_back(
+      pacing.is_limited()
+          ? "GOMEMLIMIT held the goals of this run down, so a higher GOGC alone changes nothing. "
+            "The "
+            "container must be 5 to 10% larger than the limit."
+          : fmt::format("With stacks and the runtime, that needs a GOMEMLIMIT of {} or none.",
+                        memory_limit_for(*best, pacing).value));
   sizing.warning = warning_on(a.get<LiveSet>().trend());
   return sizing;
 }

@@ -5,11 +5,18 @@
 
 #include "model/analysis/core/analyses.h"
 #include "model/analysis/liveset/sizing.h"
+#include "model/runtimes/go/pacing.h"
 
 namespace gcconv::go {
 
 // The least GOGC that would keep GC under 5% of the CPU, within reason. Empty for too few cycles.
 std::optional<Count> recommended_gogc(const Analyses& a);
+// The least that lets the heap reach its goals under that GOGC.
+Flag memory_limit_for(Count gogc, const Pacing& pacing);
+// GOGC, and GOMEMLIMIT where the run's own would keep it from working.
+Flags settings_for(Count gogc, const Pacing& pacing);
+// "a live heap of 35.5 MiB and 120 MiB of stacks"
+std::string scanned_text(const Scanned& scanned);
 // Empty for too few cycles.
 std::optional<double> gc_cpu_pct_at(Count gogc, const Analyses& a);
 

@@ -23,6 +23,12 @@ std::string_view option_for(Lack lack, const Run& run) {
   }
 }
 
+Name own_word(CycleKind kind, Name /*name*/) {
+  return kind == CycleKind::kYoung  ? Name("incremental")
+         : kind == CycleKind::kFull ? Name("full")
+                                    : Name();
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
@@ -36,8 +42,14 @@ constinit const RuntimeProfile kProfile{
     .classify_cause = classify_cause,
     .how_to_record = option_for,
     .rules = list_rules,
+    .how_to_size = "Set -Xmx to three times the live set that gcconv summary gives, or more.",
+    .allocations = {.how_to_get = [](AllocationLack /*lack*/,
+                                     const Run& /*run*/) -> std::string_view {
+      return "for a native image, build with --enable-monitoring=jfr, and record";
+    }},
 
     .charted_spaces = kSpaces,
+    .word_for_cycle = own_word,
 };
 
 }  // namespace gcconv::graal

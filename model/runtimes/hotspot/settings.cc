@@ -1,7 +1,6 @@
 #include "model/runtimes/hotspot/settings.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace gcconv::hotspot {
 namespace {
@@ -45,41 +44,6 @@ Name allowed_flag(std::string_view name) {
   return found == std::end(kAllowedFlags) ? Name() : *found;
 }
 
-void Settings::on_setting(const Setting& setting) {
-  constexpr std::size_t kMostSettings = 1024;  // only saved records could have more
-  const auto same = std::ranges::find(all_, setting.name, &Setting::name);
-  if (same != all_.end()) {
-    *same = setting;
-  } else if (all_.size() < kMostSettings) {
-    all_.push_back(setting);
-  }
-}
-
-const Setting* Settings::find(Name name) const {
-  const auto found = std::ranges::find(all_, name, &Setting::name);
-  return found == all_.end() ? nullptr : &*found;
-}
-
-std::optional<Count> Settings::number(Name name) const {
-  const Setting* setting = find(name);
-  if (setting == nullptr) return std::nullopt;
-  const std::string& text = setting->value;
-  Count value = 0;
-  const bool is_number =
-      std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
-  return is_number && plausible_size(value) ? std::optional(value) : std::nullopt;
-}
-
-std::optional<bool> Settings::is_on(Name name) const {
-  const Setting* setting = find(name);
-  return setting == nullptr ? std::nullopt : std::optional(setting->value == "true");
-}
-
-bool Settings::is_users(Name name) const {
-  const Setting* setting = find(name);
-  return setting != nullptr && setting->origin == SettingOrigin::kUser;
-}
-
 std::optional<Bytes> Settings::memory() const {
   std::optional<Bytes> least;
   for (const Name name : {kContainerMemory, kMemory, Name("MaxRAM")}) {
@@ -91,13 +55,6 @@ std::optional<Bytes> Settings::memory() const {
 
 bool Settings::is_in_container() const {
   return number(kContainerMemory) > 0 || (number(kCpus) && number(kCpus) < number(kMachineCpus));
-}
-
-void Settings::send_to(RunSink& sink, const Run& run) {
-  for (Setting& setting : all_) {
-    setting.start = run.first;
-    sink.on_setting(setting);
-  }
 }
 
 }  // namespace gcconv::hotspot

@@ -31,6 +31,13 @@ void add_facts(FactList& list, const Analyses& /*analyses*/) {
   if (list.is_above_zero("openj9_compactions")) list.add("Compactions", {"{openj9_compactions}"});
 }
 
+Name own_word(CycleKind kind, Name name) {
+  if (kind == CycleKind::kYoung) return name == "partial gc" ? Name("partial") : Name("scavenge");
+  return kind == CycleKind::kOld    ? Name("concurrent global")
+         : kind == CycleKind::kFull ? Name("global")
+                                    : Name();
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
@@ -51,9 +58,16 @@ constinit const RuntimeProfile kProfile{
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "OpenJ9"); },
     .rules = list_rules,
+    .how_to_size =
+        "Set -Xmx so that the live set that gcconv summary gives is 30 to 50% of tenure.",
+    .allocations = {.how_to_get = [](AllocationLack /*lack*/,
+                                     const Run& /*run*/) -> std::string_view {
+      return "for OpenJ9, record with async-profiler's `-e alloc -o jfr`, which gcconv reads";
+    }},
 
     .add_facts = add_facts,
     .charted_spaces = kChartedSpaces,
+    .word_for_cycle = own_word,
 };
 
 }  // namespace gcconv::openj9

@@ -32,12 +32,18 @@ void add_missing_facts(MissingFacts& missing, const Analyses& analyses) {
   if (summary_of(analyses).run.format == kTraceGc) missing.add("promotion", "--trace-gc-nvp");
 }
 
+Name own_word(CycleKind kind, Name name) {
+  if (kind == CycleKind::kYoung)
+    return name == kMinorMarkSweep ? Name("minor mark-sweep") : Name("scavenge");
+  return kind == CycleKind::kOld ? Name("mark-compact") : Name("full compaction");
+}
+
 }  // namespace
 
 constinit const RuntimeProfile kProfile{
     .name = "v8",
     .version_title = "V8",
-    .how_to_log = "Node.js with --trace-gc",
+    .how_to_log = "Node.js with --trace-gc, which NODE_OPTIONS refuses",
     .formats = kFormats,
     .collectors = kCollectors,
     .samples = kSamples,
@@ -47,10 +53,18 @@ constinit const RuntimeProfile kProfile{
     .how_to_record = option_for,
     .metrics = [] { return metrics_of(kSamples, "V8"); },
     .rules = list_rules,
+    .how_to_size =
+        "Set --max-old-space-size to twice the live set that gcconv summary gives, or more.",
+    .allocations = {.how_to_get = [](AllocationLack /*lack*/,
+                                     const Run& /*run*/) -> std::string_view {
+      return "for Node.js, run with --heap-prof, and open the profile in Chrome's DevTools";
+    }},
 
+    .leading_metric = "v8_incremental_marking_ms",
     .add_facts = add_facts,
     .add_missing_facts = add_missing_facts,
     .sample_charts = kCharts,
+    .word_for_cycle = own_word,
 };
 
 }  // namespace gcconv::v8

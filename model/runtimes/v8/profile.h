@@ -36,6 +36,15 @@ inline constexpr SampleKind kReduceCycles = kSamples[3];
 inline constexpr SampleKind kForcedCycles = kSamples[4];
 inline constexpr SampleKind kExternalTime = kSamples[5];
 
+inline constexpr Name kScavenge = "Scavenge";
+inline constexpr Name kMinorMarkSweep = "Minor Mark-Sweep";
+inline constexpr Name kMarkCompact = "Mark-Compact";
+
+// What the message of its death says ran out.
+inline constexpr Name kHeapLimit = "heap-limit";
+inline constexpr Name kObjectLimit = "object-limit";
+inline constexpr Name kSystemMemory = "system-memory";
+
 constexpr CauseClass classify_cause(std::string_view cause) {
   if (cause == "testing") return CauseClass::kProgram;
   return cause == "heap profiler" || cause == "debugger" ? CauseClass::kTool : CauseClass::kOther;

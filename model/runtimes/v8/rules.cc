@@ -23,10 +23,59 @@ constexpr Threshold kManyFutile{"futile_in_a_row", Past::kFrom, 3,
                                 "V8 gives up after four of its own"};
 // The last mark-compact shows a full heap if it left this much.
 constexpr double kFreedLittlePct = 75;
+// Near its limit V8 collects because allocations fail, or all the time.
+constexpr double kAtEasePct = 90;
+
+constexpr Threshold kOldHardlyGrew{"old_growth_bytes", Past::kUnder, 4 * kMiB,
+                                   "A mark-compact is early if the old space grew less than this "
+                                   "since the last; V8 allows it 8 MiB or more"};
+constexpr Threshold kSeveralEarly{"early_mark_compacts", Past::kFrom, 5, "This many were early"};
+constexpr Threshold kMostlyEarly{"early_mark_compacts_pct", Past::kFrom, 50,
+                                 "And this much of all"};
+
+// V8 starts a mark-compact when the old space has grown by enough, or the memory outside the heap
+// that its objects hold has. Most traces do not say which, but only the second comes early.
+struct EarlyMarkCompacts final : RunSink {
+  void on_sample(const Sample& sample) override { is_reducing_ |= sample.kind == kReduceCycles; }
+
+  void on_cycle(const Cycle& cycle) override {
+    constexpr Bytes kUsualSemiSpace = 16 * kMiB;
+    const bool reduces = std::exchange(is_reducing_, false);
+    if (!cycle.heap.before || !cycle.heap.after) return;
+    const Bytes allocated = *cycle.heap.before - last_after_;
+    const Bytes promoted = std::exchange(last_after_, *cycle.heap.after) - kept_.value_or(0);
+    if (cycle.kind == CycleKind::kYoung) {
+      if (*cycle.heap.before - *cycle.heap.after > allocated / 2)
+        largest_young_ = std::max(largest_young_, allocated);
+      return;
+    }
+    const bool is_first = !std::exchange(kept_, cycle.heap.after);
+    if (is_first || reduces || was_requested(cycle.cause_class)) return;
+    ++all;
+    const Bytes beyond_young = allocated - std::max(largest_young_, kUsualSemiSpace);
+    if (cycle.cause.view().starts_with("external") ||
+        (cycle.kind == CycleKind::kOld &&
+         kOldHardlyGrew.passed_by(promoted + std::max<Bytes>(beyond_young, 0))))
+      early.add(cycle, pause_time_of(cycle));
+  }
+
+  Occurrences<Cycle> early;
+  Count all = 0;
+
+ private:
+  bool is_reducing_ = false;
+  Bytes last_after_ = 0;
+  std::optional<Bytes> kept_;  // by the last mark-compact
+  Bytes largest_young_ = 0;
+};
 
 struct Evidence final : RunSink {
   void on_sample(const Sample& sample) override {
     if (sample.kind == kMutatorUtilization) utilization_pct = sample.value;
+  }
+
+  void on_marker(const Marker& marker) override {
+    if (reason_of_death.empty()) reason_of_death = marker.reason;
   }
 
   void on_cycle(const Cycle& cycle) override {
@@ -42,6 +91,7 @@ struct Evidence final : RunSink {
     const Nanos since_last = std::max(end - std::exchange(last_end, end), pause_time_of(cycle));
     const double program_pct =
         utilization_pct.value_or(100 - percent_of(pause_time_of(cycle), since_last));
+    was_at_ease = cycle.kind == CycleKind::kOld && program_pct >= kAtEasePct;
     const bool is_futile = kStarving.passed_by(program_pct) && kFutile.passed_by(left_pct);
     futile_in_a_row = is_futile ? futile_in_a_row + 1 : 0;
     most_futile_in_a_row = std::max(most_futile_in_a_row, futile_in_a_row);
@@ -53,6 +103,8 @@ struct Evidence final : RunSink {
   Count most_futile_in_a_row = 0;
   std::optional<Bytes> most_kept;  // after a mark-compact
   bool last_freed_little = false;
+  bool was_at_ease = false;  // at the last mark-compact
+  Name reason_of_death;
   Total<Bytes> young_allocated;
   std::optional<double> utilization_pct;
   Nanos last_end{};
@@ -89,26 +141,65 @@ Advice more_young_space(const Analyses& a, double overhead_pct) {
            {"--max-semi-space-size", std::to_string(size)}}};
 }
 
-bool ended_with_a_full_heap(const Analyses& a) { return a.get<Evidence>().last_freed_little; }
+enum class Death : std::uint8_t { kFullHeap, kOneAllocation, kTooLarge, kRefused, kUnknown };
+
+// Node.js says "JavaScript heap out of memory" of all of them.
+Death death_of(const Analyses& a) {
+  const auto& e = a.get<Evidence>();
+  if (e.reason_of_death == kObjectLimit) return Death::kTooLarge;
+  if (e.reason_of_death == kSystemMemory) return Death::kRefused;
+  if (e.reason_of_death == kHeapLimit)
+    return e.last_freed_little ? Death::kFullHeap : Death::kOneAllocation;
+  if (e.was_at_ease) return Death::kRefused;
+  return e.last_freed_little ? Death::kFullHeap : Death::kUnknown;
+}
 
 std::string describe_death(const Analyses& a) {
-  return ended_with_a_full_heap(a) ? "The JavaScript heap reached its limit, and the process died."
-                                   : "The process died for want of memory, though the trace shows "
-                                     "no full heap before that.";
+  switch (death_of(a)) {
+    case Death::kFullHeap:
+      return "The JavaScript heap reached its limit, and the process died.";
+    case Death::kOneAllocation:
+      return "The process died at the heap's limit, though the trace shows no full heap before "
+             "that.";
+    case Death::kTooLarge:
+      return "The process died as one array, string or Map grew past V8's own limit for its size.";
+    case Death::kRefused:
+      return "The process died for want of memory with no sign of a heap near its limit, as when "
+             "the system refuses it more.";
+    case Death::kUnknown:
+      break;
+  }
+  return "The process died for want of memory, though the trace shows no full heap before that.";
 }
 
 Advice advice_on_death(const Analyses& a, const Finding& /*found*/) {
-  if (!ended_with_a_full_heap(a))
-    return {
-        "Read the FATAL ERROR line and its stack. One array, string or Map may have grown past "
-        "V8's own limit, which no option raises."};
-  return more_old_space(a,
-                        "If it then ends the same way, that is a leak, and "
-                        "--heapsnapshot-near-heap-limit=1 shows what is kept.");
+  switch (death_of(a)) {
+    case Death::kFullHeap:
+      return more_old_space(a,
+                            "If it then ends the same way, that is a leak, and "
+                            "--heapsnapshot-near-heap-limit=1 shows what is kept.");
+    case Death::kOneAllocation:
+      return {
+          "Look in the crash's stack for one huge allocation, such as a whole file that is "
+          "parsed at once. The trace does not show what limit would hold it."};
+    case Death::kTooLarge:
+      return {
+          "No option raises that. The crash's stack shows what kind it is; split it, or give it a "
+          "bound."};
+    case Death::kRefused:
+      return {
+          "A higher heap limit does not help. Look at the free memory, `ulimit -v` and "
+          "vm.max_map_count."};
+    case Death::kUnknown:
+      break;
+  }
+  return {
+      "Read the FATAL ERROR line and its stack. One array, string or Map may have grown past "
+      "V8's own limit, which no option raises."};
 }
 
 bool died_of_a_full_heap(const Analyses& a, const Finding& /*effect*/) {
-  return ended_with_a_full_heap(a);
+  return death_of(a) == Death::kFullHeap;
 }
 
 Judgement measure_futility(Trial& t) {
@@ -153,6 +244,19 @@ bool is_mostly_mark_compacts(const Analyses& a, const Finding& effect) {
   return !is_mostly_scavenges(a) && was_heap_high_by_then(a, effect);
 }
 
+Judgement measure_early_mark_compacts(Trial& t) {
+  const auto& e = t.get<EarlyMarkCompacts>();
+  // At its limit the old space has no room to grow either.
+  if (t.get<Evidence>().futile.count > 0 || !t.passes(kSeveralEarly, e.early.count) ||
+      !t.passes(kMostlyEarly, percent_of(e.early.count, e.all)))
+    return Cleared{};
+  return finding_on(
+      e.early, Severity::kNote,
+      fmt::format("{} of {} came though the old space had hardly grown, pausing for {} in all. So "
+                  "memory outside the heap set them off, which no size in the trace includes.",
+                  e.early.count, count_text(e.all, "mark-compact"), span_text(total_of(e.early))));
+}
+
 Advice advice_on_overhead(const Analyses& a, const Finding& /*found*/) {
   if (is_mostly_scavenges(a))
     return more_young_space(a, percent_of(time_in_gc(a), *summary_of(a).duration));
@@ -186,6 +290,15 @@ std::span<const RuleSpec> list_rules() {
        .advise = [](const Analyses& a,
                     const Finding& /*found*/) { return more_old_space(a, "Or keep less."); },
        .causes = {{RuleId::kMemoryLeak}}},
+      {.id = RuleId::kExternalMemory,
+       .finds = "Most mark-compacts come before the heap calls for them, as memory outside it "
+                "grows. A note",
+       .reads = analyses<EarlyMarkCompacts, Evidence>(),
+       .thresholds = {kOldHardlyGrew, kSeveralEarly, kMostlyEarly},
+       .measure = measure_early_mark_compacts,
+       .advise = saying("That is mostly Buffers and ArrayBuffers, and no heap option changes it. "
+                        "Watch process.memoryUsage().arrayBuffers: if it keeps rising, they leak. "
+                        "Otherwise reuse them, or stream in smaller pieces.")},
       tailored(explicit_gc_rule("global.gc()"),
                {.advise = saying(
                     "Each is a whole collection in one pause. Remove the call, and --expose-gc.")}),
@@ -197,7 +310,8 @@ std::span<const RuleSpec> list_rules() {
                {.reads = analyses<Evidence>(),
                 .advise = advice_on_overhead,
                 .causes = {{RuleId::kHeapTooFull, is_mostly_mark_compacts},
-                           {RuleId::kMemoryLeak, is_mostly_mark_compacts}}}),
+                           {RuleId::kMemoryLeak, is_mostly_mark_compacts},
+                           {RuleId::kExternalMemory, is_mostly_mark_compacts}}}),
   };
   return kRules;
 }

@@ -57,7 +57,9 @@ void TextRun::send_with_pause(Cycle& cycle, const Stamp& pause_start, Nanos paus
 
 void TextRun::note(const Shortage& shortage, const Line& line) {
   if (shortage.told != Shortage::Told::kInDying) return mark(shortage.kind, line);
-  if (!death_) death_ = {.start = info.last, .kind = shortage.kind, .where = at(line)};
+  if (!death_)
+    death_ = {
+        .start = info.last, .kind = shortage.kind, .where = at(line), .reason = shortage.reason};
 }
 
 void TextRun::skip(std::optional<Count> collections) {

@@ -42,16 +42,11 @@ void CallEvidence::on_cycle(const Cycle& cycle) {
 }
 
 void CallEvidence::on_sample(const Sample& sample) {
-  if (sample.kind == SampleName("explicit_gc_call")) ++callers[sample.detail];
+  if (sample.kind == SampleName("explicit_gc_call")) callers.add(sample.detail);
 }
 
 std::optional<Nanos> CallEvidence::period() const {
   return 2 * regular_ > compared_ ? std::optional(period_) : std::nullopt;
-}
-
-Name CallEvidence::main_caller() const {
-  const auto& all = callers.entries();
-  return all.empty() ? Name() : std::ranges::max(all, {}, &ByName<Count>::Entry::figures).name;
 }
 
 }  // namespace gcconv::hotspot

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "model/analysis/core/by_name.h"
+#include "model/analysis/pauses/gc_callers.h"
 #include "model/records/sink.h"
 
 namespace gcconv::hotspot {
@@ -15,10 +15,8 @@ class CallEvidence final : public RunSink {
 
   // The time between most calls, if that hardly varies.
   std::optional<Nanos> period() const;
-  // Of the most calls. Empty where the input has no stacks.
-  Name main_caller() const;
 
-  ByName<Count> callers;
+  GcCallers callers;
 
  private:
   // Before one call.

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "model/analysis/core/summary.h"
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
 #include "model/runtimes/hotspot/rules/options.h"
 
 namespace gcconv::hotspot {

@@ -23,6 +23,9 @@ inline constexpr Threshold kSomeFreed{"freed_of_kept_pct", Past::kFrom, 4,
 inline constexpr Threshold kQuarterFreed{"freed_of_kept_pct", Past::kFrom, 25,
                                          "But one of those must free this much"};
 
+inline constexpr Threshold kManyDrops{"drops", Past::kFrom, 5,
+                                      "Or, for a note, there are this many"};
+
 inline constexpr Threshold kRepeatedDrops{"drops", Past::kFrom, 2, "It happened this often"};
 inline constexpr Threshold kNearlyAllFreed{"freed_of_kept_pct", Past::kFrom, 75,
                                            "Or once, with this much"};
@@ -46,8 +49,10 @@ class SoftEvidence final : public RunSink {
   // Whether the drops are too many or too deep for chance, and no failed job can explain them.
   bool is_sure() const;
   bool is_possible() const {
-    return is_sure() || (!would_show_failure_ && kRepeatedDrops.passed_by(drops) &&
-                         kQuarterFreed.passed_by(deepest.freed_pct()));
+    return is_sure() ||
+           (!would_show_failure_ &&
+            (kManyDrops.passed_by(drops) ||
+             (kRepeatedDrops.passed_by(drops) && kQuarterFreed.passed_by(deepest.freed_pct()))));
   }
 
   Count drops = 0;

@@ -7,11 +7,11 @@
 
 #include "model/analysis/core/first_markers.h"
 #include "model/analysis/liveset/live_trend.h"
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/records/quantities.h"
+#include "model/rules/growth.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
-#include "model/runtimes/hotspot/rules/growth.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"
 

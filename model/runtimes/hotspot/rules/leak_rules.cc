@@ -79,12 +79,12 @@ Judgement measure_soft_references(Trial& t) {
   if (!t.summary.heap_after_max) return Undecided{Lack::kSizes};
   t.passes(kRepeatedDrops, e.drops);
   if (!e.is_possible()) return Cleared{};
-  for (const Threshold& freed : {kQuarterFreed, kMostFreed, kNearlyAllFreed})
+  for (const Threshold& freed : {kSomeFreed, kQuarterFreed, kMostFreed, kNearlyAllFreed})
     t.passes(freed, e.deepest.freed_pct());
   return Finding{
       .severity = e.is_sure() ? Severity::kWarning : Severity::kNote,
       .message = fmt::format(
-          "The heap filled with what looked live, and {} a last-resort collection freed much of "
+          "The heap filled with what looked live, and {} a last-resort collection freed a part of "
           "it, up to {:.0f}% of {}. That is how soft references are cleared{}.",
           count_text(e.drops, "time"), e.deepest.freed_pct(), size_text(e.deepest.kept),
           e.is_sure()
@@ -130,7 +130,8 @@ std::vector<RuleSpec> leak_rules() {
        .finds = "In a full heap, a last-resort collection freed what those before it had kept. A "
                 "warning, or a note if the input cannot tell that from a job's end",
        .reads = analyses<SoftEvidence, Settings>(),
-       .thresholds = {kMostFreed, kSomeFreed, kQuarterFreed, kRepeatedDrops, kNearlyAllFreed},
+       .thresholds = {kMostFreed, kSomeFreed, kQuarterFreed, kManyDrops, kRepeatedDrops,
+                      kNearlyAllFreed},
        .measure = measure_soft_references,
        .advise = shorter_life_for_soft_references}};
   for (RuleSpec& rule : rules) rule.collectors = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah};

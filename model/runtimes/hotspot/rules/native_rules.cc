@@ -4,13 +4,13 @@
 #include <algorithm>
 
 #include "model/analysis/core/first_markers.h"
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/records/quantities.h"
+#include "model/rules/growth.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/native_growth.h"
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
 #include "model/runtimes/hotspot/hints.h"
-#include "model/runtimes/hotspot/rules/growth.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/rules/rules.h"

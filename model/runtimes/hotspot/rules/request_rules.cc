@@ -18,11 +18,8 @@ namespace {
 
 void name_caller(Finding& finding, const CallEvidence& e) {
   if (const std::optional<Nanos> period = e.period())
-    finding.message += fmt::format(" The calls come every {}.", span_text(*period));
-  if (const Name caller = e.main_caller(); !caller.empty())
-    finding.message +=
-        fmt::format(" {} made by {}.",
-                    e.callers.entries().size() == 1 ? "They are" : "The most are", caller.view());
+    finding.message += fmt::format(" That happens every {}.", span_text(*period));
+  finding.message += e.callers.sentence();
 }
 
 // RMI goes by the shorter of its two intervals.
@@ -53,7 +50,7 @@ std::string who_may_call(const CallEvidence& e, const Run& run) {
 
 Advice advice_on_caller(const Analyses& a) {
   const auto& e = a.get<CallEvidence>();
-  const std::string_view caller = e.main_caller().view();
+  const std::string_view caller = e.callers.main().view();
   if (caller.starts_with("java.nio.Bits."))
     return {
         "Direct buffers reach -XX:MaxDirectMemorySize, and the JDK collects to free the dead ones. "
@@ -76,14 +73,14 @@ Advice advice_on_explicit_gc(const Analyses& a, const Finding& /*found*/) {
     advice.text += fmt::format(" With {}, such a collection runs beside the program.", flag.text());
     advice.flags.push_back(flag);
   } else if (advice.flags.empty() &&
-             !a.get<CallEvidence>().main_caller().view().starts_with("java.nio.")) {
+             !a.get<CallEvidence>().callers.main().view().starts_with("java.nio.")) {
     advice.text += " Use -XX:+DisableExplicitGC only if the program has no direct buffers.";
   }
   return advice;
 }
 
 bool may_be_for_rising_buffers(const Analyses& a, const Finding& effect) {
-  const Name caller = a.get<CallEvidence>().main_caller();
+  const Name caller = a.get<CallEvidence>().callers.main();
   return (caller.empty() || caller.view().starts_with("java.nio.Bits.")) &&
          are_direct_buffers_rising(a, effect);
 }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/analysis/liveset/stretch.h"
 #include "model/records/quantities.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
 #include "model/runtimes/hotspot/rules/options.h"
 #include "model/runtimes/hotspot/terms.h"
 

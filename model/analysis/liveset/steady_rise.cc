@@ -1,4 +1,4 @@
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
+#include "model/analysis/liveset/steady_rise.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "model/records/quantities.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 namespace {
 
 constexpr int kLeastPartOfRun = 3;
@@ -54,4 +54,4 @@ std::string rise_text(const Stretch& rise) {
                      size_text(rise.size()), span_text(rise.length()));
 }
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

@@ -1,4 +1,4 @@
-// Whether something outside the heap, such as metaspace or direct buffers, keeps growing.
+// Whether something outside the heap, such as metaspace or goroutines' stacks, keeps growing.
 //
 // It does if it rises steadily up to the end of the input, for a good part of it. That is wrong for
 // a program which is still starting, or whose pool is still filling, when the input ends.
@@ -11,7 +11,7 @@
 #include "model/analysis/core/threshold.h"
 #include "model/analysis/liveset/stretch.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 
 inline constexpr Threshold kRiseLasts{"rise_s", Past::kFrom, 15,
                                       "And for a third of the run, or for ten minutes"};
@@ -35,4 +35,4 @@ Points until_full(Points sizes, Bytes limit);
 // "from 16.0 MiB to 720 MiB in 55.0 s"
 std::string rise_text(const Stretch& rise);
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

@@ -8,7 +8,7 @@
 #include "model/analysis/liveset/stretch.h"
 #include "model/rules/rule.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 
 void note_rise(Trial& t, const Stretch& rise);
 
@@ -26,4 +26,4 @@ struct Approach {
 void add_outlook(Trial& t, Finding& finding, const Approach& approach, Nanos seen);
 std::vector<Threshold> thresholds_of_outlook();
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv

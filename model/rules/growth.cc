@@ -1,11 +1,11 @@
-#include "model/runtimes/hotspot/rules/growth.h"
+#include "model/rules/growth.h"
 
 #include <fmt/format.h>
 
+#include "model/analysis/liveset/steady_rise.h"
 #include "model/records/quantities.h"
-#include "model/runtimes/hotspot/evidence/steady_rise.h"
 
-namespace gcconv::hotspot {
+namespace gcconv {
 namespace {
 
 constexpr Threshold kAtLimitSoon{"at_limit_in_s", Past::kUnder, 3600,
@@ -36,4 +36,4 @@ void add_outlook(Trial& t, Finding& finding, const Approach& approach, Nanos see
 
 std::vector<Threshold> thresholds_of_outlook() { return {kAtLimitSoon, kNearEnough}; }
 
-}  // namespace gcconv::hotspot
+}  // namespace gcconv
