@@ -105,6 +105,7 @@ struct RuntimeProfile {
   std::span<const Collector> collectors;
   std::span<const Space> spaces;
   std::span<const CycleFigure> cycle_figures;
+  std::span<const CycleFigure> free_in_heap_after;  // those that give the free space in that size
   std::span<const SampleInfo> samples;
   CauseClass (*classify_cause)(std::string_view cause) = nullptr;
   // Why a full collection ran, where its cause does not tell. May be null.

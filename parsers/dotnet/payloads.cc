@@ -112,8 +112,10 @@ Decoded heap_stats(const Payload& payload) {
     stats->size[i] = sizes.u64(kOffsets[i]);
     stats->survived[i] = sizes.u64(kOffsets[i] + 8);
   }
-  stats->finalizable_bytes = sizes.u64(64);
-  stats->finalizable_objects = sizes.u64(72);
+  // A background GC's size is the difference of two counters, and can wrap around.
+  SizeReader finalizable(payload);
+  stats->finalizable_bytes = finalizable.u64(64);
+  stats->finalizable_objects = finalizable.u64(72);
   stats->pinned_objects = field<std::uint32_t>(payload.bytes, 80);
   if (!sizes.plausible() || !stats->has_plausible_totals()) return std::nullopt;
   return stats;

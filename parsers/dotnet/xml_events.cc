@@ -21,6 +21,11 @@ class Fields {
   std::string_view text(std::string_view name) const { return tag_.text(name).value_or(""); }
 
   Bytes size(std::string_view name) { return at_most(name, kMaxBytes); }
+  // For a figure that the runtime itself can get wrong.
+  Bytes size_or_zero(std::string_view name) const {
+    const Bytes value = tag_.integer(name).value_or(0);
+    return plausible_size(value) ? value : 0;
+  }
   Count count(std::string_view name) { return at_most(name, std::numeric_limits<Count>::max()); }
   std::uint32_t u32(std::string_view name) {
     return static_cast<std::uint32_t>(at_most(name, 0xffffffff));
@@ -88,8 +93,8 @@ EventBody heap_stats(Fields& in) {
     stats->survived[i] = in.size(fmt::format("TotalPromotedSize{}", i));
   }
   if (in.has("FinalizationPromotedCount")) {
-    stats->finalizable_objects = in.size("FinalizationPromotedCount");
-    stats->finalizable_bytes = in.size("FinalizationPromotedSize");
+    stats->finalizable_objects = in.size_or_zero("FinalizationPromotedCount");
+    stats->finalizable_bytes = in.size_or_zero("FinalizationPromotedSize");
   }
   stats->pinned_objects = in.u32("PinnedObjectCount");
   in.require(stats->has_plausible_totals());

@@ -28,7 +28,8 @@ def compile_programs() -> None:
     config = {"rollForward": "LatestMajor", "framework": {"name": "Microsoft.AspNetCore.App", "version": "8.0.0"},
               "configProperties": {"System.GC.Server": True}}
     for source in SOURCES.glob("*.cs"):
-        subprocess.run([home / "dotnet", *home.glob("sdk/*/Roslyn/bincore/csc.dll"), "-nologo", "-O+", *references, source],
+        subprocess.run([home / "dotnet", *home.glob("sdk/*/Roslyn/bincore/csc.dll"), "-nologo", "-O+", *references,
+                        f"-out:{source.stem}.dll", source],
                        cwd=FOLDER, env=PLAIN, check=True)
         (FOLDER / f"{source.stem}.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": config}))
 
@@ -55,7 +56,7 @@ class Case:
         dotnet = home_of(self.version) / "dotnet"
         program, *arguments = self.work.split()
         tracing = {"DOTNET_EnableEventPipe": "1", "DOTNET_EventPipeOutputPath": self.trace(side).name,
-                   "DOTNET_EventPipeConfig": "Microsoft-Windows-DotNETRuntime:1:4"}
+                   "DOTNET_EventPipeOutputStreaming": "1", "DOTNET_EventPipeConfig": "Microsoft-Windows-DotNETRuntime:1:4"}
         with subprocess.Popen([dotnet, f"{program}.dll", *arguments], cwd=FOLDER, env=PLAIN | tracing | variables, text=True,
                               stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             if not self.requests_per_s:

@@ -104,6 +104,46 @@ TEST_F(Dotnet, MarkTimesAreTheTimeBetweenTheRootsEvents) {
   EXPECT_NEAR(phases.at(2)["duration_ms"].number(), 0.0102, 0.0002);
 }
 
+// The service had GCHeapHardLimit=A800000 and 140 MiB live, and threw no exception.
+TEST_F(Dotnet, AHeapNearItsLimitLeadsAndIsNoException) {
+  const std::string file = " data/dotnet/net10-shop-tight-limit.nettrace.gz";
+  EXPECT_EQ(runs(file).at(0)["heap_max_bytes"].number(), 0xA800000);
+  EXPECT_THAT(out("gcconv convert --to csv --table settings --columns name,value,origin" + file),
+              AllOf(HasSubstr("GCHeapHardLimit,176160768,user"), HasSubstr("gcServer,true"),
+                    HasSubstr("GCDynamicAdaptationMode,true")));
+  const Json findings = json("gcconv diagnose --format json" + file)["findings"];
+  EXPECT_EQ(findings.at(0)["rule"], "heap-too-full");
+  EXPECT_THAT(findings.column("rule"), Not(Contains("out-of-memory")));
+  const Json sized = json("gcconv size --format jsonl" + file + " | jq 'select(.recommended)'");
+  EXPECT_GE(sized["heap_bytes"].number(), 2 * 140 << 20);
+  EXPECT_GE(sized["container_limit_bytes"].number() * 0.75, sized["heap_bytes"].number());
+  EXPECT_TRUE(sized["cycles"].is_null());
+  EXPECT_EQ(findings.at(0)["flags"].text, sized["flags"].text);
+}
+
+TEST_F(Dotnet, EveryCommandNamesTheCallerOfGcCollect) {
+  for (const std::string command : {"diagnose", "summary"}) {
+    EXPECT_THAT(
+        out("gcconv " + command + " data/dotnet/net10-shop-induced.nettrace.gz | tr -s ' \\n' ' '"),
+        HasSubstr("made by Program+"));
+  }
+}
+
+TEST_F(Dotnet, TheCyclesAllocationAddsUpToTheRuns) {
+  const std::string file = " data/dotnet/net10-ws-loh-poh-verbose.nettrace*";
+  EXPECT_EQ(
+      json("gcconv convert --to jsonl" + file + " | jq -s 'map(.allocated_bytes) | add'").number(),
+      runs(file).at(0)["allocated_bytes"].number());
+}
+
+TEST_F(Dotnet, ASharedPauseCountsWithItsShareOnThePage) {
+  const std::string file = " data/dotnet/net10-shop-tight-limit.nettrace.gz";
+  EXPECT_THAT(out("gcconv convert" + file + " --to csv --table pauses"),
+              HasSubstr("Gen0 and Gen2 Background Start"));
+  // Its first background collection has 374 ms of a pause of 839 ms.
+  EXPECT_THAT(out("gcconv summary" + file), ContainsRegex("background gen2 [^\n]* 37. ms\n"));
+}
+
 TEST_F(Dotnet, OneShortInducedCollectionIsOnlyANote) {
   EXPECT_EQ(out("gcconv diagnose --format csv --columns rule,severity "
                 "data/dotnet/net10-ws-large-collect.nettrace.gz | grep explicit"),

@@ -72,6 +72,31 @@ TEST_F(Requests, ClearsStopsThatEverySlowRequestMerelyMeets) {
   EXPECT_EQ(found["verdict"], "Stops explain none of the 46 slow requests, if the clocks agree.");
 }
 
+// Go marks for 0.3 s at uneven times, and a request comes every 20 ms.
+TEST_F(Requests, ComparesThoseInConcurrentCyclesWithTheOthers) {
+  const auto joined_with = [&](const std::string& is_slow) {
+    out(R"(awk 'BEGIN { for (n = 1; n <= 40; n++) { at = 10 + n + (n * n % 7) / 10; marks[n] = at
+        printf "2026-03-14T03:11:%06.3fZ gc %d @%.3fs 9%%: 0+300+0 ms clock, 0+9/9/0+0 ms cpu, 9->9->5 MB, 9 MB goal, 2 P\n", at + 0.3, n, at > "gc.log" }
+      for (i = 0; i < 1900; i++) { t = 12.01 + i / 50; inside = t > marks[int(t) - 10] && t < marks[int(t) - 10] + 0.3
+        printf "2026-03-14T03:11:%06.3fZ %d\n", t, )" +
+        is_slow + R"( ? 150 : 5 > "requests.log" } }')");
+    return run("gc.log --from requests.log --duration 2:ms --stamp start --clock-offset 0s");
+  };
+  const Json slowed = joined_with("(inside)");
+  EXPECT_NEAR(slowed["time_in_cycles_pct"].number(), 30, 1);
+  EXPECT_EQ(slowed["slow_in_cycles_pct"].number(), 100);
+  EXPECT_EQ(slowed["slow_outside_cycles_pct"].number(), 0);
+  EXPECT_THAT(slowed["verdict"].text, StartsWith("Requests are slow during GC's marking"));
+  EXPECT_THAT(joined_with("(i % 11 == 0)")["verdict"].text, StartsWith("Stops explain none"));
+}
+
+TEST_F(Requests, DoesNotClearStopsThatTakeMostOfTheTime) {
+  out(R"(seq 10 59 | awk '{ print "[2026-03-14T03:11:" $1 ".900+0000][info][gc] GC(" NR ") Pause Full (Ergonomics) 39M->38M(40M) 900.000ms" }' > gc.log
+    seq 13 58 | awk '{ print "2026-03-14T03:11:" $1 ".950Z 2000" }' > requests.log)");
+  EXPECT_THAT(run("gc.log --from requests.log --duration 2:ms")["verdict"].text,
+              StartsWith("Stops are the first suspect: they took 90% of the time"));
+}
+
 TEST_F(Requests, EstimatesFromWholeSeconds) {
   const Json found = run("full-gc.log.gz --from full-gc.nginx-seconds.gz --duration=-1:s");
   EXPECT_EQ(found["is_estimate"], "true");

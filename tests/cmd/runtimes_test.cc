@@ -211,12 +211,115 @@ TEST_F(Runtimes, HearNothingOfHotSpot) {
 
 TEST_F(Runtimes, AdviceMendedEachFault) {
   for (const std::string name :
-       {"go-low-gogc", "go-memory-limit", "node-scavenges", "node-old-space"}) {
+       {"go-low-gogc", "go-memory-limit", "go-limit-stacks", "node-scavenges", "node-old-space"}) {
     const std::string rule = out("jq -j '.\"" + name + "\".rule' faults.json");
     const std::string is_grave = rule + ",(warning|critical)";
     EXPECT_THAT(rules(name + ".before.log.gz"), ContainsRegex(is_grave)) << name;
     EXPECT_THAT(rules(name + ".after.log.gz"), Not(ContainsRegex(is_grave))) << name;
   }
+}
+
+// The program has 20,000 goroutines, and ran again with the GOGC of the last row.
+TEST_F(Runtimes, GosGoalCountsTheStacks) {
+  const double goal =
+      kMebi * std::stod(out(
+                  R"(zcat go-size.after.log.gz | grep -oP '\d+(?= MB goal)' | sort -n | tail -1)"));
+  EXPECT_NEAR(
+      json("gcconv size --format jsonl go-size.before.log.gz | tail -1")["heap_bytes"].number(),
+      goal, goal / 10);
+  EXPECT_THAT(rules("go-size.before.log.gz"), Not(HasSubstr("goroutine-leak")));
+}
+
+TEST_F(Runtimes, GosSizeNamesALimitOnlyWhereOneBinds) {
+  const std::string flags = "gcconv size --format csv --columns flags ";
+  EXPECT_THAT(out(flags + "go-limit.log.gz"), HasSubstr("GOMEMLIMIT="));
+  for (const std::string log :
+       {"go-size.before.log.gz", "go-low-gogc.before.log.gz", "go-tiny.log.gz"})
+    EXPECT_THAT(out(flags + log), AllOf(HasSubstr("GOGC="), Not(HasSubstr("GOMEMLIMIT")))) << log;
+}
+
+// runtime/metrics had 21.4%, on a machine so busy that the lines' CPU times add up to 33%.
+TEST_F(Runtimes, GosShareOfCpuIsTheRuntimesOwn) {
+  EXPECT_NEAR(runs("go-tiny.log.gz").at(0)["go_gc_cpu_pct"].number(), 21.4, 1);
+}
+
+TEST_F(Runtimes, GoroutinesAndBuffersAreNamed) {
+  EXPECT_THAT(rules("go-goroutine-leak.log.gz"), StartsWith("goroutine-leak,warning\nmemory-leak"));
+  EXPECT_THAT(rules("node-buffers.log.gz"), HasSubstr("external-memory"));
+  EXPECT_THAT(rules("node-old-space.*.gz node-scavenges.*.gz"), Not(HasSubstr("external-memory")));
+}
+
+TEST_F(Runtimes, GosSteadyMarkTerminationIsWork) {
+  const auto advice_with = [&](const std::string& first_pause) {
+    return out("seq 9 | awk '{ print \"gc \" $1 \" @\" $1 \"0.000s 0%: " + first_pause +
+               "+55+33 ms clock, 3+2/3/4+66 ms cpu, 41->41->21 MB, 42 MB goal, 2 P\" }' | gcconv "
+               "diagnose --format csv");
+  };
+  EXPECT_THAT(advice_with("0.2"), HasSubstr("work in the pause"));
+  EXPECT_THAT(advice_with("25"), HasSubstr("slow to stop"));
+}
+
+TEST_F(Runtimes, NodesDeathIsToldByItsReason) {
+  const auto finding_on = [&](const std::string& share, const std::string& reason) {
+    write("crash.log",
+          "[9:0x7f0]  9000 ms: Mark-Compact 505.0 (520.0) -> 500.0 (521.0) MB, 20.0 / 0.0 ms  (+ "
+          "6.0 ms in 30 steps since start of marking, "
+          "biggest step 1.0 ms, walltime since start of marking 90 ms) (average mu = 0.900, "
+          "current mu = " +
+              share +
+              ") task\n"
+              "FATAL ERROR: " +
+              reason + " Allocation failed - JavaScript heap out of memory\n");
+    out("gcconv convert --to jsonl --table all crash.log > saved.jsonl");
+    return out("gcconv diagnose --format csv --columns message,flags saved.jsonl");
+  };
+  const auto raises = HasSubstr("--max-old-space-size=1001");
+  EXPECT_THAT(finding_on("0.990", "Reached heap limit"), raises);
+  EXPECT_THAT(finding_on("0.100", "Scavenger: semi-space copy"), raises);
+  EXPECT_THAT(finding_on("0.990", "Scavenger: semi-space copy"),
+              AllOf(HasSubstr("system refuses"), Not(raises)));
+  EXPECT_THAT(finding_on("0.100", "invalid array length"),
+              AllOf(HasSubstr("V8's own limit"), Not(raises)));
+}
+
+TEST_F(Runtimes, OpenJ9sRoutineEventsAreNoFailures) {
+  const auto rules_with = [&](const std::string& tag) {
+    write("changed.log", out("sed -e '/aborted collection/d' -e 's|<percolate-collect.*|" + tag +
+                             "|' written-openj9.log"));
+    return rules("changed.log");
+  };
+  EXPECT_THAT(rules_with(R"(<percolate-collect reason="failed tenure threshold reached" />)"),
+              HasSubstr("promotion-failure"));
+  EXPECT_THAT(rules_with(R"(<percolate-collect reason="prevent tenure expand" />)"),
+              Not(HasSubstr("promotion-failure")));
+  const std::string warning = R"(<warning details="excessive gc activity detected, will )";
+  EXPECT_THAT(rules_with(warning + R"(fail on allocate" />)"), HasSubstr("out-of-memory"));
+  EXPECT_THAT(rules_with(warning + R"(attempt aggressive gc" />)"),
+              Not(HasSubstr("out-of-memory")));
+}
+
+TEST_F(Runtimes, AndroidsLimitAndFailedAllocationAreRead) {
+  const std::string prefix = "05-02 10:00:00.000  700  700 I app: ";
+  const std::string collection = prefix +
+                                 "Alloc concurrent copying GC freed 9(1KB) AllocSpace objects, "
+                                 "0(0B) LOS objects, 0% free, 191MB/192MB, paused 1ms total 50ms\n";
+  write("clamped.log", prefix + "Clamp target GC heap from 215MB to 192MB\n" + collection);
+  EXPECT_EQ(figures("heap_max_bytes", "clamped.log"), "201326592\n");
+  EXPECT_THAT(rules("clamped.log"), StartsWith("heap-too-full,critical"));
+  write("failed.log",
+        collection + prefix +
+            "Throwing OutOfMemoryError \"Failed to allocate a 48 byte allocation with 0 free bytes "
+            "and 0B until OOM, target footprint 201326592, growth limit 201326592\"\n");
+  EXPECT_EQ(figures("heap_max_bytes,art_failed_allocation_bytes", "failed.log"), "201326592,48\n");
+  EXPECT_THAT(rules("failed.log"), AllOf(StartsWith("heap-too-full"), Not(HasSubstr("huge"))));
+}
+
+TEST_F(Runtimes, SpeakTheirOwnWordsAndSayWhatElseToUse) {
+  EXPECT_THAT(out("gcconv summary node-forced.log"), ContainsRegex("\nscavenge +[0-9]"));
+  EXPECT_THAT(out("gcconv summary go-forced.log node-forced.log"), HasSubstr("go_gc_cpu_pct"));
+  EXPECT_THAT(out("gcconv summary node-forced.log node-nvp.log"), Not(HasSubstr("go_gc_cpu_pct")));
+  EXPECT_THAT(out("gcconv size node-forced.log"), HasSubstr("--max-old-space-size"));
+  EXPECT_THAT(sh("gcconv allocations go-forced.log").err, HasSubstr("go tool pprof"));
 }
 
 TEST_F(Runtimes, SizeForeseesGosCyclesAtTheAdvisedGogc) {

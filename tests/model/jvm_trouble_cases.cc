@@ -134,6 +134,13 @@ std::vector<RuleCase> jvm_trouble_cases() {
            leave(s, kFull, 1000, 700);
          }
        }},
+      {"soft-references", kSerial, kNote, "See if the program has such a cache",
+       [](Story& s, bool fires) {
+         for (int i = 0; i < (fires ? 5 : 4); ++i) {
+           leave(s, kFull, 1000, 980);
+           leave(s, kFull, 1000, 900);
+         }
+       }},
       // Start-up is the first third, and its pacing does not count.
       {"allocation-stall", kShenandoah, kWarning, "-Xmx",
        [](Story& s, bool fires) {

@@ -78,6 +78,43 @@ std::vector<RuleCase> go_v8_and_art_cases() {
          s.full(fires ? 3 : 2,
                 [](Cycle& c) { c.heap = {.before = 100 * kMiB, .after = 96 * kMiB}; });
        }},
+      {"goroutine-leak", go::kCollector, kWarning, "goroutine profile",
+       [](Story& s, bool fires) {
+         s.collect(99, CycleKind::kOld, go::kHeapGrew, [&](Cycle& c) {
+           s.sample(go::kStackScan, static_cast<double>(s.now / 1s * (fires ? 45 : 35) * kKiB));
+           c.heap = {.before = 20 * kMiB, .after = 10 * kMiB};
+         });
+       }},
+      // A pool of goroutines that fills is none.
+      {"goroutine-leak", go::kCollector, kWarning, "goroutine profile",
+       [](Story& s, bool fires) {
+         s.collect(99, CycleKind::kOld, go::kHeapGrew, [&](Cycle& c) {
+           s.sample(go::kStackScan,
+                    static_cast<double>(std::min<Bytes>(s.now / 1s, fires ? 99 : 60) * kMiB));
+           c.heap = {.before = 20 * kMiB, .after = 10 * kMiB};
+         });
+       }},
+      {"external-memory", v8::kCollector, kNote, "arrayBuffers",
+       [](Story& s, bool fires) {
+         for (int i = 0; i < 6; ++i) {
+           s.young(1, [&](Cycle& c) {
+             c.heap = {.before = 66 * kMiB, .after = (fires ? 53 : 54) * kMiB};
+           });
+           s.collect(1, CycleKind::kOld, "task",
+                     [](Cycle& c) { c.heap = {.before = 60 * kMiB, .after = 50 * kMiB}; });
+         }
+       }},
+      {"heap-too-full", art::kCopying, kCritical, "heap dump",
+       [](Story& s, bool fires) {
+         s.sample(art::kFreeShare, 0);
+         s.collect(1, CycleKind::kOld, art::kAlloc,
+                   [&](Cycle& c) { c.heap.after = (fires ? 950 : 949) * kMiB; });
+       }},
+      {"huge-allocation", art::kCopying, kCritical, "stack trace",
+       [](Story& s, bool fires) {
+         s.sample(art::kFailedAllocation, (fires ? 250 : 249) * kMiB);
+         s.mark(MarkerKind::kOutOfMemory);
+       }},
       {"allocation-stall", art::kCopying, kNote, "Allocate less",
        [](Story& s, bool fires) {
          s.collect(1, CycleKind::kOld, fires ? art::kAlloc : Name("Background"));

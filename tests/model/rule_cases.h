@@ -16,7 +16,8 @@ struct RuleCase {
   std::function<void(Story&, bool fires)> tell;
 };
 
-std::vector<RuleCase> hotspot_and_dotnet_cases();
+std::vector<RuleCase> hotspot_cases();
+std::vector<RuleCase> dotnet_cases();
 // Of a JVM's rules about what lies outside its heap, soft references and concurrent cycles.
 std::vector<RuleCase> jvm_trouble_cases();
 // Of the rules that runtimes share, and of the other runtimes' own.

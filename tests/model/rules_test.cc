@@ -13,7 +13,7 @@ using enum Severity;
 
 std::vector<RuleCase> all_rule_cases() {
   return joined<RuleCase>(
-      {hotspot_and_dotnet_cases(), jvm_trouble_cases(), other_runtimes_cases()});
+      {hotspot_cases(), dotnet_cases(), jvm_trouble_cases(), other_runtimes_cases()});
 }
 
 template <typename Outcome>

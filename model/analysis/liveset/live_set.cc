@@ -27,6 +27,14 @@ Pressure pressure_of(double left_pct, double paused_pct) {
                                                                         : Pressure::kNone;
 }
 
+// Free space between objects comes and goes, and would look like growth.
+Bytes objects_after(const Cycle& cycle, const RuntimeProfile& runtime) {
+  Bytes objects = *cycle.heap.after;
+  for (const CycleFigure free : runtime.free_in_heap_after)
+    objects -= std::clamp<Bytes>(cycle.figures[free].value_or(0), 0, objects);
+  return objects;
+}
+
 }  // namespace
 
 void LiveSet::on_cycle(const Cycle& cycle) {
@@ -38,7 +46,8 @@ void LiveSet::on_cycle(const Cycle& cycle) {
   if (cycle.kind == CycleKind::kYoung || cycle.kind == CycleKind::kMixed) {
     if (cycle.kind == CycleKind::kMixed) history_.last_mixed = cycle.start.elapsed;
     if (!after) return;
-    history_.after_young.add(floor_of(cycle, FloorKind::kYoung, *after, allocated_));
+    history_.after_young.add(
+        floor_of(cycle, FloorKind::kYoung, objects_after(cycle, runtime_), allocated_));
     if (marking_.add_young(cycle, allocated_)) add_marking_floor(marking_.take_floor());
   } else if (after || cycle.live) {
     add_whole_heap(cycle);
@@ -58,7 +67,8 @@ void LiveSet::add_whole_heap(const Cycle& cycle) {
     marking_.interrupt();
     history_.exact.add(floor_of(cycle, FloorKind::kFull, *heap.after, allocated_));
   } else if (runtime_.old_cycles_measure_survivors || left_pct <= kMostLeftPct) {
-    history_.with_garbage.add(floor_of(cycle, FloorKind::kConcurrent, *heap.after, allocated_));
+    history_.with_garbage.add(
+        floor_of(cycle, FloorKind::kConcurrent, objects_after(cycle, runtime_), allocated_));
   }
 
   if (!is_for_lack_of_room(cycle.cause_class)) return;

@@ -8,6 +8,7 @@ namespace gcconv::dotnet {
 namespace {
 
 constexpr double kFreedLittlePct = 5;
+constexpr Bytes kGen2AtStartUp = 32 * kMiB;
 
 bool freed_much(const Occupancy& heap) {
   return heap.before && heap.after &&
@@ -30,14 +31,18 @@ bool is_last_resort(const Cycle& cycle) {
          (cycle.kind == CycleKind::kFull && cycle.cause.view().starts_with("OutOfSpace"));
 }
 
-bool is_of_a_small_heap(const Cycle& cycle) {
+bool blocks_by_design(const Cycle& cycle) {
   const Count heaps = std::max<Count>(cycle.figures[kHeaps].value_or(1), 1);
   const auto is_small = [&](Space space) {
     const Occupancy& sizes = cycle.spaces[space];
     const std::optional<Bytes> size = sizes.before ? sizes.before : sizes.after;
     return size && kSmallGen2.passed_by(*size / heaps);
   };
-  return is_small(kGen2) && is_small(kLoh) && !is_last_resort(cycle);
+  const bool is_at_start_up =
+      cycle.gc_id && kAtStartUp.passed_by(*cycle.gc_id) &&
+      cycle.spaces[kGen2].before < kGen2AtStartUp && cycle.cause.view().starts_with("Alloc") &&
+      cycle.figures[kGenerationReason] != static_cast<Count>(GenerationReason::kHighMemoryLoad);
+  return ((is_small(kGen2) && is_small(kLoh)) || is_at_start_up) && !is_last_resort(cycle);
 }
 
 }  // namespace
@@ -73,7 +78,7 @@ void PauseEvidence::on_cycle(const Cycle& cycle) {
   const Nanos paused = pause_time_of(cycle);
   if (cycle.cause_class == CauseClass::kProgram) {
     if (cycle.cause == "InducedNotForced") ++not_forced;
-  } else if (cycle.kind == CycleKind::kFull && !is_of_a_small_heap(cycle)) {
+  } else if (cycle.kind == CycleKind::kFull && !blocks_by_design(cycle)) {
     blocking.add(cycle, paused);
   }
   if (cycle.figures[kGeneration] == 2 && cycle.cause_class == CauseClass::kLargeObject) {

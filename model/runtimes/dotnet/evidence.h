@@ -18,6 +18,9 @@ inline constexpr Threshold kSmallGen2{
     "gen2_bytes_per_heap", Past::kUnder, 4 * kMiB,
     "One does not count if gen2 and the LOH are this small, as the GC then blocks by design"};
 
+inline constexpr Threshold kAtStartUp{
+    "gc_number", Past::kUnder, 10, "Nor does one of a process's first few, of a gen2 under 32 MiB"};
+
 struct HeapEvidence final : RunSink {
   void on_cycle(const Cycle& cycle) override;
 
@@ -42,7 +45,7 @@ struct PauseEvidence final : RunSink {
 
   GcCallers callers;
   Count not_forced = 0;         // of the induced collections
-  Occurrences<Cycle> blocking;  // of gen2, and neither induced nor of a small heap
+  Occurrences<Cycle> blocking;  // of gen2, and neither induced nor by design
   Occurrences<Cycle> large_object_gen2;
   Count for_pinned_objects = 0;  // of those; the POH's allocations have the LOH's cause
   Occurrences<Stall> waits;

@@ -1,9 +1,6 @@
 // The rules about what fills a .NET heap.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-
 #include "model/analysis/pauses/requested_cycles.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
@@ -37,10 +34,10 @@ constexpr Threshold kManyQueued{"queued_objects", Past::kFrom, 1000,
                                 "Which queued this many objects"};
 
 constexpr Threshold kSeveralOfGen2{"gen2_collections", Past::kFrom, 3, "That were not induced"};
-constexpr Threshold kMuchPromoted{"promoted_pct", Past::kOver, 10,
+constexpr Threshold kMuchPromoted{"promoted_pct", Past::kOver, 5,
                                   "Of what was allocated, this much reached gen2"};
-constexpr Threshold kPromotedOfLive{"promoted_of_live_pct", Past::kFrom, 300,
-                                    "And most of that has died there"};
+constexpr Threshold kPromotedOfLive{"promoted_of_live_pct", Past::kFrom, 200,
+                                    "So half of that or more has died there"};
 
 constexpr Threshold kManyTimesNeed{"committed_of_need_pct", Past::kFrom, 250,
                                    "Of what it would commit under DATAS"};
@@ -182,23 +179,16 @@ Judgement measure_promotion(Trial& t) {
     return Cleared{};
   return Finding{
       Severity::kNote,
-      fmt::format("{} of what was allocated reached gen2, {} in all, and died there: no more than "
-                  "{} was live. That took {}.",
-                  percent_text(percent_of(*promoted, *allocated)), size_text(*promoted),
-                  size_text(*e.most_live), count_text(e.collections_of_gen2, "gen2 collection")),
+      fmt::format(
+          "{} of what was allocated reached gen2, {} in all, and most died there: no more than "
+          "{} was live. That took {}.",
+          percent_text(percent_of(*promoted, *allocated)), size_text(*promoted),
+          size_text(*e.most_live), count_text(e.collections_of_gen2, "gen2 collection")),
       e.at_most_live};
 }
 
 bool are_most_cycles_induced(const Analyses& a, const Finding& /*effect*/) {
   return 2 * a.get<RequestedCycles>().all.count > summary_of(a).cycles;
-}
-
-Advice advice_on_promotion(const Analyses& a, const Finding& /*found*/) {
-  constexpr Bytes kTimesLive = 4;
-  return larger_gen0(a,
-                     "Objects outlive two collections and little more, as in a queue or a cache "
-                     "that turns over. Keep them for less time, or reuse them.",
-                     kTimesLive * *a.get<HeapEvidence>().most_live);
 }
 
 // ---- heap-oversized
@@ -233,7 +223,7 @@ Advice advice_on_oversize(const Analyses& a, const Finding& /*found*/) {
             {option.flag}};
   }
   const Option option = datas_option();
-  return {fmt::format("{} DATAS would fit it to about {}: {}.", kLead,
+  return {fmt::format("{} DATAS would fit it to about {} or less: {}.", kLead,
                       size_text(committed_under_datas(a)), option.text()),
           {option.flag}};
 }
@@ -266,29 +256,6 @@ bool is_much_awaiting_finalizers(const Analyses& a, const Finding& /*effect*/) {
   constexpr double kMuchOfHeapPct = 25;
   return percent_of(a.get<FinalizerEvidence>().longest.bytes, a.get<HeapEvidence>().most_held) >=
          kMuchOfHeapPct;
-}
-
-Advice larger_gen0(const Analyses& a, std::string_view lead, Bytes wanted) {
-  constexpr Bytes kLeastForHeap = 32 * kMiB;
-  constexpr Bytes kMostForHeap = 256 * kMiB;
-  const Summary& s = summary_of(a);
-  const auto& e = a.get<HeapEvidence>();
-  const Count heaps = s.run.collector == kServerGc
-                          ? std::max(e.heaps, a.get<RunSettings>().number(kCpus).value_or(1))
-                          : 1;
-  const Bytes present = s.allocated.value().value_or(0) / std::max<Count>(s.cycles, 1);
-  const Bytes each =
-      std::clamp(static_cast<Bytes>(std::bit_ceil(static_cast<std::uint64_t>(wanted / heaps))),
-                 kLeastForHeap, kMostForHeap);
-  const Bytes in_all = each * std::min(heaps, kMaxBytes / each);
-  if (present == 0 || in_all < 2 * present ||
-      2 * in_all > s.run.heap_max.value_or(kMaxBytes) - e.most_held)
-    return {std::string(lead)};
-  const Option option = gen0_size_option(each);
-  return {fmt::format("{} There was a collection for each {} allocated. A larger gen0 makes them "
-                      "fewer, for up to {} of memory: {}.",
-                      lead, size_text(present), size_text(in_all), option.text()),
-          {option.flag}};
 }
 
 std::vector<RuleSpec> heap_rules() {
@@ -347,7 +314,10 @@ std::vector<RuleSpec> heap_rules() {
        .reads = joined({heap_analyses(), analyses<RequestedCycles>()}),
        .thresholds = {kMuchPromoted, kSeveralOfGen2, kPromotedOfLive},
        .measure = measure_promotion,
-       .advise = advice_on_promotion,
+       // A larger gen0 made the slowest requests four times as slow in the lab, and saved little.
+       .advise = saying("Objects outlive two collections and little more, as in a queue or a cache "
+                        "that turns over, and each is copied twice. Keep fewer of them, keep them "
+                        "for less time, or reuse them."),
        .causes = {finalizers,
                   {RuleId::kExplicitGc, are_most_cycles_induced},
                   {RuleId::kHeapTooFull}}},

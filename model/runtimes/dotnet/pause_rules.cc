@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <chrono>
 #include "model/records/quantities.h"
 #include "model/rules/allocation_sites.h"
 #include "model/rules/grading.h"
@@ -27,6 +29,12 @@ constexpr Threshold kSeveralForLarge{"large_object_collections", Past::kFrom, 3,
                                      "They set off this many gen2 collections"};
 constexpr Threshold kMostlyForLarge{"large_object_collections_pct", Past::kOver, 50,
                                     "And this much of all those"};
+
+constexpr Threshold kManyForLarge{
+    "large_object_collections", Past::kFrom, 10,
+    "A warning from this many; a few come as a program loads its data"};
+constexpr Threshold kGoesOn{"large_object_span_pct", Past::kFrom, 25,
+                            "Or if they go on for this much of the run"};
 
 constexpr Threshold kFeltStall{"stop_max_ms", Past::kFrom, 50,
                                "A warning: users begin to feel one this long"};
@@ -162,8 +170,11 @@ Judgement measure_large_objects(Trial& t) {
       !t.passes(kMostlyForLarge, percent_of(set_off.count, gen2)))
     return Cleared{};
   const bool are_pinned = are_mostly_pinned_objects(t.analyses);
+  const Nanos span = set_off.period ? set_off.period->last - set_off.period->first : Nanos{};
+  const bool goes_on = t.passes(kManyForLarge, set_off.count) ||
+                       t.passes(kGoesOn, percent_of(span, t.summary.duration.value_or(Nanos{})));
   Finding finding = finding_on(
-      set_off, Severity::kWarning,
+      set_off, goes_on ? Severity::kWarning : Severity::kNote,
       fmt::format("{} set off {} of {}.",
                   are_pinned ? "Allocations in the pinned object heap" : "Large allocations",
                   set_off.count, count_text(gen2, "gen2 collection")));
@@ -219,19 +230,38 @@ bool is_mostly_young(const Analyses& a, const Finding& /*effect*/) {
   return 2 * total_of(s.of(CycleKind::kYoung).pauses.total) > total_of(s.pauses.total);
 }
 
+// Fewer collections save time where each costs much the same however much was allocated. Where much
+// survives, they only get longer.
 Advice advice_on_overhead(const Analyses& a, const Finding& found) {
-  constexpr Bytes kTimesPresent = 8;
+  constexpr Nanos kLittleSurvives = std::chrono::milliseconds(5);  // in the mean young pause
+  constexpr Bytes kForEachHeap = 64 * kMiB;
+  constexpr Bytes kLeastTimesPresent = 3;
+  constexpr Count kMostHeaps = 1024;
   const Summary& s = summary_of(a);
-  const std::string_view lead =
+  const auto& settings = a.get<RunSettings>();
+  const auto& heap = a.get<HeapEvidence>();
+  const std::string lead =
       !a.get<AllocationProfile>().samples.empty()
           ? "Allocate less; `gcconv allocations` lists every site."
           : "Allocate less; `dotnet-trace collect --profile gc-verbose` shows what.";
-  // What is kept for good is copied as often in a larger gen0.
-  const LiveTrend& live = a.get<LiveSet>().trend();
-  if (!is_mostly_young(a, found) || live.is_rising() || live.heap_growth)
-    return {std::string(lead)};
-  return larger_gen0(
-      a, lead, kTimesPresent * (s.allocated.value().value_or(0) / std::max<Count>(s.cycles, 1)));
+  const Count heaps =
+      s.run.collector == kServerGc
+          ? std::min(std::max(heap.heaps, settings.number(kCpus).value_or(1)), kMostHeaps)
+          : 1;
+  const Bytes present = s.allocated.value().value_or(0) / std::max<Count>(s.cycles, 1);
+  const Bytes in_all = kForEachHeap * heaps;
+  if (!is_mostly_young(a, found) || s.of(CycleKind::kYoung).pauses.mean() > kLittleSurvives ||
+      present == 0 || kLeastTimesPresent * (present / heap.heaps) > kForEachHeap ||
+      2 * in_all > s.run.heap_max.value_or(kMaxBytes) - heap.most_held)
+    return {lead};
+  const Option option = gen0_size_option(kForEachHeap);
+  return {fmt::format("{} There was a collection for each {} allocated. A larger gen0 makes them "
+                      "fewer, for up to {} of memory: {}.{}",
+                      lead, size_text(present), size_text(in_all), option.text(),
+                      settings.is_users(kGen0BudgetSetting)
+                          ? " Remove GCgen0MaxBudget too, which caps it."
+                          : ""),
+          {option.flag}};
 }
 
 // Most of the time in young collections goes to copying what survives.
@@ -258,18 +288,18 @@ std::vector<RuleSpec> pause_rules() {
       {.id = RuleId::kBlockingGen2,
        .finds = "A gen2 collection that was not induced blocked the program",
        .reads = joined({heap_analyses(), analyses<PauseEvidence>()}),
-       .thresholds =
-           joined<Threshold>({thresholds_of_collections(), {kSmallGen2, kHighLoad, kFragmented}}),
+       .thresholds = joined<Threshold>(
+           {thresholds_of_collections(), {kSmallGen2, kAtStartUp, kHighLoad, kFragmented}}),
        .measure = measure_blocking,
        .advise = advice_on_blocking,
        .causes = {{RuleId::kLargeObjects, blocked_for_large_objects},
                   {RuleId::kMemoryLeak, blocked_for_want_of_memory},
                   {RuleId::kHeapTooFull, was_heap_high_by_then}}},
       {.id = RuleId::kLargeObjects,
-       .finds = "Allocations in the large or the pinned object heap drive gen2. A warning",
+       .finds = "Allocations in the large or the pinned object heap drive gen2",
        .needs = {Lack::kCauses},
        .reads = analyses<PauseEvidence, AllocationProfile>(),
-       .thresholds = {kSeveralForLarge, kMostlyForLarge},
+       .thresholds = {kSeveralForLarge, kMostlyForLarge, kManyForLarge, kGoesOn},
        .measure = measure_large_objects,
        .advise = advice_on_large_objects,
        .causes = {{RuleId::kHeapTooFull}}},

@@ -30,7 +30,7 @@ std::string_view events_for(Lack lack, const Run& /*run*/) {
   if (lack == Lack::kStalls) return "the provider Microsoft-Windows-DotNETRuntimePrivate:1:4";
   if (lack == Lack::kCpuTimes) return "the kernel's CPU samples, in an ETW trace";
   if (lack == Lack::kHeapLimit || lack == Lack::kSettings)
-    return "the rundown of .NET 9 or later, which is written when a trace is stopped before its "
+    return "a rundown, which is written when a trace is stopped before its "
            "process is killed";
   // Only PerfView's XML has no dates.
   return lack == Lack::kDates ? "the .etl or .nettrace format"
@@ -118,6 +118,7 @@ constinit const RuntimeProfile kProfile{
     .collectors = kCollectors,
     .spaces = kAllSpaces,
     .cycle_figures = kCycleFigures,
+    .free_in_heap_after = kFreeAfter,
     .samples = kSamples,
     .classify_cause = classify_cause,
     .names_runs_by_process = true,

@@ -14,10 +14,7 @@ std::vector<RuleSpec> pause_rules();
 
 // Whether the objects that wait for their finalizers are much of the heap.
 bool is_much_awaiting_finalizers(const Analyses& a, const Finding& effect);
-// Advice that starts with `lead`, and gives gen0 about `wanted` in all if that is worth it and
-// fits.
-Advice larger_gen0(const Analyses& a, std::string_view lead, Bytes wanted);
-// What larger_gen0() and the sizing read.
+// What the rules about the heap and the sizing read.
 std::vector<AddAnalysis> heap_analyses();
 
 }  // namespace gcconv::dotnet

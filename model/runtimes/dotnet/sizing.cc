@@ -62,7 +62,7 @@ std::optional<std::string> on_other_modes(const Analyses& a) {
   if (a.get<RunSettings>().is_on(kDatasSetting) != false || !(s.heap_committed_max > 2 * adapted))
     return std::nullopt;
   return fmt::format(
-      "Server GC committed up to {}. With {} that would be about {}, and with {} about {} and one "
+      "Server GC committed up to {}. With {} that would be about {} or less, and with {} about {} and one "
       "gen0, which the processor's cache sizes. Both collect more often.",
       size_text(*s.heap_committed_max), datas_option().flag.text(), size_text(adapted),
       workstation_option().flag.text(), size_text(a.get<HeapEvidence>().most_held));

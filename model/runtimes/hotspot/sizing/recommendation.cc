@@ -35,6 +35,8 @@ constexpr double kEarliestMarking = 0.3;
 constexpr double kConcurrentTimesLeft = 1.25;
 // And in a smaller heap their cycles must not come near to running back to back.
 constexpr double kMostBusyPct = 70;
+// Pacing is the roughest forecast, and a heap that was raised to end it must not be cut again.
+constexpr double kErrorOfPacing = 5;
 
 constexpr double kBeyondFailedHeap = 1.25;      // times a heap that ran out of room
 constexpr double kParallelRoomToPromote = 0.3;  // of the heap
@@ -111,8 +113,10 @@ double paused_pct_in(const Workload& work, double heap) {
 bool pauses_little_enough(const Workload& work, double heap) {
   if (heap >= work.heap) return true;
   const std::optional<Forecast> there = forecast(work, heap);
+  const double margin = work.collector->paces_allocation ? kErrorOfPacing : 1;
   return there &&
-         !work.too_much_paused().passed_by(std::max(paused_pct_in(work, heap), work.paused_pct)) &&
+         !work.too_much_paused().passed_by(margin *
+                                           std::max(paused_pct_in(work, heap), work.paused_pct)) &&
          work.busy_pct * there->cycles / work.cycles <= kMostBusyPct;
 }
 

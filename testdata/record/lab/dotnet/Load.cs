@@ -27,7 +27,7 @@ static class Load {
     Task.WaitAll(Enumerable.Range(0, 16).Select(_ => Ask()).ToArray());
     double[] sorted = millis.Order().ToArray();
     Console.WriteLine($"{{\"requests_per_s\": {sorted.Length / (0.75 * seconds):F0}, " +
-                      $"\"p99_ms\": {sorted[(int)(0.99 * sorted.Length)]:F1}, \"max_ms\": {sorted[^1]:F1}}}");
+                      $"\"p99_ms\": {sorted[(int)(0.99 * sorted.Length)]:F1}, \"max_ms\": {sorted[^1]:F1} }}");
     client.GetAsync("/stop").Wait();
   }
 }

@@ -2,9 +2,8 @@
 
 namespace gcconv::test {
 
-std::vector<RuleCase> hotspot_and_dotnet_cases() {
+std::vector<RuleCase> hotspot_cases() {
   using namespace hotspot;
-  using dotnet::kServerGc;
   using enum CycleKind;
   using enum Severity;
   return {
@@ -39,7 +38,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
          }
        }},
       rising_heap_case(kG1),
-      rising_heap_case(kServerGc),
       {"heap-too-full", kG1, kWarning, "-Xmx2560m",
        [](Story& s, bool fires) {
          s.collect(1, kFull, "System.gc()", [&](Cycle& c) {
@@ -120,14 +118,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
            c.spaces[kOldSpace] = {.after = 50 * kMiB, .committed = 600 * kMiB};
          });
        }},
-      {"pinning", kServerGc, kWarning, "pinned: true",
-       [](Story& s, bool fires) {
-         s.young(3, [&](Cycle& c) {
-           c.spaces[dotnet::kGen0].after = 100 * kMiB;
-           c.figures.set(dotnet::kGen0FreeAfter, 90 * kMiB);
-           c.figures.set(dotnet::kPinnedObjects, fires ? 1 : 0);
-         });
-       }},
       {"evacuation-failure", kG1, kWarning, "-Xmx2g",
        [](Story& s, bool fires) {
          s.young(1, failing(fires ? Failure::kEvacuation : Failure::kNone));
@@ -151,10 +141,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
        }},
       {"explicit-gc", kG1, kNote, "-XX:+ExplicitGCInvokesConcurrent",
        [](Story& s, bool fires) { s.collect(1, fires ? kFull : kYoung, "System.gc()"); }},
-      {"explicit-gc", kServerGc, kNote, "GC.Collect",
-       [](Story& s, bool fires) {
-         s.collect(1, kYoung, fires ? Name("Induced") : Name("AllocSmall"));
-       }},
       {"diagnostic-gc", kG1, kNote, "monitoring script",
        [](Story& s, bool fires) {
          s.collect(1, kFull, fires ? Name("Heap Dump Initiated GC") : Name("System.gc()"));
@@ -278,13 +264,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
            c.heap = {.after = (fires ? 100 : 200) * kMiB, .committed = 1000 * kMiB};
          });
        }},
-      {"blocking-gen2", kServerGc, kNote, "System.GC.Concurrent",
-       [](Story& s, bool fires) { s.collect(1, fires ? kFull : kOld, "AllocSmall"); }},
-      {"large-objects", kServerGc, kWarning, "ArrayPool",
-       [](Story& s, bool fires) {
-         s.collect(4, kOld, "AllocLarge");
-         s.collect(fires ? 3 : 4, kOld, "AllocSmall");
-       }},
       {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
        [](Story& s, bool fires) {
          for (int i = 0; i < 5; ++i) s.safepoint(fires ? 10ms : 9ms, 1ms);
@@ -292,14 +271,6 @@ std::vector<RuleCase> hotspot_and_dotnet_cases() {
       {"slow-safepoint", kG1, kNote, "-XX:+SafepointTimeout",
        [](Story& s, bool fires) {
          for (int i = 0; i < 3; ++i) s.safepoint(20ms, fires ? 19ms : 21ms);
-       }},
-      {"slow-safepoint", kServerGc, kNote, "run long without a call",
-       [](Story& s, bool fires) {
-         for (int i = 0; i < (fires ? 5 : 4); ++i) s.safepoint(10ms, 50ms);
-       }},
-      {"allocation-stall", kServerGc, kWarning, "",
-       [](Story& s, bool fires) {
-         if (fires) s.sink.on_stall({.start = s.next(), .duration = 50ms});
        }},
       {"allocation-stall", kZgc, kWarning, "-Xmx2g",
        [](Story& s, bool fires) {
