@@ -201,8 +201,10 @@ std::string reason_text(const Undecided& rule, const Run& run) {
       return "the trace gives the size of stacks only from Go 1.18";
     case Lack::kExceptions:
       return "the GC came to its last resort, and a trace has exceptions only with keyword 0x8000";
+    case Lack::kEndOfProcess:
+      return "the trace has no rundown, as when its process dies, and may lack its last moments";
     case Lack::kLevelMemory:
-      return "it neither rises steadily nor is level; a longer run would tell";
+      return "it is not level, and has not risen steadily for long enough; a longer run would tell";
     default:
       break;
   }

@@ -55,18 +55,17 @@ std::string note_on_clock(const Latency& latency) {
       break;
   }
   return "The clocks were taken on trust, as these logs cannot show an offset. One of a few "
-         "seconds "
-         "would hide the stops' part; --clock-offset corrects it.";
+         "seconds would hide the stops' part; --clock-offset corrects it.";
 }
 
 void add_notes_on_requests(const Latency& latency, std::vector<std::string>& notes) {
   const StopsPart& part = *latency.stops;
   if (latency.is_estimate) {
-    notes.push_back(fmt::format(
-        "This is an estimate, as the request log's times are too coarse to place a request beside "
-        "a stop. It is {} at most. For an exact answer log milliseconds, as with nginx's $msec or "
-        "Tomcat's %{{msec}}t.",
-        part.explained_at_most));
+    notes.push_back(
+        fmt::format("This is an estimate, as the request log's times are too coarse to place a "
+                    "request beside a stop. It is {} at most. For an exact answer log "
+                    "milliseconds, as with nginx's $msec or Tomcat's %{{msec}}t.",
+                    part.explained_at_most));
   }
   if (part.beats_chance && part.explained < latency.slow_requests) {
     notes.emplace_back(
@@ -74,27 +73,26 @@ void add_notes_on_requests(const Latency& latency, std::vector<std::string>& not
         "in the backlog that a stop leaves, which the figures without stops still hold.");
   }
   if (requests_end_during_stops(part)) {
-    notes.push_back(fmt::format(
-        "{} requests ended while the program was stopped. So the log holds other servers' "
-        "requests, or its clock is further off than was assumed.",
-        part.ends_inside));
+    notes.push_back(
+        fmt::format("{} requests ended while the program was stopped. So the log holds other "
+                    "servers' requests, or its clock is further off than was assumed.",
+                    part.ends_inside));
   } else if (requests_rarely_start_during_stops(part)) {
-    notes.push_back(fmt::format(
-        "Of about {:.0f} requests that were due during the stops, {} began then. A server's own "
-        "log "
-        "misses the time in its queue, as does a client that waits for each answer. A proxy's log "
-        "would show more slow requests.",
-        part.due_inside, part.starts_inside));
+    notes.push_back(
+        fmt::format("Of about {:.0f} requests that were due during the stops, {} began then. A "
+                    "server's own log misses the time in its queue, as does a client that waits "
+                    "for each answer. A proxy's log would show more slow requests.",
+                    part.due_inside, part.starts_inside));
   }
 }
 
 void add_notes_on_stops(const RunStops& stops, std::vector<std::string>& notes) {
   const Run& run = stops.run;
   if (stops.stalls.count > 0) {
-    notes.push_back(fmt::format(
-        "The collector also held up single threads {}, for up to {}. Those stalls are not counted, "
-        "as a request's thread is unknown; `gcconv top` lists them.",
-        count_text(stops.stalls.count, "time"), span_text(stops.stalls.longest)));
+    notes.push_back(
+        fmt::format("The collector also held up single threads {}, for up to {}. Those stalls are "
+                    "not counted, as a request's thread is unknown; `gcconv top` lists them.",
+                    count_text(stops.stalls.count, "time"), span_text(stops.stalls.longest)));
   } else if (hides_pacing(run) && stops.cycles.empty()) {
     notes.emplace_back(
         "This collector also slows threads that allocate fast, which no stop shows.");
@@ -116,14 +114,13 @@ std::string verdict_on_stops(const Latency& latency, const std::string& slow) {
       2 * part.explained_at_most >= latency.slow_requests && !requests_end_during_stops(part)) {
     return fmt::format(
         "Stops are the first suspect: they took {:.0f}% of the time, and cover half or more of "
-        "{}{} "
-        "of the {}. So many stops leave no way to test that against chance.",
+        "{}{} of the {}. So many stops leave no way to test that against chance.",
         part.of_time_pct, latency.is_estimate ? "up to " : "", part.explained_at_most, slow);
   }
   if (!part.explained) {
     return fmt::format(
-        "These logs cannot tell what held up the {}: with times this coarse, nearly "
-        "any could have met a stop.",
+        "These logs cannot tell what held up the {}: with times this coarse, nearly any could have "
+        "met a stop.",
         slow);
   }
 

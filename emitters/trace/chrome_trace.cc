@@ -11,6 +11,7 @@
 #include "emitters/escape.h"
 #include "emitters/plain_value.h"
 #include "emitters/text/human.h"
+#include "model/records/profile.h"
 #include "model/registry/fields.h"
 
 namespace gcconv {
@@ -50,6 +51,13 @@ Nanos extent_of(const Cycle& cycle) {
   return extent;
 }
 
+// Empty where the runtime has none.
+Name own_word_for(const Pause& pause, const RuntimeProfile& runtime) {
+  return runtime.word_for_cycle != nullptr && pause.kind
+             ? runtime.word_for_cycle(*pause.kind, pause.name)
+             : Name();
+}
+
 }  // namespace
 
 class ChromeTrace::Process final : public RunSink {
@@ -62,6 +70,7 @@ class ChromeTrace::Process final : public RunSink {
     write_slice(Track::kPauses, "pause", pause.name.empty() ? "Pause" : pause.name.view(), slice,
                 {{"gc_id", value_of(pause.gc_id)},
                  {"kind", value_of(pause.kind)},
+                 {"collection", value_of(own_word_for(pause, *run_.runtime))},
                  {"cause", value_of(pause.cause)},
                  {"failure", value_of(pause.failure)},
                  {"duration_ms", value_of(pause.duration)},

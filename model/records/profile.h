@@ -58,6 +58,7 @@ enum class Lack : std::uint8_t {
   kLevelMemory,
   kStacks,      // their size
   kExceptions,  // that the program got
+  kEndOfProcess,
 };
 
 enum class AllocationLack : std::uint8_t {

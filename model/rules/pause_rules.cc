@@ -279,12 +279,12 @@ std::string_view advice_on_work(Work work) {
       return "The table of interned strings is very large. Look for calls of String.intern, as in "
              "JSON and XML parsers.";
     case Work::kRescan:
-      return "The remark goes over all that the program changed during marking. "
-             "Update old objects less.";
+      return "The remark goes over all that the program changed during marking. Update old objects "
+             "less.";
     case Work::kCompaction:
       return "The collector compacted the heap, which it does when free memory is too broken up "
-             "for an allocation or very short. Allocate large arrays in pieces, or "
-             "give the heap more room.";
+             "for an allocation or very short. Allocate large arrays in pieces, or give the heap "
+             "more room.";
     case Work::kDump:
       return "The JVM writes a heap dump or a class histogram in each full collection. Turn off "
              "the option that asks for it, such as HeapDumpBeforeFullGC.";

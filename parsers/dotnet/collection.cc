@@ -57,10 +57,8 @@ void HeapReport::describe(Cycle& cycle) const {
   if (!stats_) return;
   set_sizes(cycle.spaces, &Occupancy::after, stats_->size, stats_->generations);
   cycle.figures.set(kPinnedObjects, stats_->pinned_objects);
-  if (stats_->finalizable_objects) {
-    cycle.figures.set(kFinalizableObjects, *stats_->finalizable_objects);
-    cycle.figures.set(kFinalizableBytes, *stats_->finalizable_bytes);
-  }
+  cycle.figures.set(kFinalizableObjects, stats_->finalizable_objects);
+  cycle.figures.set(kFinalizableBytes, stats_->finalizable_bytes);
   // A background GC moves nothing.
   if (cycle.kind != CycleKind::kOld) cycle.promoted = promoted(cycle.kind);
   if (cycle.kind == CycleKind::kFull) cycle.live = sum(stats_->survived);

@@ -64,9 +64,10 @@ TEST_F(Dotnet, AllocationFollowsFromTheHeapSizesWithoutTicks) {
 // The program keeps all that it allocates, in a heap of 64 MiB.
 TEST_F(Dotnet, AFullHeapShowsWithoutExceptionEvents) {
   const std::string file = "data/dotnet/net8-ws-fill.nettrace.gz";
-  const Json finding = json("gcconv diagnose --format json " + file)["findings"].at(0);
-  EXPECT_EQ(finding["rule"], "out-of-memory");
-  EXPECT_THAT(finding["message"].text, HasSubstr("probably"));
+  const Json findings = json("gcconv diagnose --format json " + file)["findings"];
+  EXPECT_EQ(findings.at(0)["rule"], "heap-too-full");
+  EXPECT_EQ(findings.at(1)["rule"], "out-of-memory");
+  EXPECT_THAT(findings.at(1)["message"].text, HasSubstr("probably"));
   EXPECT_LT(runs(file).at(0)["promoted_bytes"].number(), 64 << 20);
   EXPECT_EQ(
       out("gcconv convert --to csv --columns generation_reason,compacted " + file + " | tail -1"),
@@ -125,7 +126,7 @@ TEST_F(Dotnet, EveryCommandNamesTheCallerOfGcCollect) {
   for (const std::string command : {"diagnose", "summary"}) {
     EXPECT_THAT(
         out("gcconv " + command + " data/dotnet/net10-shop-induced.nettrace.gz | tr -s ' \\n' ' '"),
-        HasSubstr("made by Program+"));
+        HasSubstr("The caller is Program+"));
   }
 }
 

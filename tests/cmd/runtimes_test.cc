@@ -318,6 +318,8 @@ TEST_F(Runtimes, SpeakTheirOwnWordsAndSayWhatElseToUse) {
   EXPECT_THAT(out("gcconv summary node-forced.log"), ContainsRegex("\nscavenge +[0-9]"));
   EXPECT_THAT(out("gcconv summary go-forced.log node-forced.log"), HasSubstr("go_gc_cpu_pct"));
   EXPECT_THAT(out("gcconv summary node-forced.log node-nvp.log"), Not(HasSubstr("go_gc_cpu_pct")));
+  EXPECT_THAT(out("gcconv convert --to chrome-trace node-forced.log"),
+              HasSubstr(R"("collection":"scavenge")"));
   EXPECT_THAT(out("gcconv size node-forced.log"), HasSubstr("--max-old-space-size"));
   EXPECT_THAT(sh("gcconv allocations go-forced.log").err, HasSubstr("go tool pprof"));
 }

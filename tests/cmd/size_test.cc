@@ -82,8 +82,7 @@ TEST_F(Size, HasTheAskedHeapsAndTheRecommendedOne) {
 
 TEST_F(Size, SaysPlainlyWhatItCannotTell) {
   EXPECT_THAT(out("gcconv size data/service/cms-steady.log.gz"), HasSubstr("CMS is not modelled"));
-  EXPECT_THAT(out("gcconv size data/dotnet/net6-ws-background.nettrace"),
-              HasSubstr("not modelled"));
+  EXPECT_THAT(out("gcconv size data/runtimes/written-graal.log"), HasSubstr("not modelled"));
   EXPECT_THAT(out("gcconv size data/scenarios/healthy.log"), HasSubstr("too roomy to tell"));
   EXPECT_THAT(out("gcconv size data/service/g1-leak.log.gz"),
               ContainsRegex("still growing.*Outlook.*For a run no longer than this one, use -Xms"));

@@ -38,7 +38,7 @@ TEST_F(Troubles, EachLeadsInItsProgramAndIsSilentInTheHealthyTwin) {
     std::string message;
   };
   for (const auto& [name, format, rule, message] : std::vector<Known>{
-           {"buffer-leak", "jfr", "native-memory", "Direct buffers rose from 16.0 MiB"},
+           {"buffer-leak", "jfr", "native-memory", "would reach their limit of 512 MiB"},
            {"zlib-leak", "jfr", "native-memory", "the 2.00 GiB of memory"},
            {"thread-leak", "jfr", "native-memory", "Threads rose"},
            {"near-limit", "jfr", "native-memory", "the 832 MiB of memory"},
@@ -184,6 +184,14 @@ TEST_F(Troubles, TheGoalMovesTheRecommendedHeap) {
   };
   EXPECT_GT(heap_for("throughput"), heap_for("latency"));
   EXPECT_LE(heap_for("footprint"), heap_for("latency"));
+}
+
+// JDK 17 refuses -Xmx86m after -XX:G1HeapRegionSize=8m -XX:SurvivorRatio=32.
+TEST_F(Troubles, AHeapOfFewRegionsComesWithItsSurvivorRatio) {
+  const std::string flags =
+      "gcconv size --heap 86m --format csv --columns flags data/advice/humongous.";
+  EXPECT_THAT(out(flags + "after.log.gz"), HasSubstr("-Xmx86m -XX:SurvivorRatio=8"));
+  EXPECT_THAT(out(flags + "before.log.gz"), Not(HasSubstr("SurvivorRatio")));
 }
 
 TEST_F(Troubles, TheSwitchToG1NamesWhatToRemoveWhereTheJdkIsUnknown) {

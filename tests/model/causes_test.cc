@@ -191,18 +191,17 @@ TEST(Advice, NamesNoFlagThatIsSetOrThatNeedsAnUnknownVersion) {
 }
 
 TEST(Causes, TellAFullDotnetHeapFromOtherOutOfMemory) {
-  const auto verdict = [](Bytes freed, bool goes_on) {
+  const auto has_died = [](Bytes freed, bool goes_on) {
     Story story(dotnet::kServerGc);
     story.young(99);
     story.collect(1, CycleKind::kFull, "OutOfSpaceLOH",
                   [&](Cycle& c) { c.heap = {.before = 100 * kMiB, .after = 100 * kMiB - freed}; });
     if (goes_on) story.young(1);
-    const std::vector<Finding> findings = story.end().findings;
-    return std::ranges::find(findings, RuleId::kOutOfMemory, &Finding::rule)->severity;
+    return std::ranges::count(story.end().findings, RuleId::kOutOfMemory, &Finding::rule) > 0;
   };
-  EXPECT_EQ(verdict(kMiB, false), Severity::kCritical);
-  EXPECT_EQ(verdict(kMiB, true), Severity::kWarning);
-  EXPECT_EQ(verdict(30 * kMiB, false), Severity::kWarning);
+  EXPECT_TRUE(has_died(kMiB, false));
+  EXPECT_FALSE(has_died(kMiB, true));
+  EXPECT_FALSE(has_died(30 * kMiB, false));
 }
 
 TEST(Causes, TellPinnedObjectsFromLargeOnes) {

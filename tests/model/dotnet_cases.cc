@@ -31,6 +31,17 @@ std::vector<RuleCase> dotnet_cases() {
          s.set(kHardLimitSetting, 1000 * kMiB, SettingOrigin::kErgonomic);
          s.set("container_memory_bytes", 1333 * kMiB);
        }},
+      {"huge-allocation", kServerGc, kWarning, "in pieces",
+       [](Story& s, bool fires) {
+         s.collect(1, kFull, "OutOfSpaceLOH",
+                   [&](Cycle& c) { c.live = c.heap.after = (fires ? 499 : 500) * kMiB; });
+         s.young(1);
+       }},
+      {"explicit-gc", kServerGc, kNote, "GC.AddMemoryPressure",
+       [](Story& s, bool fires) {
+         s.collect(3, kOld, fires ? Name("InducedNotForced") : Name("AllocSmall"));
+         s.sink.on_sample({.kind = kCollectCall, .detail = "Image..ctor", .value = 1});
+       }},
       {"finalizer-backlog", kServerGc, kWarning, "SuppressFinalize",
        [](Story& s, bool fires) {
          s.young(fires ? 6 : 5, [](Cycle& c) { c.figures.set(kFinalizableObjects, 500); });

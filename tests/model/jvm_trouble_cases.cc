@@ -120,6 +120,13 @@ std::vector<RuleCase> jvm_trouble_cases() {
          fill_g1(s);
          leave(s, kFull, 1000, fires ? 200 : 201);
        }},
+      {"soft-references", kG1, kNote, "See if the program has such a cache",
+       [](Story& s, bool fires) {
+         for (const int left : {400, 640, fires ? 640 : 641}) {
+           fill_g1(s);
+           leave(s, kFull, 1000, left);
+         }
+       }},
       // A retry that freed nothing was an OutOfMemoryError, and the drop is the end of its job.
       {"soft-references", kG1, kCritical, "size limit",
        [](Story& s, bool fires) {
@@ -139,6 +146,15 @@ std::vector<RuleCase> jvm_trouble_cases() {
          for (int i = 0; i < (fires ? 5 : 4); ++i) {
            leave(s, kFull, 1000, 980);
            leave(s, kFull, 1000, 900);
+         }
+       }},
+      // Parallel's routine full collections can look like retries that failed, but there are more.
+      {"soft-references", kParallel, kNote, "See if the program has such a cache",
+       [](Story& s, bool fires) {
+         for (int drop = 0; drop < 2; ++drop) {
+           leave(s, kFull, 1000, 990);
+           for (int i = 0; i < (fires ? 3 : 2); ++i) leave(s, kFull, 990, 990);
+           leave(s, kFull, 990, 300);
          }
        }},
       // Start-up is the first third, and its pacing does not count.

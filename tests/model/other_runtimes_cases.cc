@@ -112,7 +112,7 @@ std::vector<RuleCase> go_v8_and_art_cases() {
        }},
       {"huge-allocation", art::kCopying, kCritical, "stack trace",
        [](Story& s, bool fires) {
-         s.sample(art::kFailedAllocation, (fires ? 250 : 249) * kMiB);
+         s.sample(art::kFailedAllocation, (fires ? 250.0 : 249.0) * kMiB);
          s.mark(MarkerKind::kOutOfMemory);
        }},
       {"allocation-stall", art::kCopying, kNote, "Allocate less",

@@ -22,8 +22,7 @@ class GcCallers {
   // To append to a message.
   std::string sentence() const {
     if (calls_.entries().empty()) return {};
-    return fmt::format(" {} made by {}.",
-                       calls_.entries().size() == 1 ? "The calls are" : "The most calls are",
+    return fmt::format(" The {}caller is {}.", calls_.entries().size() == 1 ? "" : "most frequent ",
                        main().view());
   }
 

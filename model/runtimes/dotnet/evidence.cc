@@ -22,7 +22,7 @@ std::optional<Bytes> live_after(const Cycle& cycle) {
   if (!old) return std::nullopt;
   Bytes free = 0;
   for (const CycleFigure space : {kGen2FreeAfter, kLohFreeAfter, kPohFreeAfter})
-    free += std::min(cycle.figures[space].value_or(0), *old);
+    free += std::clamp<Bytes>(cycle.figures[space].value_or(0), 0, *old);
   return std::max<Bytes>(*old - free, 0);
 }
 
@@ -47,8 +47,16 @@ bool blocks_by_design(const Cycle& cycle) {
 
 }  // namespace
 
+bool HeapEvidence::met_huge_allocation(const Run& run) const {
+  return last_resort.count > 0 && last_resort.worst.cause_class == CauseClass::kLargeObject &&
+         run.heap_max && most_live && kMostlyEmpty.passed_by(percent_of(*most_live, *run.heap_max));
+}
+
 void HeapEvidence::on_cycle(const Cycle& cycle) {
-  if (!cycle.complete) return;
+  if (!cycle.complete) {
+    if (last_resort.count > 0 && is_last_resort(cycle)) failed_at = cycle.start.elapsed;
+    return;
+  }
   if (const std::optional<Bytes> live = live_after(cycle); live > most_live) {
     most_live = live;
     at_most_live = event_of(cycle);
@@ -98,8 +106,9 @@ void FinalizerEvidence::on_cycle(const Cycle& cycle) {
   if (emptied_at_ >= cycle.start.elapsed || (open.collections == 0 && *queued == 0)) return;
   if (open.collections++ == 0) open.first = event_of(cycle);
   open.length = std::max(open.length, *cycle.start.elapsed - *open.first.start.elapsed);
-  open.objects = std::min(open.objects + *queued, kMaxBytes);
-  open.bytes = std::min(open.bytes + cycle.figures[kFinalizableBytes].value_or(0), kMaxBytes);
+  open.objects += std::clamp<Count>(*queued, 0, kMaxBytes - open.objects);
+  open.bytes +=
+      std::clamp<Bytes>(cycle.figures[kFinalizableBytes].value_or(0), 0, kMaxBytes - open.bytes);
   if (open.length >= longest.length) longest = open;
 }
 

@@ -21,8 +21,13 @@ inline constexpr Threshold kSmallGen2{
 inline constexpr Threshold kAtStartUp{
     "gc_number", Past::kUnder, 10, "Nor does one of a process's first few, of a gen2 under 32 MiB"};
 
+inline constexpr Threshold kMostlyEmpty{
+    "live_pct", Past::kUnder, 50, "Of the hard limit, so it is the allocation that is too large"};
+
 struct HeapEvidence final : RunSink {
   void on_cycle(const Cycle& cycle) override;
+  // Whether the last resort was for a large object, in a heap that was mostly empty.
+  bool met_huge_allocation(const Run& run) const;
 
   // The objects that a collection of the whole heap left, without the free space between them.
   std::optional<Bytes> most_live;
@@ -50,6 +55,8 @@ struct PauseEvidence final : RunSink {
   Count for_pinned_objects = 0;  // of those; the POH's allocations have the LOH's cause
   Occurrences<Stall> waits;
 };
+
+inline constexpr double kMuchOfHeapPct = 25;  // of which finalizers can be the cause
 
 // Each collection queues the dead objects that have finalizers, and one thread runs those. It
 // reports only when the queue is empty. So a long time without a report, in which collections kept

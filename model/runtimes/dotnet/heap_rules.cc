@@ -95,21 +95,36 @@ Judgement measure_exception_in_roomy_heap(Trial& t) {
 // Without exception events, a death still shows by the collection that comes just before it.
 Judgement measure_last_resort(Trial& t) {
   const auto& e = t.get<HeapEvidence>();
-  if (!t.saw("last_resort_collections", e.last_resort.count)) return Cleared{};
+  const bool has_rundown = t.get<RunSettings>().find(kHardLimitSetting) != nullptr;
+  if (!t.saw("last_resort_collections", e.last_resort.count))
+    return has_rundown || t.run.format != kNettrace ? Judgement(Cleared{})
+                                                    : Undecided{Lack::kEndOfProcess};
   if (!e.failed_at ||
       !t.passes(kEndsThere, t.run.last.elapsed.value_or(*e.failed_at) - *e.failed_at) ||
-      t.get<RunSettings>().find(kHardLimitSetting) !=
-          nullptr)  // so the trace was stopped in good order
+      has_rundown)
     return Undecided{Lack::kExceptions};
-  Finding finding = finding_on(
-      e.last_resort, Severity::kCritical,
-      fmt::format(
-          "An allocation found no room {}, and the GC compacted the whole heap as its last resort. "
-          "That freed little and the trace ends there, so the program probably got an "
-          "OutOfMemoryException.",
-          count_text(e.last_resort.count, "time")));
+  Finding finding =
+      finding_on(e.last_resort, Severity::kCritical,
+                 fmt::format("An allocation found no room {}, and the GC compacted the whole heap "
+                             "as its last resort. That did not make room and the trace ends there, "
+                             "so the program probably got an OutOfMemoryException.",
+                             count_text(e.last_resort.count, "time")));
   finding.can_be_a_cause = false;
   return finding;
+}
+
+// ---- huge-allocation
+
+Judgement measure_huge_allocation(Trial& t) {
+  const auto& e = t.get<HeapEvidence>();
+  if (!t.saw("last_resort_collections", e.last_resort.count) || !e.met_huge_allocation(t.run))
+    return Cleared{};
+  t.passes(kMostlyEmpty, percent_of(*e.most_live, *t.run.heap_max));
+  return finding_on(
+      e.last_resort, Severity::kWarning,
+      fmt::format("A large object found no room {}, with only {} live under a hard limit of {}.",
+                  count_text(e.last_resort.count, "time"), size_text(*e.most_live),
+                  size_text(*t.run.heap_max)));
 }
 
 // ---- heap-too-full
@@ -179,11 +194,10 @@ Judgement measure_promotion(Trial& t) {
     return Cleared{};
   return Finding{
       Severity::kNote,
-      fmt::format(
-          "{} of what was allocated reached gen2, {} in all, and most died there: no more than "
-          "{} was live. That took {}.",
-          percent_text(percent_of(*promoted, *allocated)), size_text(*promoted),
-          size_text(*e.most_live), count_text(e.collections_of_gen2, "gen2 collection")),
+      fmt::format("{} of what was allocated reached gen2, {} in all, and most died there: no more "
+                  "than {} was live. That took {}.",
+                  percent_text(percent_of(*promoted, *allocated)), size_text(*promoted),
+                  size_text(*e.most_live), count_text(e.collections_of_gen2, "gen2 collection")),
       e.at_most_live};
 }
 
@@ -253,14 +267,14 @@ std::vector<AddAnalysis> heap_analyses() {
 }
 
 bool is_much_awaiting_finalizers(const Analyses& a, const Finding& /*effect*/) {
-  constexpr double kMuchOfHeapPct = 25;
   return percent_of(a.get<FinalizerEvidence>().longest.bytes, a.get<HeapEvidence>().most_held) >=
          kMuchOfHeapPct;
 }
 
 std::vector<RuleSpec> heap_rules() {
   const Cause finalizers{RuleId::kFinalizerBacklog, is_much_awaiting_finalizers};
-  const Causes of_death{finalizers, leak_as_cause(), full_heap_as_cause()};
+  const Causes of_death{
+      {RuleId::kHugeAllocation}, finalizers, leak_as_cause(), full_heap_as_cause()};
   return {
       {.id = RuleId::kOutOfMemory,
        .finds = "The program got an OutOfMemoryException, but no collection was short of room. A "
@@ -285,16 +299,25 @@ std::vector<RuleSpec> heap_rules() {
        .reads = analyses<FinalizerEvidence>(),
        .thresholds = {kLongBacklog, kOftenAddedTo, kManyQueued},
        .measure = measure_finalizers,
-       .advise = saying("Those objects stay until their finalizers have run, so no heap size cures "
-                        "this. Dispose of them, "
-                        "which should call GC.SuppressFinalize. `dotnet-stack report -p PID` shows "
-                        "the finalizer that is slow or blocked.")},
+       .advise =
+           saying("Those objects stay until their finalizers have run, so no heap size cures this. "
+                  "Dispose of them, which should call GC.SuppressFinalize. `dotnet-stack report -p "
+                  "PID` shows the finalizer that is slow or blocked.")},
       tailored(memory_leak_rule(),
                {.reads = heap_analyses(),
                 .advise = saying("Take two dumps some minutes apart (`dotnet-gcdump collect`), and "
                                  "look for the types that grew."),
                 .causes = {finalizers}}),
       tailored(rising_heap_rule(), {.reads = heap_analyses(), .causes = {finalizers}}),
+      {.id = RuleId::kHugeAllocation,
+       .finds = "A large object brought the GC to its last resort, in a heap that was mostly "
+                "empty. A warning",
+       .reads = analyses<HeapEvidence>(),
+       .thresholds = {kMostlyEmpty},
+       .measure = measure_huge_allocation,
+       .advise =
+           saying("One array is nearly as large as the heap, or larger; allocate it in pieces. The "
+                  "trace does not give its size, so it cannot tell what limit would hold it.")},
       {.id = RuleId::kHeapTooFull,
        .finds = "What is live nears the hard limit, which in a container is 75% of its memory",
        .reads = heap_analyses(),

@@ -9,16 +9,20 @@
 namespace gcconv::dotnet {
 namespace {
 
+Flag variable_of(Name name, std::string_view value) {
+  return {fmt::format("DOTNET_{}", name.view()), std::string(value)};
+}
+
 // The runtime reads a variable in hexadecimal, with or without "0x", and a property in decimal.
 Option option_of(Name variable, std::string_view value, std::string_view property,
                  const auto& json) {
-  return {{fmt::format("DOTNET_{}", variable.view()), std::string(value)},
-          fmt::format(R"("System.GC.{}": {})", property, json)};
+  return {variable_of(variable, value), fmt::format(R"("System.GC.{}": {})", property, json)};
 }
 
 }  // namespace
 
 std::string Option::text() const {
+  if (property.empty()) return flag.text();
   return fmt::format("{} (in runtimeconfig.json, {})", flag.text(), property);
 }
 
@@ -26,9 +30,9 @@ Option hard_limit_option(Bytes limit) {
   return option_of(kHardLimitSetting, fmt::format("0x{:X}", limit), "HeapHardLimit", limit);
 }
 
+// The runtime takes no property for it.
 Option gen0_size_option(Bytes for_each_heap) {
-  return option_of(kGen0SizeSetting, fmt::format("0x{:X}", for_each_heap), "Gen0Size",
-                   for_each_heap);
+  return {variable_of(kGen0SizeSetting, fmt::format("0x{:X}", for_each_heap))};
 }
 
 Option datas_option() { return option_of(kDatasSetting, "1", "DynamicAdaptationMode", 1); }

@@ -12,7 +12,7 @@ namespace gcconv::dotnet {
 
 struct Option {
   Flag flag;
-  std::string property;  // "\"System.GC.Server\": false"
+  std::string property;  // "\"System.GC.Server\": false"; empty if there is none
 
   // "DOTNET_gcServer=0 (in runtimeconfig.json, \"System.GC.Server\": false)"
   std::string text() const;

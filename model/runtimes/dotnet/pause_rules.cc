@@ -41,18 +41,18 @@ constexpr Threshold kFeltStall{"stop_max_ms", Past::kFrom, 50,
 
 Advice advice_on_induced(const Analyses& a, const Finding& found) {
   const auto& e = a.get<PauseEvidence>();
-  const std::string_view caller = e.callers.main().view();
-  constexpr std::string_view kWrappers =
-      "Pool the wrappers of native memory that call GC.AddMemoryPressure, and dispose of them "
-      "promptly.";
-  if (caller.find("MemoryPressure") != std::string_view::npos) return {std::string(kWrappers)};
-  if (!caller.empty()) return {"Remove the call of GC.Collect."};
-  constexpr std::string_view kWho =
-      "A .nettrace that is stopped before its process ends names the caller.";
+  const std::string_view who =
+      e.callers.main().empty()
+          ? " A .nettrace that is stopped before its process is killed names the caller."
+          : "";
   if (e.not_forced * 2 <= found.count)
-    return {fmt::format("Remove the call of GC.Collect. {}", kWho)};
-  return {fmt::format("Most were not forced to block, so they may not be from GC.Collect. {} {}",
-                      kWrappers, kWho)};
+    return {fmt::format("Remove the call of GC.Collect.{}", who)};
+  // Its frame is not in the stack.
+  return {
+      fmt::format("Most were not forced to block, as those of GC.AddMemoryPressure are. Pool the "
+                  "wrappers of native memory that call it, and dispose of them promptly. Or else "
+                  "remove a GC.Collect with blocking: false.{}",
+                  who)};
 }
 
 RuleSpec induced_collections_rule() {
@@ -139,8 +139,7 @@ Advice advice_on_blocking(const Analyses& a, const Finding& /*found*/) {
       summary_of(a).of(CycleKind::kOld).cycles > 0)
     return {
         "Background collection is on, but the GC blocks when it wants to compact, and while the "
-        "latency mode is Batch. "
-        "`gcconv summary` counts its reasons under \"Why gen2\"."};
+        "latency mode is Batch. `gcconv summary` counts its reasons under \"Why gen2\"."};
   return {fmt::format(
       "The trace has no background collection. If that is turned off, turn it on with {}.",
       concurrent_option().text())};
@@ -189,8 +188,8 @@ Advice advice_on_large_objects(const Analyses& a, const Finding& /*found*/) {
         "Arrays from GC.AllocateArray(n, pinned: true) are collected only with gen2, whatever "
         "their size. Reuse them."};
   return {
-      "Objects of 85,000 bytes or more are collected only with gen2. Reuse such "
-      "buffers, as with ArrayPool<T>."};
+      "Objects of 85,000 bytes or more are collected only with gen2. Reuse such buffers, as with "
+      "ArrayPool<T>."};
 }
 
 Judgement measure_waits(Trial& t) {
@@ -294,7 +293,8 @@ std::vector<RuleSpec> pause_rules() {
        .advise = advice_on_blocking,
        .causes = {{RuleId::kLargeObjects, blocked_for_large_objects},
                   {RuleId::kMemoryLeak, blocked_for_want_of_memory},
-                  {RuleId::kHeapTooFull, was_heap_high_by_then}}},
+                  {RuleId::kHeapTooFull, was_heap_high_by_then},
+                  {RuleId::kHugeAllocation}}},
       {.id = RuleId::kLargeObjects,
        .finds = "Allocations in the large or the pinned object heap drive gen2",
        .needs = {Lack::kCauses},

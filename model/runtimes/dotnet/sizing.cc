@@ -62,8 +62,8 @@ std::optional<std::string> on_other_modes(const Analyses& a) {
   if (a.get<RunSettings>().is_on(kDatasSetting) != false || !(s.heap_committed_max > 2 * adapted))
     return std::nullopt;
   return fmt::format(
-      "Server GC committed up to {}. With {} that would be about {} or less, and with {} about {} and one "
-      "gen0, which the processor's cache sizes. Both collect more often.",
+      "Server GC committed up to {}. With {} that would be about {} or less, and with {} about {} "
+      "and one gen0, which the processor's cache sizes. Both collect more often.",
       size_text(*s.heap_committed_max), datas_option().flag.text(), size_text(adapted),
       workstation_option().flag.text(), size_text(a.get<HeapEvidence>().most_held));
 }
@@ -113,6 +113,13 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
     return {.notes = {"The live set grew until the heap was full, so the run does not show what it "
                       "needs; see gcconv diagnose."}};
 
+  if (e.met_huge_allocation(s.run))
+    return {.notes = {"A large object found no room in a heap that was mostly empty, and the trace "
+                      "does not give its size; see gcconv diagnose."}};
+  if (percent_of(a.get<FinalizerEvidence>().open.bytes, e.most_held) >= kMuchOfHeapPct)
+    return {.notes = {"Much of the heap was waiting for finalizers, which no limit cures; see "
+                      "gcconv diagnose."}};
+
   const Bytes safe = safe_hard_limit(a);
   std::vector<Bytes> limits(heaps.begin(), heaps.end());
   if (heaps.empty()) {
@@ -131,12 +138,18 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
     sizing.heaps.push_back(row_for(limit, a));
     sizing.heaps.back().recommended = limit == safe;
   }
-  sizing.notes.push_back(
-      fmt::format("This is the least hard limit that is safe, and a higher one means fewer "
-                  "collections. In runtimeconfig.json it is {}. "
-                  "Without one, the GC takes {}% of its container. The container limit assumes {} "
-                  "or a quarter outside the heap, which no trace shows.",
-                  hard_limit_option(safe).property, kLimitOfContainerPct, size_text(kOutsideHeap)));
+  sizing.notes.push_back(fmt::format(
+      "This is the least hard limit that is safe, and a higher one means fewer collections. In "
+      "runtimeconfig.json it is {}. Without one, the GC takes {}% of its container. The container "
+      "limit assumes {} or a quarter outside the heap, which no trace shows.",
+      hard_limit_option(safe).property, kLimitOfContainerPct, size_text(kOutsideHeap)));
+  if (e.last_resort.count > 0)
+    sizing.notes.emplace_back(
+        "The heap was full, so the work may need more than it could keep here. Measure again.");
+  if (s.run.format == kNettrace && a.get<RunSettings>().find(kHardLimitSetting) == nullptr)
+    sizing.notes.emplace_back(
+        "The trace has no rundown, as when its process dies, so what that needed last may be "
+        "missing.");
   if (std::optional<std::string> note = on_other_modes(a)) sizing.notes.push_back(std::move(*note));
   return sizing;
 }

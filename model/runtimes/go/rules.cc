@@ -60,12 +60,10 @@ Advice advice_on_long_pause(const Analyses& a, const Finding& found) {
     return {
         "Mark termination is long in nearly every cycle, while sweep termination stops the same "
         "threads at once. So that is work in the pause, and no busy machine. See if it goes with "
-        "the "
-        "number of goroutines or with GOMAXPROCS, and on an old release of Go, upgrade."};
+        "the number of goroutines or with GOMAXPROCS, and on an old release of Go, upgrade."};
   return {
       "Go's pauses do not grow with the heap, so threads were slow to stop. Look for CPU "
-      "throttling "
-      "or a busy machine. Before Go 1.25, set GOMAXPROCS to the container's CPU limit."};
+      "throttling or a busy machine. Before Go 1.25, set GOMAXPROCS to the container's CPU limit."};
 }
 
 std::optional<Stretch> rise_of_stacks(const Analyses& a) {
@@ -101,6 +99,16 @@ bool is_kept_by_goroutines(const Analyses& a, const Finding& /*effect*/) {
          kMostTimesStacks * rise_of_stacks(a)->bytes_per_second;
 }
 
+Advice advice_on_leak(const Analyses& a, const Finding& /*found*/) {
+  Advice advice{
+      "Take two heap profiles some minutes apart, and compare them with `go tool pprof -base`."};
+  if (const Points stacks = a.get<Pacing>().stacks.points();
+      !stacks.empty() && kStackGrowth.passed_by(stacks.back().bytes - stacks.front().bytes))
+    advice.text += fmt::format(" Stacks grew too, to {}, so first count the goroutines.",
+                               size_text(stacks.back().bytes));
+  return advice;
+}
+
 Advice fewer_cycles(const Analyses& a, const Finding& /*found*/) {
   constexpr std::string_view kAllocateLess =
       "`go tool pprof -sample_index=alloc_space` on a heap profile shows what allocates.";
@@ -110,14 +118,13 @@ Advice fewer_cycles(const Analyses& a, const Finding& /*found*/) {
   if (!gogc || static_cast<double>(*gogc) < kWorthwhileTimes * pacing.mean_gogc())
     return {fmt::format("Allocate less; {}", kAllocateLess)};
   const Flags flags = settings_for(*gogc, pacing);
-  return {fmt::format(
-              "{} lets the heap grow to about {} for {}, and GC would take about {} of the CPU. {} "
-              "Or allocate less; {}",
-              flags_text(flags), size_text(pacing.peak.goal_at(static_cast<double>(*gogc))),
-              scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*gogc, a)),
-              pacing.is_limited() ? "The container must be 5 to 10% larger than that limit."
-                                  : "Any GOMEMLIMIT must allow that.",
-              kAllocateLess),
+  return {fmt::format("{} lets the heap grow to about {} for {}, and GC would take about {} of the "
+                      "CPU. {} Or allocate less; {}",
+                      flags_text(flags), size_text(pacing.peak.goal_at(static_cast<double>(*gogc))),
+                      scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*gogc, a)),
+                      pacing.is_limited() ? "The container must be 5 to 10% larger than that limit."
+                                          : "Any GOMEMLIMIT must allow that.",
+                      kAllocateLess),
           flags};
 }
 
@@ -128,10 +135,10 @@ Judgement measure_memory_limit(Trial& t) {
     return Cleared{};
   return finding_on(
       pacing.cramped, Severity::kWarning,
-      fmt::format(
-          "{} of {} had a goal that left hardly any room above {}, and they ran almost back "
-          "to back. That is how GOMEMLIMIT acts when what is live nears it.",
-          pacing.cramped.count, count_text(t.summary.cycles, "cycle"), scanned_text(pacing.peak)));
+      fmt::format("{} of {} had a goal that left hardly any room above {}, and they ran almost "
+                  "back to back. That is how GOMEMLIMIT acts when what is live nears it.",
+                  pacing.cramped.count, count_text(t.summary.cycles, "cycle"),
+                  scanned_text(pacing.peak)));
 }
 
 Advice higher_memory_limit(const Analyses& a, const Finding& /*found*/) {
@@ -184,8 +191,8 @@ Advice advice_on_cpu_share(const Analyses& a, const Finding& found) {
       std::ranges::find(found.evidence, kHighOverhead.name, &Measurement::name)->value;
   if (*gc_cpu_pct(a) >= worst / 2) return fewer_cycles(a, found);
   return {
-      "See what the program did then. `gcconv diagnose --since --until` on that "
-      "stretch gives the GOGC for it."};
+      "See what the program did then. `gcconv diagnose --since --until` on that stretch gives the "
+      "GOGC for it."};
 }
 
 Judgement measure_assists(Trial& t) {
@@ -214,12 +221,9 @@ std::span<const RuleSpec> list_rules() {
                {.advise = saying("Give it more memory, or set GOMEMLIMIT 5 to 10% under what it "
                                  "has, so that GC runs before that is used up."),
                 .causes = {leak_as_cause(), {RuleId::kGoroutineLeak}}}),
-      tailored(
-          memory_leak_rule(),
-          {.reads = analyses<Pacing>(),
-           .advise = saying("Take two heap profiles some minutes apart, and compare them with `go "
-                            "tool pprof -base`."),
-           .causes = {{RuleId::kGoroutineLeak, is_kept_by_goroutines}}}),
+      tailored(memory_leak_rule(), {.reads = analyses<Pacing>(),
+                                    .advise = advice_on_leak,
+                                    .causes = {{RuleId::kGoroutineLeak, is_kept_by_goroutines}}}),
       {.id = RuleId::kGoroutineLeak,
        .finds = "The stacks that cycles scan rise steadily up to the end. A warning",
        .needs = {Lack::kTimestamps},

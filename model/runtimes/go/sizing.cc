@@ -114,15 +114,14 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   sizing.heaps.back().recommended = true;
   std::ranges::stable_sort(sizing.heaps, {}, &HeapForecast::heap);
 
-  sizing.notes.push_back(fmt::format(
-      "Each heap is the highest goal under one GOGC, for {} at the most. With the recommended one, "
-      "GC would take about {} of the CPU.",
-      scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*best, a))));
+  sizing.notes.push_back(
+      fmt::format("Each heap is the highest goal under one GOGC, for {} at the most. With the "
+                  "recommended one, GC would take about {} of the CPU.",
+                  scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*best, a))));
   sizing.notes.push_back(
       pacing.is_limited()
           ? "GOMEMLIMIT held the goals of this run down, so a higher GOGC alone changes nothing. "
-            "The "
-            "container must be 5 to 10% larger than the limit."
+            "The container must be 5 to 10% larger than the limit."
           : fmt::format("With stacks and the runtime, that needs a GOMEMLIMIT of {} or none.",
                         memory_limit_for(*best, pacing).value));
   sizing.warning = warning_on(a.get<LiveSet>().trend());

@@ -35,7 +35,7 @@ void add_missing_facts(MissingFacts& missing, const Analyses& analyses) {
 Name own_word(CycleKind kind, Name name) {
   if (kind == CycleKind::kYoung)
     return name == kMinorMarkSweep ? Name("minor mark-sweep") : Name("scavenge");
-  return kind == CycleKind::kOld ? Name("mark-compact") : Name("full compaction");
+  return kind == CycleKind::kOld ? Name("mark-compact") : Name("full mark-compact");
 }
 
 }  // namespace

@@ -247,7 +247,8 @@ bool is_mostly_mark_compacts(const Analyses& a, const Finding& effect) {
 Judgement measure_early_mark_compacts(Trial& t) {
   const auto& e = t.get<EarlyMarkCompacts>();
   // At its limit the old space has no room to grow either.
-  if (t.get<Evidence>().futile.count > 0 || !t.passes(kSeveralEarly, e.early.count) ||
+  if (!t.passes(kSeveralEarly, e.early.count) ||
+      t.saw("futile_mark_compacts", t.get<Evidence>().futile.count) ||
       !t.passes(kMostlyEarly, percent_of(e.early.count, e.all)))
     return Cleared{};
   return finding_on(

@@ -14,9 +14,13 @@ namespace {
 constexpr double kKeptInFullHeapPct = 80;
 constexpr double kKeptInChokedHeapPct = 95;
 constexpr double kLiveInFullZgcPct = 60;
+constexpr double kLesserDropPct = 20;
 constexpr double kGrowthOfTopPct = 110;
 constexpr Count kSoundToFree = 2;         // collections after a marking
 constexpr double kManyReferences = 1000;  // the JDK itself has some hundreds
+// From JDK 23, Parallel's routine full collections have the cause of a retry, but come in long
+// series.
+constexpr Count kMoreThanRetries = 3;
 constexpr std::size_t kMostRemembered = 4096;
 
 // ZGC has no full collection, and clears soft references once threads are stalled.
@@ -89,6 +93,11 @@ std::optional<Bytes> SoftEvidence::kept_before(const Cycle& cycle) const {
   return filled_heap(rise_.examined) ? rise_.examined : std::nullopt;
 }
 
+bool SoftEvidence::cleared_many(const Cycle& cycle) const {
+  const auto counted = cycle.gc_id ? cleared_.find(*cycle.gc_id) : cleared_.end();
+  return counted != cleared_.end() && counted->second >= kManyReferences;
+}
+
 void SoftEvidence::add_whole_heap(const Cycle& cycle) {
   // What ZGC leaves can be mostly what was allocated meanwhile.
   const std::optional<Bytes> left = cycle.collector == kZgc ? cycle.live : cycle.heap.after;
@@ -99,11 +108,16 @@ void SoftEvidence::add_whole_heap(const Cycle& cycle) {
     last_resorts += is_retry ? 0 : 1;
     if (const std::optional<Bytes> kept = kept_before(cycle)) {
       const Drop drop{*kept, *left, event_of(cycle)};
-      if ((has_fixed_generations(cycle.collector) ? kSomeFreed : kMostFreed)
-              .passed_by(drop.freed_pct()))
+      const Threshold& least = has_fixed_generations(cycle.collector) ? kSomeFreed
+                               : cleared_many(cycle)                  ? kQuarterFreed
+                                                                      : kMostFreed;
+      if (least.passed_by(drop.freed_pct())) {
         add_drop(cycle, drop, is_retry);
+      } else if (drop.freed_pct() >= kLesserDropPct) {
+        ++lesser_drops_;
+      }
     }
-    rise_.has_failed_retry |= is_retry && rise_.examined;
+    rise_.failed_retries += is_retry && rise_.examined ? 1 : 0;
   }
   rise_.examined = left;
   rise_.since_last_marking = rise_.since_marking_before = std::nullopt;
@@ -112,11 +126,14 @@ void SoftEvidence::add_whole_heap(const Cycle& cycle) {
 void SoftEvidence::add_drop(const Cycle& cycle, const Drop& drop, bool is_retry) {
   const Rise rise = std::exchange(rise_, {});
   const auto counted = cycle.gc_id ? cleared_.find(*cycle.gc_id) : cleared_.end();
-  if (std::exchange(ran_out_, false) || rise.has_failed_retry ||
+  const bool was_thrashing =
+      cycle.collector == kParallel && rise.failed_retries >= kMoreThanRetries;
+  const bool has_failed = rise.failed_retries > 0 && !was_thrashing;
+  if (std::exchange(ran_out_, false) || has_failed ||
       (counts_references_ && counted == cleared_.end()))
     return;
   ++drops;
-  has_proof_ |= is_retry || (counted != cleared_.end() && counted->second >= kManyReferences);
+  has_proof_ |= (is_retry && !was_thrashing) || cleared_many(cycle);
   would_show_failure_ = cycle.collector == kG1 || cycle.collector == kZgc;
   if (drop.freed_pct() > deepest.freed_pct()) deepest = drop;
   if (rise.start && rise.top.time > rise.start->time) {
@@ -124,6 +141,12 @@ void SoftEvidence::add_drop(const Cycle& cycle, const Drop& drop, bool is_retry)
         std::max(fill_bytes_per_second, static_cast<double>(rise.top.bytes - rise.start->bytes) /
                                             to_seconds(rise.top.time - rise.start->time));
   }
+}
+
+bool SoftEvidence::is_possible() const {
+  if (would_show_failure_) return is_sure() || kRepeatedDrops.passed_by(lesser_drops_);
+  return is_sure() || kManyDrops.passed_by(drops) ||
+         (kRepeatedDrops.passed_by(drops) && kQuarterFreed.passed_by(deepest.freed_pct()));
 }
 
 // Among many last resorts, a few meet the end of a job by chance.

@@ -48,12 +48,7 @@ class SoftEvidence final : public RunSink {
   };
   // Whether the drops are too many or too deep for chance, and no failed job can explain them.
   bool is_sure() const;
-  bool is_possible() const {
-    return is_sure() ||
-           (!would_show_failure_ &&
-            (kManyDrops.passed_by(drops) ||
-             (kRepeatedDrops.passed_by(drops) && kQuarterFreed.passed_by(deepest.freed_pct()))));
-  }
+  bool is_possible() const;
 
   Count drops = 0;
   Count last_resorts = 0;  // with the drops
@@ -66,7 +61,7 @@ class SoftEvidence final : public RunSink {
     std::optional<TimedBytes> start;
     TimedBytes top;                 // when it last grew by much
     std::optional<Bytes> examined;  // what the last collection of the whole heap left
-    bool has_failed_retry = false;
+    Count failed_retries = 0;
     // The least that young collections have left since each of the last two markings.
     std::optional<Bytes> since_last_marking;
     std::optional<Bytes> since_marking_before;
@@ -75,6 +70,7 @@ class SoftEvidence final : public RunSink {
 
   void add_size(TimedBytes size);
   void add_marking();
+  bool cleared_many(const Cycle& cycle) const;
   void add_whole_heap(const Cycle& cycle);
   std::optional<Bytes> kept_before(const Cycle& cycle) const;
   void add_drop(const Cycle& cycle, const Drop& drop, bool is_retry);
@@ -85,6 +81,7 @@ class SoftEvidence final : public RunSink {
   bool ran_out_ = false;  // since the last drop
   bool counts_references_ = false;
   std::map<GcId, double> cleared_;  // soft references, of the latest collections that had any
+  Count lesser_drops_ = 0;          // too slight to count by themselves
   bool has_proof_ = false;          // a drop was a retry, or cleared many of them
   bool would_show_failure_ = false;
 };

@@ -69,6 +69,10 @@ Advice advice_on_stalls(const Analyses& a, const Finding& /*found*/) {
   Advice advice = larger_heap(
       a, fmt::format("{} did not keep up: the heap must hold all that is allocated during a cycle.",
                      s.run.collector->name));
+  if (kGravePacing.passed_by(pacing_under_load(a).percent))
+    advice.text +=
+        " A program that was held this much may allocate far faster with more room, so measure "
+        "again.";
   if (s.run.collector == kZgc && s.of(CycleKind::kYoung).cycles == 0 &&
       is_at_least(Jdk::kGenerationalZgc, s.run) &&
       is_before(Jdk::kGenerationalZgcByDefault, s.run) &&

@@ -100,6 +100,10 @@ Judgement without_a_rise(Trial& t, const NativeGrowth& growth) {
     return Undecided{Lack::kTouchedHeap,
                      "a longer recording would tell, as would one with -XX:+AlwaysPreTouch"};
   }
+  if (const Points direct = t.get<MemoryEvidence>().direct_buffers.points();
+      !direct.empty() && kNativeGrowth.passed_by(direct.back().bytes - direct.front().bytes) &&
+      !has_settled(direct, *t.summary.duration, kNativeGrowth.value))
+    return Undecided{Lack::kLevelMemory};
   const Points resident = resident_sizes(t.analyses);
   if (resident.empty()) return Undecided{Lack::kProcessMemory, how_to_see_process(t.analyses)};
   t.note("resident_bytes", resident.back().bytes);

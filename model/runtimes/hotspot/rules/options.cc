@@ -95,6 +95,18 @@ Flags within_lower_limit(Bytes limit, const Analyses& a) {
   if (settings.is_users("SoftMaxHeapSize") ? soft > limit
                                            : soft > limit && soft != summary_of(a).run.heap_max)
     flags.push_back(size_option("SoftMaxHeapSize", limit));
+  // G1 refuses a SurvivorRatio above its number of regions. Where those are not known, this assumes
+  // the well-known set for Minecraft servers.
+  constexpr Count kHighSurvivorRatio = 32;
+  constexpr Count kDefaultSurvivorRatio = 8;
+  constexpr Bytes kLargeRegion = 8 * kMiB;
+  const Bytes region = std::max(settings.number("G1HeapRegionSize").value_or(kLargeRegion), kMiB);
+  const Count ratio = settings.number("SurvivorRatio").value_or(kHighSurvivorRatio);
+  if (summary_of(a).run.collector == kG1 && limit / region < ratio &&
+      summary_of(a).run.heap_max.value_or(summary_of(a).heap_committed_max.value_or(0)) / region >=
+          ratio)
+    flags.push_back(number_option("SurvivorRatio",
+                                  std::clamp<Count>(limit / region, 1, kDefaultSurvivorRatio)));
   // Only a recording and a JDK 8 header list flags, and both then have the collector's.
   const bool shows_flags =
       settings.find("UseParallelGC") != nullptr || settings.find("UseSerialGC") != nullptr;
