@@ -272,8 +272,9 @@ test("a .NET page has .NET's words, and agrees with itself", () => withReport(['
   const text = await textOf();
   assert.match(text, /1 blocking gen2 \(1 announced as background\)/);
   assert.match(text, /gen0 before GC/);
-  assert.doesNotMatch(text, /0 blocking|\b(young|full)\b/);
-  assert.deepEqual(new Set((await drawnStops()).map(({ label }) => label)), new Set(['gen0', 'gen1', 'background gen2', 'blocking gen2', 'safepoint']));
+  assert.doesNotMatch(text, /0 blocking|(?<!-)\b(young|full)\b/);
+  assert.deepEqual(new Set((await drawnStops()).map(({ label }) => label)),
+    new Set(['gen0', 'gen1', 'background gen2', 'gen0 and background gen2', 'blocking gen2', 'safepoint']));
 }));
 
 test("JFR's phases have evacuation", () => withReport(['jfr/jdk21-g1-churn.jfr'], async () => {

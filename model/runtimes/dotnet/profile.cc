@@ -102,7 +102,11 @@ void add_missing_facts(MissingFacts& missing, const Analyses& analyses) {
 Name word_for_collection(CycleKind kind, Name name) {
   if (kind == CycleKind::kOld) return "background gen2";
   if (kind == CycleKind::kFull) return "blocking gen2";
-  return name == "Gen0" ? Name("gen0") : name == "Gen1" ? Name("gen1") : Name();
+  if (name == "Gen0" || name == "Gen1") return name == "Gen0" ? Name("gen0") : Name("gen1");
+  // A pause that two collections began in.
+  return name.view().starts_with("Gen0")   ? Name("gen0 and background gen2")
+         : name.view().starts_with("Gen1") ? Name("gen1 and background gen2")
+                                           : Name();
 }
 
 }  // namespace

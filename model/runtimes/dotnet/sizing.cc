@@ -51,8 +51,8 @@ std::string on_what_is_live(const HeapEvidence& e) {
     return fmt::format("The whole heap was never collected, so up to {} may be live.",
                        size_text(e.most_held));
   return fmt::format(
-      "Up to {} was live when the whole heap was collected, and it held up to {} that young "
-      "collections could not free.",
+      "Up to {} was live when the whole heap was collected, and it held up to {} that only such a "
+      "collection can free.",
       size_text(*e.most_live), size_text(std::max(e.most_held, *e.most_live)));
 }
 
