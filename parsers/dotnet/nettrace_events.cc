@@ -121,9 +121,7 @@ bool NettraceEvents::define(std::uint32_t id, std::string_view provider, std::ui
   types_[id] = {.defined = true,
                 .naming = naming,
                 .decoder = find_decoder(provider_named(provider), event_id, extras)};
-  types_[id].is_method =
-      types_[id].decoder != nullptr &&
-      find_decoder(provider_named(provider), event_id, {.marking = true}) == nullptr;
+  types_[id].is_method = gives_method(types_[id].decoder);
   return true;
 }
 

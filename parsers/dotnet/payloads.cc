@@ -336,6 +336,8 @@ Provider provider_with_guid(std::string_view guid) {
   return found == std::end(kProviders) ? Provider::kOther : found->provider;
 }
 
+bool gives_method(Decoder decoder) { return decoder == method; }
+
 Decoder find_decoder(Provider provider, std::uint32_t event_id, Extras extras) {
   if (provider == Provider::kOther) return nullptr;
   for (const Row& row : kRows) {

@@ -33,5 +33,6 @@ struct Extras {
 
 // Null for an event that is of no use.
 Decoder find_decoder(Provider provider, std::uint32_t event_id, Extras extras);
+bool gives_method(Decoder decoder);
 
 }  // namespace gcconv::dotnet

@@ -1,6 +1,8 @@
 // One value for each kind of sample that has a Fold.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,5 +27,11 @@ class SampleFolds final : public RunSink {
   std::span<const SampleInfo> kinds_;
   std::vector<std::optional<double>> values_;
 };
+
+// Of a sample or a fold in milliseconds, within what a run can last.
+inline Nanos span_of_millis(double millis) {
+  return std::chrono::round<Nanos>(
+      std::chrono::duration<double, std::milli>(std::clamp(millis, 0.0, to_millis(kMaxElapsed))));
+}
 
 }  // namespace gcconv

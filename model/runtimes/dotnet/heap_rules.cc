@@ -67,7 +67,7 @@ Advice higher_limit(const Analyses& a, const Finding& /*found*/) {
     return {fmt::format("Raise the container's limit from {} to {}, of which the GC takes {}%. {}",
                         size_text(*present), container, kLimitOfContainerPct, kOrKeepLess)};
   }
-  if (settings.find(kHardLimitSetting) != nullptr)
+  if (has_rundown(a))
     return {fmt::format("The heap has no limit of its own, so give the machine more memory. {}",
                         kOrKeepLess)};
   return {
@@ -95,13 +95,12 @@ Judgement measure_exception_in_roomy_heap(Trial& t) {
 // Without exception events, a death still shows by the collection that comes just before it.
 Judgement measure_last_resort(Trial& t) {
   const auto& e = t.get<HeapEvidence>();
-  const bool has_rundown = t.get<RunSettings>().find(kHardLimitSetting) != nullptr;
   if (!t.saw("last_resort_collections", e.last_resort.count))
-    return has_rundown || t.run.format != kNettrace ? Judgement(Cleared{})
-                                                    : Undecided{Lack::kEndOfProcess};
+    return has_rundown(t.analyses) || t.run.format != kNettrace ? Judgement(Cleared{})
+                                                                : Undecided{Lack::kEndOfProcess};
   if (!e.failed_at ||
       !t.passes(kEndsThere, t.run.last.elapsed.value_or(*e.failed_at) - *e.failed_at) ||
-      has_rundown)
+      has_rundown(t.analyses))
     return Undecided{Lack::kExceptions};
   Finding finding =
       finding_on(e.last_resort, Severity::kCritical,
@@ -137,7 +136,7 @@ Judgement measure_fullness(Trial& t) {
                                      : t.summary.heap_committed_max ? t.summary.heap_committed_max
                                                                     : at_worst.before;
   if (!limit) {
-    if (t.get<RunSettings>().find(kHardLimitSetting) != nullptr) return Cleared{};
+    if (has_rundown(t.analyses)) return Cleared{};
     return Undecided{Lack::kHeapLimit};
   }
   const Threshold& too_full = was_short ? kFullWhenShort : kNearHardLimit;

@@ -39,6 +39,10 @@ Option datas_option() { return option_of(kDatasSetting, "1", "DynamicAdaptationM
 Option concurrent_option() { return option_of(kConcurrentSetting, "1", "Concurrent", true); }
 Option workstation_option() { return option_of(kServerSetting, "0", "Server", false); }
 
+bool has_rundown(const Analyses& a) {
+  return a.get<RunSettings>().find(kHardLimitSetting) != nullptr;
+}
+
 std::optional<int> major_version(const Run& run) {
   const std::string_view text = run.runtime_version.view();
   int major = 0;

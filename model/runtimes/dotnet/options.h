@@ -24,6 +24,9 @@ Option datas_option();
 Option concurrent_option();
 Option workstation_option();
 
+// A rundown always states the hard limit, or that there is none.
+bool has_rundown(const Analyses& a);
+
 // Empty if the trace does not show it.
 std::optional<int> major_version(const Run& run);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+
 #include "model/records/quantities.h"
 #include "model/rules/allocation_sites.h"
 #include "model/rules/grading.h"

@@ -146,7 +146,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   if (e.last_resort.count > 0)
     sizing.notes.emplace_back(
         "The heap was full, so the work may need more than it could keep here. Measure again.");
-  if (s.run.format == kNettrace && a.get<RunSettings>().find(kHardLimitSetting) == nullptr)
+  if (s.run.format == kNettrace && !has_rundown(a))
     sizing.notes.emplace_back(
         "The trace has no rundown, as when its process dies, so what that needed last may be "
         "missing.");

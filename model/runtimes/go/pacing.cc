@@ -21,11 +21,6 @@ constexpr std::size_t kHighestKept = 3;
 constexpr double kLimitedOfGogc = 0.7;
 constexpr double kManyLimitedPct = 25;
 
-Nanos span_of_millis(double millis) {
-  return std::chrono::round<Nanos>(
-      std::chrono::duration<double, std::milli>(std::clamp(millis, 0.0, to_millis(kMaxElapsed))));
-}
-
 }  // namespace
 
 double Scanned::goal_at(double gogc) const {

@@ -227,9 +227,7 @@ bool is_a_mark_compact(const Analyses& /*a*/, const Finding& effect) {
 }
 
 Nanos incremental_marking(const Analyses& a) {
-  const double millis = a.get<SampleFolds>().value_of(kIncrementalMarking).value_or(0);
-  return std::chrono::round<Nanos>(std::chrono::duration<double, std::milli>(
-      std::clamp<double>(millis, 0, to_millis(kMaxElapsed))));
+  return span_of_millis(a.get<SampleFolds>().value_of(kIncrementalMarking).value_or(0));
 }
 
 Nanos time_in_gc(const Analyses& a) {
