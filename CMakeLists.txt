@@ -40,6 +40,9 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_posix\\.cc$")
+  # Of `record`, Windows has only the options and a refusal.
+  list(FILTER sources EXCLUDE REGEX "/cmd/record/")
+  list(APPEND sources ${PROJECT_SOURCE_DIR}/cmd/record/record.cc ${PROJECT_SOURCE_DIR}/cmd/record/record_windows.cc)
 else()
   list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_windows\\.cc$")
 endif()

@@ -7,7 +7,7 @@ set(GCCONV_COLD_FILES
     "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
     "^emitters/(text/.*|table/table_writer)\\.cc$"
     "^model/analysis/compare/"
-    "^model/analysis/.*/([a-z]+_metrics|facts|filled_heap|heap_history|iterations|leak_outlook|live_trend|metric_row|pool|shared_stops|stop_verdict)\\.cc$"
+    "^model/analysis/.*/([a-z]+_metrics|facts|filled_heap|heap_history|iterations|leak_outlook|live_trend|metric_row|outside_heap|pool|shared_stops|stop_verdict)\\.cc$"
     "^model/records/(diagnostics|profile|quantities|real_number|usage_error)\\.cc$"
     "^model/requests/request_join\\.cc$"
     "^model/(registry|rules)/"
@@ -44,6 +44,9 @@ endfunction()
 function(gcconv_unit_of file heat result)
   if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+)/")
     set(unit ${CMAKE_MATCH_1})
+  elseif(file MATCHES "^cmd/record/")
+    # It includes many of the system's headers, whose macros and names the rest need not avoid.
+    set(unit record)
   elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/" AND NOT file MATCHES "^parsers/(fields|io|requests|text)/")
     # Each format has a namespace of its own. This makes four units in all, and two cores finish together.
     set(unit formats)

@@ -4,10 +4,10 @@ namespace gcconv {
 
 std::span<const Command> commands() {
   static const std::vector<Command> kCommands{
-      summary_command(),  convert_command(),     top_command(),    requests_command(),
-      diagnose_command(), allocations_command(), size_command(),   check_command(),
-      compare_command(),  iterations_command(),  report_command(), metrics_command(),
-      generate_command(),
+      record_command(),   summary_command(),  convert_command(),     top_command(),
+      requests_command(), diagnose_command(), allocations_command(), size_command(),
+      check_command(),    compare_command(),  iterations_command(),  report_command(),
+      metrics_command(),  generate_command(),
   };
   return kCommands;
 }

@@ -47,7 +47,7 @@ struct Example {
 struct Command {
   std::string_view name;
   std::string_view purpose;   // one line
-  std::string_view operands;  // the end of the usage line; "[INPUT...]" lets it take inputs
+  std::string_view operands;  // the end of the usage line; with "...]" last, it takes some
   std::string_view description;
   std::vector<Example> examples;
   std::unique_ptr<Invocation> (*invoke)();
@@ -70,5 +70,7 @@ Command iterations_command();
 Command report_command();
 Command metrics_command();
 Command generate_command();
+// In record/.
+Command record_command();
 
 }  // namespace gcconv

@@ -1,6 +1,7 @@
 // What a running command works with, besides its own settings.
 #pragma once
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,18 @@ struct Context {
   Console& console;
   Output& output;
   std::vector<std::string> operands;
-  bool colour = false;  // whether plain text is to be coloured
+  ColourWhen colour = ColourWhen::kAuto;
+
+  // Whether plain text is to be coloured.
+  bool has_colour() const {
+    if (colour != ColourWhen::kAuto) return colour == ColourWhen::kAlways;
+    const char* no_colour = std::getenv("NO_COLOR");
+    return output.takes_escapes() && (no_colour == nullptr || *no_colour == '\0');
+  }
 
   TextStyle style(OutputFormat format) const {
     const bool markdown = format == OutputFormat::kMarkdown;
-    return {.colour = colour && !markdown,
+    return {.colour = has_colour() && !markdown,
             .markdown = markdown,
             .terminal_width = markdown ? std::nullopt : output.terminal_width()};
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <new>
 #include <string>
 #include <utility>
@@ -29,12 +28,6 @@ const Command& find_command(const std::string& name) {
         fmt::format("a command comes first, as in `gcconv summary {}`", shell_path(name)));
   }
   throw unknown_word("command", name, command_names());
-}
-
-bool colour_wanted(ColourWhen when, bool to_terminal) {
-  if (when != ColourWhen::kAuto) return when == ColourWhen::kAlways;
-  const char* no_colour = std::getenv("NO_COLOR");
-  return to_terminal && (no_colour == nullptr || *no_colour == '\0');
 }
 
 // For an option that is another command's.
@@ -82,15 +75,12 @@ Exit run(std::vector<std::string> words, Console& console, std::string& help_lin
     return print(console,
                  [&](Buffer& out, const TextStyle& style) { write_help(out, command, style); });
   }
-  if (!operands.empty() && !command.operands.ends_with("[INPUT...]")) {
+  if (!operands.empty() && !command.operands.ends_with("...]")) {
     throw UsageError(fmt::format("'{}' belongs to no option", operands.front()));
   }
   console.set_quiet(settings.quiet);
   Output output(settings.path, console);
-  return invocation->run(
-      {console, output, std::move(operands),
-       colour_wanted(settings.colour,
-                     output.is_terminal() && takes_escapes(StandardStream::kOutput))});
+  return invocation->run({console, output, std::move(operands), settings.colour});
 }
 
 }  // namespace

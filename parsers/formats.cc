@@ -13,6 +13,7 @@
 #include "parsers/dotnet/nettrace_reader.h"
 #include "parsers/dotnet/xml_reader.h"
 #include "parsers/fragments/fragment_parsers.h"
+#include "parsers/fragments/perf_data.h"
 #include "parsers/go/parser.h"
 #include "parsers/graal/parser.h"
 #include "parsers/hotspot/log_parsers.h"
@@ -50,6 +51,7 @@ constexpr FileFormat kFileFormats[] = {
      .read = dotnet::read_etl,
      .has_companions = true},
     {dotnet::kEtlXml, dotnet::sniff_xml, dotnet::read_xml},
+    {hotspot::kPerfData, fragments::sniff_perf_data, fragments::read_perf_data},
     {saved::kFormat, saved::sniff, saved::read},
 };
 

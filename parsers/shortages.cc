@@ -1,5 +1,7 @@
 #include "parsers/shortages.h"
 
+#include <re2/re2.h>
+
 #include "model/runtimes/art/profile.h"
 #include "model/runtimes/go/profile.h"
 #include "model/runtimes/graal/profile.h"
@@ -72,6 +74,13 @@ const Shortage* shortage_in(std::string_view text, const RuntimeProfile* runtime
     }
   }
   return nullptr;
+}
+
+std::string pattern_of_shortages() {
+  std::string pattern;
+  for (const Shortage& known : kShortages)
+    pattern += (pattern.empty() ? "" : "|") + RE2::QuoteMeta(std::string(known.phrase));
+  return pattern;
 }
 
 }  // namespace gcconv

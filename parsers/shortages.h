@@ -1,6 +1,7 @@
 // What runtimes write, mostly beside their GC logs, when they run out of something.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "model/records/records.h"
@@ -24,5 +25,7 @@ struct Shortage {
 
 // Null if `text` tells of none of that runtime.
 const Shortage* shortage_in(std::string_view text, const RuntimeProfile* runtime);
+// A regular expression that is found in any text that tells of one.
+std::string pattern_of_shortages();
 
 }  // namespace gcconv

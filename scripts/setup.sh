@@ -50,12 +50,19 @@ unpack_packages() {
   ) >&2 </dev/null
 }
 
-# The DuckDB recipes and the test of pprof are run where duckdb and go are on the path.
+# conda_packages FOLDER PACKAGE...
+conda_packages() {
+  ! command -v micromamba >/dev/null || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" >&2
+}
+
+# Some tests are run only where duckdb, go and dotnet are on the path, and JDK8_HOME is set.
 ensure_optional_tools() {
-  PATH=$PATH:$root/build-tools/bin
-  if ! hash duckdb go 2>/dev/null && command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$root/build-tools" --channel conda-forge duckdb-cli go-nocgo >&2
-  fi
+  local tools=$root/build-tools
+  PATH=$PATH:$tools/bin:$tools/dotnet/lib/dotnet
+  hash duckdb go 2>/dev/null || conda_packages "$tools" duckdb-cli go-nocgo
+  hash dotnet 2>/dev/null || conda_packages "$tools/dotnet" dotnet=8
+  [[ -n ${JDK8_HOME:-} || -d $tools/jdk8 ]] || conda_packages "$tools/jdk8" openjdk=8
+  [[ ! -d $tools/jdk8 ]] || export JDK8_HOME=${JDK8_HOME:-$tools/jdk8}
 }
 
 # configure FOLDER [CMAKE_OPTION...]

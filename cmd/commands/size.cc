@@ -9,6 +9,8 @@
 #include "cmd/output/ranked_table.h"
 #include "emitters/text/sizing_text.h"
 #include "model/analysis/compare/condition.h"
+#include "model/analysis/process/outside_heap.h"
+#include "model/records/process_samples.h"
 #include "model/records/usage_error.h"
 #include "model/rules/diagnose.h"
 #include "model/rules/rule.h"
@@ -78,11 +80,16 @@ void add_rows(RankedTable& table, const Run& run, const Sizing& sizing) {
 }
 
 Sizing sizing_of(const Analyses& analyses, const Run& run, std::span<const Bytes> heaps) {
-  if (run.runtime->size_heap == nullptr)
-    return {.notes = {fmt::format("This runtime's collector is not modelled.{}{}",
+  if (run.runtime->size_heap != nullptr && run.format != kProcessOnly)
+    return run.runtime->size_heap(analyses, heaps);
+  Sizing sizing{
+      .notes = {run.format == kProcessOnly
+                    ? fmt::format("This input shows no heap{}.", remedy_for(Lack::kSizes, run))
+                    : fmt::format("This runtime's collector is not modelled.{}{}",
                                   run.runtime->how_to_size.empty() ? "" : " ",
                                   run.runtime->how_to_size)}};
-  return run.runtime->size_heap(analyses, heaps);
+  use_measured_container(sizing, analyses);
+  return sizing;
 }
 
 Exit run_size(const SizeSettings& settings, const Context& context) {
@@ -110,6 +117,7 @@ Exit run_size(const SizeSettings& settings, const Context& context) {
   };
   const auto add_analyses = [&](Analyses& analyses, const Run& run) {
     add_rule_analyses(analyses, run, settings.goal);
+    analyses.ensure<HeapPeaks>(run);
   };
   const EachRun each{{.phases = false, .all_samples = false}, add_analyses, digest};
   const Outcome outcome = each.read(context, std::move(inputs));

@@ -33,7 +33,8 @@ void write_overview(Buffer& out, const TextStyle& style) {
   write_wrapped(out << '\n', kAboutInputs, 0, style);
   write_wrapped(out << '\n', kAboutExitStatus, 0, style);
   write_wrapped(out << '\n',
-                "Start with `gcconv summary gc.log`. `gcconv COMMAND --help` shows options and "
+                "Start with `gcconv summary gc.log`, or with `gcconv record` if there is no log. "
+                "`gcconv COMMAND --help` shows options and "
                 "examples, and `gcconv --version` the version.",
                 0, style);
 }

@@ -53,6 +53,13 @@ void Console::advance(Count files, Bytes bytes) {
                                       size_text(std::min(bytes_done_, bytes_)), size_text(bytes_)));
 }
 
+void Console::show_status(std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  if (quiet_ || !takes_escapes(StandardStream::kError)) return;
+  line_drawn_ = true;
+  write_to_standard_error(fmt::format("\r{}\x1b[K", text));
+}
+
 void Console::clear_progress(bool for_good) {
   const std::scoped_lock lock(mutex_);
   if (for_good) showing_progress_ = false;

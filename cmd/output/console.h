@@ -14,6 +14,7 @@ namespace gcconv {
 class Console {
  public:
   void set_quiet(bool quiet) { quiet_ = quiet; }
+  bool is_quiet() const { return quiet_; }
 
   void error(std::string_view message);
   void warn(std::string_view message);
@@ -23,6 +24,8 @@ class Console {
   // Progress is shown on a terminal only, once the work has taken a second.
   void begin_progress(Count files, Bytes bytes);
   void advance(Count files, Bytes bytes);
+  // In place of that, for work that has no end to count up to.
+  void show_status(std::string_view text);
   // Wipes the line. With `for_good`, it is not drawn again.
   void clear_progress(bool for_good);
 

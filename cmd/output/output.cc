@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "cmd/system/system.h"
-
 namespace gcconv {
 
 Output::Output(std::optional<std::string> path, Console& console)
@@ -14,14 +12,17 @@ Output::Output(std::optional<std::string> path, Console& console)
       console_(console),
       terminal_(!path_ && gcconv::is_terminal(StandardStream::kOutput)) {}
 
+Output::Output(Console& console)
+    : console_(console), stream_(StandardStream::kError), terminal_(gcconv::is_terminal(stream_)) {}
+
 Output::~Output() { remove_unfinished_file(); }
 
 std::optional<std::size_t> Output::terminal_width() const {
-  return terminal_ ? width_of_terminal(StandardStream::kOutput) : std::nullopt;
+  return terminal_ ? width_of_terminal(stream_) : std::nullopt;
 }
 
 void Output::open() {
-  if (!file_.is_open()) give_up_on(file_.open(path_));
+  if (!file_.is_open() && stream_ != StandardStream::kError) give_up_on(file_.open(path_));
 }
 
 void Output::write_through(std::string_view bytes) {
@@ -29,6 +30,7 @@ void Output::write_through(std::string_view bytes) {
   open();
   written_ += std::ssize(bytes);
   if (terminal_) console_.clear_progress(true);
+  if (stream_ == StandardStream::kError) return write_to_standard_error(bytes);
   const std::error_condition error = file_.write(bytes);
   if (error == std::errc::broken_pipe) std::_Exit(static_cast<int>(status_if_closed_));
   give_up_on(error);

@@ -8,6 +8,7 @@
 #include "cmd/exit.h"
 #include "cmd/output/console.h"
 #include "cmd/system/output_file.h"
+#include "cmd/system/system.h"
 #include "emitters/buffer.h"
 
 namespace gcconv {
@@ -17,12 +18,15 @@ namespace gcconv {
 class Output {
  public:
   Output(std::optional<std::string> path, Console& console);
+  // For a command whose standard output is another program's. A failed write is passed over.
+  static Output to_standard_error(Console& console) { return Output(console); }
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   // Removes a file that was not committed.
   ~Output();
 
   bool is_terminal() const { return terminal_; }
+  bool takes_escapes() const { return terminal_ && gcconv::takes_escapes(stream_); }
   // In columns, if it is a terminal.
   std::optional<std::size_t> terminal_width() const;
   const std::optional<std::string>& path() const { return path_; }
@@ -54,11 +58,14 @@ class Output {
   void set_status_if_closed(Exit status) { status_if_closed_ = status; }
 
  private:
+  explicit Output(Console& console);
+
   void write_through(std::string_view bytes);
   void give_up_on(std::error_condition error);
 
   std::optional<std::string> path_;
   Console& console_;
+  StandardStream stream_ = StandardStream::kOutput;  // where there is no path
   Buffer buffer_{[this] { flush(); }};
   OutputFile file_;
   Bytes written_ = 0;

@@ -35,6 +35,8 @@ void remove_unfinished_file();
 
 // Makes a closed pipe an error code, and lets an interrupt remove the unfinished file first.
 void install_signal_handlers();
+// Puts back what the program was started with, for one that it starts. POSIX only.
+void uninstall_signal_handlers();
 
 // From now on, the first interrupt only makes stop_requested() true.
 void stop_gently_on_interrupt();

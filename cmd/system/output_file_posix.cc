@@ -22,6 +22,12 @@ std::atomic<bool> has_temporary = false;
 std::atomic<bool> gentle = false;
 std::atomic<bool> interrupted = false;
 
+struct HandledSignal {
+  int signal;
+  void (*earlier)(int) = nullptr;
+};
+HandledSignal handled_signals[] = {{SIGPIPE}, {SIGXFSZ}, {SIGINT}, {SIGTERM}, {SIGHUP}};
+
 extern "C" void on_signal(int signal) {
   if (gentle.exchange(false)) {
     interrupted = true;
@@ -103,13 +109,16 @@ void remove_unfinished_file() {
 }
 
 void install_signal_handlers() {
-  for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+  for (auto& [signal, earlier] : handled_signals) {
+    earlier = std::signal(signal, signal == SIGPIPE || signal == SIGXFSZ ? SIG_IGN : on_signal);
     // Under nohup, a hang-up stays ignored.
-    if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) {
-      static_cast<void>(std::signal(signal, SIG_IGN));
-    }
+    if (earlier == SIG_IGN && signal == SIGHUP) static_cast<void>(std::signal(signal, SIG_IGN));
   }
+}
+
+void uninstall_signal_handlers() {
+  for (const auto& [signal, earlier] : handled_signals)
+    static_cast<void>(std::signal(signal, earlier));
 }
 
 void stop_gently_on_interrupt() { gentle = true; }

@@ -6,16 +6,18 @@ namespace gcconv {
 namespace {
 
 bool is_charted(SampleKind kind, const RuntimeProfile& runtime) {
-  return std::ranges::any_of(runtime.sample_charts, [&](const SampleChart& chart) {
+  const auto has_it = [&](const SampleChart& chart) {
     return std::ranges::find(chart.lines, kind, &SampleChart::Line::kind) != chart.lines.end();
-  });
+  };
+  return std::ranges::any_of(runtime.sample_charts, has_it) ||
+         std::ranges::any_of(process_charts(), has_it);
 }
 
 }  // namespace
 
 void PageSeries::add_sample(std::string_view name, std::string_view detail,
                             const ValuePoint& point) {
-  constexpr std::size_t kMostSeries = 24;
+  constexpr std::size_t kMostSeries = 32;
   const std::pair key(name, detail);
   if (samples.size() < kMostSeries || samples.contains(key)) samples[key].add(point);
 }

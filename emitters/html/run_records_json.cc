@@ -273,11 +273,13 @@ void write_sample_charts(JsonWriter& json, const RuntimeProfile& runtime) {
       json.key(PageSeries::kSpaceBefore).value(std::string_view("before GC"));
       json.key(PageSeries::kSpaceAfter).value(std::string_view("after GC"));
     });
-    for (const SampleChart& chart : runtime.sample_charts) {
-      write_chart(chart.title, [&] {
-        for (const SampleChart::Line& line : chart.lines)
-          json.key(line.kind->name).value(line.label);
-      });
+    for (const std::span<const SampleChart> charts : {process_charts(), runtime.sample_charts}) {
+      for (const SampleChart& chart : charts) {
+        write_chart(chart.title, [&] {
+          for (const SampleChart::Line& line : chart.lines)
+            json.key(line.kind->name).value(line.label);
+        });
+      }
     }
   });
 }

@@ -34,6 +34,7 @@ class SavedRun final : public UniformSink<SavedRun> {
   Run identity() const {
     return {.format = run_.format,
             .runtime = run_.runtime,
+            .runtime_version = run_.runtime_version,
             .collector = run_.collector,
             .pid = run_.pid,
             .process = run_.process,

@@ -203,6 +203,11 @@ std::string reason_text(const Undecided& rule, const Run& run) {
       return "the GC came to its last resort, and a trace has exceptions only with keyword 0x8000";
     case Lack::kEndOfProcess:
       return "the trace has no rundown, as when its process dies, and may lack its last moments";
+    case Lack::kWayOfEnding:
+      return "the process ended, and before Linux 6.15 only its parent is told how; see its exit "
+             "status there, which is 137 after SIGKILL";
+    case Lack::kWaitForCpu:
+      return "this kernel does not count the time that threads wait for a CPU";
     case Lack::kLevelMemory:
       return "it is not level, and has not risen steadily for long enough; a longer run would tell";
     default:

@@ -26,17 +26,26 @@ class IntervalTable {
     std::string remark;
     std::optional<double> paused_pct;
   };
+  // Which columns a table has.
+  struct Layout {
+    bool shows_process = false;
+    bool shows_allocation = true;
+    std::size_t bar_width = 0;
+
+    bool shows(std::string_view metric) const;
+  };
   struct RunRows {
+    Layout layout;
     std::string title;
     std::string about;
     std::vector<Row> rows;
   };
 
-  bool shows(std::string_view metric) const;
-  TextTable new_table() const;
-  std::string share_bar(double share) const;
+  Layout layout_for(const Run& run) const;
+  Row row_of(const MetricRow& metrics, const Run& interval, const Layout& layout) const;
+  TextTable new_table(const Layout& layout) const;
   void write_held_runs();
-  void write_live(Row row, const Run& interval);
+  void write_live(const MetricRow& metrics, const Run& interval);
   void write_run(RunRows& run);
 
   Buffer& out_;
@@ -44,14 +53,13 @@ class IntervalTable {
   bool header_;
   bool with_millis_;
   bool live_;
-  bool shows_allocation_ = true;
-  std::size_t bar_width_;
   std::size_t rows_held_ = 0;
   bool has_written_ = false;
   std::vector<RunRows> runs_;
   std::map<std::pair<std::string_view, Count>, std::size_t>
       places_;  // in runs_, by source and number
   std::optional<TextTable> live_table_;
+  Layout live_layout_;
 };
 
 }  // namespace gcconv

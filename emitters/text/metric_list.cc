@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "model/records/process_samples.h"
 #include "model/registry/catalog.h"
 #include "model/registry/registry.h"
 
@@ -39,12 +40,14 @@ std::vector<ListedName> listed_names() {
   for (const auto& [name, meaning] : kIterationNames) {
     names.push_back({name, "Iterations", std::string(meaning), "iterations"});
   }
-  for (const RuntimeProfile* runtime : all_runtimes()) {
-    for (const SampleInfo& sample : runtime->samples) {
+  const auto add_samples = [&](std::span<const SampleInfo> samples) {
+    for (const SampleInfo& sample : samples) {
       if (all_metrics().find(sample.name)) continue;
       names.push_back({sample.name, "Samples only", std::string(sample.meaning), "sample"});
     }
-  }
+  };
+  add_samples(kProcessSamples);
+  for (const RuntimeProfile* runtime : all_runtimes()) add_samples(runtime->samples);
   return names;
 }
 

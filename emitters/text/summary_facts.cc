@@ -17,6 +17,22 @@ const RuntimeProfile& runtime_of(const MetricRow& metrics) {
   return find_runtime(name != nullptr ? *name : "");
 }
 
+// Of troubles that most processes do not have, only those that this one had.
+void add_process_facts(FactList& list) {
+  const auto if_any = [&](std::string_view metric, std::string_view phrase) {
+    return list.is_above_zero(metric) ? phrase : "";
+  };
+  list.add("Process memory", {"up to {resident_max_bytes} resident",
+                              "lately changing by {resident_growth_bytes_per_s}",
+                              if_any("swap_max_bytes", "up to {swap_max_bytes} swapped out"),
+                              if_any("major_faults", "major faults {major_faults}"),
+                              if_any("oom_kills", "OOM kills in its cgroup {oom_kills}")});
+  list.add("Process CPU",
+           {"{cpu_used_pct} of one", "threads waited for one {cpu_wait_pct} of their time",
+            if_any("cpu_throttled_pct", "throttled in {cpu_throttled_pct} of the periods")});
+  list.add("Ended", {"with status {exit_status}", "by signal {exit_signal}"});
+}
+
 }  // namespace
 
 std::string describe_run(const MetricRow& metrics, Zone zone) {
@@ -67,6 +83,7 @@ std::vector<Fact> main_facts(const MetricRow& metrics, const std::string& doubts
   list.add("Allocated", {"{allocated_bytes}", "{allocation_rate_bytes_per_s}"});
   list.add("Promoted", {"{promoted_bytes}", "{promotion_rate_bytes_per_s}"});
   list.add("GC CPU time", {"{gc_cpu_ms}"});
+  add_process_facts(list);
   if (list.is_above_zero("cycles_unfinished")) {
     list.add("Cycles", {"{cycles} completed", "{cycles_unfinished} unfinished"});
   }

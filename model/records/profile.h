@@ -59,6 +59,8 @@ enum class Lack : std::uint8_t {
   kStacks,      // their size
   kExceptions,  // that the program got
   kEndOfProcess,
+  kWayOfEnding,
+  kWaitForCpu,
 };
 
 enum class AllocationLack : std::uint8_t {
@@ -81,6 +83,9 @@ struct SampleChart {
   std::string_view title;
   std::span<const Line> lines;  // all in one unit
 };
+
+// The charts that any runtime's run can have.
+std::span<const SampleChart> process_charts();
 
 // What a runtime's recordings can say of allocation.
 struct AllocationTerms {
@@ -174,7 +179,7 @@ struct RuntimeProfile {
 };
 
 inline std::string_view how_to_record(Lack lack, const Run& run) {
-  return run.runtime->how_to_record(lack, run);
+  return run.format->remedy.empty() ? run.runtime->how_to_record(lack, run) : run.format->remedy;
 }
 
 // "young", or the runtime's own word, such as "gen0".

@@ -304,6 +304,7 @@ struct Coverage {
   bool mmu_violations = false;
   bool allocation = true;          // false where the cycles' figures may be far off
   bool allocation_to_end = false;  // also what was allocated after the last collection
+  bool process = false;            // it was sampled, up to its end or that of the recording
 };
 
 // What a run is called in every row of output.
@@ -357,6 +358,9 @@ struct Run {
   Bound allocation_bound = Bound::kExact;  // by the way in which it was measured
   // Where samples show allocation to the end: how much can have come after the last one.
   std::optional<Bytes> allocation_resolution;
+  // Of a run that was watched for longer than its log tells: the time before the first collection
+  // and after the last, if what was allocated in it is unknown.
+  std::optional<Nanos> time_without_allocation;
   std::optional<Bytes> peak_working_set;
   std::optional<Bytes> peak_virtual;
 

@@ -110,12 +110,20 @@ inline constexpr Wants kWantsNoDetail{false, false, false, false};
 inline constexpr Wants kWantsAllocations{false, false, false, false, true, true, false};
 inline constexpr Wants kWantsEverything{.allocations = true, .needs_gc = false};
 
+// What is known of a process from elsewhere. A log that was turned on late has no header, and a
+// trace may tell the version only at its end.
+struct KnownBeforehand {
+  Name runtime_version;
+  std::span<const Setting> settings;
+};
+
 // Gives a reader one sink for each run. Runs may be open at the same time.
 class Destination {
  public:
   virtual ~Destination() = default;
 
   virtual Wants wants() const { return {}; }
+  virtual KnownBeforehand known() const { return {}; }
   // `run` fills in as the input is read, and must stay where it is until the sink is finished. Its
   // `first` is known, or nearly so, by the time of its first record. Only outputs that are written
   // as the run goes on may keep it; analyses take a RunStart.

@@ -41,6 +41,8 @@ struct FormatInfo {
   // Set where the runtime logs only some collections, to say which. Totals are then lower bounds,
   // and shares of time are unknown.
   std::string_view logs_only;
+  // For a fragment that no runtime wrote: what to add for all that it omits.
+  std::string_view remedy;
 
   constexpr bool is_partial() const { return !logs_only.empty(); }
   constexpr bool is_fragment() const { return !omits.empty(); }

@@ -296,6 +296,8 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v("allocation_resolution_bytes", run.allocation_resolution);
   v("unrecognized_lines", run.unrecognized_lines);
   v("dropped_messages", run.dropped_messages);
+  v("covers_process", run.covers.process);
+  v("without_allocation_ms", run.time_without_allocation);
 }
 
 // The visitor that hands `take` each field's name and Value.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/records/process_samples.h"
 #include "model/runtimes/art/profile.h"
 #include "model/runtimes/dotnet/profile.h"
 #include "model/runtimes/go/profile.h"
@@ -63,6 +64,7 @@ const RuntimeProfile& find_runtime(std::string_view name) {
 }
 
 Format find_format(std::string_view name) {
+  if (name == kProcessOnly.name) return kProcessOnly;
   return find_term<Format>(&RuntimeProfile::formats, name);
 }
 
@@ -71,6 +73,9 @@ Collector find_collector(std::string_view name) {
 }
 
 SampleKind find_sample_kind(std::string_view name) {
+  for (const SampleInfo& kind : kProcessSamples) {
+    if (kind.name == name) return kind;
+  }
   return find_term<SampleKind>(&RuntimeProfile::samples, name);
 }
 

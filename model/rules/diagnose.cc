@@ -6,6 +6,7 @@
 #include "model/rules/causes.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
+#include "model/rules/process_rules.h"
 
 namespace gcconv {
 namespace {
@@ -17,9 +18,11 @@ std::span<const RuleSpec> rules_for_any_runtime() {
   const Tailoring no_advice{
       .advise =
           saying("The release of gcconv that saved these records has advice for this runtime.")};
-  static const std::vector<RuleSpec> kRules{
-      tailored(out_of_memory_rule(), no_advice), tailored(memory_leak_rule(), no_advice),
-      tailored(long_pause_rule(kUnknownRuntime), no_advice), tailored(overhead_rule(), no_advice)};
+  static const std::vector<RuleSpec> kRules = joined<RuleSpec>(
+      {process_rules({"Look for native libraries.", kMaxBytes}),
+       {tailored(out_of_memory_rule(), no_advice), tailored(memory_leak_rule(), no_advice),
+        tailored(long_pause_rule(kUnknownRuntime), no_advice),
+        tailored(overhead_rule(), no_advice)}});
   return kRules;
 }
 
@@ -55,6 +58,8 @@ std::optional<Lack> doubt_on_clearing(const RuleSpec& rule, const Summary& summa
 // Empty if the row does not apply.
 std::optional<Judgement> try_row(const RuleSpec& row, Trial& trial) {
   if (!is_about(row, trial.run.collector)) return std::nullopt;
+  if (row.rests_on_process)
+    return trial.run.covers.process ? std::optional(row.measure(trial)) : std::nullopt;
   const auto lacking =
       std::ranges::find_if(row.needs, [&](Lack lack) { return is_without(lack, trial.summary); });
   Judgement judgement = lacking != row.needs.end() ? Undecided{*lacking} : row.measure(trial);

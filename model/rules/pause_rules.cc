@@ -8,6 +8,7 @@
 #include "model/records/quantities.h"
 #include "model/rules/allocation_sites.h"
 #include "model/rules/grading.h"
+#include "model/rules/starvation_rules.h"
 
 namespace gcconv {
 namespace {
@@ -315,6 +316,7 @@ RuleSpec overhead_rule(OtherStops other) {
 Causes causes_by_blame() {
   return {{.rule = RuleId::kExplicitGc, .blames = {Blame::kProgram}},
           {.rule = RuleId::kCpuStarvation, .blames = {Blame::kNoCpu}},
+          starved_process_as_cause(),
           {.rule = RuleId::kHighSystemTime, .blames = {Blame::kKernel}}};
 }
 

@@ -58,6 +58,8 @@ struct RuleSpec {
   Causes causes;  // the first that has a finding and accounts for this one is taken
   // Most rules take the absence of their evidence as good news, which in a fragment it is not.
   bool decides_without_a_full_log = false;
+  // It is only about a process that was sampled, and what its GC records lack does not matter.
+  bool rests_on_process = false;
 };
 
 // A row that runtimes share, with what one of them adds.

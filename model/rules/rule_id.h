@@ -56,6 +56,7 @@ enum class RuleId : std::uint8_t {
   kFinalizerBacklog,
   kGoroutineLeak,
   kExternalMemory,
+  kKilled,
 };
 template <>
 inline constexpr auto kWords<RuleId> = words(
@@ -68,6 +69,6 @@ inline constexpr auto kWords<RuleId> = words(
     "long-pause", "gc-overhead", "default-collector", "default-heap-size", "heap-near-memory-limit",
     "compressed-pointers", "fixed-young-size", "gc-threads", "heap-resizing", "heap-oversized",
     "pinning", "blocking-gen2", "large-objects", "memory-limit", "mark-assist", "native-allocation",
-    "finalizer-backlog", "goroutine-leak", "external-memory");
+    "finalizer-backlog", "goroutine-leak", "external-memory", "killed");
 
 }  // namespace gcconv

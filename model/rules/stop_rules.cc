@@ -4,7 +4,6 @@
 
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
-#include "model/rules/pause_rules.h"
 
 namespace gcconv {
 namespace {
@@ -15,13 +14,6 @@ constexpr Threshold kWaitsAddUp{
 constexpr Threshold kFeltWait{"stop_max_ms", Past::kFrom, 50,
                               "A warning: users begin to feel one this long"};
 
-constexpr Threshold kManyStarved{"starved_pauses", Past::kFrom, 3,
-                                 "A note from this many; or if one was over the limit for a pause"};
-constexpr Threshold kLongWaitForCpu{
-    "waited_max_ms", Past::kFrom, 200,
-    "A warning if one lost this much, which is a long pause by itself"};
-constexpr Threshold kMuchOfPauseTime{"waited_pct", Past::kOver, 25,
-                                     "A warning too if waiting is this much of all pause time"};
 constexpr Threshold kManyInKernel{
     "system_heavy_pauses", Past::kFrom, 3,
     "A warning from this many; the first touch of each page is paid for once, early in a run"};
@@ -55,31 +47,6 @@ Judgement measure_slow_safepoints(Trial& t, const Occurrences<Safepoint>& counte
       fmt::format("Stopping all threads took up to {}, and over {} ms {} ({} in all).",
                   span_text(all.longest), kSlowWait.value, count_text(all.count, "time"),
                   span_text(total_of(all))));
-}
-
-Judgement measure_starvation(Trial& t) {
-  const auto& blamed = t.get<BlamedPauses>();
-  if (blamed.pauses_with_cpu == 0)
-    return Undecided{t.summary.pauses.count > 0 ? Lack::kCpuTimes : Lack::kCollections};
-  const Occurrences<Pause>& starved = blamed.starved;
-  const std::vector<LongPause>& longest = blamed.longest(Blame::kNoCpu);
-  const bool are_many = t.passes(kManyStarved, starved.count);
-  const bool one_lost_much = t.passes(t.summary.goal.for_stop(kLongWaitForCpu), starved.longest);
-  if (!are_many && !one_lost_much &&
-      (longest.empty() ||
-       !t.passes(long_pause_threshold(t.summary), longest.front().pause.duration)))
-    return Cleared{};
-
-  const CpuTimes& cpu = *starved.worst.cpu;
-  const bool matters =
-      one_lost_much ||
-      t.passes(kMuchOfPauseTime, percent_of(total_of(starved), total_of(t.summary.pauses.total)));
-  return finding_on(
-      starved, matters ? Severity::kWarning : Severity::kNote,
-      fmt::format("{} took far longer than the CPU time {} {} on {} of CPU.",
-                  count_text(starved.count, "pause"),
-                  starved.count == 1 ? "it got:" : "they got; the worst took",
-                  span_text(starved.worst.duration), span_text(cpu.user + cpu.system)));
 }
 
 Judgement measure_system_time(Trial& t) {
@@ -121,19 +88,6 @@ RuleSpec slow_safepoint_rule(Occurrences<Safepoint> SlowSafepoints::* counted) {
       .measure =
           [=](Trial& t) { return measure_slow_safepoints(t, t.get<SlowSafepoints>().*counted); },
       .decides_without_a_full_log = true};
-}
-
-RuleSpec cpu_starvation_rule() {
-  return {.id = RuleId::kCpuStarvation,
-          .finds = "Pauses took far longer than the CPU time that they got",
-          .needs = {Lack::kPauses},
-          .reads = analyses<BlamedPauses>(),
-          .thresholds = {kStarvedLength, kStarvedRatio, kStarvedWait, kManyStarved, kLongWaitForCpu,
-                         kMuchOfPauseTime},
-          .measure = measure_starvation,
-          .advise = saying("GC threads were waiting, not working, and no heap size or pause goal "
-                           "changes that. Look for CPU throttling of the container, busy "
-                           "neighbours, swapping, or a slow disk under the GC log.")};
 }
 
 RuleSpec high_system_time_rule() {

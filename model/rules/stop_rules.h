@@ -17,8 +17,7 @@ RuleSpec explicit_gc_rule(std::string_view call,
 RuleSpec slow_safepoint_rule(
     Occurrences<Safepoint> SlowSafepoints::* counted = &SlowSafepoints::all);
 
-// These two rest on the CPU times of pauses, and have advice of their own.
-RuleSpec cpu_starvation_rule();
+// It rests on the CPU times of pauses, and has advice of its own.
 RuleSpec high_system_time_rule();
 
 }  // namespace gcconv

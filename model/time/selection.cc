@@ -173,6 +173,8 @@ class SelectingDestination::Sink final : public UniformSink<Sink> {
 
   // The window's edges are measured from records near them, as zone and clock can change in a run.
   Run clip(Run run) const {
+    if (before_window(run.first) > Nanos{} || after_window(run.last) > Nanos{})
+      run.time_without_allocation.reset();
     if (const Stamp near = first_kept_.value_or(run.first);
         since_ && near.elapsed && since_->shift != Nanos{}) {
       run.around = *near.elapsed + before_window(near) - since_->shift;

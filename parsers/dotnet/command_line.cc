@@ -1,6 +1,11 @@
 #include "parsers/dotnet/command_line.h"
 
+#include <utf8/unchecked.h>
+
 #include <algorithm>
+#include <iterator>
+
+#include "parsers/dotnet/bytes.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -36,6 +41,24 @@ std::string_view entry_assembly_in(std::string_view command_line) {
     return program == "dotnet" || program == name ? name : std::string_view();
   }
   return {};
+}
+
+std::string without_arguments(std::string_view wide_command_line) {
+  const std::string command_line = ByteReader(wide_command_line).wide_text();
+  const auto word = [](const std::string& name) {
+    return name.find(' ') == std::string::npos ? name : '"' + name + '"';
+  };
+  std::string names = word(std::string(program_in(command_line)));
+  if (const std::string assembly(entry_assembly_in(command_line)); !assembly.empty())
+    names += ' ' + word(assembly + ".dll");
+
+  std::u16string units;
+  utf8::unchecked::utf8to16(names.begin(), names.end(), std::back_inserter(units));
+  units.resize(std::max<std::size_t>(wide_command_line.size() / 2, 1) - 1, u' ');
+  std::string wide;
+  for (const char16_t unit : units) wide += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  wide.resize(wide_command_line.size());
+  return wide;
 }
 
 }  // namespace gcconv::dotnet

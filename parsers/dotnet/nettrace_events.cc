@@ -181,6 +181,8 @@ void NettraceEvents::name_process(Pid pid, Naming naming, std::string_view paylo
   ByteReader in(payload);
   if (naming == Naming::kCommandLine) {
     const std::string command_line = in.wide_text();
+    if (trace_.on_command_line)
+      trace_.on_command_line(payload.substr(0, payload.size() - in.left()));
     return trace_.suggest_names(pid, {reading_.intern(program_in(command_line)),
                                       reading_.intern(entry_assembly_in(command_line))});
   }

@@ -6,7 +6,9 @@
 #include <chrono>
 #include <optional>
 
+#include "model/time/selection.h"
 #include "parsers/dotnet/bytes.h"
+#include "parsers/dotnet/command_line.h"
 #include "parsers/dotnet/nettrace_events.h"
 #include "parsers/dotnet/trace.h"
 #include "parsers/io/decoders.h"
@@ -265,6 +267,23 @@ void read_nettrace(BufferedInput& input, Reading& reading) {
   read_then_finish([&] { read_then_finish([&] { reader.read(); }, [&] { reader.finish(); }); },
                    [&] { trace.finish(); });
   trace.require_runs();
+}
+
+std::vector<Replacement> find_arguments_in_nettrace(BufferedInput& input) {
+  Survey runs;
+  Diagnostics ignored;
+  Reading reading({}, runs, ignored);
+  Trace trace(reading, kNettrace);
+  std::vector<Replacement> replacements;
+  trace.on_command_line = [&](std::string_view wide) {
+    replacements.push_back({std::string(wide), without_arguments(wide)});
+  };
+  try {
+    NettraceReader(input, reading, trace).read();
+  } catch (const InputError&) {
+    return replacements;  // a trace ends so if its process is killed
+  }
+  return replacements;
 }
 
 }  // namespace gcconv::dotnet

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include "parsers/dotnet/bytes.h"
@@ -19,6 +20,10 @@ Process::Process(Reading& reading, TraceFacts& trace, Pid pid, Nanos first)
       last_(first),
       assembler_(*this, reading, trace.origin) {
   if (pid != kNoPid) run_.pid = pid;
+  const std::string_view version = reading.destination().known().runtime_version.view();
+  if (int major = 0;
+      std::from_chars(version.data(), version.data() + version.size(), major).ec == std::errc())
+    assembler_.set_major_version(major);
 }
 
 void Process::offer_names(const ProcessNames& names) {

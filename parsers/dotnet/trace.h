@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -47,6 +48,9 @@ class Trace {
 
   // Throws NotGcData if the finished trace gave no run.
   void require_runs() const;
+
+  // Gets each command line as the trace has it. May be null.
+  std::function<void(std::string_view wide)> on_command_line;
 
  private:
   void set_interval(const SamplingInterval& sampling);

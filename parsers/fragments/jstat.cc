@@ -13,38 +13,16 @@
 namespace gcconv::fragments {
 namespace {
 
-constexpr JstatRow kRowAtJvmStart{.young = 0, .full = 0, .concurrent = 0, .gc_time = Nanos{}};
-
-template <typename T>
-std::optional<T> growth(const std::optional<T>& from, const std::optional<T>& to) {
-  return from && to ? std::optional(*to - *from) : std::nullopt;
-}
-
 template <typename T>
 bool fell(const std::optional<T>& from, const std::optional<T>& to) {
   return from && to && *to < *from;
 }
 
-bool is_of_another_jvm(const JstatRow& previous, const JstatRow& row) {
+bool is_of_another_jvm(const JvmCounters& previous, const JvmCounters& row) {
   return fell(previous.uptime, row.uptime) || fell(previous.young, row.young) ||
          fell(previous.full, row.full) || fell(previous.concurrent, row.concurrent) ||
          fell(previous.gc_time, row.gc_time) ||
          previous.uptime.has_value() != row.uptime.has_value();
-}
-
-// The columns mean what their titles say only under some collectors.
-Totals totals_between(const JstatRow& from, const JstatRow& to, Collector collector) {
-  Totals totals{.heap = {.committed = to.committed}};
-  // Shenandoah counts each phase as a full collection, and adds its concurrent time to GCT.
-  if (collector == hotspot::kShenandoah) return totals;
-  totals.pause_time = growth(from.gc_time, to.gc_time);
-  // ZGC counts pauses, of which a cycle has three or more.
-  if (collector == hotspot::kZgc) return totals;
-  totals.young_cycles = growth(from.young, to.young);
-  // Before there was a CGC column, CMS counted the two pauses of each concurrent cycle in FGC.
-  if (collector != hotspot::kCms || to.concurrent) totals.full_cycles = growth(from.full, to.full);
-  if (to.has_no_concurrent_cycles) totals.mixed_cycles = totals.old_cycles = 0;
-  return totals;
 }
 
 class JstatParser final : public FragmentParser {
@@ -66,7 +44,7 @@ class JstatParser final : public FragmentParser {
 
  private:
   struct Sampled {
-    JstatRow row;
+    JvmCounters row;
     Stamp time;
     Position where;
   };
@@ -79,7 +57,7 @@ class JstatParser final : public FragmentParser {
   }
 
   bool read_row(const Line& line) {
-    const std::optional<JstatRow> row = table_->scan_row(line.text);
+    const std::optional<JvmCounters> row = table_->scan_row(line.text);
     if (!(row || table_->resembles_row(line.text)) || origin_.has_log()) return false;
     if (row) {
       add(*row, line);
@@ -92,7 +70,7 @@ class JstatParser final : public FragmentParser {
     return true;
   }
 
-  void add(const JstatRow& row, const Line& line) {
+  void add(const JvmCounters& row, const Line& line) {
     const bool steps_back = previous_ && is_of_another_jvm(previous_->row, row);
     // An idle JVM's rows are the same unless they have a time.
     const Sighting record{.fingerprint = fingerprint_of(line.text)};
@@ -121,16 +99,15 @@ class JstatParser final : public FragmentParser {
       Totals totals = totals_between(from.row, to.row, run.collector);
       totals.start = from.time;
       // The clock of an envelope can step back.
-      if (!fell(from.time.elapsed, to.time.elapsed)) {
-        totals.duration = growth(from.time.elapsed, to.time.elapsed);
-      }
+      if (from.time.elapsed && to.time.elapsed >= from.time.elapsed)
+        totals.duration = *to.time.elapsed - *from.time.elapsed;
       totals.where = to.where;
       return totals;
     });
   }
 
   void note_earlier_collections(const Sampled& first) {
-    const Totals earlier = totals_between(kRowAtJvmStart, first.row, runs().run().collector);
+    const Totals earlier = totals_between(kCountersAtJvmStart, first.row, runs().run().collector);
     if (earlier.pause_time.value_or(Nanos{}) == Nanos{}) return;
     runs().report(
         Problem::kNotice,
@@ -142,7 +119,7 @@ class JstatParser final : public FragmentParser {
 
   // A row by itself, as from "jstat -gc PID", tells of all the time since the JVM started.
   void add_whole_life(const Sampled& only) {
-    Sampled start{.row = kRowAtJvmStart};
+    Sampled start{.row = kCountersAtJvmStart};
     if (only.row.uptime) {
       start.time = only.time.shifted(-*only.row.uptime);
       if (start.time.wall && !plausible(*start.time.wall)) start.time.wall.reset();

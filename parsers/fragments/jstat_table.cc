@@ -84,9 +84,9 @@ bool JstatTable::has(Column column) const { return std::ranges::count(columns_, 
 
 // "  0.00  98.62   0.00  81.85  23.72   3.75     73     1.807     1     0.034    19 0.092   1.933"
 // -gccause adds the last and the current cause: "G1 Evacuation Pause  No GC".
-std::optional<JstatRow> JstatTable::scan_row(std::string_view text) const {
+std::optional<JvmCounters> JstatTable::scan_row(std::string_view text) const {
   Cursor in(text);
-  JstatRow row;
+  JvmCounters row;
   double committed_kib = 0;
   bool lacks_eden = false;
   for (const Column column : columns_) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "parsers/io/folder.h"
@@ -19,6 +20,23 @@ std::optional<std::string_view> repository_of(std::string_view path) {
   re2::StringPiece folder;
   if (!RE2::FullMatch({path.data(), path.size()}, kChunk, &folder)) return std::nullopt;
   return folder.empty() ? "." : path.substr(0, folder.size());
+}
+
+// Empty unless the file has `ending`.
+std::optional<std::string_view> stem_of(const InputFile& file, std::string_view ending) {
+  const std::string_view path = without_compression(file.path.view());
+  if (!file.rereadable || !path.ends_with(ending)) return std::nullopt;
+  return path.substr(0, path.size() - ending.size());
+}
+
+// Which of the `recorded` processes a file is of.
+std::optional<std::string_view> process_of(const InputFile& file,
+                                           const std::set<std::string_view>& recorded) {
+  for (const std::string_view ending :
+       {kProcessFileEnding, kLogFileEnding, kTraceFileEnding, kFlightFileEnding}) {
+    if (const auto stem = stem_of(file, ending); stem && recorded.contains(*stem)) return stem;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -79,7 +97,15 @@ std::vector<Source> group_into_sources(std::vector<InputFile> files) {
   };
   std::map<Key, Group> groups;
   std::vector<Key> keys;
+  std::set<std::string_view> recorded;
   for (const InputFile& file : files) {
+    if (const auto stem = stem_of(file, kProcessFileEnding)) recorded.insert(*stem);
+  }
+  for (const InputFile& file : files) {
+    if (const std::optional<std::string_view> process = process_of(file, recorded)) {
+      keys.emplace_back(Source::Kind::kRecordedProcess, *process);
+      continue;
+    }
     const std::optional<std::string_view> repository = repository_of(file.path.view());
     const RotatedName name = rotated_name(file.path.view());
     keys.push_back(repository ? Key(Source::Kind::kRepository, *repository)
@@ -93,7 +119,8 @@ std::vector<Source> group_into_sources(std::vector<InputFile> files) {
   std::vector<Source> sources;
   for (std::size_t i = 0; i < files.size(); ++i) {
     Group& group = groups[keys[i]];
-    if (group.size < 2 || !group.numbered || !files[i].rereadable) {
+    const bool stands_alone = group.size < 2 || !group.numbered || !files[i].rereadable;
+    if (stands_alone && keys[i].first != Source::Kind::kRecordedProcess) {
       sources.push_back({.name = files[i].path, .files = {std::move(files[i])}});
       continue;
     }

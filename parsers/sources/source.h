@@ -22,14 +22,22 @@ struct InputFile {
   bool named = true;       // by the user, rather than found in a folder or an archive
 };
 
-// What is read as one: a file, a rotated set, or the chunks of a JFR repository.
+// What is read as one: a file, a rotated set, the chunks of a JFR repository, or what `gcconv
+// record` wrote for one process.
 struct Source {
-  enum class Kind : std::uint8_t { kFile, kRotatedSet, kRepository };
+  enum class Kind : std::uint8_t { kFile, kRotatedSet, kRepository, kRecordedProcess };
 
   Name name;
   Kind kind = Kind::kFile;
   std::vector<InputFile> files;
 };
+
+// The files of a recorded process have one name, such as "java-4121", with these endings. Only the
+// first is always there.
+inline constexpr std::string_view kProcessFileEnding = ".process.jsonl";
+inline constexpr std::string_view kLogFileEnding = ".log";
+inline constexpr std::string_view kTraceFileEnding = ".nettrace";
+inline constexpr std::string_view kFlightFileEnding = ".jfr";
 
 // "gc.log.1" for "gc.log.1.gz".
 std::string_view without_compression(std::string_view path);

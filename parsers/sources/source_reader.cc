@@ -7,6 +7,7 @@
 
 #include "parsers/formats.h"
 #include "parsers/sources/followed_log.h"
+#include "parsers/sources/recorded_process.h"
 #include "parsers/sources/rotated_set.h"
 #include "parsers/text/log_reader.h"
 
@@ -71,6 +72,8 @@ void SourceReader::read(const Source& source) {
       return read_rotated_set(source);
     case Source::Kind::kRepository:
       return read_repository(source);
+    case Source::Kind::kRecordedProcess:
+      files_read_ += read_recorded_process(source, settings_, destination_, diagnostics_, *this);
   }
 }
 

@@ -38,6 +38,7 @@ struct Isolate : TextRun {
 
   std::string address;
   bool is_labelled = false;
+  Count collections = 0;
 };
 
 class Parser final : public LineParser {
@@ -101,6 +102,7 @@ bool Parser::read(const Line& line) {
     report_unread(latest_run(), line);
   } else if (Isolate* isolate = writer_of(prefix, gc, line)) {
     if (is_cut) gc.cause = {};
+    ++isolate->collections;
     emit(gc, prefix.uptime, *isolate, line);
   }
   leave_rest(in.rest().substr(record.size()));
@@ -133,15 +135,18 @@ std::unique_ptr<Isolate> Parser::make_isolate(const Prefix& prefix, const TraceL
 
 // Null for a line that was read before.
 Isolate* Parser::writer_of(const Prefix& prefix, const TraceLine& gc, const Line& line) {
+  // The clock is in whole milliseconds, and two such scavenges fit in one. But a copy of an
+  // isolate's very first line shows a log that has every line twice.
+  constexpr Nanos kShortScavenge = std::chrono::microseconds(500);
+  const Isolate* const known = isolates_.find(prefix.key);
   const Sighting record{
       .fingerprint = fingerprint_of(
           {prefix.pid, prefix.uptime.count(), gc.pause.count(), *gc.heap.before, *gc.heap.after},
           fingerprint_of(prefix.isolate)),
-      .order = prefix.uptime.count()};
-  if (is_in_last_few(line)) {
-    const Isolate* const isolate = isolates_.find(prefix.key);
-    if (isolate != nullptr && isolate->progress.step_to(record) != Step::kOn) return nullptr;
-  }
+      .order = prefix.uptime.count(),
+      .can_be_equal = gc.pause < kShortScavenge && known != nullptr && known->collections > 1};
+  if (is_in_last_few(line) && known != nullptr && known->progress.step_to(record) != Step::kOn)
+    return nullptr;
   return isolates_.writer_of(record, prefix.key, *origin_.link,
                              [&] { return make_isolate(prefix, gc); });
 }

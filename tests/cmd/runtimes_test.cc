@@ -62,6 +62,19 @@ TEST_F(Runtimes, NodeAgreesWithItsProfiler) {
             "9,23181856,2011912\n");
 }
 
+// Node 20 printed these, for four collections.
+TEST_F(Runtimes, NodesShortScavengesCanLookAlike) {
+  std::string log;
+  for (const char* millis : {"58", "59", "59", "60"}) {
+    log += std::string("[24782:0x19ead580]       ") + millis +
+           " ms: Scavenge 4.6 (6.0) -> 3.6 (6.0) MB, 0.11 / 0.00 ms  (average mu = 1.000, current "
+           "mu = 1.000) allocation failure; \n";
+  }
+  write("gc.log", log);
+  EXPECT_EQ(runs("--strict gc.log").at(0)["cycles"], "4");
+  EXPECT_EQ(json("sed p gc.log | gcconv summary --format json")["runs"].at(0)["cycles"], "4");
+}
+
 TEST_F(Runtimes, NodeHasARunForEachIsolate) {
   const Json found = runs("node-workers.log");
   EXPECT_THAT(found.column("cycles"), ElementsAre("16", "12", "16"));

@@ -74,7 +74,7 @@ TEST_F(Troubles, ALogSaysThatItCannotSpeakForTheProcess) {
   EXPECT_THAT(
       out("gcconv diagnose data/scenarios/healthy.log | tr '\\n' ' '"),
       ContainsRegex(
-          "native-memory: this input cannot speak for the memory outside the heap.*JFR.start"));
+          "native-memory: this input cannot speak for the memory outside the heap.*record"));
   EXPECT_THAT(out("gcconv summary data/scenarios/healthy.log"),
               HasSubstr("It does not show the memory outside the heap"));
 }

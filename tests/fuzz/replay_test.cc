@@ -70,6 +70,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Target{"export", "hotspot-unified", "exports/events.json"},
                     Target{"hs_err", "hs-err", "fragments/hs-err-jdk8-parallel.log",
                            &PipelineResult::other_records},
+                    Target{"hsperfdata", "hsperfdata", "fragments/hsperfdata-jdk17-g1",
+                           &PipelineResult::other_records},
                     Target{"jdk8", "hotspot-jdk8", "jdk8/cms-failure.log"},
                     Target{"jfr", "jfr", "jfr/jdk21-g1-killed.jfr"},
                     Target{"jfr_json", "jfr-json", "jfr/jdk25-g1-trace.jfr.json"},

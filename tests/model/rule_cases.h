@@ -22,6 +22,8 @@ std::vector<RuleCase> dotnet_cases();
 std::vector<RuleCase> jvm_trouble_cases();
 // Of the rules that runtimes share, and of the other runtimes' own.
 std::vector<RuleCase> other_runtimes_cases();
+// Of those that rest on the samples of a process.
+std::vector<RuleCase> process_cases();
 
 // By 10.5% or by 9.4% of its final size, in one run's length.
 inline RuleCase rising_heap_case(Collector collector) {

@@ -12,8 +12,8 @@ using enum CycleKind;
 using enum Severity;
 
 std::vector<RuleCase> all_rule_cases() {
-  return joined<RuleCase>(
-      {hotspot_cases(), dotnet_cases(), jvm_trouble_cases(), other_runtimes_cases()});
+  return joined<RuleCase>({hotspot_cases(), dotnet_cases(), jvm_trouble_cases(),
+                           other_runtimes_cases(), process_cases()});
 }
 
 template <typename Outcome>

@@ -40,7 +40,7 @@ Shell::~Shell() {
 
 Finished Shell::sh(const std::string& script) const {
   std::ofstream(folder_ + "/script")
-      << "export PATH='" GCCONV_PROGRAM_DIR "':$PATH LC_ALL=C\nunset NO_COLOR\n"
+      << "export PATH=${GCCONV_FOLDER:-'" GCCONV_PROGRAM_DIR "'}:$PATH LC_ALL=C\nunset NO_COLOR\n"
       << script << '\n';
   const std::string command =
       "cd '" + folder_ + "/work' && exec bash ../script </dev/null >../out 2>../err";

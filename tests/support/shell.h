@@ -23,7 +23,8 @@ class Shell : public testing::Test {
   Shell();
   ~Shell() override;
 
-  // In bash, with gcconv on the path and nothing on standard input.
+  // In bash, with gcconv on the path and nothing on standard input. The variable GCCONV_FOLDER can
+  // name the folder of another build.
   Finished sh(const std::string& script) const;
   // The output of a script that must succeed, in every command of every pipeline.
   std::string out(const std::string& script) const;

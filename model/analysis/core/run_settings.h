@@ -15,6 +15,8 @@ inline constexpr Name kMachineCpus = "machine_cpus";
 inline constexpr Name kMemory =
     "memory_bytes";  // in a JVM from 10, a container's limit if there is one
 inline constexpr Name kContainerMemory = "container_memory_bytes";
+inline constexpr Name kCpuLimit = "cpu_limit_millicores";  // of its cgroup
+inline constexpr double kMillicoresInCpu = 1000;
 
 class RunSettings : public RunSink {
  public:

@@ -8,7 +8,9 @@
 #include "model/analysis/liveset/live_set.h"
 #include "model/analysis/metrics/memory_metrics.h"
 #include "model/analysis/metrics/metric_row.h"
+#include "model/analysis/metrics/process_metrics.h"
 #include "model/analysis/metrics/stop_metrics.h"
+#include "model/analysis/process/process_use.h"
 #include "model/records/profile.h"
 
 namespace gcconv {
@@ -156,6 +158,7 @@ void add_metric_analyses(Analyses& analyses, const RunStart& run) {
   analyses.add<LiveSet>(*run.runtime);
   analyses.add<SampleFolds>(run.runtime->samples);
   analyses.add<LatestStatistics>();
+  analyses.add<ProcessUse>();
   if (run.runtime->add_metric_analyses != nullptr) run.runtime->add_metric_analyses(analyses);
 }
 
@@ -165,6 +168,7 @@ std::vector<Metric> common_metrics() {
   add_group(metrics, "Cycles", kCycleMetrics);
   add_stop_metrics(metrics);
   add_memory_metrics(metrics);
+  add_process_metrics(metrics);
   add_group(metrics, "Coverage", kCoverageMetrics);
   return metrics;
 }

@@ -33,6 +33,7 @@ std::optional<std::string> fill(std::string_view phrase, const MetricRow& metric
 void FactList::add(std::string_view label, std::initializer_list<std::string_view> phrases) {
   std::vector<std::string> parts;
   for (const std::string_view phrase : phrases) {
+    if (phrase.empty()) continue;
     if (std::optional<std::string> part = fill(phrase, metrics)) parts.push_back(std::move(*part));
   }
   add_parts(label, parts);

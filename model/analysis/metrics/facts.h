@@ -22,7 +22,8 @@ class FactList {
   explicit FactList(const MetricRow& row) : metrics(row) {}
 
   // A phrase has metrics in braces, such as "max {pause_max_ms}", which get their bounds.
-  // It is left out if one of them is unknown. A fact with no phrase left is left out too.
+  // It is left out if one of them is unknown, or it is empty. A fact with no phrase left is left
+  // out too.
   void add(std::string_view label, std::initializer_list<std::string_view> phrases);
   // "3 Normal, 1 Mixed". `unnamed` stands for an empty name.
   void add_counts(std::string_view label, const ByName<Count>& counts,

@@ -159,6 +159,7 @@ void IntervalSplitter::hand_over(Count index, const Run& run, bool is_last) {
   const bool has_records = waiting_.contains(index);
   Interval& interval = open(waiting_[index]);
   Run part = run;
+  part.time_without_allocation.reset();
   part.covers.safepoints |= has_safepoints_ && run.replayed;
   if (is_last) {
     count_damage_in(interval, run);
@@ -193,7 +194,7 @@ void IntervalSplitter::hand_over(Count index, const Run& run, bool is_last) {
     part.safepoint_overhang =
         overhang(run.safepoint_overhang, in_safepoint_until_, interval.in_safepoint_until);
     if (add_losses(interval.analyses, span, is_last) && !has_records)
-      part.covers = {.cycles = false};
+      part.covers = {.cycles = false, .process = run.covers.process};
   }
   interval.analyses.finish(part);
   const auto finished = waiting_.extract(index);

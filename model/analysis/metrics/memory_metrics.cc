@@ -8,10 +8,10 @@
 namespace gcconv {
 namespace {
 
-Figure per_second(const Figure& bytes, const Summary& s) {
+Figure per_second(const Figure& bytes, const Summary& s, Nanos unmeasured = {}) {
   const std::optional<double> amount = number_in(bytes.value);
-  if (!amount || !(s.duration > Nanos{})) return {};
-  return {*amount / to_seconds(*s.duration), bytes.bound};
+  if (!amount || !(s.duration > unmeasured)) return {};
+  return {*amount / to_seconds(*s.duration - unmeasured), bytes.bound};
 }
 
 Figure allocated(const Analyses& a) {
@@ -123,8 +123,12 @@ constexpr Metric kWorkMetrics[] = {
      .read = allocated_unseen,
      .basis = Basis::kTotal},
     {.name = "allocation_rate_bytes_per_s",
-     .meaning = "allocated_bytes over duration_s",
-     .read = [](const Analyses& a) -> Figure { return per_second(allocated(a), summary_of(a)); },
+     .meaning =
+         "allocated_bytes over duration_s; in a folder of `record`, over the time that it is of",
+     .read = [](const Analyses& a) -> Figure {
+       const Summary& s = summary_of(a);
+       return per_second(allocated(a), s, s.run.time_without_allocation.value_or(Nanos{}));
+     },
      .worse = Worse::kHigher,
      .basis = Basis::kRate},
     {.name = "promoted_bytes",

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/analysis/liveset/live_set.h"
+#include "model/analysis/process/outside_heap.h"
 #include "model/records/quantities.h"
 #include "model/runtimes/dotnet/evidence.h"
 #include "model/runtimes/dotnet/options.h"
@@ -140,9 +141,14 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   }
   sizing.notes.push_back(fmt::format(
       "This is the least hard limit that is safe, and a higher one means fewer collections. In "
-      "runtimeconfig.json it is {}. Without one, the GC takes {}% of its container. The container "
-      "limit assumes {} or a quarter outside the heap, which no trace shows.",
-      hard_limit_option(safe).property, kLimitOfContainerPct, size_text(kOutsideHeap)));
+      "runtimeconfig.json it is {}. Without one, the GC takes {}% of its container.",
+      hard_limit_option(safe).property, kLimitOfContainerPct));
+  if (!use_measured_container(sizing, a)) {
+    sizing.notes.back() += fmt::format(
+        " The container limit assumes {} or a quarter outside the heap, which no trace shows and "
+        "`gcconv record` does.",
+        size_text(kOutsideHeap));
+  }
   if (e.last_resort.count > 0)
     sizing.notes.emplace_back(
         "The heap was full, so the work may need more than it could keep here. Measure again.");

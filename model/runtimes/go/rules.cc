@@ -9,6 +9,7 @@
 #include "model/rules/growth.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
+#include "model/rules/process_rules.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/go/pacing.h"
 #include "model/runtimes/go/profile.h"
@@ -211,10 +212,8 @@ Judgement measure_assists(Trial& t) {
                   span_text(assists), percent_text(*share), span_text(assisted.longest)));
 }
 
-}  // namespace
-
-std::span<const RuleSpec> list_rules() {
-  static const std::vector<RuleSpec> kRules{
+std::vector<RuleSpec> own_rules() {
+  return {
       tailored(out_of_memory_rule({[](const Analyses& /*a*/) -> std::string {
                  return "The system refused the runtime more memory, and the program died.";
                }}),
@@ -262,6 +261,15 @@ std::span<const RuleSpec> list_rules() {
       tailored(long_pause_rule(kProfile),
                {.reads = analyses<Terminations>(), .advise = advice_on_long_pause}),
   };
+}
+
+}  // namespace
+
+std::span<const RuleSpec> list_rules() {
+  constexpr NativeMemory kNative{
+      "Look for C libraries behind cgo, for mmap, and for threads that block and pile up.",
+      4 * kMiB};  // the least goal
+  static const std::vector<RuleSpec> kRules = joined({process_rules(kNative), own_rules()});
   return kRules;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/analysis/liveset/live_set.h"
+#include "model/analysis/process/outside_heap.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
 #include "model/runtimes/go/pacing.h"
@@ -45,17 +46,34 @@ HeapForecast forecast(Bytes heap, Count gogc, const Analyses& a) {
   return row;
 }
 
-}  // namespace
-
 // The limit also covers the runtime, and the stacks, of which a cycle scans only the part in use.
-Flag memory_limit_for(Count gogc, const Pacing& pacing) {
+Count mebibytes_of_limit(double goal, const Pacing& pacing) {
   constexpr double kTimesGoal = 1.1;
   constexpr double kTimesScannedStacks = 1.5;
   constexpr double kForTheRuntime = 16 * kMiB;
-  return {
-      "GOMEMLIMIT",
-      fmt::format("{}MiB", whole_mib(kTimesGoal * pacing.peak.goal_at(static_cast<double>(gogc)) +
-                                     kTimesScannedStacks * pacing.peak.stacks + kForTheRuntime))};
+  return whole_mib(kTimesGoal * goal + kTimesScannedStacks * pacing.peak.stacks + kForTheRuntime);
+}
+
+// What the runtime holds besides its objects grows with the heap, so a container that was measured
+// at a smaller one must still have room for that limit.
+void add_container_limits(Sizing& sizing, const Analyses& a) {
+  constexpr double kTimesLimit = 1.05;
+  if (!use_measured_container(sizing, a)) return;
+  for (HeapForecast& row : sizing.heaps) {
+    const Bytes limit = mebibytes_of_limit(static_cast<double>(row.heap), a.get<Pacing>()) * kMiB;
+    if (row.container_limit)
+      keep_max(row.container_limit, whole_mib(kTimesLimit * static_cast<double>(limit)) * kMiB);
+  }
+  if (sizing.heaps.back().container_limit)
+    sizing.notes.back() += " It must also be 5% above that GOMEMLIMIT.";
+}
+
+}  // namespace
+
+Flag memory_limit_for(Count gogc, const Pacing& pacing) {
+  return {"GOMEMLIMIT",
+          fmt::format("{}MiB",
+                      mebibytes_of_limit(pacing.peak.goal_at(static_cast<double>(gogc)), pacing))};
 }
 
 Flags settings_for(Count gogc, const Pacing& pacing) {
@@ -124,6 +142,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
             "The container must be 5 to 10% larger than the limit."
           : fmt::format("With stacks and the runtime, that needs a GOMEMLIMIT of {} or none.",
                         memory_limit_for(*best, pacing).value));
+  add_container_limits(sizing, a);
   sizing.warning = warning_on(a.get<LiveSet>().trend());
   return sizing;
 }

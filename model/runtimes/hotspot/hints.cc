@@ -127,25 +127,19 @@ std::string_view how_to_get_promotion(const Analyses& a) {
 }
 
 std::string_view how_to_see_process(const Analyses& a) {
-  constexpr int kFirstWithResidentSize = 21;
-  const Run& run = summary_of(a).run;
-  if (!a.get<MemoryEvidence>().resident.points().empty())
+  if (a.get<ProcessUse>().has(kResidentBytes))
     return "ZGC without generations maps each page three times, so its resident size misleads; "
-           "watch the container's own figure, or record with -XX:+ZGenerational";
-  const std::optional<int> version = java_version(run);
-  if (run.format == kJdk8Log || (version && *version < kFirstWithResidentSize))
-    return "watch the resident size (`ps -o rss PID`), and with -XX:NativeMemoryTracking=summary "
-           "its parts (`jcmd PID VM.native_memory`)";
-  if (is_recording(run.format)) return "from JDK 21, the JFR event jdk.ResidentSetSize shows it";
-  return "from JDK 21, a recording shows it (`jcmd PID JFR.start duration=10m filename=app.jfr`), "
-         "and with -XX:NativeMemoryTracking=summary its parts";
+           "`gcconv record --pid PID` counts each once";
+  return "`gcconv record --pid PID` samples it, and with -XX:NativeMemoryTracking=summary `jcmd "
+         "PID "
+         "VM.native_memory` gives its parts";
 }
 
 std::string_view how_to_get_allocations(AllocationLack lack, const Run& run) {
   if (run.format == kJfrJson) return "these are read only from the .jfr file itself";
   if (run.format != kJfr) {
     return "a JFR recording has them, made with -XX:StartFlightRecording=settings=profile,"
-           "filename=app.jfr";
+           "filename=app.jfr or by `gcconv record --allocations`";
   }
   switch (lack) {
     case AllocationLack::kSamples:

@@ -196,6 +196,7 @@ constexpr Metric kShenandoahMetrics[] = {
 std::string_view group_of_sample(std::string_view name) {
   if (name.starts_with("g1_")) return "G1";
   if (name.starts_with("zgc_")) return "ZGC";
+  if (name.starts_with("lifetime_")) return "A JVM's counters";
   return name.starts_with("cms_") ? "CMS" : "Outside a JVM's heap";
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "model/analysis/metrics/facts.h"
 #include "model/runtimes/hotspot/derived_samples.h"
 #include "model/runtimes/hotspot/evidence/phase_work.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
@@ -16,8 +17,8 @@
 namespace gcconv::hotspot {
 namespace {
 
-constexpr Format kFormats[] = {kUnifiedLog,         kJdk8Log, kJfr, kJfrJson, kJstat, kHeapHistory,
-                               kSafepointStatistics};
+constexpr Format kFormats[] = {kUnifiedLog, kJdk8Log,  kJfr,         kJfrJson,
+                               kJstat,      kPerfData, kHeapHistory, kSafepointStatistics};
 constexpr Collector kCollectors[] = {kSerial, kParallel, kCms, kG1, kZgc, kShenandoah, kEpsilon};
 constexpr Space kSpaces[] = {kYoungSpace, kEden, kSurvivor, kOldSpace, kHumongous, kMetaspace};
 constexpr Space kChartedSpaces[] = {kOldSpace, kHumongous, kMetaspace};
@@ -53,6 +54,11 @@ std::unique_ptr<RunSink> with_derived_samples(const Run& run, const Wants& wants
 // Generational ZGC's first level of phases only names the generation.
 bool names_a_generation(const Phase& phase) {
   return phase.name.view().starts_with("Young Generation") || phase.name == "Old Generation";
+}
+
+void add_lifetime_facts(FactList& list) {
+  list.add("Since its start", {"{lifetime_s}", "{lifetime_cycles_young} young",
+                               "{lifetime_cycles_full} full", "paused for {lifetime_pause_ms}"});
 }
 
 // JFR times only the small parts of a young pause.
@@ -92,6 +98,7 @@ constinit const RuntimeProfile kProfile{
     .rules = list_rules,
     .size_heap = size_heap,
     .allocations = {kPlatformPackages, how_to_get_allocations},
+    .add_leading_facts = add_lifetime_facts,
     .add_facts = add_collector_facts,
     .add_missing_facts = add_missing_facts,
     .charted_spaces = kChartedSpaces,

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "model/records/process_samples.h"
 #include "model/records/terms.h"
 
 namespace gcconv::hotspot {
@@ -130,16 +131,12 @@ inline constexpr SampleInfo kSamples[] = {
     {"native_committed_bytes",
      "All that the JVM has committed, the heap included, by native memory tracking", Fold::kMax,
      "native_committed_max_bytes"},
-    {"resident_bytes", "The process's resident size, the heap included", Fold::kMax,
-     "resident_max_bytes"},
     {.name = "native_category_bytes",
      .meaning = "What native memory tracking saw committed; detail is its category",
      .is_for_rules = true},
     {"direct_buffer_bytes", "Memory of direct buffers, also of dead ones that await a collection",
      Fold::kMax, "direct_buffer_max_bytes"},
     {"direct_buffer_limit_bytes", "The most that direct buffers may take", Fold::kLast},
-    {"container_used_bytes", "Memory in use in the container, cached files included", Fold::kMax,
-     "container_used_max_bytes"},
     {"java_threads", "Live platform threads", Fold::kMax, "java_threads_max"},
     {"classes_loaded", "Classes loaded since the JVM started", Fold::kLast},
     {"classes_unloaded", "Classes unloaded since the JVM started", Fold::kLast},
@@ -149,13 +146,17 @@ inline constexpr SampleInfo kSamples[] = {
     {.name = "explicit_gc_call",
      .meaning = "1 for each call of System.gc() whose stack was read; detail is the caller",
      .is_for_rules = true},
+    {"lifetime_s", "The JVM's age when `record` last read its counters", Fold::kLast},
+    {"lifetime_cycles_young", "Its young and mixed collections in all that time", Fold::kLast},
+    {"lifetime_cycles_full", "Its full collections in all that time", Fold::kLast},
+    {"lifetime_pause_ms", "Its pauses in all that time", Fold::kLast},
     {"shenandoah_trigger", "1 for each cycle whose trigger is known; detail is the trigger"},
     {"shenandoah_degenerated", "1 for each degenerated cycle; detail is the point of failure"},
     {"shenandoah_full",
      "1 for each full compaction; detail is the point of failure, if one led to it"},
 };
 
-// A row of kSamples, given by its name. A misspelt one does not compile.
+// A row of kSamples or kProcessSamples, given by its name. A misspelt one does not compile.
 struct SampleName : SampleKind {
   constexpr SampleName() = default;
   consteval SampleName(const char* name) : SampleKind(row_named(name)) {}
@@ -163,6 +164,9 @@ struct SampleName : SampleKind {
  private:
   static consteval const SampleInfo& row_named(std::string_view name) {
     for (const SampleInfo& row : kSamples) {
+      if (row.name == name) return row;
+    }
+    for (const SampleInfo& row : kProcessSamples) {
       if (row.name == name) return row;
     }
     throw std::logic_error("no such sample");

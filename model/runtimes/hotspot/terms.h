@@ -14,6 +14,7 @@ inline constexpr FormatInfo kJfr{"jfr"};
 inline constexpr FormatInfo kJfrJson{"jfr-json"};
 inline constexpr FormatInfo kJstat{.name = "jstat",
                                    .omits = "single pauses and cycles, heap after GC, allocation"};
+inline constexpr FormatInfo kPerfData{.name = "hsperfdata", .omits = kJstat.omits};
 inline constexpr FormatInfo kHeapHistory{
     .name = "hs-err", .omits = "pauses, causes, all but the last few collections"};
 inline constexpr FormatInfo kSafepointStatistics{.name = "safepoint-statistics",

@@ -8,6 +8,7 @@
 #include "model/rules/grading.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
+#include "model/rules/starvation_rules.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/openj9/profile.h"
 
@@ -194,7 +195,7 @@ std::span<const RuleSpec> list_rules() {
       tailored(slow_safepoint_rule(),
                {.advise = saying("A thread was slow to stop, and the log's response-info names it "
                                  "as lastname. Look for CPU starvation or paging.")}),
-      cpu_starvation_rule(),
+      starved_pauses_rule(),
       high_system_time_rule(),
       slow_phase_rule(),
       tailored(

@@ -9,6 +9,7 @@
 #include "model/records/quantities.h"
 #include "model/rules/memory_rules.h"
 #include "model/rules/pause_rules.h"
+#include "model/rules/process_rules.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/v8/profile.h"
 
@@ -264,10 +265,8 @@ Advice advice_on_overhead(const Analyses& a, const Finding& /*found*/) {
       "near --max-old-space-size, raise that."};
 }
 
-}  // namespace
-
-std::span<const RuleSpec> list_rules() {
-  static const std::vector<RuleSpec> kRules{
+std::vector<RuleSpec> own_rules() {
+  return {
       tailored(out_of_memory_rule(
                    {describe_death,
                     [](const Analyses& a) { return a.get<Evidence>().futile_in_a_row > 0; }}),
@@ -297,7 +296,8 @@ std::span<const RuleSpec> list_rules() {
        .measure = measure_early_mark_compacts,
        .advise = saying("That is mostly Buffers and ArrayBuffers, and no heap option changes it. "
                         "Watch process.memoryUsage().arrayBuffers: if it keeps rising, they leak. "
-                        "Otherwise reuse them, or stream in smaller pieces.")},
+                        "Otherwise reuse them, or stream in smaller pieces."),
+       .causes = {{RuleId::kNativeMemory}}},
       tailored(explicit_gc_rule("global.gc()"),
                {.advise = saying(
                     "Each is a whole collection in one pause. Remove the call, and --expose-gc.")}),
@@ -312,6 +312,17 @@ std::span<const RuleSpec> list_rules() {
                            {RuleId::kMemoryLeak, is_mostly_mark_compacts},
                            {RuleId::kExternalMemory, is_mostly_mark_compacts}}}),
   };
+}
+
+}  // namespace
+
+std::span<const RuleSpec> list_rules() {
+  constexpr NativeMemory kNative{
+      "Most often these are Buffers that are kept, which process.memoryUsage().arrayBuffers counts "
+      "and a heap snapshot finds. Otherwise look at zlib streams that are not closed, native "
+      "add-ons, and the heaps of worker threads.",
+      128 * kMiB};  // the young generation at its largest
+  static const std::vector<RuleSpec> kRules = joined({process_rules(kNative), own_rules()});
   return kRules;
 }
 

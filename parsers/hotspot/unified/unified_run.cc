@@ -3,6 +3,7 @@
 
 #include "model/runtimes/hotspot/evidence/phase_work.h"
 #include "parsers/hotspot/unified/passed_over.h"
+#include "parsers/hotspot/vm_flags.h"
 #include "parsers/hotspot/workers_phase.h"
 
 namespace gcconv::hotspot {
@@ -49,7 +50,13 @@ bool is_marking_phase(Cursor in) {
 
 UnifiedRun::UnifiedRun(Reading& reading, const Origin& origin, std::string_view host,
                        std::optional<Count> pid)
-    : run_(reading, kUnifiedLog, origin, host, pid) {}
+    : run_(reading, kUnifiedLog, origin, host, pid) {
+  const std::span<const Setting> known = reading.destination().known().settings;
+  describe_by_settings(known, run_.info);
+  const auto regions = std::ranges::find(known, Name("G1HeapRegionSize"), &Setting::name);
+  if (Bytes size = 0; regions != known.end() && Cursor(regions->value).integer(size) && size > 0)
+    g1_.set_region_size(size);
+}
 
 // A line without an id, or a last line without its newline.
 void UnifiedRun::read_unusual_line(const Message& message) {

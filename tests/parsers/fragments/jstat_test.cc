@@ -25,6 +25,18 @@ TEST_F(Jstat, GivesCountsAndPauseTimeButNoSinglePause) {
   }
 }
 
+// The values are those of `jstat -gc -t file://...`.
+TEST_F(Jstat, AgreesWithTheFileThatItReads) {
+  const Json run = runs("data/fragments/hsperfdata-jdk17-g1").at(0);
+  EXPECT_EQ(run["format"], "hsperfdata");
+  EXPECT_EQ(run["cycles_young"], "20");
+  EXPECT_EQ(run["cycles_full"], "0");
+  EXPECT_NEAR(run["pause_total_ms"].number(), 19, 1);
+  EXPECT_NEAR(run["duration_s"].number(), 1.2, 0.05);
+  EXPECT_EQ(run["heap_committed_max_bytes"].number(), (1024 + 39936 + 24576) << 10);
+  EXPECT_TRUE(run["pause_max_ms"].is_null());
+}
+
 TEST_F(Jstat, ReadsDecimalCommas) {
   const Json run = runs("data/fragments/jstat-jdk8-parallel.txt").at(0);
   EXPECT_EQ(run["cycles_young"], "44");

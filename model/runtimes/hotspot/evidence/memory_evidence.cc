@@ -33,8 +33,6 @@ void MemoryEvidence::on_sample(const Sample& sample) {
                         static_cast<Bytes>(std::clamp<double>(sample.value, 0, kMaxBytes))};
   const auto is = [&](SampleName kind) { return sample.kind == kind; };
   if (is("native_committed_bytes")) tracked.add(size);
-  if (is("resident_bytes")) resident.add(size);
-  if (is("container_used_bytes")) container.add(size);
   if (is("direct_buffer_bytes")) direct_buffers.add(size);
   if (is("direct_buffer_limit_bytes")) direct_buffer_limit = size.bytes;
   if (is("java_threads")) threads.add({size.time, std::min(size.bytes, kMaxBytes / kMiB) * kMiB});
@@ -43,20 +41,15 @@ void MemoryEvidence::on_sample(const Sample& sample) {
   last_sample = sample.start;
 }
 
-// A sample lies between two collections, so the heap may have grown up to the next one's.
-std::vector<TimedBytes> less_the_heap(Points totals, Points heap_sizes) {
-  std::vector<TimedBytes> rest;
-  if (heap_sizes.empty()) return rest;
-  for (const TimedBytes total : totals) {
-    const std::size_t until_next = before_time(heap_sizes, total.time).size() + 1;
-    const Bytes heap = highest_of(heap_sizes.first(std::min(until_next, heap_sizes.size())));
-    if (total.bytes > heap) rest.push_back({total.time, total.bytes - heap});
-  }
-  return rest;
+Points resident_sizes(const Analyses& a) {
+  const auto& use = a.get<ProcessUse>();
+  if (use.has(kPrivateBytes)) return use.private_memory.points();
+  return maps_pages_thrice(a) ? Points() : use.resident.points();
 }
 
-Points resident_sizes(const Analyses& a) {
-  return maps_pages_thrice(a) ? Points() : a.get<MemoryEvidence>().resident.points();
+Points process_sizes(const Analyses& a) {
+  const auto& use = a.get<ProcessUse>();
+  return use.has(kResidentBytes) ? resident_sizes(a) : use.container.points();
 }
 
 SeenOutside seen_outside_heap(const Analyses& a) {
@@ -65,8 +58,9 @@ SeenOutside seen_outside_heap(const Analyses& a) {
     return std::max<Bytes>(total - s.heap_committed_max.value_or(kMaxBytes), 0);
   };
   const Points tracked = a.get<MemoryEvidence>().tracked.points();
+  const Bytes stated_peak = maps_pages_thrice(a) ? 0 : s.run.peak_working_set.value_or(0);
   return {tracked.empty() ? 0 : beyond_heap(highest_of(tracked)),
-          maps_pages_thrice(a) ? 0 : beyond_heap(s.run.peak_working_set.value_or(0))};
+          beyond_heap(peak_footprint(a).value_or(stated_peak))};
 }
 
 }  // namespace gcconv::hotspot

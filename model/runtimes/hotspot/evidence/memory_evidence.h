@@ -8,6 +8,8 @@
 #include "model/analysis/core/by_name.h"
 #include "model/analysis/core/time_series.h"
 #include "model/analysis/liveset/stretch.h"
+#include "model/analysis/process/outside_heap.h"
+#include "model/analysis/process/process_use.h"
 #include "model/records/sink.h"
 
 namespace gcconv::hotspot {
@@ -19,10 +21,7 @@ class MemoryEvidence final : public RunSink {
 
   Maxima heap_committed;
   Maxima heap_used;
-  // These three with the heap.
-  Maxima tracked;
-  Maxima resident;
-  Maxima container;
+  Maxima tracked;  // with the heap
 
   Minima direct_buffers;
   std::optional<Bytes> direct_buffer_limit;
@@ -31,10 +30,11 @@ class MemoryEvidence final : public RunSink {
   Stamp last_sample;
 };
 
-// Each of `totals`, less the most that the heap had been by then. None if no collection gives that.
-std::vector<TimedBytes> less_the_heap(Points totals, Points heap_sizes);
-// None under ZGC without generations, where a page counts once for each of its three mappings.
+// Those of `gcconv record` leave out mapped files. A flight recording has none to go by under ZGC
+// without generations, where a page counts once for each of its three mappings.
 Points resident_sizes(const Analyses& a);
+// Those, or for an input that has no resident size at all, what its container uses.
+Points process_sizes(const Analyses& a);
 
 // The most that was surely outside the heap, or 0 if this measure does not show any.
 struct SeenOutside {

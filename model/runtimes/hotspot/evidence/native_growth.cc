@@ -13,13 +13,9 @@ namespace {
 
 using enum NativePart::Kind;
 
-double least_rise_after_warm_up(const Stretch& rise) {
-  return (is_in_warm_up(rise.points.front().time) ? kGrowthInWarmUp : kNativeGrowth).value;
-}
-
 // Direct buffers and Unsafe are "Other", and the rest fill as a program warms up.
 bool is_a_leak(Name category, const Stretch& rise) {
-  return category == "Other" || rise.rise() >= least_rise_after_warm_up(rise);
+  return category == "Other" || rise.rise() >= least_growth_for(rise).value;
 }
 
 bool repeats(Name category, const Stretch& rise, const NativePart& known) {
@@ -82,12 +78,12 @@ std::optional<ProcessRise> rise_of_process(Points totals, const Analyses& a) {
   const Summary& s = summary_of(a);
   const std::optional<Stretch> rise =
       rise_at_end(beyond_heap_in_use(totals, a), *s.duration, kNativeGrowth.value);
-  if (!rise || rise->rise() < least_rise_after_warm_up(*rise)) return std::nullopt;
+  if (!rise || rise->rise() < least_growth_for(*rise).value) return std::nullopt;
   const Points during = from_time(totals, rise->points.front().time);
   const Bytes least_at_end = during.back().bytes - most_heap_resident(a);
   const bool is_sure = std::ranges::any_of(during, [&](TimedBytes total) {
     const Bytes most_then = total.bytes - least_heap_resident_at(total.time, a);
-    return static_cast<double>(least_at_end - most_then) >= least_rise_after_warm_up(*rise);
+    return static_cast<double>(least_at_end - most_then) >= least_growth_for(*rise).value;
   });
   return ProcessRise{.rise = *rise,
                      .may_be_heap = !is_sure,
@@ -105,11 +101,8 @@ double NativeGrowth::parts_bytes_per_second() const {
 }
 
 NativeGrowth find_native_growth(const Analyses& a) {
-  const auto& e = a.get<MemoryEvidence>();
-  const bool has_resident = !e.resident.points().empty();
-  NativeGrowth growth{rising_parts(a),
-                      rise_of_process(has_resident ? resident_sizes(a) : e.container.points(), a)};
-  if (growth.process) growth.process->is_containers = !has_resident;
+  NativeGrowth growth{rising_parts(a), rise_of_process(process_sizes(a), a)};
+  if (growth.process) growth.process->is_containers = !a.get<ProcessUse>().has(kResidentBytes);
   return growth;
 }
 

@@ -13,16 +13,11 @@
 #include "model/analysis/core/analyses.h"
 #include "model/analysis/core/threshold.h"
 #include "model/analysis/liveset/stretch.h"
+#include "model/analysis/process/outside_heap.h"
 #include "model/records/name.h"
 
 namespace gcconv::hotspot {
 
-inline constexpr Threshold kNativeGrowth{"rise_bytes", Past::kFrom, 32 * kMiB,
-                                         "Of direct buffers, of a category of native memory "
-                                         "tracking, or of the process beyond its heap"};
-inline constexpr Threshold kGrowthInWarmUp{
-    "rise_bytes", Past::kFrom, 96 * kMiB,
-    "In the first five minutes, where compiled code and classes can be the reason"};
 inline constexpr Threshold kMoreThreads{"rise_threads", Past::kFrom, 100,
                                         "Or there are this many more threads"};
 

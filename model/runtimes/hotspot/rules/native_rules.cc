@@ -5,8 +5,10 @@
 
 #include "model/analysis/core/first_markers.h"
 #include "model/analysis/liveset/steady_rise.h"
+#include "model/analysis/process/process_use.h"
 #include "model/records/quantities.h"
 #include "model/rules/growth.h"
+#include "model/rules/process_rules.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/evidence/native_growth.h"
@@ -19,9 +21,6 @@
 namespace gcconv::hotspot {
 namespace {
 
-constexpr Threshold kProcessNearLimit{"resident_of_memory_pct", Past::kFrom, 90,
-                                      "A note: little is left for a burst of threads or buffers"};
-constexpr Threshold kProcessAtLimit{"resident_of_memory_pct", Past::kFrom, 95, "A warning"};
 constexpr Threshold kHeapCanOverrun{"possible_of_memory_pct", Past::kOver, 100,
                                     "A warning too if the heap's limit and what lies outside the "
                                     "heap add up to more than there is"};
@@ -85,7 +84,7 @@ std::optional<Approach> nearest_limit(const NativeGrowth& growth, const Analyses
                       *e.direct_buffer_limit - e.direct_buffers.points().back().bytes,
                       direct->rise.bytes_per_second});
   }
-  const Points totals = e.resident.points().empty() ? e.container.points() : resident_sizes(a);
+  const Points totals = process_sizes(a);
   if (const std::optional<Bytes> memory = settings_of(a).memory();
       memory && !totals.empty() && rate_of(growth) > 0)
     limits.push_back(
@@ -167,14 +166,19 @@ Advice advice_on_native_growth(const Analyses& a, const Finding& /*found*/) {
   const bool has_threads =
       std::ranges::count(growth.parts, PartKind::kThreads, &NativePart::kind) > 0;
   if (is_mostly_uncounted(growth) && !has_threads) {
-    text +=
-        "Most of it is in nothing that this recording counts. Look for native libraries, such as "
-        "zlib behind a GZIP stream, Inflater or Deflater that is not closed, and for mapped files, "
-        "which do no harm. ";
-    if (a.get<MemoryEvidence>().tracked.points().empty())
-      text +=
-          "With -XX:NativeMemoryTracking=summary, the next recording shows whether it is the JVM's "
-          "own. ";
+    const auto& e = a.get<MemoryEvidence>();
+    const bool is_sampled = summary_of(a).run.covers.process;
+    text += e.direct_buffers.points().empty()
+                ? "Look for direct buffers that are kept, which the MBean "
+                  "java.nio:type=BufferPool counts, and for native libraries"
+                : "Most of it is in nothing that this recording counts. Look for native libraries";
+    text += ", such as zlib behind a GZIP stream, Inflater or Deflater that is not closed";
+    text += is_sampled ? ". " : ", and for mapped files, which do no harm. ";
+    if (e.tracked.points().empty()) {
+      text += fmt::format(
+          "With -XX:NativeMemoryTracking=summary, {} shows whether it is the JVM's own. ",
+          is_sampled ? "`jcmd PID VM.native_memory`" : "the next recording");
+    }
   }
   return {text + "No heap size cures this."};
 }
@@ -298,6 +302,7 @@ bool are_direct_buffers_rising(const Analyses& a, const Finding& /*effect*/) {
 
 std::vector<RuleSpec> native_rules() {
   return {
+      killed_rule(),
       {.id = RuleId::kNativeMemory,
        .finds = "In a recording, memory outside the heap rises steadily up to the end. A warning, "
                 "or a note if that may be dead buffers or cached files",

@@ -5,6 +5,7 @@
 
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
+#include "model/rules/starvation_rules.h"
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/hotspot/evidence/stop_evidence.h"
 #include "model/runtimes/hotspot/evidence/trigger_evidence.h"
@@ -168,8 +169,9 @@ std::vector<RuleSpec> stall_rules() {
                               thresholds_of_stops()}),
        .measure = measure_other_safepoints,
        .advise = advice_on_operation},
-      tailored(cpu_starvation_rule(),
+      tailored(starved_pauses_rule(),
                {.causes = {{RuleId::kGcThreads}, {RuleId::kHeapNearMemoryLimit}}}),
+      starved_process_rule(),
       tailored(high_system_time_rule(), {.reads = analyses<Settings>(),
                                          .advise = advice_on_system_time,
                                          .causes = {{RuleId::kGcThreads},

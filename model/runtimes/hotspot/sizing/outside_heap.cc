@@ -58,6 +58,16 @@ OutsideHeap outside_heap_of(const Analyses& a) {
                     size_text(seen))};
   }
   const double assumed = kMargin * static_cast<double>(s.metadata_max.value_or(0)) + kUnseen;
+  if (const std::optional<Bytes> peak = peak_footprint(a); peak && s.heap_before_max) {
+    const auto between = static_cast<Bytes>(assumed / kMargin);
+    const Bytes most = std::max(*peak - *s.heap_before_max, resident);
+    const Bytes outside = std::clamp(between, resident, most);
+    return {
+        kMargin * static_cast<double>(outside), 0, Bound::kEstimate,
+        fmt::format("The process took up to {}, of which {} to {} was outside the heap. The "
+                    "container limit adds {}, and a quarter more.",
+                    size_text(*peak), size_text(resident), size_text(most), size_text(outside))};
+  }
   if (resident > 0 && (seen > 0 || kMargin * static_cast<double>(resident) > assumed)) {
     return {kMargin * static_cast<double>(resident), 0, Bound::kAtLeast,
             fmt::format("The container limit adds the {} by which the resident size passed the "
@@ -70,8 +80,7 @@ OutsideHeap outside_heap_of(const Analyses& a) {
           fmt::format("The container limit adds the {} of metaspace and a quarter more, 6% of the "
                       "heap for the collector, and an "
                       "assumed {} for threads, compiled code and buffers. This input does not show "
-                      "those, and they can take far more; JFR with "
-                      "-XX:NativeMemoryTracking=summary does.",
+                      "those, and they can take far more; `gcconv record` does.",
                       size_text(*s.metadata_max), size_text(kUnseen))};
 }
 

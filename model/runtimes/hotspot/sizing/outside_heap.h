@@ -4,7 +4,8 @@
 // resident size also holds as much of the heap as was ever touched, which may be all that is
 // committed, so only what it has beyond that is sure to lie outside. Under ZGC without generations
 // it counts a page once for each of three mappings, and says nothing. For the rest there is an
-// assumption.
+// assumption. The samples of `gcconv record` also give the most that can be outside, which is what
+// the process took beyond the heap in use, and the assumption is then kept between the two.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
-// A job that keeps accounts in a DataSet, and queries and compresses them: Ledger SECONDS
+// A job that keeps accounts in a DataSet, and queries and compresses them: Ledger SECONDS [STATEMENTS]
+// With STATEMENTS it does not rest, and ends after that many.
 using System;
 using System.Data;
 using System.Diagnostics;
@@ -16,7 +17,9 @@ static class Ledger {
     table.Columns.Add("amount", typeof(decimal));
     for (int id = 0; id < 200_000; id++) table.Rows.Add(id, $"account {id % 5000}", random.Next(1000));
     table.AcceptChanges();
-    for (var clock = Stopwatch.StartNew(); clock.Elapsed.TotalSeconds < double.Parse(args[0]); Thread.Sleep(5)) {
+    long left = args.Length > 1 ? long.Parse(args[1]) : long.MaxValue;
+    for (var clock = Stopwatch.StartNew(); clock.Elapsed.TotalSeconds < double.Parse(args[0]) && left-- > 0;) {
+      if (args.Length == 1) Thread.Sleep(5);
       DataTable statement = table.Clone();
       foreach (int id in Enumerable.Range(random.Next(199_000), 200)) statement.ImportRow(table.Rows.Find(id));
       using var packed = new GZipStream(new MemoryStream(), CompressionLevel.Fastest);

@@ -1,0 +1,59 @@
+#include "cmd/record/go_writers.h"
+
+#include <algorithm>
+
+namespace gcconv::recorder {
+namespace {
+
+using namespace std::chrono_literals;
+
+// From a process's start to its runtime's, and from a cycle's end to the date of its line.
+constexpr Nanos kSlack = 500ms;
+
+}  // namespace
+
+Nanos GoWriters::Writer::distance_to(WallTime start) const {
+  return std::max({earliest - start, start - latest, Nanos{}});
+}
+
+void GoWriters::expect(Subject& subject) {
+  const WallTime now = std::chrono::system_clock::now();
+  const WallTime started = subject.process->started();
+  writers_.push_back({&subject, 0, started, now - started < kSlack ? started : now});
+}
+
+GoWriters::Writer* GoWriters::nearest(WallTime start,
+                                      const std::function<bool(const Writer&)>& fits) {
+  Writer* best = nullptr;
+  for (Writer& writer : writers_) {
+    if (fits(writer) && (best == nullptr || writer.distance_to(start) < best->distance_to(start)))
+      best = &writer;
+  }
+  return best;
+}
+
+Subject* GoWriters::writer_of(const GoCycle& cycle, WallTime time,
+                              const std::function<void()>& look_for_processes) {
+  const WallTime start = time - cycle.uptime;
+  const auto is_near = [&](const Writer& one) { return one.distance_to(start) < kSlack; };
+  const auto is_next = [&](const Writer& one) {
+    return one.last_cycle > 0 && one.last_cycle + 1 == cycle.number;
+  };
+  const auto is_earlier = [&](const Writer& one) {
+    return one.last_cycle < cycle.number && is_near(one);
+  };
+  if (std::ranges::none_of(writers_, is_next)) look_for_processes();
+  std::erase_if(writers_, [](const Writer& one) { return !one.subject->is_open(); });
+  Writer* writer = nearest(start, is_next);
+  if (writer == nullptr) writer = nearest(start, is_earlier);
+  if (writer == nullptr) {
+    Subject* const unseen = subjects_.add(std::nullopt, std::nullopt, Runtime::kGo);
+    if (unseen == nullptr) return nullptr;
+    unseen->begin(true);
+    writer = &writers_.emplace_back(Writer{unseen});
+  }
+  *writer = {writer->subject, cycle.number, start, start};
+  return writer->subject;
+}
+
+}  // namespace gcconv::recorder

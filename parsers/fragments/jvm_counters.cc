@@ -1,0 +1,29 @@
+#include "parsers/fragments/jvm_counters.h"
+
+#include "model/runtimes/hotspot/terms.h"
+
+namespace gcconv::fragments {
+namespace {
+
+template <typename T>
+std::optional<T> growth(const std::optional<T>& from, const std::optional<T>& to) {
+  return from && to ? std::optional(*to - *from) : std::nullopt;
+}
+
+}  // namespace
+
+Totals totals_between(const JvmCounters& from, const JvmCounters& to, Collector collector) {
+  Totals totals{.heap = {.committed = to.committed}};
+  // Shenandoah counts each phase as a full collection, and adds its concurrent time to GCT.
+  if (collector == hotspot::kShenandoah) return totals;
+  totals.pause_time = growth(from.gc_time, to.gc_time);
+  // ZGC counts pauses, of which a cycle has three or more.
+  if (collector == hotspot::kZgc) return totals;
+  totals.young_cycles = growth(from.young, to.young);
+  // Before there was a CGC column, CMS counted the two pauses of each concurrent cycle in FGC.
+  if (collector != hotspot::kCms || to.concurrent) totals.full_cycles = growth(from.full, to.full);
+  if (to.has_no_concurrent_cycles) totals.mixed_cycles = totals.old_cycles = 0;
+  return totals;
+}
+
+}  // namespace gcconv::fragments
