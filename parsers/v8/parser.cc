@@ -38,7 +38,7 @@ struct Isolate : TextRun {
 
   std::string address;
   bool is_labelled = false;
-  Count collections = 0;
+  Fingerprint first_line = 0;
 };
 
 class Parser final : public LineParser {
@@ -102,7 +102,6 @@ bool Parser::read(const Line& line) {
     report_unread(latest_run(), line);
   } else if (Isolate* isolate = writer_of(prefix, gc, line)) {
     if (is_cut) gc.cause = {};
-    ++isolate->collections;
     emit(gc, prefix.uptime, *isolate, line);
   }
   leave_rest(in.rest().substr(record.size()));
@@ -139,16 +138,20 @@ Isolate* Parser::writer_of(const Prefix& prefix, const TraceLine& gc, const Line
   // isolate's very first line shows a log that has every line twice.
   constexpr Nanos kShortScavenge = std::chrono::microseconds(500);
   const Isolate* const known = isolates_.find(prefix.key);
-  const Sighting record{
-      .fingerprint = fingerprint_of(
-          {prefix.pid, prefix.uptime.count(), gc.pause.count(), *gc.heap.before, *gc.heap.after},
-          fingerprint_of(prefix.isolate)),
-      .order = prefix.uptime.count(),
-      .can_be_equal = gc.pause < kShortScavenge && known != nullptr && known->collections > 1};
+  const Fingerprint figures = fingerprint_of(
+      {prefix.pid, prefix.uptime.count(), gc.pause.count(), *gc.heap.before, *gc.heap.after},
+      fingerprint_of(prefix.isolate));
+  const Sighting record{.fingerprint = figures,
+                        .order = prefix.uptime.count(),
+                        .can_be_equal = gc.pause < kShortScavenge && known != nullptr &&
+                                        known->first_line != figures};
   if (is_in_last_few(line) && known != nullptr && known->progress.step_to(record) != Step::kOn)
     return nullptr;
-  return isolates_.writer_of(record, prefix.key, *origin_.link,
-                             [&] { return make_isolate(prefix, gc); });
+  return isolates_.writer_of(record, prefix.key, *origin_.link, [&] {
+    std::unique_ptr<Isolate> made = make_isolate(prefix, gc);
+    made->first_line = figures;
+    return made;
+  });
 }
 
 void Parser::emit(const TraceLine& gc, Nanos end, TextRun& run, const Line& line) {
