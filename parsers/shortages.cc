@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "model/runtimes/art/profile.h"
+#include "model/runtimes/dotnet/profile.h"
 #include "model/runtimes/go/profile.h"
 #include "model/runtimes/graal/profile.h"
 #include "model/runtimes/hotspot/profile.h"
@@ -38,6 +39,8 @@ constexpr Shortage kShortages[] = {
     {&openj9::kProfile, kJavaError, "Java heap space"},
     {&graal::kProfile, "Garbage-collected heap size exceeded", ""},
     {&art::kProfile, "Failed to allocate a ", " byte allocation"},
+    {&dotnet::kProfile, "Out of memory.", "", kOfHeap, kInDying},
+    {&dotnet::kProfile, "Unhandled exception. System.OutOfMemoryException", "", kOfHeap, kInDying},
     {&go::kProfile, "fatal error: ", "out of memory", kOfHeap, kInDying},
     {&go::kProfile, "fatal error: ", "cannot allocate memory", kOfHeap, kInDying},
     {&v8::kProfile, "invalid table size", "", kOfHeap, kInDying, v8::kObjectLimit},

@@ -280,7 +280,8 @@ class Batch {
                                count_text(skipped, "file"), first_skipped_.where.file.view()));
     }
 
-    if (left_out_.empty()) return;
+    // To leave other processes out is what --pid and --process are for.
+    if (left_out_.empty() || (outcome_.runs > 0 && !inputs_.selection.has_window())) return;
     outcome_.failed |= outcome_.runs == 0;
     console.report(left_out_.front(), outcome_.runs == 0);
     if (left_out_.size() > 1) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <utility>
@@ -30,16 +31,17 @@ constexpr Nanos kTimeToReport = 2s;
 
 class CommandRecorder {
  public:
-  CommandRecorder(const RecordSettings& settings, Recording& recording,
+  CommandRecorder(const RecordSettings& settings, Recording& recording, Console& console,
                   const std::vector<std::string>& words)
       : settings_(settings),
         recording_(recording),
+        console_(console),
         launch_{words},
         launcher_(runtime_of_launcher(words.front())),
         relay_(launcher_ != Runtime::kHotspot && launcher_ != Runtime::kDotnet) {}
 
   // Until the command has ended.
-  Ending run(Console& console, const TextStyle& style);
+  Ending run(const TextStyle& style);
 
  private:
   void start();
@@ -52,12 +54,14 @@ class CommandRecorder {
   void answer_calls();
   void take_new_logs();
   void look_for_processes();
+  bool writes_to_relay(Pid pid, StandardStream stream) const;
   bool is_due(const Process& process, Runtime runtime);
   void consider(Process process);
   void begin(Subject& subject, bool from_its_start);
 
   const RecordSettings& settings_;
   Recording& recording_;
+  Console& console_;
   Launch launch_;
   Runtime launcher_;
   Inbox inbox_ = Inbox::for_command();
@@ -88,20 +92,21 @@ void CommandRecorder::start() {
   if (launcher_ == Runtime::kOther) {
     for (LineKind& kind : prepare_go(launch_)) kinds.push_back(std::move(kind));
   }
-  relay_.start(kinds, [this] { empty_large_logs(inbox_); });
+  relay_.start(kinds, {[this] { empty_large_jdk8_logs(inbox_); },
+                       [this] { return is_jdk8_logging(inbox_); }});
   dotnet_listener_ = prepare_dotnet(launch_, inbox_);
   descendants_.emplace();
   child_.emplace(launch_, relay_);
   started_ = Clock::now();
 }
 
-Ending CommandRecorder::run(Console& console, const TextStyle& style) {
+Ending CommandRecorder::run(const TextStyle& style) {
   start();
   if (const std::optional<std::string>& why = child_->failure())
-    console.error(fmt::format("cannot run {}: {}", shell_word(launch_.words.front()), *why));
+    console_.error(fmt::format("cannot run {}: {}", shell_word(launch_.words.front()), *why));
   if (settings_.every) rows_.emplace(*settings_.every, style, write_to_standard_error);
   const bool shows_progress =
-      !rows_ && !console.is_quiet() && takes_escapes(StandardStream::kError);
+      !rows_ && !console_.is_quiet() && takes_escapes(StandardStream::kError);
   Clock::time_point next_progress = started_ + 1s;
   while (!ending_) {
     std::vector<int> descriptors{child_->descriptor(), dotnet_listener_.number()};
@@ -135,6 +140,12 @@ void CommandRecorder::attend() {
 }
 
 void CommandRecorder::finish() {
+  // After Ctrl+C, a script can end a moment before its program does.
+  const Clock::time_point deadline = Clock::now() + 1s;
+  while (Clock::now() < deadline && !descendants_->look().empty()) {
+    wait_for_any(std::array{child_->descriptor()}, 20ms);
+    attend();
+  }
   // So that those which have ended do not seem to run on while the output is waited for.
   for (Subject* subject : subjects_.open()) subject->attend();
   take_lines(relay_.finish());
@@ -146,10 +157,11 @@ void CommandRecorder::finish() {
   if (left.empty() && can_see_processes()) return;
   inbox_.keep();
   if (left.empty()) return;
-  recording_.note(fmt::format(
-      "the command left the process {} running, which is no longer recorded, but needs {} to start "
-      "other programs; `gcconv record --pid {}` goes on with it",
-      left.front(), inbox_.path(), left.front()));
+  recording_.note(
+      fmt::format("the command left the process {} running, which is no longer recorded, and needs "
+                  "{} for as long as it starts "
+                  "other programs; `gcconv record --pid {}` goes on with it",
+                  left.front(), inbox_.path(), left.front()));
 }
 
 void CommandRecorder::begin(Subject& subject, bool from_its_start) {
@@ -165,7 +177,9 @@ void CommandRecorder::take_lines(const std::vector<DatedLine>& lines) {
 }
 
 void CommandRecorder::take_line(const DatedLine& line) {
-  if (line.text == kGoForcedLine) {
+  if (line.text.starts_with(kFailedWriteLine)) {
+    console_.error(line.text);
+  } else if (line.text == kGoForcedLine) {
     follows_forced_line_ = true;
   } else if (const std::optional<GoCycle> cycle = scan_go_cycle(line.text)) {
     Subject* const subject = go_writers_.writer_of(*cycle, line.time, [this] {
@@ -192,7 +206,7 @@ void CommandRecorder::take_line(const DatedLine& line) {
       begin(*subject, true);
     }
   } else {
-    for (const Runtime runtime : kRuntimesThatPrintShortages) {
+    for (const Runtime runtime : kKnownRuntimes) {
       if (const Shortage* shortage = shortage_in(line.text, &profile_of(runtime)))
         subjects_.note_shortage(*shortage, line.time);
     }
@@ -212,7 +226,7 @@ void CommandRecorder::answer_calls() {
   while (std::optional<DotnetCall> call = answer_dotnet(dotnet_listener_)) {
     const Subject* const known = subjects_.find(call->pid);
     Subject* const subject =
-        known != nullptr && known->tap
+        known != nullptr && known->run.runtime == &profile_of(Runtime::kDotnet)
             ? nullptr
             : subjects_.add(call->pid, Process::find(call->pid), Runtime::kDotnet);
     if (subject == nullptr) {
@@ -273,6 +287,14 @@ void CommandRecorder::look_for_processes() {
                std::min<Nanos>((Clock::now() - started_) / 4 + 10ms, std::max<Nanos>(least, 250ms));
 }
 
+// True also where that cannot be seen.
+bool CommandRecorder::writes_to_relay(Pid pid, StandardStream stream) const {
+  const FileStatus found =
+      status_of(fmt::format("/proc/{}/fd/{}", pid, stream == StandardStream::kOutput ? 1 : 2));
+  return !found.exists() || found.id == relay_.id_of(StandardStream::kOutput) ||
+         found.id == relay_.id_of(StandardStream::kError);
+}
+
 // Whether to wait no longer for it to report by itself.
 bool CommandRecorder::is_due(const Process& process, Runtime runtime) {
   // If the command has no runtime, its longer processes are all that there is to show.
@@ -301,6 +323,8 @@ void CommandRecorder::consider(Process process) {
     next_looks_[pid] =
         Clock::now() +
         std::min<Nanos>((std::chrono::system_clock::now() - process.started()) / 2, 2s);
+  if (runtime == Runtime::kNode && !writes_to_relay(pid, StandardStream::kOutput))
+    recording_.note("a Node.js process whose standard output goes elsewhere is not traced");
   if (!is_due(process, runtime)) return;
   if (runtime != Runtime::kOther) next_looks_[pid] = Clock::time_point::max();
   // A JVM may have opened its log since this look began.
@@ -319,7 +343,8 @@ void CommandRecorder::consider(Process process) {
         "its standard output goes elsewhere, or its NODE_OPTIONS were changed");
   }
   begin(*subject, !attaches);
-  if (runtime == Runtime::kGo) go_writers_.expect(*subject);
+  if (runtime == Runtime::kGo)
+    go_writers_.expect(*subject, writes_to_relay(pid, StandardStream::kError));
 }
 
 }  // namespace
@@ -328,8 +353,8 @@ Exit record_command(const RecordSettings& settings, const Context& context) {
   Recording recording(context.output.path());
   Output output = Output::to_standard_error(context.console);
   const Context on_error_stream{context.console, output, {}, context.colour};
-  const Ending ending = CommandRecorder(settings, recording, context.operands)
-                            .run(context.console, on_error_stream.style(OutputFormat::kText));
+  const Ending ending = CommandRecorder(settings, recording, context.console, context.operands)
+                            .run(on_error_stream.style(OutputFormat::kText));
   tell_notes(recording, context.console);
   if (recording.failure()) context.console.error(*recording.failure());
   if (recording.is_empty()) {

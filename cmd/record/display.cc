@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "cmd/command.h"
@@ -38,9 +39,12 @@ class LiveRows::Follower final : public Destination, public Waiter {
     return splitter;
   }
 
+  void before_wait() override {
+    for (IntervalSplitter* run : open_) run->catch_up(std::chrono::steady_clock::now());
+  }
   // A recording that could not be written to its end is never closed.
   bool on_idle() override {
-    for (IntervalSplitter* run : open_) run->catch_up(std::chrono::steady_clock::now());
+    before_wait();
     return !std::exchange(saw_end_, owner_.is_ending_.load());
   }
 
@@ -95,13 +99,16 @@ void tell_notes(Recording& recording, Console& console) {
   for (const std::string& note : recording.take_notes()) console.warn(note);
 }
 
-void write_closing(const Recording& recording, bool has_allocations, const Context& context) {
+void write_closing(const Recording& recording, bool wants_allocations, const Context& context) {
   const std::string path =
       recording.path().starts_with('-') ? "./" + recording.path() : recording.path();
   summary_command().invoke()->run({context.console, context.output, {path}, context.colour});
   const std::string folder = shell_path(recording.path());
   context.output.buffer() << fmt::format("\nNext: gcconv diagnose {}\n", folder);
-  if (has_allocations)
+  const auto may_have_allocations = [](const std::string& name) {
+    return name.ends_with(kFlightFileEnding) || name.ends_with(kTraceFileEnding);
+  };
+  if (wants_allocations && std::ranges::any_of(recording.folder().names(), may_have_allocations))
     context.output.buffer() << fmt::format("      gcconv allocations {}\n", folder);
   context.output.commit();
 }

@@ -48,6 +48,6 @@ class LiveRows {
 // What went wrong, and what could not be recorded.
 void tell_notes(Recording& recording, Console& console);
 // The summary, and what to run next.
-void write_closing(const Recording& recording, bool has_allocations, const Context& context);
+void write_closing(const Recording& recording, bool wants_allocations, const Context& context);
 
 }  // namespace gcconv::recorder

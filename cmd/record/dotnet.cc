@@ -144,6 +144,13 @@ class DotnetTap final : public Tap {
       : subject_(subject), stream_(std::move(stream)), session_(std::move(session)) {}
 
   void collect() override { take_for(100ms, {}); }
+  // A runtime that is starting does not know its program yet.
+  void sample(const Stamp& now) override {
+    if (!stream_ || !subject_.process || subject_.ending() || !subject_.run.entry_assembly.empty())
+      return;
+    if (now.elapsed > 500ms && !std::exchange(has_asked_again_, true))
+      describe_dotnet(*subject_.process, subject_.run);
+  }
   int descriptor() const override { return stream_.number(); }
   // A runtime ends the trace a moment before its process ends, and that is to be seen too.
   bool has_run_dry() const override { return !stream_ && subject_.since_last_news() > 2s; }
@@ -174,6 +181,7 @@ class DotnetTap final : public Tap {
   Subject& subject_;
   Descriptor stream_;
   std::string session_;
+  bool has_asked_again_ = false;
 };
 
 }  // namespace

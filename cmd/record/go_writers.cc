@@ -9,6 +9,7 @@ using namespace std::chrono_literals;
 
 // From a process's start to its runtime's, and from a cycle's end to the date of its line.
 constexpr Nanos kSlack = 500ms;
+constexpr Nanos kClockError = 2ms;
 
 }  // namespace
 
@@ -16,10 +17,11 @@ Nanos GoWriters::Writer::distance_to(WallTime start) const {
   return std::max({earliest - start, start - latest, Nanos{}});
 }
 
-void GoWriters::expect(Subject& subject) {
+void GoWriters::expect(Subject& subject, bool writes_to_recorder) {
   const WallTime now = std::chrono::system_clock::now();
   const WallTime started = subject.process->started();
-  writers_.push_back({&subject, 0, started, now - started < kSlack ? started : now});
+  writers_.push_back(
+      {&subject, 0, started, now - started < kSlack ? started : now, writes_to_recorder});
 }
 
 GoWriters::Writer* GoWriters::nearest(WallTime start,
@@ -39,12 +41,17 @@ Subject* GoWriters::writer_of(const GoCycle& cycle, WallTime time,
   const auto is_next = [&](const Writer& one) {
     return one.last_cycle > 0 && one.last_cycle + 1 == cycle.number;
   };
+  // A line can come late, and so make its start seem later, but never earlier than its process's.
   const auto is_earlier = [&](const Writer& one) {
-    return one.last_cycle < cycle.number && is_near(one);
+    return one.last_cycle < cycle.number && is_near(one) &&
+           (one.last_cycle > 0 || start + kClockError >= one.earliest);
   };
   if (std::ranges::none_of(writers_, is_next)) look_for_processes();
   std::erase_if(writers_, [](const Writer& one) { return !one.subject->is_open(); });
   Writer* writer = nearest(start, is_next);
+  if (writer == nullptr)
+    writer = nearest(start,
+                     [&](const Writer& one) { return one.writes_to_recorder && is_earlier(one); });
   if (writer == nullptr) writer = nearest(start, is_earlier);
   if (writer == nullptr) {
     Subject* const unseen = subjects_.add(std::nullopt, std::nullopt, Runtime::kGo);
@@ -52,7 +59,7 @@ Subject* GoWriters::writer_of(const GoCycle& cycle, WallTime time,
     unseen->begin(true);
     writer = &writers_.emplace_back(Writer{unseen});
   }
-  *writer = {writer->subject, cycle.number, start, start};
+  *writer = {writer->subject, cycle.number, start, start, writer->writes_to_recorder};
   return writer->subject;
 }
 

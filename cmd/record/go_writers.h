@@ -18,8 +18,9 @@ class GoWriters {
  public:
   explicit GoWriters(Subjects& subjects) : subjects_(subjects) {}
 
-  // For a process that was seen to be a Go program just now.
-  void expect(Subject& subject);
+  // For a process that was seen to be a Go program just now. If it does not write to the recorder,
+  // its lines come only if another program passes them on, and then maybe late.
+  void expect(Subject& subject, bool writes_to_recorder);
   // `look_for_processes` is called before a new process is chosen. Null if no more can be recorded.
   Subject* writer_of(const GoCycle& cycle, WallTime time,
                      const std::function<void()>& look_for_processes);
@@ -32,6 +33,7 @@ class GoWriters {
     // run for a while before it became this program.
     WallTime earliest;
     WallTime latest;
+    bool writes_to_recorder = false;
 
     Nanos distance_to(WallTime start) const;
   };

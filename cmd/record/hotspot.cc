@@ -38,6 +38,13 @@ void remove_other_flags(std::string& lines) {
   lines.replace(from, length, kept);
 }
 
+// What every collector tries before it gives up.
+bool shows_last_resort(const std::string& lines) {
+  static const RE2 kLastResort(
+      R"((?:Pause Full|Full GC)(?: \((?:[^S]|S[^y])| *\n| [^(])|Allocation Stall \()", RE2::Latin1);
+  return RE2::PartialMatch(lines, kLastResort);
+}
+
 class HotspotTap final : public Tap {
  public:
   explicit HotspotTap(Subject& subject) : subject_(subject) { read_counters(); }
@@ -54,6 +61,7 @@ class HotspotTap final : public Tap {
   void collect() override;
   void sample(const Stamp& now) override;
   bool has_run_dry() const override { return has_run_dry_; }
+  bool may_be_out_of_heap() override;
   void stop(bool has_ended) override;
 
  private:
@@ -81,6 +89,7 @@ class HotspotTap final : public Tap {
   bool is_from_start_ = false;
   bool awaits_flight_ = false;  // until the JVM takes commands
   bool has_run_dry_ = false;
+  std::optional<std::chrono::steady_clock::time_point> last_resort_at_;
   bool has_log_grown_ = false;         // since the last sample
   std::optional<Stamp> silent_since_;  // of a log that has said nothing of a collection
 };
@@ -158,6 +167,7 @@ void HotspotTap::start_flight() {
 void HotspotTap::copy_log() {
   for (std::string lines; log_ && !(lines = log_->read_lines()).empty();) {
     has_log_grown_ = true;
+    if (shows_last_resort(lines)) last_resort_at_ = std::chrono::steady_clock::now();
     remove_other_flags(lines);
     subject_.has_collected = subject_.has_collected || contains(lines, " Pause ") ||
                              contains(lines, "GC (") || contains(lines, "[GC pause");
@@ -189,6 +199,15 @@ void HotspotTap::sample(const Stamp& now) {
   totals.start = since;
   totals.duration = *now.elapsed - *since.elapsed;
   subject_.records().on_totals(totals);
+}
+
+bool HotspotTap::may_be_out_of_heap() {
+  constexpr Nanos kTimeToPrint = std::chrono::seconds(30);
+  copy_log();
+  if (log_)
+    return last_resort_at_ && std::chrono::steady_clock::now() - *last_resort_at_ < kTimeToPrint;
+  const std::optional<fragments::PerfData> data = read_counters();
+  return !data || data->counters.full != 0;
 }
 
 // A silent log is taken for a quiet JVM. But someone may have turned it off, or filled its disk.
@@ -240,7 +259,7 @@ void HotspotTap::stop(bool has_ended) {
   std::string rest = log_->take_rest();
   remove_other_flags(rest);
   subject_.append(kLogFileEnding, rest);
-  if (has_ended) log_->remove();
+  if (has_ended || !log_output_.empty()) log_->remove();
 }
 
 }  // namespace

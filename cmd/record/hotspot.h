@@ -20,8 +20,9 @@ std::optional<Pid> jvm_that_logs_to(const Inbox& inbox, const std::string& name)
 // The name by which that JVM knows the log. Empty for one of JDK 8, which cannot be turned off.
 std::string output_name_of(const std::string& name);
 // JDK 8 cannot bound its log without renaming one that the user may have asked for. This does it
-// for a recorder that is gone.
-void empty_large_logs(const Inbox& inbox);
+// for a recorder that is gone, by emptying large ones.
+void empty_large_jdk8_logs(const Inbox& inbox);
+bool is_jdk8_logging(const Inbox& inbox);
 
 // Whether it is far enough through its start-up to have opened a log, and to take commands.
 bool has_jvm_started(const Process& jvm);

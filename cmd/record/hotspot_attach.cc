@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "cmd/record/sockets.h"
+#include "cmd/system/output_file.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::recorder {
@@ -36,12 +37,12 @@ void require_harmless_quit(const Process& jvm) {
         "it has no attach socket, and does not take the signal that asks for one, as under -Xrs; "
         "start it with `gcconv record -- COMMAND`");
   }
-  const std::optional<ProcessState> state = jvm.state();
-  if (!state || state->is_stopped()) throw RecordError("it is stopped; let it go on first");
 }
 
 // It starts to listen if it finds a file of this name, and of its own user, when SIGQUIT comes.
 Descriptor connect_to_jvm(const Process& jvm) {
+  const std::optional<ProcessState> state = jvm.state();
+  if (!state || state->is_stopped()) throw RecordError("it is stopped; let it go on first");
   const Folder temporary = jvm.folder_at("/tmp");
   if (!temporary)
     throw RecordError(
@@ -74,6 +75,17 @@ Descriptor connect_to_jvm(const Process& jvm) {
   return connected;
 }
 
+// Ctrl+C ends the wait, unless it came before and the command is one that turns something off.
+bool await_answer(const Descriptor& socket) {
+  constexpr Nanos kBetweenLooks = 100ms;
+  const bool was_stopping = stop_requested();
+  for (Nanos waited{}; waited < kTimeToAnswer && stop_requested() == was_stopping;
+       waited += kBetweenLooks) {
+    if (socket.becomes_readable(kBetweenLooks)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 // The JVM has it mapped: "7f0c2a1b8000-7f0c2a1c0000 rw-s 00000000 08:01 131 /tmp/hsperfdata_app/1"
@@ -104,7 +116,8 @@ std::string run_jcmd(const Process& jvm, const std::string& command) {
   constexpr std::size_t kLongestAnswer = 4 * kMiB;
   const Descriptor socket = connect_to_jvm(jvm);
   socket.write(fmt::format("1{0}jcmd{0}{1}{0}{0}{0}", '\0', command));
-  const std::string answer = receive(socket, kLongestAnswer, kTimeToAnswer);
+  const std::string answer =
+      await_answer(socket) ? receive(socket, kLongestAnswer, kTimeToListen) : "";
   if (!answer.starts_with("0\n")) {
     throw RecordError(fmt::format("it {} the command {}",
                                   answer.empty() ? "did not answer" : "refused",

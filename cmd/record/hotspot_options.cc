@@ -104,13 +104,21 @@ std::string output_name_of(const std::string& name) {
   return name.starts_with(kJdk8LogStart) ? "" : std::string(kUnifiedLogStart) + "%p.log";
 }
 
-void empty_large_logs(const Inbox& inbox) {
+void empty_large_jdk8_logs(const Inbox& inbox) {
   constexpr Bytes kLarge = 32 * kMiB;
   for (const std::string& name : inbox.folder().names()) {
-    const Descriptor log =
-        name.starts_with(kJdk8LogStart) ? inbox.folder().open_file(name, true) : Descriptor();
-    if (log.size() > kLarge) log.truncate(0);
+    if (!name.starts_with(kJdk8LogStart)) continue;
+    if (const Descriptor log = inbox.folder().open_file(name, true); log.size() > kLarge)
+      log.truncate(0);
   }
+}
+
+bool is_jdk8_logging(const Inbox& inbox) {
+  return std::ranges::any_of(inbox.folder().names(), [&](const std::string& name) {
+    if (!name.starts_with(kJdk8LogStart)) return false;
+    const std::optional<Process> jvm = Process::find(jvm_that_logs_to(inbox, name).value_or(0));
+    return jvm && runtime_of(*jvm) == Runtime::kHotspot;
+  });
 }
 
 }  // namespace gcconv::recorder

@@ -64,13 +64,14 @@ std::vector<LineKind> prepare_node(Launch& launch, const Inbox& inbox, std::opti
     take(text);
     return std::string(!found->version && is_users_trace->at(found->pid) ? line : "");
   };
-  // As it dies for want of memory, V8 prints its last collections with or without the trace.
+  // As it dies for want of memory, V8 prints its last collections with or without the trace, in one
+  // write.
   const auto keep = [](std::string_view line, const TakeLine& /*take*/) {
     return std::string(line);
   };
   return {{R"(\[gcconv:\d+\] )", rest_of_line, resolve},
           {R"(\[\d+:(?:0x)?[0-9a-fA-F]+(?::\d+)?\] +\d+ ms: )", length_of_v8_message, resolve},
-          {R"(<--- Last few GCs --->\n+(?:\[.*\n)*)", rest_of_line, keep}};
+          {"<--- Last few GCs --->(?s:.*)", rest_of_line, keep}};
 }
 
 std::optional<NodeLine> scan_node_line(std::string_view line) {

@@ -108,7 +108,7 @@ void OutputFilter::note_shortages(std::string_view passed) {
   const std::string_view lines(last_line_.data(), last_line_.rfind('\n') + 1);
   if (RE2::PartialMatch(as_piece(lines), kAnyPhrase)) {
     for (const std::string_view line : parts_of(lines, "\n")) {
-      for (const Runtime runtime : kRuntimesThatPrintShortages) {
+      for (const Runtime runtime : kKnownRuntimes) {
         if (const Shortage* shortage = shortage_in(line, &profile_of(runtime)))
           take_(std::string(shortage->phrase).append(shortage->then));
       }

@@ -23,18 +23,17 @@ class Pump {
         filter_(kinds, channel.keeps_writes_apart,
                 [this](std::string_view line) { report(line); }) {}
 
-  void run(const std::function<void()>& tidy_up) {
-    constexpr Nanos kBetweenTidying = 5s;
-    Clock::time_point next_tidying;
+  void run(const Relay::Chore& chore) {
+    Clock::time_point next_chore;
     while (is_open_) {
-      wait(filter_.is_holding() ? 100ms : kBetweenTidying);
+      wait(filter_.is_holding() ? 100ms : Relay::Chore::kInterval);
       if (!pass_some_on() && filter_.is_holding() && Clock::now() - held_since_ > kLongestHold)
         release();
       if (channel_.to_recorder) {
         hear_recorder();
-      } else if (Clock::now() > next_tidying) {
-        tidy_up();
-        next_tidying = Clock::now() + kBetweenTidying;
+      } else if (Clock::now() > next_chore) {
+        chore.run();
+        next_chore = Clock::now() + Relay::Chore::kInterval;
       }
     }
     leave_recorder();
@@ -85,13 +84,23 @@ class Pump {
     const std::string output = filter_.take_output();
     if (!output.empty()) {
       wipe_progress();
-      is_open_ &= write_all(channel_.target, output);
+      if (!write_all(channel_.target, output)) note_failed_write();
       is_at_line_start_ = output.ends_with('\n');
       written_at_ = Clock::now();
     }
     if (backlog_.empty()) return;
     const ssize_t sent = write(channel_.to_recorder.number(), backlog_.data(), backlog_.size());
     if (sent > 0) backlog_.erase(0, static_cast<std::size_t>(sent));
+  }
+
+  // A program outlives a full disk, but not a closed pipe. So only a reader that has gone closes
+  // it.
+  void note_failed_write() {
+    if (errno == EPIPE) {
+      is_open_ = false;
+    } else if (!std::exchange(has_failed_, true)) {
+      report(std::string(kFailedWriteLine) + last_error());
+    }
   }
 
   void report(std::string_view line) {
@@ -141,6 +150,7 @@ class Pump {
   std::array<char, 16 * kKiB> block_{};
   std::string backlog_;  // for the recorder
   bool is_open_ = true;
+  bool has_failed_ = false;
   bool has_news_ = false;  // from the recorder
   Clock::time_point held_since_;
   Clock::time_point written_at_;
@@ -150,9 +160,8 @@ class Pump {
 
 }  // namespace
 
-void pump(Relay::Channel& channel, const std::vector<LineKind>& kinds,
-          const std::function<void()>& tidy_up) {
-  Pump(channel, kinds).run(tidy_up);
+void pump(Relay::Channel& channel, const std::vector<LineKind>& kinds, const Relay::Chore& chore) {
+  Pump(channel, kinds).run(chore);
 }
 
 }  // namespace gcconv::recorder

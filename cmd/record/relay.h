@@ -21,14 +21,28 @@ struct DatedLine {
   std::string text;
 };
 
+// Starts a line in which the relay tells why output was lost.
+inline constexpr std::string_view kFailedWriteLine =
+    "some of the command's output could not be written: ";
+
 class Relay {
  public:
+  // What the relay does now and then once the recorder is gone, and stays on for while it is
+  // needed.
+  struct Chore {
+    static constexpr Nanos kInterval = std::chrono::seconds(5);
+
+    std::function<void()> run;
+    std::function<bool()> is_needed;
+  };
+
   // One stream, or both where they go to one place, as their order then matters.
   struct Channel {
     int target = 0;  // the recorder's own stream
     bool is_terminal = false;
     bool keeps_writes_apart = false;
     Descriptor commands_end;
+    FileId id;  // of that
     Descriptor relays_end;
     Descriptor to_recorder;
     Descriptor to_relay;
@@ -43,9 +57,8 @@ class Relay {
   int stand_in_for(StandardStream stream) const;
   std::optional<FileId> id_of(StandardStream stream) const;
 
-  // Before any thread is started. Once the recorder is gone, `tidy_up` is called now and then.
-  void start(const std::vector<LineKind>& kinds, const std::function<void()>& tidy_up);
-  Pid pid() const { return pid_; }
+  // Before any thread is started.
+  void start(const std::vector<LineKind>& kinds, const Chore& chore);
   // Once the command has them.
   void close_stand_ins();
   // Gives the terminals that stand in the size of the real ones. A signal handler may call it.
@@ -63,14 +76,12 @@ class Relay {
 
   std::vector<Channel> channels_;
   bool is_merged_ = false;
-  Pid pid_ = 0;
 };
 
 // The relay's work on one channel, until nothing can write to that any more.
 //
 // The recorder sends it lines with the text of the progress, and shuts its side when it wants the
 // rest. It gets a line for each GC line: the nanoseconds since 1970, a blank, and the text.
-void pump(Relay::Channel& channel, const std::vector<LineKind>& kinds,
-          const std::function<void()>& tidy_up);
+void pump(Relay::Channel& channel, const std::vector<LineKind>& kinds, const Relay::Chore& chore);
 
 }  // namespace gcconv::recorder

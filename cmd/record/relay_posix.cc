@@ -56,6 +56,9 @@ Relay::Channel open_channel(int target) {
   if (isatty(target) == 1) open_terminal(channel);
   if (!channel.is_terminal) open_pipe(channel);
   fcntl(channel.relays_end.number(), F_SETFL, O_NONBLOCK);
+  struct stat status{};
+  fstat(channel.commands_end.number(), &status);
+  channel.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino};
   std::array<int, 2> ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data());
   channel.to_recorder = for_recorder_only(ends[0]);
@@ -105,15 +108,15 @@ int Relay::stand_in_for(StandardStream stream) const {
 }
 
 std::optional<FileId> Relay::id_of(StandardStream stream) const {
-  struct stat status{};
-  if (fstat(stand_in_for(stream), &status) != 0) return std::nullopt;
-  return FileId{static_cast<std::uint64_t>(status.st_dev), status.st_ino};
+  const Channel* const channel = channel_of(stream);
+  return channel == nullptr ? std::nullopt : std::optional(channel->id);
 }
 
-void Relay::start(const std::vector<LineKind>& kinds, const std::function<void()>& tidy_up) {
-  pid_ = fork();
-  if (pid_ < 0) throw RecordError("cannot start a process: " + last_error());
-  if (pid_ > 0) {
+void Relay::start(const std::vector<LineKind>& kinds, const Chore& chore) {
+  const pid_t recorder = getpid();
+  const pid_t relay = fork();
+  if (relay < 0) throw RecordError("cannot start a process: " + last_error());
+  if (relay > 0) {
     for (Channel& channel : channels_) {
       channel.to_recorder = {};
       if (!channel.is_terminal) channel.relays_end = {};
@@ -131,9 +134,12 @@ void Relay::start(const std::vector<LineKind>& kinds, const std::function<void()
   std::vector<std::thread> threads;
   for (Channel& channel : channels_) {
     channel.to_relay = {};
-    threads.emplace_back([&] { pump(channel, kinds, tidy_up); });
+    threads.emplace_back([&] { pump(channel, kinds, chore); });
   }
   for (std::thread& thread : threads) thread.join();
+  for (; chore.is_needed(); std::this_thread::sleep_for(Chore::kInterval)) {
+    if (getppid() != recorder) chore.run();
+  }
   std::_Exit(0);
 }
 

@@ -70,14 +70,14 @@ Exit record_process(const RecordSettings& settings, const Context& context) {
   stop_gently_on_interrupt();
 
   Subject subject(recording, settings.pid, std::move(process), profile_of(runtime), "");
+  context.console.show_status(fmt::format("gcconv: attaching to {}", subject.stem()));
   attach_to(subject, runtime, settings.allocations);
-  const bool has_allocations = settings.allocations && subject.tap != nullptr;
   subject.begin(false);
   tell_notes(recording, context.console);
   record_until_done(subject, settings, on_output);
   tell_notes(recording, context.console);
   if (recording.failure()) context.console.error(*recording.failure());
-  write_closing(recording, has_allocations, on_output);
+  write_closing(recording, settings.allocations, on_output);
   return recording.failure() ? Exit::kError : Exit::kDone;
 }
 

@@ -11,8 +11,8 @@ namespace gcconv::recorder {
 
 enum class Runtime : std::uint8_t { kOther, kHotspot, kDotnet, kGo, kNode };
 
-inline constexpr Runtime kRuntimesThatPrintShortages[] = {Runtime::kHotspot, Runtime::kGo,
-                                                          Runtime::kNode};
+inline constexpr Runtime kKnownRuntimes[] = {Runtime::kHotspot, Runtime::kDotnet, Runtime::kGo,
+                                             Runtime::kNode};
 
 const RuntimeProfile& profile_of(Runtime runtime);
 // For a process that ended before its own name could be read.

@@ -28,6 +28,7 @@ class Sampler {
   // How long until the next sample. The work grows with the process's threads and the machine's
   // CPUs, so with thousands of those it is more than a second.
   Nanos interval() const;
+  const std::string& name() const { return state_.name; }
   std::optional<Bytes> last_resident() const { return last_resident_; }
 
  private:

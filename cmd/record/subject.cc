@@ -77,6 +77,9 @@ void Subject::attend() {
 void Subject::sample() {
   run.last = stamp_at(std::max(date_now(), *run.last.wall));
   sampler_->sample(run.last, *records_);
+  // npm, for one, names itself once it runs.
+  if (const std::string& name = sampler_->name(); !name.empty() && run.process != name)
+    run.process = Name::intern(name);
   if (tap) tap->sample(run.last);
   next_sample_ = Clock::now() + sampler_->interval();
   write_records();

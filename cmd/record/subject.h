@@ -28,6 +28,8 @@ class Tap {
   virtual void sample(const Stamp& /*now*/) {}
   // Whether records have stopped coming for good, though the process may live on.
   virtual bool has_run_dry() const { return false; }
+  // False if the collector has lately had room, so that an error for want of it was only quoted.
+  virtual bool may_be_out_of_heap() { return true; }
   // Turns off what it turned on, unless the process has ended, and takes the rest.
   virtual void stop(bool has_ended) = 0;
 };

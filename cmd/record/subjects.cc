@@ -14,14 +14,28 @@ using namespace std::chrono_literals;
 
 bool has_runtime(const Subject& subject) { return subject.run.runtime != &kUnknownRuntime; }
 
+// They have collections of their own, which would count as a second run of the program.
+bool is_tool(const Subject& subject) {
+  constexpr auto kOfNode = words("npm", "npx", "yarn", "pnpm");
+  constexpr auto kOfGo = words("go", "compile", "link", "asm", "cgo", "vet");
+  const std::string_view name = subject.run.process.view();
+  if (subject.run.runtime == &profile_of(Runtime::kNode))
+    return std::ranges::count(kOfNode, name) > 0;
+  return subject.run.runtime == &profile_of(Runtime::kGo) && subject.run.pid &&
+         std::ranges::count(kOfGo, name) > 0;
+}
+
 bool may_have_failed(const Subject& subject) {
   return subject.ending() && subject.ending()->status != 0;
 }
 
 void mark_shortage(Subject& subject, const Shortage& shortage, WallTime time) {
-  subject.records().on_marker({.start = subject.stamp_at(std::min(time, *subject.run.last.wall)),
-                               .kind = shortage.kind,
-                               .reason = shortage.reason});
+  if (shortage.kind == MarkerKind::kOutOfMemory && subject.tap &&
+      !subject.tap->may_be_out_of_heap())
+    return;
+  if (subject.ending()) time = std::min(time, *subject.run.last.wall);
+  subject.records().on_marker(
+      {.start = subject.stamp_at(time), .kind = shortage.kind, .reason = shortage.reason});
 }
 
 }  // namespace
@@ -113,11 +127,14 @@ void Subjects::finish() {
   close_if([](const Subject& /*subject*/) { return true; });
   const bool has_any_runtime = std::ranges::any_of(all_, has_runtime);
   const bool has_any_collected = std::ranges::any_of(all_, &Subject::has_collected);
+  const bool has_more_than_tools = std::ranges::any_of(
+      all_, [](const Subject& one) { return one.has_collected && !is_tool(one); });
   for (Subject& subject : all_) {
     const bool was_killed = subject.ending() && subject.ending()->signal == kSigkill;
     const bool is_idle_helper = has_any_collected && !subject.has_collected && !was_killed &&
                                 *subject.run.last.wall - *subject.run.first.wall < kBrief;
-    if (has_runtime(subject) ? is_idle_helper : has_any_runtime) subject.discard();
+    const bool is_mere_tool = has_more_than_tools && is_tool(subject) && !was_killed;
+    if (has_runtime(subject) ? is_idle_helper || is_mere_tool : has_any_runtime) subject.discard();
   }
 }
 

@@ -32,8 +32,8 @@ class Subjects {
 
   // Attends to each, and closes those that have ended.
   void attend();
-  // Closes all, and removes what would only be in the way: scripts, once a runtime was recorded,
-  // and runs such as `java -version`, once another has collected.
+  // Closes all, and removes what would only be in the way: scripts, once a runtime was recorded;
+  // and tools such as npm, and runs such as `java -version`, once another has collected.
   void finish();
 
  private:

@@ -104,6 +104,11 @@ std::vector<std::string> unlikeness_texts(const Unlikeness& found) {
   if (!found.collectors.empty())
     texts.push_back(
         fmt::format("the runs differ in collector ({})", fmt::join(found.collectors, ", ")));
+  if (!found.programs.empty()) {
+    texts.push_back(fmt::format(
+        "runs of several programs ({}) count as repeats of one; choose it with --process",
+        fmt::join(found.programs, ", ")));
+  }
   if (found.heap) {
     texts.push_back(fmt::format("the runs differ in heap size ({} against {})",
                                 size_text(found.heap->base->median),

@@ -53,9 +53,10 @@ inline constexpr SampleKind kExitUnknown = kProcessSamples[17];
 inline constexpr int kSigkill = 9;  // on every POSIX system
 
 // Of a process whose collections could not be recorded.
-inline constexpr FormatInfo kProcessOnly{
-    .name = "process",
-    .omits = "collections, pauses, the heap",
-    .remedy = "its collections, by starting it with `gcconv record -- COMMAND`"};
+inline constexpr FormatInfo kProcessOnly{.name = "process",
+                                         .omits = "collections, pauses, the heap",
+                                         .remedy =
+                                             "a GC log, which `gcconv record -- COMMAND` gets of "
+                                             "most JVM, .NET, Go and Node.js programs"};
 
 }  // namespace gcconv

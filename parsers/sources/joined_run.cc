@@ -18,6 +18,7 @@ void JoinedRun::update_run(const Run& own) {
   run_.id = {parts_.source, 1};
   run_.pid = watched.pid;
   if (run_.process.empty()) run_.process = watched.process;
+  if (run_.entry_assembly.empty()) run_.entry_assembly = watched.entry_assembly;
   if (run_.runtime_version.empty()) run_.runtime_version = watched.runtime_version;
   if (!run_.collector.known()) run_.collector = watched.collector;
   if (!run_.heap_max) run_.heap_max = watched.heap_max;

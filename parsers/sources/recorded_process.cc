@@ -90,7 +90,7 @@ class ProcessReader final : private Destination, private Waiter {
 
   // As the Waiter for them.
   void on_read(std::size_t size) override { waiter_.on_read(size); }
-  void before_wait() override { waiter_.before_wait(); }
+  void before_wait() override;
   bool on_idle() override;
   bool wants_more() override { return waiter_.wants_more(); }
 
@@ -193,12 +193,17 @@ void ProcessReader::read_samples_alone() {
   sink->finish(run);
 }
 
+// A busy log is never idle.
+void ProcessReader::before_wait() {
+  if (followed_) read_new_samples();
+  waiter_.before_wait();
+}
+
 // The GC records are written before the closing one, so once that was seen one more look has all.
 bool ProcessReader::on_idle() {
   if (!followed_) return waiter_.on_idle();
   const bool was_closed = process_.is_closed();
   read_new_samples();
-  if (joined_ != nullptr) joined_->catch_up(kMaxElapsed);
   return !process_.is_closed() ? waiter_.on_idle() : !was_closed;
 }
 
@@ -209,6 +214,7 @@ void ProcessReader::read_new_samples() {
   const std::size_t whole = unread_.rfind('\n') + 1;
   if (whole > 0) process_.read_more(std::string_view(unread_).substr(0, whole));
   unread_.erase(0, whole);
+  if (joined_ != nullptr) joined_->catch_up(kMaxElapsed);
 }
 
 }  // namespace

@@ -172,6 +172,58 @@ TEST_F(RecordCommand, SeesAnErrorForWantOfMemoryInTheOutputAndLeavesItThere) {
             "1\nout-of-memory\n2\n0\nout-of-memory\n");
 }
 
+TEST_F(RecordCommand, KeepsNodesLastWordsWhole) {
+  EXPECT_EQ(run(R"sh(ulimit -c 0
+    echo -200 | gcconv record -o rec -- node --max-old-space-size=40 "${node[@]:2}" >/dev/null 2>err || true
+    sed -n '/Last few GCs/,/FATAL ERROR/p' err | grep -q ' ms: Mark-'
+    grep -c 'stands twice' err || true)sh"),
+            "0\n");
+}
+
+TEST_F(RecordCommand, TakesNoQuotedErrorForAJvmsOwn) {
+  EXPECT_EQ(run(R"sh(build_java
+    echo 'java.lang.OutOfMemoryError: Java heap space' >quoted
+    start gcconv record -q -o rec -- sh -c "exec 5<&0; ${java[*]} <&5 & until [ -e go ]; do sleep 0.05; done; cat quoted >&2; wait"
+    await 'ls rec/java*.log'
+    : >go
+    await 'grep Error program.err'
+    exec 3>&-; wait
+    findings rule | grep -c out-of-memory || true)sh"),
+            "0\n");
+}
+
+TEST_F(RecordCommand, SeesDotnetDieForWantOfMemory) {
+  if (!has("dotnet")) GTEST_SKIP() << "dotnet is not on the path";
+  EXPECT_EQ(run(R"sh(build_dotnet; ulimit -c 0
+    echo -200 | DOTNET_GCHeapHardLimit=0x4000000 gcconv record -q -o rec -- dotnet Counted.dll 2>err || true
+    findings severity,rule | grep out-of-memory)sh"),
+            "critical\tout-of-memory\n");
+}
+
+TEST_F(RecordCommand, LeavesNpmOutOfWhatItStarts) {
+  EXPECT_EQ(run(R"sh(
+    echo "{\"scripts\": {\"count\": \"echo 500 | ${node[*]}\"}}" >package.json
+    gcconv record -q -o rec -- npm run --silent --no-update-notifier count >count
+    same "$(metrics cycles)" "$(cat count)"
+    metrics process)sh"),
+            "node\n");
+}
+
+TEST_F(RecordCommand, ShowsRowsWhileALogIsBusy) {
+  if (!has("go")) GTEST_SKIP() << "go is not on the path";
+  run(R"sh(build_go
+    until [ -e done ]; do echo 10; sleep 0.02; done | gcconv record -o rec --every 1s -- ./counted 2>rows >/dev/null &
+    trap ': >done; wait' EXIT
+    await '(($(wc -l <rows) >= 3))')sh");
+}
+
+TEST_F(RecordCommand, LetsTheCommandOutliveAFullDiskUnderItsOutput) {
+  EXPECT_EQ(
+      run("gcconv record -q -o rec -- sh -c 'echo a; sleep 0.3; echo b; : >done' 2>&1 >/dev/full; "
+          "ls done"),
+      "gcconv: some of the command's output could not be written: No space left on device\ndone\n");
+}
+
 TEST_F(RecordCommand, LeavesTheCommandAndItsOutputRunningIfItIsKilled) {
   EXPECT_EQ(run(R"sh(build_java
     export TMPDIR=$(dirname "$PWD")
@@ -218,6 +270,8 @@ TEST_F(RecordCommand, MakesRecordingsThatEveryCommandReads) {
     echo 500 | gcconv record -q -o rec -- "${java[@]}" >/dev/null
     echo 1000 | gcconv record -q -o more -- "${java[@]}" >/dev/null
     gcconv compare --base rec --new more >/dev/null || echo "worse $?"
+    gcconv record -q -o other -- sleep 0.3
+    gcconv compare --base rec other --new more 2>&1 | grep -o 'several programs (java, sleep)' || true
     tar czf rec.tgz rec
     gcconv convert --to jsonl --table all rec >saved.jsonl
     figures() { gcconv summary "$1" --format json | jq -c '.runs[] | del(.source)'; }
@@ -226,7 +280,8 @@ TEST_F(RecordCommand, MakesRecordingsThatEveryCommandReads) {
     gcconv summary rec --every 1s
     gcconv convert --to chrome-trace rec | grep -o cpu_wait_ms | sort -u
     gcconv size rec)sh"),
-              AllOf(HasSubstr("worse 1"), HasSubstr("Resident  CPU wait"), HasSubstr("cpu_wait_ms"),
+              AllOf(HasSubstr("worse 1"), HasSubstr("several programs (java, sleep)"),
+                    HasSubstr("Resident  CPU wait"), HasSubstr("cpu_wait_ms"),
                     HasSubstr("The process took up to")));
 }
 

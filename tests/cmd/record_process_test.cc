@@ -166,6 +166,15 @@ TEST_F(RecordProcess, SaysSoIfTheTemporaryFolderIsReadOnly) {
                   "(Read-only file system); mount a writable one, such as an emptyDir\nprocess\n"));
 }
 
+TEST_F(RecordProcess, DoesNotWaitForAJvmThatIsStopped) {
+  EXPECT_THAT(run(R"sh(build_java
+    start java -Xrs "${java[@]:1}"
+    kill -STOP $program; trap 'kill -CONT $program' EXIT
+    await "grep 'State:.T' /proc/$program/status"
+    gcconv record --pid $program --duration 1s -o rec 2>&1)sh"),
+              HasSubstr("it is stopped; let it go on first"));
+}
+
 TEST_F(RecordProcess, SaysSoIfItHasNoPermission) {
   if (!can_make_namespaces()) GTEST_SKIP() << "it is not root";
   EXPECT_THAT(run(R"sh(build_java

@@ -128,10 +128,14 @@ Unlikeness find_unlikeness(std::span<const MetricRow> base, std::span<const Metr
     found.length = length;
 
   for (const std::span<const MetricRow> side : {base, candidate}) {
+    std::set<std::string_view> programs;
     for (const MetricRow& run : side) {
       if (const auto* name = std::get_if<std::string_view>(&run["collector"]))
         found.collectors.insert(*name);
+      const Value& program = run[is_known(run["entry_assembly"]) ? "entry_assembly" : "process"];
+      if (const auto* name = std::get_if<std::string_view>(&program)) programs.insert(*name);
     }
+    if (programs.size() > 1) found.programs.merge(programs);
   }
   if (found.collectors.size() == 1) found.collectors.clear();
 

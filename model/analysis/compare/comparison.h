@@ -65,6 +65,7 @@ struct Unlikeness {
   std::optional<Change> length;
   std::set<std::string_view> collectors;  // empty if all have the same
   std::optional<Change> heap;
+  std::set<std::string_view> programs;  // empty unless one side has several
 };
 Unlikeness find_unlikeness(std::span<const MetricRow> base, std::span<const MetricRow> candidate);
 

@@ -70,7 +70,8 @@ bool use_measured_container(Sizing& sizing, const Analyses& a) {
   constexpr Bytes kStep = 16 * kMiB;
   const std::optional<Bytes> peak = peak_footprint(a);
   const std::optional<Bytes> heap = summary_of(a).heap_before_max;
-  if (!peak || !heap || !summary_of(a).run.covers.process) return false;
+  // A peak under the heap's own was missed between two samples.
+  if (!heap || peak <= heap || !summary_of(a).run.covers.process) return false;
   if (const auto found = find_rise_outside_heap(a, 0)) {
     for (HeapForecast& row : sizing.heaps) row.container_limit.reset();
     sizing.notes.push_back(fmt::format(
@@ -79,7 +80,7 @@ bool use_measured_container(Sizing& sizing, const Analyses& a) {
     return true;
   }
   // Committed pages need not be resident, so only the heap in use is sure to be in the peak.
-  const Bytes outside = std::max<Bytes>(*peak - *heap, 0);
+  const Bytes outside = *peak - *heap;
   const auto added = static_cast<Bytes>(kMargin * static_cast<double>(outside));
   for (HeapForecast& row : sizing.heaps)
     row.container_limit = ((row.heap + added) / kStep + 1) * kStep;

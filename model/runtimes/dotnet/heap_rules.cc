@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "model/analysis/pauses/requested_cycles.h"
+#include "model/analysis/process/process_use.h"
 #include "model/records/quantities.h"
 #include "model/rules/grading.h"
 #include "model/rules/memory_rules.h"
@@ -85,6 +86,8 @@ bool was_heap_full(const Analyses& a) {
 Judgement measure_exception_in_roomy_heap(Trial& t) {
   const std::optional<Event>& thrown = first_marker(MarkerKind::kOutOfMemory, t.analyses);
   if (!t.saw("out_of_memory_errors", thrown ? 1 : 0) || was_heap_full(t.analyses)) return Cleared{};
+  // It died of that, and took the end of its trace with it.
+  if (t.get<ProcessUse>().exit_signal) return Cleared{};
   return Finding{.message =
                      "The program got an OutOfMemoryException, but no collection was short of "
                      "room, so the heap was not full.",
