@@ -18,7 +18,6 @@
 #include "cmd/record/node.h"
 #include "cmd/record/record.h"
 #include "model/records/shell_word.h"
-#include "model/records/time_text.h"
 
 namespace gcconv::recorder {
 namespace {
@@ -48,9 +47,9 @@ class CommandRecorder {
   void attend();
   void finish();
 
-  void take_lines(const std::vector<DatedLine>& lines);
-  void take_line(const DatedLine& line);
-  void add_to_log(Subject& subject, WallTime time, std::string_view text);
+  void take_lines(std::span<const DatedLine> lines);
+  void take_go_line(std::span<const DatedLine> from_it_on);
+  void take_node_line(const DatedLine& line, const NodeLine& node);
   void answer_calls();
   void take_new_logs();
   void look_for_processes();
@@ -172,53 +171,50 @@ void CommandRecorder::begin(Subject& subject, bool from_its_start) {
     rows_->follow(subject);
 }
 
-void CommandRecorder::take_lines(const std::vector<DatedLine>& lines) {
-  for (const DatedLine& line : lines) take_line(line);
-}
-
-void CommandRecorder::take_line(const DatedLine& line) {
-  if (line.text.starts_with(kFailedWriteLine)) {
-    console_.error(line.text);
-  } else if (line.text == kGoForcedLine) {
-    follows_forced_line_ = true;
-  } else if (const std::optional<GoCycle> cycle = scan_go_cycle(line.text)) {
-    Subject* const subject = go_writers_.writer_of(*cycle, line.time, [this] {
-      std::erase_if(next_looks_,
-                    [](const auto& next) { return next.second != Clock::time_point::max(); });
-      look_for_processes();
-    });
-    if (subject == nullptr) return;
-    const bool is_first = !subject->has_collected;
-    if (std::exchange(follows_forced_line_, false)) add_to_log(*subject, line.time, kGoForcedLine);
-    add_to_log(*subject, line.time, line.text);
-    if (is_first && rows_) rows_->follow(*subject);
-  } else if (const std::optional<NodeLine> node = scan_node_line(line.text)) {
-    if (!node->version) {
-      if (Subject* subject = subjects_.find_by_inner_pid(node->pid))
-        add_to_log(*subject, line.time, line.text);
-      return;
-    }
-    std::optional<Process> process = descendants_->find(node->pid);
-    const Pid pid = process ? process->pid() : node->pid;
-    if (Subject* subject = subjects_.add(pid, std::move(process), Runtime::kNode)) {
-      subject->run.runtime_version = Name::intern(*node->version);
-      subject->append(kLogFileEnding, "");
-      begin(*subject, true);
-    }
-  } else {
-    for (const Runtime runtime : kKnownRuntimes) {
-      if (const Shortage* shortage = shortage_in(line.text, &profile_of(runtime)))
-        subjects_.note_shortage(*shortage, line.time);
+void CommandRecorder::take_lines(std::span<const DatedLine> lines) {
+  for (; !lines.empty(); lines = lines.subspan(1)) {
+    const DatedLine& line = lines.front();
+    if (line.text.starts_with(kFailedWriteLine)) {
+      console_.error(line.text);
+    } else if (line.text == kGoForcedLine) {
+      follows_forced_line_ = true;
+    } else if (scan_go_cycle(line.text)) {
+      take_go_line(lines);
+    } else if (const std::optional<NodeLine> node = scan_node_line(line.text)) {
+      take_node_line(line, *node);
+    } else {
+      subjects_.note_shortage(line.text, line.time);
     }
   }
 }
 
-// As `docker logs --timestamps` would have it.
-void CommandRecorder::add_to_log(Subject& subject, WallTime time, std::string_view text) {
-  subject.has_collected = true;
-  subject.append(
-      kLogFileEnding,
-      fmt::format("{} {}\n", time_text(std::chrono::floor<std::chrono::microseconds>(time)), text));
+void CommandRecorder::take_go_line(std::span<const DatedLine> from_it_on) {
+  Subject* const subject = go_writers_.writer_of(from_it_on, [this] {
+    std::erase_if(next_looks_,
+                  [](const auto& next) { return next.second != Clock::time_point::max(); });
+    look_for_processes();
+  });
+  if (subject == nullptr) return;
+  const DatedLine& line = from_it_on.front();
+  const bool is_first = !subject->has_collected;
+  if (std::exchange(follows_forced_line_, false)) subject->append_line(line.time, kGoForcedLine);
+  subject->append_line(line.time, line.text);
+  if (is_first && rows_) rows_->follow(*subject);
+}
+
+void CommandRecorder::take_node_line(const DatedLine& line, const NodeLine& node) {
+  if (!node.version) {
+    if (Subject* subject = subjects_.find_by_inner_pid(node.pid))
+      subject->append_line(line.time, line.text);
+    return;
+  }
+  std::optional<Process> process = descendants_->find(node.pid);
+  const Pid pid = process ? process->pid() : node.pid;
+  if (Subject* subject = subjects_.add(pid, std::move(process), Runtime::kNode)) {
+    subject->run.runtime_version = Name::intern(*node.version);
+    subject->append(kLogFileEnding, "");
+    begin(*subject, true);
+  }
 }
 
 void CommandRecorder::answer_calls() {

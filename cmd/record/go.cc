@@ -77,7 +77,9 @@ std::vector<LineKind> prepare_go(Launch& launch) {
   const auto only_newline = [](std::string_view /*line*/, std::string_view more) -> std::size_t {
     return more.starts_with('\n') ? 1 : 0;
   };
-  return {{R"(gc \d+ @|gc \d*$)", length_of_go_pieces, resolve},
+  // Other text can come even before its "@".
+  constexpr const char* kOpening = R"(gc \d+ @|gc \d*$|(?m:^)gc (?:\d+[^\d ]|[\[{]))";
+  return {{kOpening, length_of_go_pieces, resolve, std::string_view("gc ").size()},
           {R"((?m:^)GC forced(?:\n|$))", only_newline, resolve}};
 }
 

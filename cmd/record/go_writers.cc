@@ -11,6 +11,20 @@ using namespace std::chrono_literals;
 constexpr Nanos kSlack = 500ms;
 constexpr Nanos kClockError = 2ms;
 
+// A program such as `go build` passes on all lines of another at once, as that ends. The last of
+// those is the least late.
+WallTime start_of_writer(std::span<const DatedLine> lines, const GoCycle& first) {
+  WallTime start = lines.front().time - first.uptime;
+  if (first.number > 1) return start;
+  Count number = first.number;
+  for (const DatedLine& line : lines.subspan(1)) {
+    const std::optional<GoCycle> next = scan_go_cycle(line.text);
+    if (!next || next->number != ++number) break;
+    start = std::min(start, line.time - next->uptime);
+  }
+  return start;
+}
+
 }  // namespace
 
 Nanos GoWriters::Writer::distance_to(WallTime start) const {
@@ -34,9 +48,10 @@ GoWriters::Writer* GoWriters::nearest(WallTime start,
   return best;
 }
 
-Subject* GoWriters::writer_of(const GoCycle& cycle, WallTime time,
+Subject* GoWriters::writer_of(std::span<const DatedLine> lines,
                               const std::function<void()>& look_for_processes) {
-  const WallTime start = time - cycle.uptime;
+  const GoCycle cycle = *scan_go_cycle(lines.front().text);
+  const WallTime start = start_of_writer(lines, cycle);
   const auto is_near = [&](const Writer& one) { return one.distance_to(start) < kSlack; };
   const auto is_next = [&](const Writer& one) {
     return one.last_cycle > 0 && one.last_cycle + 1 == cycle.number;

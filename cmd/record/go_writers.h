@@ -7,9 +7,11 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "cmd/record/go.h"
+#include "cmd/record/relay.h"
 #include "cmd/record/subjects.h"
 
 namespace gcconv::recorder {
@@ -21,8 +23,9 @@ class GoWriters {
   // For a process that was seen to be a Go program just now. If it does not write to the recorder,
   // its lines come only if another program passes them on, and then maybe late.
   void expect(Subject& subject, bool writes_to_recorder);
+  // Of the first of `lines`, which is a cycle's. The others came with it or just after.
   // `look_for_processes` is called before a new process is chosen. Null if no more can be recorded.
-  Subject* writer_of(const GoCycle& cycle, WallTime time,
+  Subject* writer_of(std::span<const DatedLine> lines,
                      const std::function<void()>& look_for_processes);
 
  private:

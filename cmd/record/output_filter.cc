@@ -47,11 +47,11 @@ std::string_view OutputFilter::open_line(std::string_view text) {
     return opening->Match(as_piece(text), from, text.size(), RE2::ANCHOR_START, nullptr, 0);
   });
   output_ += text.substr(0, from);
-  held_ = {.kind = &kinds_[own - openings_.begin()],
-           .line = std::string(text.substr(from, found.size())),
-           .opening_size = found.size()};
+  const LineKind& kind = kinds_[own - openings_.begin()];
+  const std::size_t size = std::min(found.size(), kind.longest_opening);
+  held_ = {.kind = &kind, .line = std::string(text.substr(from, size)), .opening_size = size};
   if (held_->line.ends_with('\n')) end_line();
-  return text.substr(from + found.size());
+  return text.substr(from + size);
 }
 
 std::string_view OutputFilter::continue_line(std::string_view text, bool is_whole_write) {

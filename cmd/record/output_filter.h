@@ -30,6 +30,8 @@ struct LineKind {
   std::function<std::size_t(std::string_view line, std::string_view more)> length_of_piece;
   // Of a line with its newline: what is to stand in its place, or nothing if it is no such line.
   std::function<std::optional<std::string>(std::string_view line, const TakeLine& take)> resolve;
+  // Of what `opening` has matched, the rest is left to length_of_piece.
+  std::size_t longest_opening = std::string::npos;
 };
 
 // For length_of_piece: all up to the next newline.

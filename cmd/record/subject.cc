@@ -7,6 +7,7 @@
 
 #include "emitters/table/saved_records.h"
 #include "model/records/process_samples.h"
+#include "model/records/time_text.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::recorder {
@@ -131,6 +132,13 @@ void Subject::discard() {
 void Subject::append(std::string_view ending, std::string_view bytes) {
   last_news_ = Clock::now();
   recording.append(files_[ending], stem_ + std::string(ending), bytes);
+}
+
+void Subject::append_line(WallTime time, std::string_view text) {
+  has_collected = true;
+  append(
+      kLogFileEnding,
+      fmt::format("{} {}\n", time_text(std::chrono::floor<std::chrono::microseconds>(time)), text));
 }
 
 void Subject::write_records() {

@@ -61,6 +61,8 @@ class Subject {
   // To its file with this ending. Even with no bytes that makes the file, which says that the log
   // was on.
   void append(std::string_view ending, std::string_view bytes);
+  // To its log, with the date in front as `docker logs --timestamps` has it.
+  void append_line(WallTime time, std::string_view text);
   const Descriptor& file(std::string_view ending) { return files_[ending]; }
   bool has_file(std::string_view ending) const { return files_.contains(ending); }
   // For samples, settings and the like, once it has begun.

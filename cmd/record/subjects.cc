@@ -12,6 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr Nanos kLongestDeath = 1min;  // with a dump of its memory
+
 bool has_runtime(const Subject& subject) { return subject.run.runtime != &kUnknownRuntime; }
 
 // They have collections of their own, which would count as a second run of the program.
@@ -71,8 +73,14 @@ const Subject* Subjects::largest() const {
   return open_.empty() ? nullptr : std::ranges::max(open_, {}, &Subject::resident);
 }
 
-void Subjects::note_shortage(const Shortage& shortage, WallTime time) {
-  constexpr Nanos kLongestDeath = 1min;  // with a dump of its memory
+void Subjects::note_shortage(std::string_view line, WallTime time) {
+  for (const Runtime runtime : kKnownRuntimes) {
+    if (const Shortage* shortage = shortage_in(line, &profile_of(runtime)))
+      place_shortage(*shortage, time);
+  }
+}
+
+void Subjects::place_shortage(const Shortage& shortage, WallTime time) {
   const auto is_of_it = [&](const Subject* one) { return one->run.runtime == shortage.runtime; };
   if (shortage.told != Shortage::Told::kInDying && std::ranges::count_if(open_, is_of_it) == 1)
     return mark_shortage(**std::ranges::find_if(open_, is_of_it), shortage, time);
@@ -89,7 +97,7 @@ void Subjects::close(Subject& subject) {
   if (!subject.process) subject.set_ending({});
   const auto own = std::ranges::find_if(shortages_, [&](const SeenShortage& seen) {
     return seen.shortage->runtime == subject.run.runtime &&
-           *subject.run.last.wall - seen.time < 1min;
+           *subject.run.last.wall - seen.time < kLongestDeath;
   });
   if (own != shortages_.end() && may_have_failed(subject)) {
     mark_shortage(subject, *own->shortage, own->time);

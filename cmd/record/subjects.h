@@ -28,7 +28,7 @@ class Subjects {
 
   // A process has printed that it ran out of memory. The line does not say which, so it is put down
   // to the only one of that runtime, or else to the next that fails.
-  void note_shortage(const Shortage& shortage, WallTime time);
+  void note_shortage(std::string_view line, WallTime time);
 
   // Attends to each, and closes those that have ended.
   void attend();
@@ -42,6 +42,7 @@ class Subjects {
     WallTime time;
   };
 
+  void place_shortage(const Shortage& shortage, WallTime time);
   void close(Subject& subject);
   void close_if(const std::function<bool(const Subject&)>& is_due);
 

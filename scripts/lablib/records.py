@@ -6,7 +6,7 @@ import signal
 import statistics
 import subprocess
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -136,8 +136,9 @@ def timed(command: list[str], options: list[str] | None) -> tuple[float, float, 
                 return taken, cpu_pct, memory
             except subprocess.TimeoutExpired:
                 if recorder:
-                    seconds, memory = use_of_recorder(program.pid)
-                    cpu_pct = 100 * seconds / (time.monotonic() - started)
+                    with suppress(OSError, IndexError):  # one of them has just ended
+                        seconds, memory = use_of_recorder(program.pid)
+                        cpu_pct = 100 * seconds / (time.monotonic() - started)
 
 
 def measure_cost() -> list[str]:

@@ -141,8 +141,8 @@ TEST(OutputFilter, UntanglesALineFromTheProgramsWritesWhereverThoseFall) {
     std::string expected;
     for (const std::string& piece : kWritesOfGoLine) {
       writes.push_back(piece);
-      // On a terminal, nothing tells of a line before its "@".
-      if (writes.size() < 3) continue;
+      // On a terminal, "gc starting" could be the program's own.
+      if (writes.size() == 1) continue;
       if (random() % 8 != 0 || piece == " P") continue;
       expected += writes.emplace_back(own[random() % own.size()]);
     }

@@ -1,6 +1,7 @@
 // Each rule is tried twice on a made-up run: just past its threshold, and just short of it.
 #include <gmock/gmock.h>
 
+#include "model/analysis/liveset/live_set.h"
 #include "tests/model/rule_cases.h"
 
 namespace gcconv::test {
@@ -222,6 +223,15 @@ TEST(Rules, DoNotClearALeakInAHeapThatWasFullAllAlong) {
   EXPECT_TRUE(clears(890, false));
   EXPECT_FALSE(clears(910, false));
   EXPECT_FALSE(clears(500, true));
+}
+
+TEST(Rules, TakeNoLiveSetFromWhatADyingProgramLetGoOf) {
+  Story story(kSerial);
+  story.full(97, [](Cycle& c) { c.heap.after = 800 * kMiB; });
+  story.full(1, [](Cycle& c) { c.heap.after = kMiB; });
+  story.mark(MarkerKind::kOutOfMemory);
+  story.end();
+  EXPECT_EQ(story.sink.get<LiveSet>().trend().size->bytes, 800 * kMiB);
 }
 
 TEST(Rules, CannotReadAnAnalysisThatWasNotAdded) {

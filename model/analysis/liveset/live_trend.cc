@@ -161,6 +161,11 @@ class TrendFinder {
   // At the last floor. After an old one, anything may have died, and what the heap holds is only a
   // bound. That says too little if the heap has risen since.
   std::optional<LiveSize> find_size() const {
+    // The last collection may have come after the error had made the program let go of everything.
+    if (const std::optional<Floor> fullest = fullest_at_end(history_, span_);
+        fullest && history_.ran_out_at >= span_.last_moments() &&
+        fullest->time >= span_.last_moments())
+      return at_least_a_mib({history_.live_at(*fullest), fullest->holds_garbage(), *fullest});
     const std::vector<Floor> floors = floors_for_size();
     if (floors.empty()) return std::nullopt;
     const Floor& last = floors.back();
