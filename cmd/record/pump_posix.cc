@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <thread>
 #include <utility>
 
 #include "cmd/record/kernel_text.h"
@@ -26,6 +27,8 @@ class Pump {
   void run(const Relay::Chore& chore) {
     Clock::time_point next_chore;
     while (is_open_) {
+      // Go writes a line in forty pieces, and waking for each costs more than all else.
+      if (filter_.is_holding()) std::this_thread::sleep_for(200us);
       wait(filter_.is_holding() ? 100ms : Relay::Chore::kInterval);
       if (!pass_some_on() && filter_.is_holding() && Clock::now() - held_since_ > kLongestHold)
         release();

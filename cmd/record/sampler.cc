@@ -126,8 +126,8 @@ void Sampler::sample(const Stamp& now, RunSink& sink) {
 
 // So that a short program has some samples too, they come sooner while it is young.
 Nanos Sampler::interval() const {
-  return std::max(std::clamp<Nanos>(state_.age / 2, 50ms, 1s),
-                  state_.age < 2s ? Nanos{} : std::min<Nanos>(kRestAfterWork * cost_, 10s));
+  const Nanos rest = (state_.age < 2s ? kRestAfterWork / 10 : kRestAfterWork) * cost_;
+  return std::max(std::clamp<Nanos>(state_.age / 2, 50ms, 1s), std::min<Nanos>(rest, 10s));
 }
 
 void Sampler::sample_memory(std::string_view status, const Moment& moment) {

@@ -145,7 +145,7 @@ def measure_cost() -> list[str]:
     """Each program works flat out, without and with the recorder by turns."""
     FOLDER.mkdir(parents=True, exist_ok=True)
     compile_programs()
-    orders = ["node", str(ROOT / "testdata/runtimes/record/orders.js"), "steady", "20000", "120000000"]
+    orders = ["node", str(ROOT / "testdata/runtimes/record/orders.js"), "steady", "20000", "30000000"]
     jackson = java(21, "Load", "Jackson", "10", "2000", "0")
     dotnet_work = [*ledger(600), "5000"]
     programs = [("JDK 21", jackson, []), ("JDK 21, `--allocations`", jackson, ["--allocations"]),

@@ -72,7 +72,8 @@ TEST_F(Runtimes, NodesShortScavengesCanLookAlike) {
   }
   write("gc.log", log);
   EXPECT_EQ(runs("--strict gc.log").at(0)["cycles"], "4");
-  EXPECT_EQ(json("uniq gc.log | sed p | gcconv summary --format json")["runs"].at(0)["cycles"], "3");
+  EXPECT_EQ(json("uniq gc.log | sed p | gcconv summary --format json")["runs"].at(0)["cycles"],
+            "3");
 }
 
 TEST_F(Runtimes, NodeHasARunForEachIsolate) {
