@@ -29,7 +29,8 @@ std::size_t length_of_go_pieces(std::string_view line, std::string_view more) {
   // A program's own line often starts with one, which has the look of pieces.
   static const RE2 kDateOrTime(R"(\d{4}[/-]\d\d[/-]\d\d|\d\d:\d\d:\d\d)", RE2::Latin1);
   constexpr std::size_t kLongestLine = 400;
-  const re2::StringPiece text(more.data(), std::min(more.size(), kLongestLine));
+  const std::string_view start = more.substr(0, kLongestLine);
+  const re2::StringPiece text(start.data(), start.size());
   re2::StringPiece found;
   const std::size_t end = kDateOrTime.Match(text, 0, text.size(), RE2::UNANCHORED, &found, 1)
                               ? static_cast<std::size_t>(found.data() - text.data())

@@ -148,9 +148,10 @@ def measure_cost() -> list[str]:
     orders = ["node", str(ROOT / "testdata/runtimes/record/orders.js"), "steady", "20000", "30000000"]
     jackson = java(21, "Load", "Jackson", "10", "2000", "0")
     dotnet_work = [*ledger(600), "5000"]
-    programs = [("JDK 21", jackson, []), ("JDK 21, `--allocations`", jackson, ["--allocations"]),
-                (".NET 10", dotnet_work, []), (".NET 10, `--allocations`", dotnet_work, ["--allocations"]),
-                ("Go", catalog(6000), []), ("Node.js", orders, [])]
+    programs: list[tuple[str, list[str], list[str]]] = [
+        ("JDK 21", jackson, []), ("JDK 21, `--allocations`", jackson, ["--allocations"]),
+        (".NET 10", dotnet_work, []), (".NET 10, `--allocations`", dotnet_work, ["--allocations"]),
+        ("Go", catalog(6000), []), ("Node.js", orders, [])]
     failures = []
     for name, command, options in programs:
         pairs = [(timed(command, None), timed(command, options)) for _ in range(5)]
