@@ -228,7 +228,8 @@ TEST_F(RecordCommand, LeavesTheCommandAndItsOutputRunningIfItIsKilled) {
   EXPECT_EQ(run(R"sh(build_java
     export TMPDIR=$(dirname "$PWD")
     start gcconv record -q -o rec -- "${java[@]}"
-    await 'grep Pause rec/*.log'
+    # Killed any sooner, it could leave half a pause, which would add a warning.
+    await 'same "$(grep -c "Pause.*ms$" rec/*.log)" "$collections"'
     jvm=$(pgrep -P $program java)
     kill -KILL $program
     allocate 100
