@@ -49,7 +49,8 @@ TEST_F(RecordCommand, LeavesTheOnlyLogOfJdk8ToItsUser) {
     await 'test -s rec/java*.process.jsonl'
     allocate 300
     exec 3>&-; wait
-    same "$(grep -c 'GC (' own.log)" "$collections"
+    # The flight recording may start only now, and set off one more.
+    test "$(grep -c 'GC (' own.log)" -ge "$collections"
     grep -c 'PSYoungGen\|stopped' own.log || true
     metrics format)sh"),
             "0\njfr\n");
