@@ -1,9 +1,9 @@
 // Run from the repository's root, as scripts/lint does.
-import js from '@eslint/js';
-import globals from 'globals';
+import js from "@eslint/js";
+import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ['**/*.mjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  { files: ['**/*.js'], languageOptions: { globals: { ...globals.browser, uPlot: 'readonly' } } },
+  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.js"], languageOptions: { globals: { ...globals.browser, uPlot: "readonly" } } },
 ];

@@ -30,7 +30,11 @@ export function currentAddress() {
     return seconds === null ? null : Math.round(seconds * 1e3) * MILLISECOND;
   };
   const [run, from, to] = [number("run"), time("from"), time("to")];
-  return { run: run === null ? null : run - 1, zoom: from !== null && to !== null && from < to ? { from, to } : null, at: time("at") };
+  return {
+    run: run === null ? null : run - 1,
+    zoom: from !== null && to !== null && from < to ? { from, to } : null,
+    at: time("at"),
+  };
 }
 
 /**
@@ -40,7 +44,10 @@ export function currentAddress() {
  */
 function wholeOf({ from, to }) {
   const first = Math.floor(from / MILLISECOND);
-  return { from: first * MILLISECOND, to: Math.max(Math.ceil(to / MILLISECOND), first + 1) * MILLISECOND };
+  return {
+    from: first * MILLISECOND,
+    to: Math.max(Math.ceil(to / MILLISECOND), first + 1) * MILLISECOND,
+  };
 }
 
 /**
@@ -54,7 +61,10 @@ export function fitted(span, clock) {
   const whole = wholeOf(clock);
   const length = Math.max(Math.round((span.to - span.from) / MILLISECOND), 1) * MILLISECOND;
   if (length >= whole.to - whole.from) return null;
-  const from = Math.min(Math.max(Math.round(span.from / MILLISECOND) * MILLISECOND, whole.from), whole.to - length);
+  const from = Math.min(
+    Math.max(Math.round(span.from / MILLISECOND) * MILLISECOND, whole.from),
+    whole.to - length,
+  );
   return { from, to: from + length };
 }
 
@@ -67,7 +77,11 @@ export function fitted(span, clock) {
 export function addressOfEvent({ index, clock }, start, duration) {
   if (!clock) return addressText({ run: index });
   const margin = Math.max(2 * duration, Math.min((clock.to - clock.from) / 40, 30e9));
-  return addressText({ run: index, zoom: fitted({ from: start - margin, to: start + duration + margin }, clock), at: start + duration / 2 });
+  return addressText({
+    run: index,
+    zoom: fitted({ from: start - margin, to: start + duration + margin }, clock),
+    at: start + duration / 2,
+  });
 }
 
 /**

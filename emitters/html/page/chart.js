@@ -14,8 +14,14 @@ import { colourOf } from "./theme.js";
 function drawPlot(box, { x, y, bands = [], height = 210 }, shown) {
   const width = box.clientWidth;
   const lines = shown.filter(isLine);
-  const scale = (/** @type {Axis} */ axis, /** @type {[number, number]} */ range) =>
-    ({ time: false, auto: false, distr: axis.logarithmic ? 3 : 1, min: range[0], max: range[1], range: () => range });
+  const scale = (/** @type {Axis} */ axis, /** @type {[number, number]} */ range) => ({
+    time: false,
+    auto: false,
+    distr: axis.logarithmic ? 3 : 1,
+    min: range[0],
+    max: range[1],
+    range: () => range,
+  });
   /** @type {import("uplot").Options} */
   const options = {
     mode: 2, // each series has x values of its own
@@ -26,19 +32,33 @@ function drawPlot(box, { x, y, bands = [], height = 210 }, shown) {
     cursor: { show: false },
     select: { show: true, left: 0, top: 0, width: 0, height: 0 },
     scales: { x: scale(x, x.range), y: scale(y, rangeFor(y, shown)) },
-    axes: [{ ...axisOptions(x, width / 85), size: 28 }, { ...axisOptions(y, height / 28), size: y.size ?? 72 }],
-    series: [{}, ...[...lines, null].map((series) => ({
-      facets: [{ scale: "x" }, { scale: "y" }],
-      stroke: colourOf(series?.colour ?? "line"),
-      width: series?.width ?? 1.5,
-      dash: series?.dash?.map((length) => length * devicePixelRatio),
-      paths: series?.draw === "steps" ? uPlot.paths.stepped?.({ align: -1 }) : uPlot.paths.linear?.(),
-      // uPlot needs one series, also where there are only marks.
-      show: series !== null,
-    }))],
-    hooks: { drawClear: [(plot) => drawBands(plot, bands)], draw: [(plot) => drawShapes(plot, shown)] },
+    axes: [
+      { ...axisOptions(x, width / 85), size: 28 },
+      { ...axisOptions(y, height / 28), size: y.size ?? 72 },
+    ],
+    series: [
+      {},
+      ...[...lines, null].map((series) => ({
+        facets: [{ scale: "x" }, { scale: "y" }],
+        stroke: colourOf(series?.colour ?? "line"),
+        width: series?.width ?? 1.5,
+        dash: series?.dash?.map((length) => length * devicePixelRatio),
+        paths:
+          series?.draw === "steps" ? uPlot.paths.stepped?.({ align: -1 }) : uPlot.paths.linear?.(),
+        // uPlot needs one series, also where there are only marks.
+        show: series !== null,
+      })),
+    ],
+    hooks: {
+      drawClear: [(plot) => drawBands(plot, bands)],
+      draw: [(plot) => drawShapes(plot, shown)],
+    },
   };
-  const data = [null, ...lines.map(({ points }) => [points.map((point) => point.x), points.map((point) => point.y)]), [[0], [1]]];
+  const data = [
+    null,
+    ...lines.map(({ points }) => [points.map((point) => point.x), points.map((point) => point.y)]),
+    [[0], [1]],
+  ];
   return new uPlot(options, /** @type {any} */ (data), box);
 }
 
@@ -52,7 +72,10 @@ export function chartCard(title, chartNow, zoom) {
   const tip = new ChartTip();
   const help = zoom ? ZOOM_KEYS_HELP : KEYS_HELP;
   const box = withAttributes(element("div", "chart", tip.node), {
-    tabindex: 0, role: "application", "aria-roledescription": "chart", "aria-label": `${title}. ${help}`,
+    tabindex: 0,
+    role: "application",
+    "aria-roledescription": "chart",
+    "aria-label": `${title}. ${help}`,
   });
   const [notes, legend] = [element("div", ""), element("div", "legend")];
   takePointer(box, tip, zoom);
@@ -60,7 +83,9 @@ export function chartCard(title, chartNow, zoom) {
 
   // A series stays hidden only until the page moves on, so that no link or zoom hides a pause.
   const draw = (/** @type {Chart} */ chart, /** @type {Set<string>} */ hidden) => {
-    const shown = chart.series.filter(({ label, points }) => points.length > 0 && !hidden.has(label));
+    const shown = chart.series.filter(
+      ({ label, points }) => points.length > 0 && !hidden.has(label),
+    );
     tip.plot?.destroy();
     const plot = drawPlot(box, chart, shown);
     tip.moveTo(plot, shown);
@@ -70,16 +95,39 @@ export function chartCard(title, chartNow, zoom) {
     const chart = chartNow();
     /** @type {Set<string>} */
     const hidden = new Set();
-    const entries = new Map(chart.series.filter(({ label, points }) => label && points.length > 0).map((series) => [series.label, series]));
+    const entries = new Map(
+      chart.series
+        .filter(({ label, points }) => label && points.length > 0)
+        .map((series) => [series.label, series]),
+    );
     fill(notes, note(chart.note ?? ""));
-    fill(legend, ...[...entries].map(([label, series]) => {
-      const entry = button("", () => {
-        withAttributes(entry, { "aria-pressed": hidden.delete(label) || !hidden.add(label) });
-        draw(chart, hidden);
-      }, swatchOf(series), label);
-      return withAttributes(entry, { "aria-pressed": true });
-    }));
+    fill(
+      legend,
+      ...[...entries].map(([label, series]) => {
+        const entry = button(
+          "",
+          () => {
+            withAttributes(entry, { "aria-pressed": hidden.delete(label) || !hidden.add(label) });
+            draw(chart, hidden);
+          },
+          swatchOf(series),
+          label,
+        );
+        return withAttributes(entry, { "aria-pressed": true });
+      }),
+    );
     draw(chart, hidden);
   };
-  return { node: element("section", "card", element("h3", "", title), notes, box, element("p", "note keys", help), legend), update };
+  return {
+    node: element(
+      "section",
+      "card",
+      element("h3", "", title),
+      notes,
+      box,
+      element("p", "note keys", help),
+      legend,
+    ),
+    update,
+  };
 }

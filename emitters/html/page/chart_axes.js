@@ -32,8 +32,17 @@ export function rangeFor(axis, series) {
 function logarithmicTicks(least, most, room) {
   const decades = Array.from({ length: 24 }, (_, i) => 10 ** (i - 6));
   const ticksAt = (/** @type {number[]} */ factors) =>
-    decades.flatMap((decade) => factors.map((factor) => factor * decade)).filter((tick) => tick >= least && tick <= most);
-  const ticks = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1, 3]].map(ticksAt).find(({ length }) => length <= room) ?? ticksAt([1]);
+    decades
+      .flatMap((decade) => factors.map((factor) => factor * decade))
+      .filter((tick) => tick >= least && tick <= most);
+  const ticks =
+    [
+      [1, 1.5, 2, 3, 4, 5, 7],
+      [1, 2, 5],
+      [1, 3],
+    ]
+      .map(ticksAt)
+      .find(({ length }) => length <= room) ?? ticksAt([1]);
   return ticks.filter((_tick, i) => i % Math.ceil(ticks.length / room) === 0);
 }
 
@@ -45,7 +54,8 @@ function logarithmicTicks(least, most, room) {
 export function axisOptions({ text, ticks, logarithmic, binary, clock }, room) {
   const lines = { stroke: colourOf("line"), width: 1 };
   // "20.0 ms" is "20 ms" on an axis.
-  const label = (/** @type {number} */ value) => (ticks ? text(value) : text(value).replace(/(\.\d*[1-9])0+\b|\.0+\b/, "$1"));
+  const label = (/** @type {number} */ value) =>
+    ticks ? text(value) : text(value).replace(/(\.\d*[1-9])0+\b|\.0+\b/, "$1");
   /** @type {import("uplot").Axis} */
   const options = {
     stroke: colourOf("quiet"),
@@ -56,13 +66,15 @@ export function axisOptions({ text, ticks, logarithmic, binary, clock }, room) {
     values: (_plot, values) => values.map(label),
   };
   if (binary) options.incrs = POWERS_OF_TWO;
-  if (logarithmic) options.splits = (_plot, _axis, least, most) => logarithmicTicks(least, most, room);
+  if (logarithmic)
+    options.splits = (_plot, _axis, least, most) => logarithmicTicks(least, most, room);
   if (ticks) options.splits = () => ticks;
   if (clock) {
     options.space = 95;
     options.incrs = TIME_STEPS;
     options.splits = (_plot, _axis, from, to, step) => roundTimes(clock, from, to, step);
-    options.values = (_plot, values, _axis, _space, step) => values.map((value) => tickText(clock, value, step));
+    options.values = (_plot, values, _axis, _space, step) =>
+      values.map((value) => tickText(clock, value, step));
   }
   return options;
 }

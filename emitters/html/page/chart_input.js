@@ -22,10 +22,21 @@ export function takePointer(box, tip, zoom) {
   let dragStart = null;
   const placeOf = (/** @type {PointerEvent} */ event) => {
     const area = tip.plot?.over.getBoundingClientRect() ?? new DOMRect();
-    return { x: Math.min(Math.max(event.clientX - area.left, 0), area.width), y: event.clientY - area.top };
+    return {
+      x: Math.min(Math.max(event.clientX - area.left, 0), area.width),
+      y: event.clientY - area.top,
+    };
   };
   const select = (/** @type {number} */ from, /** @type {number} */ to) =>
-    tip.plot?.setSelect({ left: Math.min(from, to), width: Math.abs(to - from), top: 0, height: tip.plot.over.clientHeight }, false);
+    tip.plot?.setSelect(
+      {
+        left: Math.min(from, to),
+        width: Math.abs(to - from),
+        top: 0,
+        height: tip.plot.over.clientHeight,
+      },
+      false,
+    );
   const endDrag = () => {
     dragStart = null;
     select(0, 0);
@@ -50,7 +61,10 @@ export function takePointer(box, tip, zoom) {
     endDrag();
     if (start === null || !plot) return;
     if (Math.abs(x - start) >= LEAST_DRAG) {
-      zoom?.go({ from: plot.posToVal(Math.min(start, x), "x"), to: plot.posToVal(Math.max(start, x), "x") });
+      zoom?.go({
+        from: plot.posToVal(Math.min(start, x), "x"),
+        to: plot.posToVal(Math.max(start, x), "x"),
+      });
       return;
     }
     // A finger cannot hover, so its first tap only shows the tip.
@@ -59,7 +73,10 @@ export function takePointer(box, tip, zoom) {
     if (event.pointerType !== "mouse") tip.show(target);
   });
   box.addEventListener("pointercancel", endDrag);
-  box.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && tip.show(null));
+  box.addEventListener(
+    "pointerleave",
+    ({ pointerType }) => pointerType === "mouse" && tip.show(null),
+  );
   box.addEventListener("dblclick", () => zoom?.go(null));
 }
 

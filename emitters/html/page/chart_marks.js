@@ -6,9 +6,26 @@ import { colourOf } from "./theme.js";
  * @type {Record<string, (number[] | null)[]>}
  */
 const OUTLINES = {
-  square: [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]],
-  diamond: [[0, -1.5], [1.5, 0], [0, 1.5], [-1.5, 0], [0, -1.5]],
-  triangle: [[0, -1.3], [1.2, 1], [-1.2, 1], [0, -1.3]],
+  square: [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+  ],
+  diamond: [
+    [0, -1.5],
+    [1.5, 0],
+    [0, 1.5],
+    [-1.5, 0],
+    [0, -1.5],
+  ],
+  triangle: [
+    [0, -1.3],
+    [1.2, 1],
+    [-1.2, 1],
+    [0, -1.3],
+  ],
   cross: [[-1.2, -1.2], [1.2, 1.2], null, [-1.2, 1.2], [1.2, -1.2]],
   plus: [[-1.5, 0], [1.5, 0], null, [0, -1.5], [0, 1.5]],
 };
@@ -26,8 +43,13 @@ export function isLine({ draw }) {
  */
 export function placeOf(plot, { x, y, end = x }, onCanvas) {
   const { min: first = 0, max: last = 0 } = plot.scales.x;
-  const across = (/** @type {number} */ value) => plot.valToPos(Math.min(Math.max(value, first), last), "x", onCanvas);
-  return { left: across(x), right: across(end), top: plot.valToPos(Math.max(y, plot.scales.y.min ?? 0), "y", onCanvas) };
+  const across = (/** @type {number} */ value) =>
+    plot.valToPos(Math.min(Math.max(value, first), last), "x", onCanvas);
+  return {
+    left: across(x),
+    right: across(end),
+    top: plot.valToPos(Math.max(y, plot.scales.y.min ?? 0), "y", onCanvas),
+  };
 }
 
 /**
@@ -41,7 +63,11 @@ function drawMark(pen, shape, x, y, size) {
   const outline = OUTLINES[shape];
   pen.beginPath();
   if (!outline) pen.arc(x, y, size, 0, 2 * Math.PI);
-  outline?.forEach((corner, i) => corner && pen[outline[i - 1] ? "lineTo" : "moveTo"](x + corner[0] * size, y + corner[1] * size));
+  outline?.forEach(
+    (corner, i) =>
+      corner &&
+      pen[outline[i - 1] ? "lineTo" : "moveTo"](x + corner[0] * size, y + corner[1] * size),
+  );
   pen[outline?.includes(null) ? "stroke" : "fill"]();
 }
 
@@ -61,7 +87,13 @@ function drawMarks(plot, { points, draw, shaded }, isCrowded) {
       pen.fillRect(left, top, right - left, area.top + area.height - top);
       pen.globalAlpha = 1;
     }
-    if (right - left > 2 * size) pen.fillRect(left, top - devicePixelRatio / 2, right - left, (shaded ? 2 : 1) * devicePixelRatio);
+    if (right - left > 2 * size)
+      pen.fillRect(
+        left,
+        top - devicePixelRatio / 2,
+        right - left,
+        (shaded ? 2 : 1) * devicePixelRatio,
+      );
     // A second mark on the same pixel would change nothing.
     const pixel = Math.round((left + right) / 2) * 65536 + Math.round(top);
     if (!taken.has(pixel)) drawMark(pen, draw, (left + right) / 2, top, size);
@@ -91,7 +123,12 @@ function drawStrips(plot, { points, thickness = 1, width = 1 }) {
   const height = thickness * Math.abs(plot.valToPos(1, "y", true) - plot.valToPos(0, "y", true));
   for (const point of points) {
     const { left, right, top } = placeOf(plot, point, true);
-    plot.ctx.fillRect(left, top - height / 2, Math.max(right - left, width * devicePixelRatio), height);
+    plot.ctx.fillRect(
+      left,
+      top - height / 2,
+      Math.max(right - left, width * devicePixelRatio),
+      height,
+    );
   }
 }
 
@@ -125,7 +162,13 @@ export function drawShapes(plot, all) {
  * @param {Band[]} bands
  */
 export function drawBands(plot, bands) {
-  const { ctx: pen, bbox: area, scales: { x: { min = 0, max = 0 } } } = plot;
+  const {
+    ctx: pen,
+    bbox: area,
+    scales: {
+      x: { min = 0, max = 0 },
+    },
+  } = plot;
   pen.save();
   for (const { from, to, colour } of bands.filter((band) => band.to >= min && band.from <= max)) {
     const { left, right } = placeOf(plot, { x: from, end: to, y: 0 }, true);
@@ -141,7 +184,10 @@ export function drawBands(plot, bands) {
  */
 export function swatchOf(series) {
   const canvas = document.createElement("canvas");
-  const [width, height] = [canvas.width, canvas.height] = [22 * devicePixelRatio, 12 * devicePixelRatio];
+  const [width, height] = ([canvas.width, canvas.height] = [
+    22 * devicePixelRatio,
+    12 * devicePixelRatio,
+  ]);
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   takeColour(pen, series.colour);
   if (isLine(series)) {

@@ -49,9 +49,15 @@ export class ChartTip {
 
   /** @param {number} by points to the right, or to the left if negative */
   step(by) {
-    this.#inOrder ??= this.#series.flatMap((series) => series.points.map((point) => ({ series, point }))).sort((a, b) => a.point.x - b.point.x);
+    this.#inOrder ??= this.#series
+      .flatMap((series) => series.points.map((point) => ({ series, point })))
+      .sort((a, b) => a.point.x - b.point.x);
     const all = this.#inOrder;
-    const now = this.target ? all.findIndex(({ point }) => point === this.target?.point) : by > 0 ? -1 : all.length;
+    const now = this.target
+      ? all.findIndex(({ point }) => point === this.target?.point)
+      : by > 0
+        ? -1
+        : all.length;
     this.show(all[Math.min(Math.max(now + by, 0), all.length - 1)] ?? null);
   }
 

@@ -15,7 +15,10 @@ function speltForShell(character) {
 function quotedForShell(word) {
   if (/^[\w@+=:./-]*$/.test(word)) return word;
   const outsideQuotes = (/** @type {string} */ character) => `'${speltForShell(character)}'`;
-  return `'${word.replaceAll("'", "'\\''").replace(/\p{Cc}/gu, outsideQuotes).replace(directionMarks, outsideQuotes)}'`;
+  return `'${word
+    .replaceAll("'", "'\\''")
+    .replace(/\p{Cc}/gu, outsideQuotes)
+    .replace(directionMarks, outsideQuotes)}'`;
 }
 
 /**
@@ -38,5 +41,12 @@ function pathsForShell(paths) {
  */
 export function commandFor(name, { input }, span, ...more) {
   const window = `--since +${offsetText(span.from)}s --until +${offsetText(span.to)}s`;
-  return command(["gcconv", name, pathsForShell(input.paths), ...input.options.map(quotedForShell), window, ...more]);
+  return command([
+    "gcconv",
+    name,
+    pathsForShell(input.paths),
+    ...input.options.map(quotedForShell),
+    window,
+    ...more,
+  ]);
 }

@@ -7,12 +7,23 @@ import { boundText, countText, metricText, millisText, sizeText } from "./units.
 
 /** @type {Record<string, string>} */
 const TITLES = {
-  allocated_bytes: "Allocated", allocation_rate_bytes_per_s: "Allocation rate", promoted_bytes: "Promoted",
-  cycles: "Collections", evacuation_failures: "Evacuation failures",
-  pauses: "Pauses", pause_total_ms: "Pause time", pause_p50_ms: "Median pause", pause_p99_ms: "p99 pause",
-  pause_max_ms: "Longest pause", throughput_pct: "Throughput", allocation_stalls: "Allocation stalls",
-  heap_after_max_bytes: "Most heap after GC", live_bytes: "Live set", gc_cpu_ms: "GC CPU time",
-  go_gc_cpu_pct: "GC's share of CPU", duration_s: "Duration",
+  allocated_bytes: "Allocated",
+  allocation_rate_bytes_per_s: "Allocation rate",
+  promoted_bytes: "Promoted",
+  cycles: "Collections",
+  evacuation_failures: "Evacuation failures",
+  pauses: "Pauses",
+  pause_total_ms: "Pause time",
+  pause_p50_ms: "Median pause",
+  pause_p99_ms: "p99 pause",
+  pause_max_ms: "Longest pause",
+  throughput_pct: "Throughput",
+  allocation_stalls: "Allocation stalls",
+  heap_after_max_bytes: "Most heap after GC",
+  live_bytes: "Live set",
+  gc_cpu_ms: "GC CPU time",
+  go_gc_cpu_pct: "GC's share of CPU",
+  duration_s: "Duration",
 };
 /** @type {Record<string, string>} */
 const TONES = { worse: "critical", better: "good" };
@@ -30,7 +41,9 @@ function titledChanges({ pages }, { changes }) {
   /** @type {Record<string, string>} */
   const titles = { ...TITLES, cycles_full: `${full[0].toUpperCase()}${full.slice(1)} collections` };
   return changes
-    .filter(({ metric, base, new: after }) => metric !== "evacuation_failures" || base?.[2] || after?.[2])
+    .filter(
+      ({ metric, base, new: after }) => metric !== "evacuation_failures" || base?.[2] || after?.[2],
+    )
     .map((change) => ({ ...change, title: titles[change.metric] ?? change.metric }));
 }
 
@@ -44,46 +57,102 @@ function changeText(percent) {
  * @param {Comparison} comparison
  */
 function verdict(changes, { base, warnings }) {
-  const listed = (/** @type {string} */ trend) => changes
-    .filter((change) => change.trend === trend)
-    .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
-    .map(({ title, percent }) => `${title}${percent === null ? "" : ` ${changeText(percent)}`}`);
-  const untold = changes.filter((change) => change.trend === "unknown" && change.base && change.new).map(({ title }) => title);
-  const lines = ["worse", "better"].filter((trend) => listed(trend).length > 0).map((trend) =>
-    element("div", "finding", badge(TONES[trend], trend), paragraph(listed(trend).join(", "), "message")));
-  return element("section", "card findings",
+  const listed = (/** @type {string} */ trend) =>
+    changes
+      .filter((change) => change.trend === trend)
+      .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
+      .map(({ title, percent }) => `${title}${percent === null ? "" : ` ${changeText(percent)}`}`);
+  const untold = changes
+    .filter((change) => change.trend === "unknown" && change.base && change.new)
+    .map(({ title }) => title);
+  const lines = ["worse", "better"]
+    .filter((trend) => listed(trend).length > 0)
+    .map((trend) =>
+      element(
+        "div",
+        "finding",
+        badge(TONES[trend], trend),
+        paragraph(listed(trend).join(", "), "message"),
+      ),
+    );
+  return element(
+    "section",
+    "card findings",
     element("h2", "unseen", "Verdict"),
     ...(lines.length > 0 ? lines : [paragraph("Nothing is clearly better or worse.", "message")]),
     note(untold.length > 0 ? `The inputs show too little to compare: ${untold.join(", ")}.` : ""),
-    note(base.runs > 1 ? "A change within the base's own spread is inconclusive." : "One base run has no spread, so noise cannot be told from change."),
-    ...warnings.map((warning) => element("div", "finding", badge("warning"), paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`))));
+    note(
+      base.runs > 1
+        ? "A change within the base's own spread is inconclusive."
+        : "One base run has no spread, so noise cannot be told from change.",
+    ),
+    ...warnings.map((warning) =>
+      element(
+        "div",
+        "finding",
+        badge("warning"),
+        paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`),
+      ),
+    ),
+  );
 }
 
 /** @param {TitledChange[]} changes */
 function changesTable(changes) {
   const median = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
-    element("span", "", boundText(spread?.[3]), withAttributes(element("span", "", metricText(metric, spread?.[1])), { "data-metric": metric }));
+    element(
+      "span",
+      "",
+      boundText(spread?.[3]),
+      withAttributes(element("span", "", metricText(metric, spread?.[1])), {
+        "data-metric": metric,
+      }),
+    );
   const range = (/** @type {string} */ metric, /** @type {Spread | null} */ spread) =>
-    element("span", "quiet", spread && spread[0] < spread[2] ? `${metricText(metric, spread[0])} to ${metricText(metric, spread[2])}` : "");
-  const hasSpread = changes.some((change) => [change.base, change.new].some((spread) => spread && spread[0] < spread[2]));
-  return table("Changes", ["Metric", "Verdict", "Change", "Base", "New", ...(hasSpread ? ["Spread of base", "Spread of new"] : [])], changes.map((change) => [
-    change.title,
-    badge(TONES[change.trend] ?? "quiet", change.trend),
-    changeText(change.percent),
-    median(change.metric, change.base),
-    median(change.metric, change.new),
-    ...(hasSpread ? [range(change.metric, change.base), range(change.metric, change.new)] : []),
-  ]), [0, 1]);
+    element(
+      "span",
+      "quiet",
+      spread && spread[0] < spread[2]
+        ? `${metricText(metric, spread[0])} to ${metricText(metric, spread[2])}`
+        : "",
+    );
+  const hasSpread = changes.some((change) =>
+    [change.base, change.new].some((spread) => spread && spread[0] < spread[2]),
+  );
+  return table(
+    "Changes",
+    [
+      "Metric",
+      "Verdict",
+      "Change",
+      "Base",
+      "New",
+      ...(hasSpread ? ["Spread of base", "Spread of new"] : []),
+    ],
+    changes.map((change) => [
+      change.title,
+      badge(TONES[change.trend] ?? "quiet", change.trend),
+      changeText(change.percent),
+      median(change.metric, change.base),
+      median(change.metric, change.new),
+      ...(hasSpread ? [range(change.metric, change.base), range(change.metric, change.new)] : []),
+    ]),
+    [0, 1],
+  );
 }
 
 /** @param {Comparison} comparison */
 function pausesChart(comparison) {
   /** @type {(side: "base" | "new", colour: string, dash: number[]) => Series[]} */
-  const curves = (side, colour, dash) => comparison[side].pauseRanks.map((ranks) => ({
-    label: side, colour, dash, draw: "line",
-    points: ranks.flatMap((y, x) => (y === null ? [] : { x, y })),
-    describe: ({ x, y }) => `${side}, ${RANKS[x]}: ${millisText(y)}`,
-  }));
+  const curves = (side, colour, dash) =>
+    comparison[side].pauseRanks.map((ranks) => ({
+      label: side,
+      colour,
+      dash,
+      draw: "line",
+      points: ranks.flatMap((y, x) => (y === null ? [] : { x, y })),
+      describe: ({ x, y }) => `${side}, ${RANKS[x]}: ${millisText(y)}`,
+    }));
   const series = [...curves("base", "blue", [5, 3]), ...curves("new", "red", [])];
   if (series.every(({ points }) => points.length < 2)) return null;
   return chartCard("Pause lengths", () => ({
@@ -98,8 +167,13 @@ function pausesChart(comparison) {
 /** @param {Comparison} comparison */
 function findingsTable({ findings, base, new: candidate }) {
   if (findings.length === 0) return null;
-  const share = (/** @type {number} */ count, /** @type {ComparedSide} */ { diagnosed }) => (diagnosed > 0 ? `${count} of ${diagnosed}` : "unknown");
-  return table("Findings", ["Finding", "Base", "New"], findings.map(([rule, before, after]) => [rule, share(before, base), share(after, candidate)]));
+  const share = (/** @type {number} */ count, /** @type {ComparedSide} */ { diagnosed }) =>
+    diagnosed > 0 ? `${count} of ${diagnosed}` : "unknown";
+  return table(
+    "Findings",
+    ["Finding", "Base", "New"],
+    findings.map(([rule, before, after]) => [rule, share(before, base), share(after, candidate)]),
+  );
 }
 
 /**
@@ -110,14 +184,32 @@ function findingsTable({ findings, base, new: candidate }) {
 export async function comparisonPage(report, comparison) {
   const changes = titledChanges(report, comparison);
   const chart = pausesChart(comparison);
-  const sites = comparison.grownSites.map(([site, before, after]) => [wrappable(site), sizeText(before), sizeText(after)]);
-  const node = element("div", "",
+  const sites = comparison.grownSites.map(([site, before, after]) => [
+    wrappable(site),
+    sizeText(before),
+    sizeText(after),
+  ]);
+  const node = element(
+    "div",
+    "",
     element("h1", "", "Before and after"),
-    element("p", "about", `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`),
+    element(
+      "p",
+      "about",
+      `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`,
+    ),
     verdict(changes, comparison),
     card("Figures", "", changesTable(changes)),
-    pair(chart?.node ?? null, card("Findings", "How many runs have each.", findingsTable(comparison))),
-    card("Sites that allocate more", "", sites.length > 0 ? table("Sites", ["Site", "Base", "New"], sites) : null),
-    report.runs > 0 ? await runTable(report) : null);
+    pair(
+      chart?.node ?? null,
+      card("Findings", "How many runs have each.", findingsTable(comparison)),
+    ),
+    card(
+      "Sites that allocate more",
+      "",
+      sites.length > 0 ? table("Sites", ["Site", "Base", "New"], sites) : null,
+    ),
+    report.runs > 0 ? await runTable(report) : null,
+  );
   return { node, update: () => chart?.update() };
 }

@@ -10,7 +10,10 @@ export const directionMarks = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
  * @param {string} text
  */
 function visibleText(text) {
-  return text.replace(directionMarks, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    directionMarks,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /**
@@ -33,7 +36,9 @@ export function element(tag, className, ...children) {
  */
 export function fill(parent, ...children) {
   const shown = children.filter((child) => child !== null);
-  parent.replaceChildren(...shown.map((child) => (typeof child === "string" ? visibleText(child) : child)));
+  parent.replaceChildren(
+    ...shown.map((child) => (typeof child === "string" ? visibleText(child) : child)),
+  );
 }
 
 /**
@@ -70,7 +75,9 @@ export function button(className, onClick, ...children) {
  * @param {string} text
  */
 function withWholeOptions(text) {
-  return text.split(/(?<=^|\s)(--?\w+)/).map((part, i) => (i % 2 === 1 ? element("span", "unbroken", part) : part));
+  return text
+    .split(/(?<=^|\s)(--?\w+)/)
+    .map((part, i) => (i % 2 === 1 ? element("span", "unbroken", part) : part));
 }
 
 /**
@@ -78,7 +85,13 @@ function withWholeOptions(text) {
  * @param {string} text
  */
 export function paragraph(text, className = "") {
-  return element("p", className, ...text.split("`").flatMap((part, i) => (i % 2 === 1 ? element("code", "", part) : withWholeOptions(part))));
+  return element(
+    "p",
+    className,
+    ...text
+      .split("`")
+      .flatMap((part, i) => (i % 2 === 1 ? element("code", "", part) : withWholeOptions(part))),
+  );
 }
 
 /**
@@ -119,13 +132,22 @@ export function pair(...cards) {
  * @param {...Child} cards
  */
 export function chapter(title, ...cards) {
-  return cards.every((part) => part === null) ? null : element("div", "chapter", element("h2", "", title), ...cards);
+  return cards.every((part) => part === null)
+    ? null
+    : element("div", "chapter", element("h2", "", title), ...cards);
 }
 
 /** @param {Fact[]} facts */
 export function factList(facts) {
   if (facts.length === 0) return null;
-  return element("dl", "", ...facts.flatMap(([label, text]) => [element("dt", "", label), element("dd", "", paragraph(text))]));
+  return element(
+    "dl",
+    "",
+    ...facts.flatMap(([label, text]) => [
+      element("dt", "", label),
+      element("dd", "", paragraph(text)),
+    ]),
+  );
 }
 
 /**

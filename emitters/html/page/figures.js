@@ -24,7 +24,11 @@ function totalOf(spans) {
  * @param {Span} zoom
  */
 function timeWithin(spans, { from, to }) {
-  return spans.reduce((sum, { start, duration }) => sum + (Math.max(Math.min(start + duration, to) - Math.max(start, from), 0) || 0), 0);
+  return spans.reduce(
+    (sum, { start, duration }) =>
+      sum + (Math.max(Math.min(start + duration, to) - Math.max(start, from), 0) || 0),
+    0,
+  );
 }
 
 /**
@@ -38,7 +42,9 @@ function stoppedIn(stops, zoom, atStart) {
   const inside = startingIn(stops, zoom);
   const earlier = stops.filter(({ start }) => start < zoom.from).slice(-1);
   const last = inside.slice(-1);
-  return totalOf(inside) - totalOf(last) + timeWithin(last, zoom) + timeWithin(earlier, zoom) + atStart;
+  return (
+    totalOf(inside) - totalOf(last) + timeWithin(last, zoom) + timeWithin(earlier, zoom) + atStart
+  );
 }
 
 /**
@@ -55,7 +61,8 @@ function runningPercent(stopped, duration) {
  */
 function pauseMetrics(pauses) {
   const sorted = Float64Array.from(pauses, ({ duration }) => duration).sort();
-  const perMille = (/** @type {number} */ share) => (sorted.length > 0 ? sorted[Math.ceil((sorted.length * share) / 1000) - 1] / 1e6 : null);
+  const perMille = (/** @type {number} */ share) =>
+    sorted.length > 0 ? sorted[Math.ceil((sorted.length * share) / 1000) - 1] / 1e6 : null;
   return {
     pauses: pauses.length,
     pause_total_ms: totalOf(pauses) / 1e6,
@@ -80,7 +87,8 @@ function cycleMetrics(cycles, allocatedAtEnd, duration) {
     cycles: completed.length,
     cycles_full: completed.filter(({ kind }) => kind === KINDS.full).length,
     allocated_bytes: allocated,
-    allocation_rate_bytes_per_s: allocated !== null && duration > 0 ? allocated / (duration / 1e9) : null,
+    allocation_rate_bytes_per_s:
+      allocated !== null && duration > 0 ? allocated / (duration / 1e9) : null,
     heap_after_max_bytes: mostAfter < 0 ? null : mostAfter,
   };
 }
@@ -103,7 +111,9 @@ export function hasAllCycles(run) {
  * @param {Run} run
  */
 export function gapsOf(run) {
-  return run.records.losses.flatMap(([start, duration, kind]) => (kind === "gap" && start !== null ? { start, duration } : []));
+  return run.records.losses.flatMap(([start, duration, kind]) =>
+    kind === "gap" && start !== null ? { start, duration } : [],
+  );
 }
 
 /**
@@ -112,7 +122,10 @@ export function gapsOf(run) {
  */
 export function lossesInView({ run, zoom }) {
   return run.records.losses
-    .filter(([start, duration]) => !zoom || start === null || (start < zoom.to && start + duration >= zoom.from))
+    .filter(
+      ([start, duration]) =>
+        !zoom || start === null || (start < zoom.to && start + duration >= zoom.from),
+    )
     .map(([, , kind]) => kind);
 }
 
@@ -125,9 +138,19 @@ export function boundsInView(view) {
   if (!zoom || !run.clock) return run.bounds;
   const losses = lossesInView(view);
   const lacksRecords = run.logsOnly !== "" || losses.some((kind) => kind !== "gap");
-  if (!lacksRecords && losses.length === 0) return { allocated_bytes: "estimate", allocation_rate_bytes_per_s: "estimate" };
-  const totals = ["pauses", "pause_total_ms", "pause_max_ms", "cycles", "cycles_full", "allocation_stalls",
-    "allocation_stall_total_ms", "allocated_bytes", "heap_after_max_bytes"];
+  if (!lacksRecords && losses.length === 0)
+    return { allocated_bytes: "estimate", allocation_rate_bytes_per_s: "estimate" };
+  const totals = [
+    "pauses",
+    "pause_total_ms",
+    "pause_max_ms",
+    "cycles",
+    "cycles_full",
+    "allocation_stalls",
+    "allocation_stall_total_ms",
+    "allocated_bytes",
+    "heap_after_max_bytes",
+  ];
   return {
     ...Object.fromEntries(totals.map((name) => [name, "at_least"])),
     pause_p50_ms: "estimate",
@@ -143,7 +166,10 @@ export function boundsInView(view) {
  * @param {View} view
  */
 export function isMissing({ run, zoom }) {
-  return zoom !== null && gapsOf(run).some(({ start, duration }) => start < zoom.from && zoom.to <= start + duration);
+  return (
+    zoom !== null &&
+    gapsOf(run).some(({ start, duration }) => start < zoom.from && zoom.to <= start + duration)
+  );
 }
 
 /**
@@ -158,13 +184,16 @@ export function metricsInView(view) {
   const inRun = { from: Math.max(zoom.from, run.clock.from), to: Math.min(zoom.to, run.clock.to) };
   const duration = inRun.to - inRun.from - timeWithin(gapsOf(run), inRun);
   const { from: runStart } = run.clock;
-  const leftOf = (/** @type {number} */ overhang) => timeWithin([{ start: runStart, duration: overhang }], inRun);
+  const leftOf = (/** @type {number} */ overhang) =>
+    timeWithin([{ start: runStart, duration: overhang }], inRun);
   /** @type {Metrics} */
   const metrics = { duration_s: duration / 1e9, heap_max_bytes: run.metrics.heap_max_bytes };
 
   const paused = stoppedIn(records.pauses, zoom, leftOf(pausedAtStart));
   if (hasAllPauses(run)) {
-    Object.assign(metrics, pauseMetrics(startingIn(records.pauses, zoom)), { throughput_pct: runningPercent(paused, duration) });
+    Object.assign(metrics, pauseMetrics(startingIn(records.pauses, zoom)), {
+      throughput_pct: runningPercent(paused, duration),
+    });
   }
   if (!thinned.pauses && !thinned.safepoints) {
     const inSafepoints = stoppedIn(records.safepoints, zoom, leftOf(inSafepointAtStart));
@@ -172,10 +201,19 @@ export function metricsInView(view) {
     metrics.stopped_pct = running === null ? null : 100 - running;
   }
   if (hasAllCycles(run)) {
-    Object.assign(metrics, cycleMetrics(startingIn(records.cycles, zoom), zoom.to >= run.clock.to ? allocatedAtEnd : null, duration));
+    Object.assign(
+      metrics,
+      cycleMetrics(
+        startingIn(records.cycles, zoom),
+        zoom.to >= run.clock.to ? allocatedAtEnd : null,
+        duration,
+      ),
+    );
   }
   if (!thinned.stalls) {
-    const stalls = startingIn(records.stops, zoom).filter(({ sort, longest }) => sort === "stall" && longest?.name !== "Relocation Stall");
+    const stalls = startingIn(records.stops, zoom).filter(
+      ({ sort, longest }) => sort === "stall" && longest?.name !== "Relocation Stall",
+    );
     metrics.allocation_stalls = stalls.length;
     metrics.allocation_stall_total_ms = totalOf(stalls) / 1e6;
   }

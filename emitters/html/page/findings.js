@@ -8,8 +8,18 @@ import { badge, command, element, link, paragraph } from "./dom.js";
  * @param {Finding} finding
  */
 function placeOf(run, { rule, start, duration, position }) {
-  const moment = run.clock && start !== null ? link(addressOfEvent(run, start, duration), momentText(run.clock, start)) : null;
-  return element("p", "note", rule, moment && ", at ", moment, position && `, in ${position.replace(/.*[/\\]/, "")}`);
+  const moment =
+    run.clock && start !== null
+      ? link(addressOfEvent(run, start, duration), momentText(run.clock, start))
+      : null;
+  return element(
+    "p",
+    "note",
+    rule,
+    moment && ", at ",
+    moment,
+    position && `, in ${position.replace(/.*[/\\]/, "")}`,
+  );
 }
 
 /** @param {Finding} finding */
@@ -25,17 +35,39 @@ function adviceOf({ advice, flags }) {
 function causeWithEffects(run, cause, leads) {
   const effects = run.findings.filter(({ causedBy }) => causedBy === cause.rule);
   const [headline, detail] = cause.message.split(/(?<=\.) (?=[A-Z])(.*)/s);
-  const advice = leads || !cause.advice ? adviceOf(cause) : [element("details", "", element("summary", "", "What to do"), ...adviceOf(cause))];
-  return element("div", `finding ${leads ? `leads is-${cause.severity}` : ""}`,
+  const advice =
+    leads || !cause.advice
+      ? adviceOf(cause)
+      : [element("details", "", element("summary", "", "What to do"), ...adviceOf(cause))];
+  return element(
+    "div",
+    `finding ${leads ? `leads is-${cause.severity}` : ""}`,
     badge(cause.severity),
-    element("div", "",
+    element(
+      "div",
+      "",
       paragraph(headline, "message"),
       detail ? paragraph(detail) : null,
       ...advice,
       placeOf(run, cause),
-      element("details", "", element("summary", "", "Evidence"), ...cause.evidence.map((line) => element("p", "note", line))),
+      element(
+        "details",
+        "",
+        element("summary", "", "Evidence"),
+        ...cause.evidence.map((line) => element("p", "note", line)),
+      ),
       effects.length > 0 ? element("p", "explains", "It explains:") : null,
-      effects.length > 0 ? element("ul", "", ...effects.map((effect) => element("li", "", paragraph(effect.message), placeOf(run, effect)))) : null));
+      effects.length > 0
+        ? element(
+            "ul",
+            "",
+            ...effects.map((effect) =>
+              element("li", "", paragraph(effect.message), placeOf(run, effect)),
+            ),
+          )
+        : null,
+    ),
+  );
 }
 
 /** @param {Run} run */
@@ -43,7 +75,12 @@ export function findings(run) {
   const causes = run.findings.filter(({ causedBy }) => !causedBy);
   const open = run.undecided.length;
   const none = `${run.noFindings}${open > 0 ? ` It cannot decide ${open} of the checks, which are listed at the end.` : ""}`;
-  return element("section", "card findings",
+  return element(
+    "section",
+    "card findings",
     element("h2", "unseen", "Findings"),
-    ...(causes.length > 0 ? causes.map((cause, i) => causeWithEffects(run, cause, i === 0)) : [paragraph(none, "message")]));
+    ...(causes.length > 0
+      ? causes.map((cause, i) => causeWithEffects(run, cause, i === 0))
+      : [paragraph(none, "message")]),
+  );
 }

@@ -27,7 +27,9 @@ function treeOf(rows) {
  */
 function hueOf(name) {
   const prefix = name.split(".").slice(0, 2).join(".");
-  return 8 + ([...prefix].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 997, 7) % 44);
+  return (
+    8 + ([...prefix].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 997, 7) % 44)
+  );
 }
 
 /**
@@ -55,21 +57,37 @@ function layOut(chosen) {
 export function flameGraph(rows) {
   if (rows.length < 2) return null;
   const root = treeOf(rows);
-  const graph = withAttributes(element("div", "flame"), { role: "group", "aria-label": "Flame graph. Arrow keys move, and Enter widens a box." });
+  const graph = withAttributes(element("div", "flame"), {
+    role: "group",
+    "aria-label": "Flame graph. Arrow keys move, and Enter widens a box.",
+  });
   const status = element("p", "flame-status");
   /** @type {Map<Box, HTMLButtonElement>} */
   const buttons = new Map();
-  const describe = (/** @type {Box} */ box) => `${box.name}: ${sizeText(box.bytes)}, ${percentText((100 * box.bytes) / root.bytes)}`;
+  const describe = (/** @type {Box} */ box) =>
+    `${box.name}: ${sizeText(box.bytes)}, ${percentText((100 * box.bytes) / root.bytes)}`;
 
   const boxButton = (/** @type {Box} */ box) => {
-    const shortName = box.name.split(".").slice(box.isType ? -1 : -2).join(".");
-    const made = withAttributes(button(box.isType ? "type" : "", () => widen(box, true), shortName), { tabindex: -1, "aria-label": describe(box) });
+    const shortName = box.name
+      .split(".")
+      .slice(box.isType ? -1 : -2)
+      .join(".");
+    const made = withAttributes(
+      button(box.isType ? "type" : "", () => widen(box, true), shortName),
+      { tabindex: -1, "aria-label": describe(box) },
+    );
     made.style.setProperty("--hue", String(hueOf(box.name)));
-    for (const event of ["focus", "pointerenter"]) made.addEventListener(event, () => fill(status, describe(box)));
+    for (const event of ["focus", "pointerenter"])
+      made.addEventListener(event, () => fill(status, describe(box)));
     made.addEventListener("keydown", (event) => {
       const beside = box.caller?.below ?? [];
       /** @type {Record<string, Box | null | undefined>} */
-      const moves = { ArrowUp: box.caller, ArrowDown: box.below.find((below) => buttons.has(below)), ArrowLeft: beside[beside.indexOf(box) - 1], ArrowRight: beside[beside.indexOf(box) + 1] };
+      const moves = {
+        ArrowUp: box.caller,
+        ArrowDown: box.below.find((below) => buttons.has(below)),
+        ArrowLeft: beside[beside.indexOf(box) - 1],
+        ArrowRight: beside[beside.indexOf(box) + 1],
+      };
       if (event.key === "Escape") widen(root, true);
       if (!(event.key in moves)) return;
       event.preventDefault();
@@ -82,7 +100,12 @@ export function flameGraph(rows) {
     buttons.clear();
     for (const { box, row, left, width } of placed) {
       const made = boxButton(box);
-      Object.assign(made.style, { top: `${row * ROW_HEIGHT}px`, left: `${100 * left}%`, width: `${100 * width}%`, height: `${ROW_HEIGHT}px` });
+      Object.assign(made.style, {
+        top: `${row * ROW_HEIGHT}px`,
+        left: `${100 * left}%`,
+        width: `${100 * width}%`,
+        height: `${ROW_HEIGHT}px`,
+      });
       if (box === chosen) made.tabIndex = 0;
       buttons.set(box, made);
     }

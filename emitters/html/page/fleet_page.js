@@ -25,12 +25,22 @@ const STOP_CLASSES = [
  * @returns {Clock | null}
  */
 function sharedClock(runs) {
-  const clocks = runs.flatMap(({ clock }) => (clock && clock.date !== null && clock.zoneMinutes !== null ? { ...clock, date: clock.date } : []));
+  const clocks = runs.flatMap(({ clock }) =>
+    clock && clock.date !== null && clock.zoneMinutes !== null
+      ? { ...clock, date: clock.date }
+      : [],
+  );
   if (clocks.length < 2) return null;
   const date = Math.floor(Math.min(...clocks.map((clock) => clock.date + clock.from / 1e6)));
   const to = Math.max(...clocks.map((clock) => (clock.date - date) * 1e6 + clock.to));
   const zones = new Set(clocks.map(({ zoneMinutes }) => zoneMinutes));
-  return { from: 0, to, uptime: 0, date, zoneMinutes: zones.size === 1 ? clocks[0].zoneMinutes : 0 };
+  return {
+    from: 0,
+    to,
+    uptime: 0,
+    date,
+    zoneMinutes: zones.size === 1 ? clocks[0].zoneMinutes : 0,
+  };
 }
 
 /**
@@ -45,7 +55,13 @@ async function lanesOf(runs, shared) {
     if (!run.clock || run.clock.date === null) continue;
     const shift = (run.clock.date - (shared.date ?? 0)) * 1e6;
     const stops = (await recordsOf(run)).stops.filter(({ sort }) => sort !== "stall");
-    lanes.push({ run, name: run.name.slice(folder.length), stops, shift, life: { from: shift + run.clock.from, to: shift + run.clock.to } });
+    lanes.push({
+      run,
+      name: run.name.slice(folder.length),
+      stops,
+      shift,
+      life: { from: shift + run.clock.from, to: shift + run.clock.to },
+    });
   }
   return lanes.sort((a, b) => compareNames(a.name, b.name));
 }
@@ -59,24 +75,54 @@ async function lanesOf(runs, shared) {
 function mapOf(lanes, zoom, together) {
   const { from, to } = zoom.shown();
   const rowOf = (/** @type {number} */ lane) => lanes.length - 1 - lane;
-  const points = lanes.flatMap((lane, i) => lane.stops
-    .map((stop) => ({ x: lane.shift + stop.start, end: lane.shift + stop.start + stop.duration, y: rowOf(i), stop, lane }))
-    .filter(({ x, end }) => x <= to && end >= from));
+  const points = lanes.flatMap((lane, i) =>
+    lane.stops
+      .map((stop) => ({
+        x: lane.shift + stop.start,
+        end: lane.shift + stop.start + stop.duration,
+        y: rowOf(i),
+        stop,
+        lane,
+      }))
+      .filter(({ x, end }) => x <= to && end >= from),
+  );
   /** @type {Series<typeof points[number]>[]} */
   const stops = STOP_CLASSES.map(([least, label, colour, thickness], i) => ({
-    label, colour, thickness, draw: "strips", width: i === 0 ? 1 : 2,
-    points: points.filter(({ stop }) => stop.duration >= least && stop.duration < (STOP_CLASSES[i + 1]?.[0] ?? Infinity)),
-    describe: ({ stop, lane }) => `${lane.name}\n${describeStop(stop, { ...zoom.clock, date: lane.run.clock?.date ?? null })}`,
+    label,
+    colour,
+    thickness,
+    draw: "strips",
+    width: i === 0 ? 1 : 2,
+    points: points.filter(
+      ({ stop }) =>
+        stop.duration >= least && stop.duration < (STOP_CLASSES[i + 1]?.[0] ?? Infinity),
+    ),
+    describe: ({ stop, lane }) =>
+      `${lane.name}\n${describeStop(stop, { ...zoom.clock, date: lane.run.clock?.date ?? null })}`,
     link: ({ stop, lane }) => addressOfEvent(lane.run, stop.start, stop.duration),
   }));
-  const lives = lanes.map(({ life }, i) => ({ x: life.from, end: life.to, y: rowOf(i) })).filter(({ x, end }) => x <= to && end >= from);
-  const letters = Math.min(Math.max(...lanes.map(({ name }) => name.length)), innerWidth < 600 ? 12 : 30);
-  const shortened = (/** @type {string} */ name) => (name.length > letters ? `…${name.slice(1 - letters)}` : name);
+  const lives = lanes
+    .map(({ life }, i) => ({ x: life.from, end: life.to, y: rowOf(i) }))
+    .filter(({ x, end }) => x <= to && end >= from);
+  const letters = Math.min(
+    Math.max(...lanes.map(({ name }) => name.length)),
+    innerWidth < 600 ? 12 : 30,
+  );
+  const shortened = (/** @type {string} */ name) =>
+    name.length > letters ? `…${name.slice(1 - letters)}` : name;
   const { at } = currentAddress();
   return {
     x: { range: [from, to], text: String, clock: zoom.clock },
-    y: { range: [-0.5, lanes.length - 0.5], ticks: lanes.map((_lane, i) => i), text: (row) => shortened(lanes[rowOf(row)].name), size: 16 + 7.2 * letters },
-    series: [{ label: "running", colour: "lane", draw: "strips", thickness: 0.92, points: lives }, ...stops],
+    y: {
+      range: [-0.5, lanes.length - 0.5],
+      ticks: lanes.map((_lane, i) => i),
+      text: (row) => shortened(lanes[rowOf(row)].name),
+      size: 16 + 7.2 * letters,
+    },
+    series: [
+      { label: "running", colour: "lane", draw: "strips", thickness: 0.92, points: lives },
+      ...stops,
+    ],
     bands: at === null ? together : [...together, { from: at, to: at, colour: "pointer" }],
     height: 40 + lanes.length * (lanes.length > 30 ? 15 : 22),
     note: "Drag to zoom. Choose a stop to open its run at that time.",
@@ -99,24 +145,55 @@ function spanOf({ date, duration }, clock) {
  * @param {Clock} clock
  */
 function verdictOn({ sharedStops, runs: all }, lanes, clock) {
-  const scope = lanes.length < all ? ` This looks at the ${lanes.length} runs on the map, of ${all.toLocaleString("en")}.` : "";
-  const overlap = lanes.some((a) => lanes.some((b) => a !== b && a.life.from <= b.life.from && b.life.from < a.life.to));
+  const scope =
+    lanes.length < all
+      ? ` This looks at the ${lanes.length} runs on the map, of ${all.toLocaleString("en")}.`
+      : "";
+  const overlap = lanes.some((a) =>
+    lanes.some((b) => a !== b && a.life.from <= b.life.from && b.life.from < a.life.to),
+  );
   if (!overlap) return [paragraph("These runs came one after another."), note(scope)];
   if (sharedStops.length === 0) {
-    return [paragraph("No long stops fell together more than chance would have it.", "message"), note(`That would point at a host or a load that the runs share. The test sees only stops of 20 ms or more, and is weak where those are frequent or the runs are few. A host that freezes a program between two stops shows only as a hole in its row.${scope}`)];
+    return [
+      paragraph("No long stops fell together more than chance would have it.", "message"),
+      note(
+        `That would point at a host or a load that the runs share. The test sees only stops of 20 ms or more, and is weak where those are frequent or the runs are few. A host that freezes a program between two stops shows only as a hole in its row.${scope}`,
+      ),
+    ];
   }
   const items = sharedStops.map((shared) => {
     const { from, to } = spanOf(shared, clock);
     const margin = Math.max(2 * (to - from), 2e9);
-    const address = addressText({ zoom: fitted({ from: from - margin, to: to + margin }, clock), at: (from + to) / 2 });
-    const names = lanes.filter(({ run }) => shared.runs.includes(run.index)).map(({ name }) => name);
-    return element("li", "",
-      element("p", "", link(address, momentText(clock, from)), `: ${names.length} of ${shared.running} runs, each for ${spanText(shared.shortest)} or more`),
-      element("p", "note", names.length > 12 ? `${names.slice(0, 12).join(", ")} and ${names.length - 12} more` : names.join(", ")));
+    const address = addressText({
+      zoom: fitted({ from: from - margin, to: to + margin }, clock),
+      at: (from + to) / 2,
+    });
+    const names = lanes
+      .filter(({ run }) => shared.runs.includes(run.index))
+      .map(({ name }) => name);
+    return element(
+      "li",
+      "",
+      element(
+        "p",
+        "",
+        link(address, momentText(clock, from)),
+        `: ${names.length} of ${shared.running} runs, each for ${spanText(shared.shortest)} or more`,
+      ),
+      element(
+        "p",
+        "note",
+        names.length > 12
+          ? `${names.slice(0, 12).join(", ")} and ${names.length - 12} more`
+          : names.join(", "),
+      ),
+    );
   });
   return [
     paragraph("Runs stopped together, more of them than chance explains.", "message"),
-    paragraph(`That points at something they share and not at one program: a host that is short of CPU, memory or disk, a burst of load, a timer, or a common start.${scope}`),
+    paragraph(
+      `That points at something they share and not at one program: a host that is short of CPU, memory or disk, a burst of load, a timer, or a common start.${scope}`,
+    ),
     element("ul", "shared", ...items),
   ];
 }
@@ -130,16 +207,40 @@ export async function fleetPage(report) {
   const runs = await runTable(report);
   const clock = sharedClock(report.pages);
   if (!clock) {
-    return { node: element("div", "", title, element("p", "about", "A map of their stops needs dates in two of them or more."), runs), update: () => {} };
+    return {
+      node: element(
+        "div",
+        "",
+        title,
+        element("p", "about", "A map of their stops needs dates in two of them or more."),
+        runs,
+      ),
+      update: () => {},
+    };
   }
   const lanes = await lanesOf(report.pages, clock);
   const zoom = zoomOn(clock);
-  const together = report.sharedStops.map((shared) => ({ ...spanOf(shared, clock), colour: "stopped" }));
-  const parts = [zoomBar(zoom, "time"), chartCard("When each run stopped", () => mapOf(lanes, zoom, together), zoom)];
-  const node = element("div", "", title,
+  const together = report.sharedStops.map((shared) => ({
+    ...spanOf(shared, clock),
+    colour: "stopped",
+  }));
+  const parts = [
+    zoomBar(zoom, "time"),
+    chartCard("When each run stopped", () => mapOf(lanes, zoom, together), zoom),
+  ];
+  const node = element(
+    "div",
+    "",
+    title,
     element("p", "about", `${spanText(clock.to)} from ${momentText(clock, 0)}`),
-    element("section", "card findings", element("h2", "unseen", "Stops that fell together"), ...verdictOn(report, lanes, clock)),
+    element(
+      "section",
+      "card findings",
+      element("h2", "unseen", "Stops that fell together"),
+      ...verdictOn(report, lanes, clock),
+    ),
     element("div", "over-time", ...parts.map((part) => part.node)),
-    runs);
+    runs,
+  );
   return { node, update: () => parts.forEach((part) => part.update()) };
 }

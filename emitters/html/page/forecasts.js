@@ -23,9 +23,28 @@ export function leakChart({ leak, live, clock }, { cycles }) {
     bands: [{ from: soonest, to: latest, colour: "stopped" }],
     series: [
       { label: "after GC", colour: "sky", draw: "circle", points: heapPoints(cycles, "after") },
-      { label: leak.roomIsLimit ? "limit" : "most committed", colour: "grey", draw: "line", points: [clock.from, end].map((x) => ({ x, y: leak.room })) },
-      { label: "live set", colour: "red", draw: "line", width: 2.5, points: [first, last], describe },
-      { label: "if it goes on", colour: "red", draw: "line", dash: [6, 4], points: [last, { x: likely, y: leak.room }], describe },
+      {
+        label: leak.roomIsLimit ? "limit" : "most committed",
+        colour: "grey",
+        draw: "line",
+        points: [clock.from, end].map((x) => ({ x, y: leak.room })),
+      },
+      {
+        label: "live set",
+        colour: "red",
+        draw: "line",
+        width: 2.5,
+        points: [first, last],
+        describe,
+      },
+      {
+        label: "if it goes on",
+        colour: "red",
+        draw: "line",
+        dash: [6, 4],
+        points: [last, { x: likely, y: leak.room }],
+        describe,
+      },
     ],
     note: `At this rate the heap is full ${left} after the last measure of the live set. The shading, from ${least} to ${most}, allows for error in the rate, and for a collector that gives up early.`,
   }));
@@ -38,16 +57,47 @@ export function heapSizes({ sizing }) {
   const hasPauses = sizing.heaps.some(({ paused }) => paused !== null);
   /** @type {Record<string, string>} */
   const tones = { "too-small": "critical", tight: "warning", fits: "good" };
-  const rows = sizing.heaps.map(({ heap, outlook, cycles: [low, likely, high], paused, recommended }) => [
-    element(recommended ? "strong" : "span", "", sizeText(heap)),
-    element("span", "", badge(tones[outlook], outlook.replace("-", " ")), recommended ? element("strong", "", " recommended") : null),
-    String(likely ?? "-"),
-    likely === null ? "-" : `${low} to ${high}`,
-    ...(hasPauses ? [paused === null ? "-" : millisText(paused)] : []),
-  ]);
-  return card("Heap sizes", best ? "What the same work would do in other heaps, by a model of the collector." : "",
+  const rows = sizing.heaps.map(
+    ({ heap, outlook, cycles: [low, likely, high], paused, recommended }) => [
+      element(recommended ? "strong" : "span", "", sizeText(heap)),
+      element(
+        "span",
+        "",
+        badge(tones[outlook], outlook.replace("-", " ")),
+        recommended ? element("strong", "", " recommended") : null,
+      ),
+      String(likely ?? "-"),
+      likely === null ? "-" : `${low} to ${high}`,
+      ...(hasPauses ? [paused === null ? "-" : millisText(paused)] : []),
+    ],
+  );
+  return card(
+    "Heap sizes",
+    best ? "What the same work would do in other heaps, by a model of the collector." : "",
     sizing.warning ? element("p", "lead", badge("warning"), " ", sizing.warning) : null,
-    best ? element("p", sizing.warning ? "" : "lead", sizing.warning ? "For a run no longer than this one, use " : "Use ", command(best.flags), best.container ? ` in a container of ${sizing.containerBound}${sizeText(best.container)}` : null) : null,
-    best ? element("div", "sizes", table("Heap sizes", ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])], rows, [1])) : null,
-    ...sizing.notes.map(note));
+    best
+      ? element(
+          "p",
+          sizing.warning ? "" : "lead",
+          sizing.warning ? "For a run no longer than this one, use " : "Use ",
+          command(best.flags),
+          best.container
+            ? ` in a container of ${sizing.containerBound}${sizeText(best.container)}`
+            : null,
+        )
+      : null,
+    best
+      ? element(
+          "div",
+          "sizes",
+          table(
+            "Heap sizes",
+            ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])],
+            rows,
+            [1],
+          ),
+        )
+      : null,
+    ...sizing.notes.map(note),
+  );
 }

@@ -9,14 +9,18 @@ import { countText } from "./units.js";
 
 /** @type {GcReport} */
 const report = JSON.parse(document.getElementById("report")?.textContent ?? "");
-const [main, navigation] = ["main", "nav"].map((tag) => /** @type {HTMLElement} */ (document.querySelector(tag)));
+const [main, navigation] = ["main", "nav"].map(
+  (tag) => /** @type {HTMLElement} */ (document.querySelector(tag)),
+);
 const hasFirstPage = report.comparison !== undefined || report.runs !== 1;
 
 /** @type {{ run: Run | undefined, page: Part, at: number | null } | undefined} */
 let shown;
 
 function runInAddress() {
-  return hasFirstPage ? report.pages.find(({ index }) => index === currentAddress().run) : report.pages[0];
+  return hasFirstPage
+    ? report.pages.find(({ index }) => index === currentAddress().run)
+    : report.pages[0];
 }
 
 /**

@@ -20,11 +20,22 @@ function floored(time, unit) {
  */
 function joined(pauses, safepoint, file) {
   const paused = pauses.reduce((sum, pause) => sum + pause.duration, 0);
-  const longest = pauses.length > 0 ? pauses.reduce((a, b) => (b.duration > a.duration ? b : a)) : undefined;
-  const isMostlyGc = longest && (!safepoint || safepoint.duration - paused <= Math.max(paused, 1e6));
+  const longest =
+    pauses.length > 0 ? pauses.reduce((a, b) => (b.duration > a.duration ? b : a)) : undefined;
+  const isMostlyGc =
+    longest && (!safepoint || safepoint.duration - paused <= Math.max(paused, 1e6));
   const { start } = safepoint ?? pauses[0];
   const duration = Math.max(safepoint?.duration ?? 0, paused);
-  return { start, duration, sort: isMostlyGc ? "pause" : "safepoint", pauses, longest, paused, safepoint, file };
+  return {
+    start,
+    duration,
+    sort: isMostlyGc ? "pause" : "safepoint",
+    pauses,
+    longest,
+    paused,
+    safepoint,
+    file,
+  };
 }
 
 /**
@@ -40,19 +51,26 @@ function stopsIn(table, { texts, timeUnit }) {
     const [start, duration, line] = [table.start[i], table.duration[i], table.line[i]];
     if (!Number.isNaN(duration)) {
       pauses.push({
-        start, duration, line,
-        name: texts[table.name[i]], cause: texts[table.detail[i]], word: texts[table.word[i]],
-        kind: table.kind[i], gcId: table.gcId[i],
+        start,
+        duration,
+        line,
+        name: texts[table.name[i]],
+        cause: texts[table.detail[i]],
+        word: texts[table.word[i]],
+        kind: table.kind[i],
+        gcId: table.gcId[i],
       });
     }
     if (goesOn) return;
-    const safepoint = Number.isNaN(table.operation[i]) ? undefined : {
-      start: floored(start, timeUnit) + table.safepointStart[i],
-      duration: (duration || 0) + (table.reach[i] || 0) + table.safepointRest[i],
-      reach: table.reach[i],
-      operation: texts[table.operation[i]],
-      line: (line || 0) + table.safepointLine[i],
-    };
+    const safepoint = Number.isNaN(table.operation[i])
+      ? undefined
+      : {
+          start: floored(start, timeUnit) + table.safepointStart[i],
+          duration: (duration || 0) + (table.reach[i] || 0) + table.safepointRest[i],
+          reach: table.reach[i],
+          operation: texts[table.operation[i]],
+          line: (line || 0) + table.safepointLine[i],
+        };
     stops.push(joined(pauses, safepoint, texts[table.file[i]]));
     pauses = [];
   });
@@ -79,8 +97,11 @@ function cyclesIn(table, pauses, { texts, timeUnit }) {
       kind: Number.isNaN(table.kind[i]) ? pause.kind : table.kind[i],
       gcId: (pause?.gcId || 0) + table.gcId[i],
       complete: table.complete[i] === 1,
-      before: table.before[i], after: table.after[i], committed: table.committed[i],
-      allocated: table.allocated[i], promoted: table.promoted[i],
+      before: table.before[i],
+      after: table.after[i],
+      committed: table.committed[i],
+      allocated: table.allocated[i],
+      promoted: table.promoted[i],
     };
   });
 }
@@ -96,17 +117,49 @@ async function unpackRecords({ records: packed, clock }) {
   const stalls = stopsIn(tables.stalls, packed);
   for (const stall of stalls) stall.sort = "stall";
   const stops = withPauses.concat(stopsIn(tables.safepoints, packed), stalls);
-  const safepoints = stops.flatMap(({ safepoint }) => safepoint ?? []).sort((a, b) => a.start - b.start);
+  const safepoints = stops
+    .flatMap(({ safepoint }) => safepoint ?? [])
+    .sort((a, b) => a.start - b.start);
   if (clock && packed.pausedAtStart > 0) {
-    const rest = { start: clock.from, duration: packed.pausedAtStart, kind: KINDS.unknown, gcId: NaN, line: NaN };
-    stops.push(joined([{ ...rest, name: "The end of an earlier pause", cause: "", word: "" }], undefined, ""));
+    const rest = {
+      start: clock.from,
+      duration: packed.pausedAtStart,
+      kind: KINDS.unknown,
+      gcId: NaN,
+      line: NaN,
+    };
+    stops.push(
+      joined(
+        [{ ...rest, name: "The end of an earlier pause", cause: "", word: "" }],
+        undefined,
+        "",
+      ),
+    );
   }
   if (clock && packed.inSafepointAtStart > packed.pausedAtStart + 1e6) {
-    stops.push(joined([], { start: clock.from, duration: packed.inSafepointAtStart, reach: NaN, operation: "that began earlier", line: NaN }, ""));
+    stops.push(
+      joined(
+        [],
+        {
+          start: clock.from,
+          duration: packed.inSafepointAtStart,
+          reach: NaN,
+          operation: "that began earlier",
+          line: NaN,
+        },
+        "",
+      ),
+    );
   }
   const lineOf = (/** @type {Stop} */ stop) => (stop.longest ?? stop.safepoint)?.line ?? 0;
   stops.sort((a, b) => a.start - b.start || lineOf(a) - lineOf(b));
-  return { stops, pauses, safepoints, cycles: cyclesIn(tables.cycles, pauses, packed).sort((a, b) => a.end - b.end), tables };
+  return {
+    stops,
+    pauses,
+    safepoints,
+    cycles: cyclesIn(tables.cycles, pauses, packed).sort((a, b) => a.end - b.end),
+    tables,
+  };
 }
 
 /** @type {Map<Run, Promise<Records>>} */
@@ -124,7 +177,11 @@ export function recordsOf(run) {
  * @param {{ records: Records, zoom: Span | null }} view
  */
 export function stopsInView({ records, zoom }) {
-  return zoom ? records.stops.filter(({ start, duration }) => start < zoom.to && start + duration >= zoom.from) : records.stops;
+  return zoom
+    ? records.stops.filter(
+        ({ start, duration }) => start < zoom.to && start + duration >= zoom.from,
+      )
+    : records.stops;
 }
 
 /**

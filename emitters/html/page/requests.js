@@ -13,15 +13,32 @@ export function requestVerdict(run) {
   const { requests, clock } = run;
   if (!requests || !clock) return null;
   const ranks = requests.ranks.map(([title, ...millis]) => [title, ...millis.map(millisText)]);
-  const stops = requests.worstStops.map(([start, duration, what, count]) =>
-    [String(count), spanText(duration), link(addressOfEvent(run, start, duration), shortMomentText(clock, start)), what]);
-  return element("section", "card findings",
+  const stops = requests.worstStops.map(([start, duration, what, count]) => [
+    String(count),
+    spanText(duration),
+    link(addressOfEvent(run, start, duration), shortMomentText(clock, start)),
+    what,
+  ]);
+  return element(
+    "section",
+    "card findings",
     element("h2", "unseen", "Requests"),
     paragraph(requests.verdict, "message"),
     pair(
-      ranks.length > 0 ? table("Latency", ["Latency", "p50", "p90", "p99", "p99.9", "max"], ranks) : null,
-      stops.length > 0 ? table("The stops that hurt the most requests", [requests.isEstimate ? "Up to" : "Requests", "Stop", "At", "What"], stops, [3]) : null),
-    ...requests.notes.map(note));
+      ranks.length > 0
+        ? table("Latency", ["Latency", "p50", "p90", "p99", "p99.9", "max"], ranks)
+        : null,
+      stops.length > 0
+        ? table(
+            "The stops that hurt the most requests",
+            [requests.isEstimate ? "Up to" : "Requests", "Stop", "At", "What"],
+            stops,
+            [3],
+          )
+        : null,
+    ),
+    ...requests.notes.map(note),
+  );
 }
 
 /**
@@ -29,35 +46,78 @@ export function requestVerdict(run) {
  * @param {Zoom} zoom
  */
 export function requestsChart(viewNow, zoom) {
-  const { run: { requests }, records: { tables: { requests: held } } } = viewNow();
+  const {
+    run: { requests },
+    records: {
+      tables: { requests: held },
+    },
+  } = viewNow();
   if (!requests || held.start.length === 0) return null;
-  const all = Array.from(held.start, (x, i) => ({ x, end: x + held.duration[i], y: held.duration[i], duration: held.duration[i], explained: held.explained[i] === 1 }));
+  const all = Array.from(held.start, (x, i) => ({
+    x,
+    end: x + held.duration[i],
+    y: held.duration[i],
+    duration: held.duration[i],
+    explained: held.explained[i] === 1,
+  }));
   const shortest = held.duration.reduce((a, b) => Math.min(a, b));
-  const describe = (/** @type {Point} */ { x, y }) => `A request of ${spanText(y)}\nfrom ${momentText(zoom.clock, x)}`;
-  return chartCard("Requests over stops", () => {
-    const view = viewNow();
-    const { from, to } = zoom.shown();
-    const shown = all.filter(({ x, end }) => x <= to && end >= from);
-    const { x, bands = [] } = overTime(view, zoom);
-    const stops = stopsInView(view).filter(({ sort }) => sort !== "stall");
-    const logarithmic = needsLogarithm(shown);
-    const notes = [
-      "Each request is drawn from its start to its end, and the stops are shaded.",
-      all.length < requests.count && `Of ${countText(requests.count, "request")}, those of about ${spanText(shortest)} or more are here.`,
-      requests.isEstimate && "The request log's times are coarse, so a request may have come a little later.",
-      logarithmic && "The scale is logarithmic.",
-    ];
-    return {
-      x,
-      y: { text: spanText, logarithmic },
-      bands: [...stops.map(({ start, duration }) => ({ from: start, to: start + duration + 1, colour: "stopped" })), ...bands],
-      series: [
-        { label: `under ${spanText(requests.slow)}`, colour: "sky", draw: "circle", points: shown.filter(({ y }) => y < requests.slow), describe },
-        { label: "slow, not for a stop", colour: "purple", draw: "square", points: shown.filter(({ y, explained }) => y >= requests.slow && !explained), describe },
-        { label: `slow, ${requests.isEstimate ? "perhaps " : ""}half or more in stops`, colour: "red", draw: "diamond", points: shown.filter(({ explained }) => explained), describe },
-      ],
-      height: 240,
-      note: notes.filter(Boolean).join(" "),
-    };
-  }, zoom);
+  const describe = (/** @type {Point} */ { x, y }) =>
+    `A request of ${spanText(y)}\nfrom ${momentText(zoom.clock, x)}`;
+  return chartCard(
+    "Requests over stops",
+    () => {
+      const view = viewNow();
+      const { from, to } = zoom.shown();
+      const shown = all.filter(({ x, end }) => x <= to && end >= from);
+      const { x, bands = [] } = overTime(view, zoom);
+      const stops = stopsInView(view).filter(({ sort }) => sort !== "stall");
+      const logarithmic = needsLogarithm(shown);
+      const notes = [
+        "Each request is drawn from its start to its end, and the stops are shaded.",
+        all.length < requests.count &&
+          `Of ${countText(requests.count, "request")}, those of about ${spanText(shortest)} or more are here.`,
+        requests.isEstimate &&
+          "The request log's times are coarse, so a request may have come a little later.",
+        logarithmic && "The scale is logarithmic.",
+      ];
+      return {
+        x,
+        y: { text: spanText, logarithmic },
+        bands: [
+          ...stops.map(({ start, duration }) => ({
+            from: start,
+            to: start + duration + 1,
+            colour: "stopped",
+          })),
+          ...bands,
+        ],
+        series: [
+          {
+            label: `under ${spanText(requests.slow)}`,
+            colour: "sky",
+            draw: "circle",
+            points: shown.filter(({ y }) => y < requests.slow),
+            describe,
+          },
+          {
+            label: "slow, not for a stop",
+            colour: "purple",
+            draw: "square",
+            points: shown.filter(({ y, explained }) => y >= requests.slow && !explained),
+            describe,
+          },
+          {
+            label: `slow, ${requests.isEstimate ? "perhaps " : ""}half or more in stops`,
+            colour: "red",
+            draw: "diamond",
+            points: shown.filter(({ explained }) => explained),
+            describe,
+          },
+        ],
+        height: 240,
+        note: notes.filter(Boolean).join(" "),
+      };
+    },
+    zoom,
+  );
 }

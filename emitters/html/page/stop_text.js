@@ -34,10 +34,16 @@ export function stopName(stop) {
  */
 export function stopParts(stop) {
   const { safepoint, pauses, duration } = stop;
-  const reach = safepoint && safepoint.reach >= duration / 100 ? [`${spanText(safepoint.reach)} waiting for all threads to stop`] : [];
+  const reach =
+    safepoint && safepoint.reach >= duration / 100
+      ? [`${spanText(safepoint.reach)} waiting for all threads to stop`]
+      : [];
   if (pauses.length === 1 && spanText(pauses[0].duration) === spanText(duration)) return reach;
   const work = pauses.map((pause) => `${spanText(pause.duration)} in ${pauseText(pause)}`);
-  if (safepoint && pauses.length === 0 && isSlowToReach(stop)) work.push(`${spanText(duration - safepoint.reach)} in ${safepoint.operation || "its operation"}`);
+  if (safepoint && pauses.length === 0 && isSlowToReach(stop))
+    work.push(
+      `${spanText(duration - safepoint.reach)} in ${safepoint.operation || "its operation"}`,
+    );
   return [...reach, ...work];
 }
 
@@ -56,11 +62,16 @@ export function stopPosition({ sort, safepoint, longest, file }) {
  * @param {Clock | null} clock
  */
 export function describeStop(stop, clock) {
-  const gcId = stop.sort !== "stall" && stop.longest && !Number.isNaN(stop.longest.gcId) ? `GC ${stop.longest.gcId}` : "";
+  const gcId =
+    stop.sort !== "stall" && stop.longest && !Number.isNaN(stop.longest.gcId)
+      ? `GC ${stop.longest.gcId}`
+      : "";
   return [
     `${spanText(stop.duration)}: ${stopName(stop)}`,
     ...stopParts(stop),
     clock && momentText(clock, stop.start),
     [gcId, stopPosition(stop)].filter(Boolean).join(", "),
-  ].filter(Boolean).join("\n");
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

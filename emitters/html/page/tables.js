@@ -7,7 +7,11 @@ import { millisText } from "./units.js";
  * @param {string} name
  */
 export function wrappable(name) {
-  return element("span", "", ...name.split(/(?<=[./$:_])(?=[^./$:_])/).flatMap((part) => [part, element("wbr", "")]));
+  return element(
+    "span",
+    "",
+    ...name.split(/(?<=[./$:_])(?=[^./$:_])/).flatMap((part) => [part, element("wbr", "")]),
+  );
 }
 
 /**
@@ -18,10 +22,20 @@ export function wrappable(name) {
  */
 export function table(label, titles, rows, textColumns = [0]) {
   const classOf = (/** @type {number} */ column) => (textColumns.includes(column) ? "text" : "");
-  const head = element("tr", "", ...titles.map((title, i) => withAttributes(element("th", classOf(i), title), { scope: "col" })));
-  const body = rows.map((cells) => element("tr", "", ...cells.map((cell, i) => element("td", classOf(i), cell))));
+  const head = element(
+    "tr",
+    "",
+    ...titles.map((title, i) => withAttributes(element("th", classOf(i), title), { scope: "col" })),
+  );
+  const body = rows.map((cells) =>
+    element("tr", "", ...cells.map((cell, i) => element("td", classOf(i), cell))),
+  );
   const made = element("table", "", element("thead", "", head), element("tbody", "", ...body));
-  return withAttributes(element("div", "scroll", made), { tabindex: 0, role: "group", "aria-label": label });
+  return withAttributes(element("div", "scroll", made), {
+    tabindex: 0,
+    role: "group",
+    "aria-label": label,
+  });
 }
 
 /**
@@ -44,11 +58,20 @@ export function withShare(name, share) {
 export function tallyTable(subject, counted, tallies) {
   if (tallies.length === 0) return null;
   const sum = tallies.reduce((all, [, , , total]) => all + (total ?? 0), 0);
-  const text = (/** @type {number | null} */ millis) => (millis === null ? "-" : millisText(millis));
+  const text = (/** @type {number | null} */ millis) =>
+    millis === null ? "-" : millisText(millis);
   const rows = [...tallies]
     .sort((a, b) => (b[3] ?? 0) - (a[3] ?? 0))
     .map(([name, count, spans, total, longest]) => [
-      withShare(name, (total ?? 0) / sum), String(count), text(total), text(total === null ? null : total / spans), text(longest),
+      withShare(name, (total ?? 0) / sum),
+      String(count),
+      text(total),
+      text(total === null ? null : total / spans),
+      text(longest),
     ]);
-  return table(`Time by ${subject.toLowerCase()}`, [subject, counted, "Total", "Mean", "Max"], rows);
+  return table(
+    `Time by ${subject.toLowerCase()}`,
+    [subject, counted, "Total", "Mean", "Max"],
+    rows,
+  );
 }

@@ -20,6 +20,8 @@ export function manageTheme(redraw) {
   document.getElementById("theme")?.addEventListener("click", () => apply((dark = !dark)));
   // This fires once the page is laid out for paper, so the charts take its width.
   matchMedia("print").addEventListener("change", ({ matches }) => apply(dark && !matches));
-  addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+  addEventListener("beforeprint", () =>
+    document.querySelectorAll("details").forEach((details) => (details.open = true)),
+  );
   apply(dark);
 }

@@ -28,10 +28,21 @@ const PLACE_STEP = 1e9;
  * @returns {Pick<Chart, "x" | "bands">}
  */
 export function overTime({ run, at }, zoom, count = 0) {
-  if (!zoom) return { x: { range: [0, (count + 1) * PLACE_STEP], text: (x) => (x % PLACE_STEP === 0 && x > 0 ? String(x / PLACE_STEP) : "") } };
+  if (!zoom)
+    return {
+      x: {
+        range: [0, (count + 1) * PLACE_STEP],
+        text: (x) => (x % PLACE_STEP === 0 && x > 0 ? String(x / PLACE_STEP) : ""),
+      },
+    };
   const { from, to } = zoom.shown();
-  const gaps = run.records.losses.flatMap(([start, duration]) => (start === null ? [] : { from: start, to: start + duration, colour: "gap" }));
-  return { x: { range: [from, to], text: String, clock: zoom.clock }, bands: at === null ? gaps : [...gaps, { from: at, to: at, colour: "pointer" }] };
+  const gaps = run.records.losses.flatMap(([start, duration]) =>
+    start === null ? [] : { from: start, to: start + duration, colour: "gap" },
+  );
+  return {
+    x: { range: [from, to], text: String, clock: zoom.clock },
+    bands: at === null ? gaps : [...gaps, { from: at, to: at, colour: "pointer" }],
+  };
 }
 
 /**
@@ -73,13 +84,25 @@ function stopSeries(stops, clock) {
     const label = word === "concurrent" ? "pause of a concurrent cycle" : word;
     let series = byLabel.get(label);
     if (!series) {
-      const usual = STOP_STYLES[sort === "pause" ? longest?.kind ?? KINDS.unknown : sort];
+      const usual = STOP_STYLES[sort === "pause" ? (longest?.kind ?? KINDS.unknown) : sort];
       // A second word for young collections, such as gen1.
-      const [colour, draw] = longest?.kind === KINDS.young && /1$/.test(label) ? STOP_STYLES[KINDS.mixed] : usual;
-      series = { label, colour, draw, shaded: sort !== "stall", points: [], describe: (point) => describeStop(point.stop, clock) };
+      const [colour, draw] =
+        longest?.kind === KINDS.young && /1$/.test(label) ? STOP_STYLES[KINDS.mixed] : usual;
+      series = {
+        label,
+        colour,
+        draw,
+        shaded: sort !== "stall",
+        points: [],
+        describe: (point) => describeStop(point.stop, clock),
+      };
       byLabel.set(label, series);
     }
-    series.points.push(clock ? { x: start, end: start + duration, y: duration, stop } : { x: (i + 1) * PLACE_STEP, y: duration, stop });
+    series.points.push(
+      clock
+        ? { x: start, end: start + duration, y: duration, stop }
+        : { x: (i + 1) * PLACE_STEP, y: duration, stop },
+    );
   });
   return [...byLabel.values()].sort((a, b) => b.points.length - a.points.length);
 }
@@ -92,25 +115,30 @@ export function stopsChart(viewNow, zoom) {
   const { run, records } = viewNow();
   if (records.stops.length === 0) return null;
   const untimed = run.clock ? records.stops.filter(({ start }) => Number.isNaN(start)).length : 0;
-  return chartCard("Pauses and other stops", () => {
-    const view = viewNow();
-    const stops = stopsInView(view).filter(({ start }) => !run.clock || !Number.isNaN(start));
-    const logarithmic = needsLogarithm(stops);
-    const notes = [
-      zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
-      stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
-      logarithmic && "The scale is logarithmic.",
-      run.records.losses.some(([start]) => start !== null) && "Grey marks a time of which records are missing.",
-      untimed > 0 && `The list below also has ${countText(untimed, "stop")} without a time.`,
-    ];
-    return {
-      ...overTime(view, zoom, stops.length),
-      y: { text: spanText, logarithmic, range: stops.length === 0 ? [0, 1e6] : undefined },
-      series: stopSeries(stops, run.clock),
-      height: 240,
-      note: notes.filter(Boolean).join(" "),
-    };
-  }, zoom);
+  return chartCard(
+    "Pauses and other stops",
+    () => {
+      const view = viewNow();
+      const stops = stopsInView(view).filter(({ start }) => !run.clock || !Number.isNaN(start));
+      const logarithmic = needsLogarithm(stops);
+      const notes = [
+        zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
+        stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
+        logarithmic && "The scale is logarithmic.",
+        run.records.losses.some(([start]) => start !== null) &&
+          "Grey marks a time of which records are missing.",
+        untimed > 0 && `The list below also has ${countText(untimed, "stop")} without a time.`,
+      ];
+      return {
+        ...overTime(view, zoom, stops.length),
+        y: { text: spanText, logarithmic, range: stops.length === 0 ? [0, 1e6] : undefined },
+        series: stopSeries(stops, run.clock),
+        height: 240,
+        note: notes.filter(Boolean).join(" "),
+      };
+    },
+    zoom,
+  );
 }
 
 /**
@@ -118,12 +146,17 @@ export function stopsChart(viewNow, zoom) {
  * @param {Clock | null} clock
  */
 function describeCycle({ name, cause, gcId, before, after, committed, end }, clock) {
-  const size = (/** @type {number} */ bytes, /** @type {string} */ words) => !Number.isNaN(bytes) && `${sizeText(bytes)} ${words}`;
+  const size = (/** @type {number} */ bytes, /** @type {string} */ words) =>
+    !Number.isNaN(bytes) && `${sizeText(bytes)} ${words}`;
   return [
-    [size(before, "before"), size(after, "after"), size(committed, "committed")].filter(Boolean).join(", "),
+    [size(before, "before"), size(after, "after"), size(committed, "committed")]
+      .filter(Boolean)
+      .join(", "),
     [name, cause && `(${cause})`, !Number.isNaN(gcId) && `GC ${gcId}`].filter(Boolean).join(" "),
     clock && momentText(clock, end),
-  ].filter(Boolean).join("\n");
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 /**
@@ -131,7 +164,9 @@ function describeCycle({ name, cause, gcId, before, after, committed, end }, clo
  * @param {"before" | "after" | "committed"} size
  */
 export function heapPoints(cycles, size) {
-  return cycles.filter((cycle) => !Number.isNaN(cycle[size])).map((cycle) => ({ x: cycle.end, y: cycle[size], cycle }));
+  return cycles
+    .filter((cycle) => !Number.isNaN(cycle[size]))
+    .map((cycle) => ({ x: cycle.end, y: cycle[size], cycle }));
 }
 
 /**
@@ -139,24 +174,60 @@ export function heapPoints(cycles, size) {
  * @param {Zoom} [zoom]
  */
 export function heapChart(viewNow, zoom) {
-  const { run, records: { cycles } } = viewNow();
-  const [before, after, committed] = [heapPoints(cycles, "before"), heapPoints(cycles, "after"), heapPoints(cycles, "committed")];
+  const {
+    run,
+    records: { cycles },
+  } = viewNow();
+  const [before, after, committed] = [
+    heapPoints(cycles, "before"),
+    heapPoints(cycles, "after"),
+    heapPoints(cycles, "committed"),
+  ];
   if (before.length + after.length + committed.length === 0) return null;
   const describe = (/** @type {{ cycle: Cycle }} */ { cycle }) => describeCycle(cycle, run.clock);
   const trend = (run.live ?? []).map(([x, y]) => ({ x, y }));
-  return chartCard("Heap", () => {
-    const view = viewNow();
-    return {
-      ...overTime(view, zoom, (cycles.at(-1)?.end ?? 0) / PLACE_STEP),
-      y: { text: sizeText, binary: true },
-      series: [
-        { label: "committed", colour: "grey", draw: "line", dash: [2, 3], points: inView(committed, view.zoom, 1) },
-        { label: "before GC", colour: "sky", draw: "line", width: 1, points: inView(before, view.zoom, 1) },
-        { label: "after GC", colour: "blue", draw: "circle", points: inView(after, view.zoom, 0), describe },
-        { label: "live set", colour: "red", draw: "line", width: 2.5, dash: [8, 4], points: view.zoom ? [] : trend },
-      ],
-    };
-  }, zoom);
+  return chartCard(
+    "Heap",
+    () => {
+      const view = viewNow();
+      return {
+        ...overTime(view, zoom, (cycles.at(-1)?.end ?? 0) / PLACE_STEP),
+        y: { text: sizeText, binary: true },
+        series: [
+          {
+            label: "committed",
+            colour: "grey",
+            draw: "line",
+            dash: [2, 3],
+            points: inView(committed, view.zoom, 1),
+          },
+          {
+            label: "before GC",
+            colour: "sky",
+            draw: "line",
+            width: 1,
+            points: inView(before, view.zoom, 1),
+          },
+          {
+            label: "after GC",
+            colour: "blue",
+            draw: "circle",
+            points: inView(after, view.zoom, 0),
+            describe,
+          },
+          {
+            label: "live set",
+            colour: "red",
+            draw: "line",
+            width: 2.5,
+            dash: [8, 4],
+            points: view.zoom ? [] : trend,
+          },
+        ],
+      };
+    },
+    zoom,
+  );
 }
 
 /**
@@ -197,24 +268,38 @@ function describeValue(zoom, label, text) {
  * @param {Zoom} zoom
  */
 export function ratesChart(viewNow, zoom) {
-  const { run, records: { cycles } } = viewNow();
-  if (run.metrics.allocated_bytes === null || cycles.filter(({ allocated }) => allocated > 0).length < 2) return null;
-  return chartCard(run.metrics.promoted_bytes === null ? "Allocation" : "Allocation and promotion", () => {
-    const view = viewNow();
-    const { from, to } = zoom.shown();
-    /** @type {(flow: "allocated" | "promoted", colour: string, dash: number[]) => Series} */
-    const series = (flow, colour, dash) => ({
-      label: flow, colour, dash, draw: "steps",
-      points: inView(ratePoints(cycles, flow, zoom.clock.from, (to - from) / 100), view.zoom, 1),
-      describe: describeValue(zoom, flow, rateText),
-    });
-    return {
-      ...overTime(view, zoom),
-      y: { text: rateText, binary: true },
-      series: [series("allocated", "blue", []), series("promoted", "orange", [5, 3])],
-      height: 170,
-    };
-  }, zoom);
+  const {
+    run,
+    records: { cycles },
+  } = viewNow();
+  if (
+    run.metrics.allocated_bytes === null ||
+    cycles.filter(({ allocated }) => allocated > 0).length < 2
+  )
+    return null;
+  return chartCard(
+    run.metrics.promoted_bytes === null ? "Allocation" : "Allocation and promotion",
+    () => {
+      const view = viewNow();
+      const { from, to } = zoom.shown();
+      /** @type {(flow: "allocated" | "promoted", colour: string, dash: number[]) => Series} */
+      const series = (flow, colour, dash) => ({
+        label: flow,
+        colour,
+        dash,
+        draw: "steps",
+        points: inView(ratePoints(cycles, flow, zoom.clock.from, (to - from) / 100), view.zoom, 1),
+        describe: describeValue(zoom, flow, rateText),
+      });
+      return {
+        ...overTime(view, zoom),
+        y: { text: rateText, binary: true },
+        series: [series("allocated", "blue", []), series("promoted", "orange", [5, 3])],
+        height: 170,
+      };
+    },
+    zoom,
+  );
 }
 
 /**
@@ -225,26 +310,42 @@ export function ratesChart(viewNow, zoom) {
 export function sampleCharts(viewNow, zoom) {
   const colours = ["blue", "orange", "green", "purple", "red", "grey"];
   const dashes = [[], [6, 3], [2, 2], [10, 3, 2, 3]];
-  const { run, records: { tables } } = viewNow();
+  const {
+    run,
+    records: { tables },
+  } = viewNow();
   return run.sampleCharts.map(({ title, labels }) => {
     const [unitName] = Object.keys(labels);
     const text = (/** @type {number} */ value) => metricText(unitName, value);
-    const lines = Object.entries(tables).flatMap(([key, { time, value }]) => {
-      const [name, detail] = key.split(/:(.*)/);
-      if (!(name in labels) || time.length < 2 || value.every((one) => one === 0)) return [];
-      return { label: [detail, labels[name]].filter(Boolean).join(" "), points: Array.from(time, (x, i) => ({ x, y: value[i] / 1000 })) };
-    }).sort((a, b) => a.label.localeCompare(b.label));
+    const lines = Object.entries(tables)
+      .flatMap(([key, { time, value }]) => {
+        const [name, detail] = key.split(/:(.*)/);
+        if (!(name in labels) || time.length < 2 || value.every((one) => one === 0)) return [];
+        return {
+          label: [detail, labels[name]].filter(Boolean).join(" "),
+          points: Array.from(time, (x, i) => ({ x, y: value[i] / 1000 })),
+        };
+      })
+      .sort((a, b) => a.label.localeCompare(b.label));
     if (lines.length === 0) return null;
-    return chartCard(title, () => {
-      const view = viewNow();
-      return {
-        ...overTime(view, zoom),
-        y: { text, binary: unitName.includes("_bytes") },
-        series: lines.map(({ label, points }, i) => ({
-          label, colour: colours[i % colours.length], dash: dashes[i % dashes.length], draw: "line",
-          points: inView(points, view.zoom, 1), describe: describeValue(zoom, label, text),
-        })),
-      };
-    }, zoom);
+    return chartCard(
+      title,
+      () => {
+        const view = viewNow();
+        return {
+          ...overTime(view, zoom),
+          y: { text, binary: unitName.includes("_bytes") },
+          series: lines.map(({ label, points }, i) => ({
+            label,
+            colour: colours[i % colours.length],
+            dash: dashes[i % dashes.length],
+            draw: "line",
+            points: inView(points, view.zoom, 1),
+            describe: describeValue(zoom, label, text),
+          })),
+        };
+      },
+      zoom,
+    );
   });
 }

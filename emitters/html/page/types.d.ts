@@ -15,10 +15,23 @@ interface GcReport {
   comparison?: Comparison;
 }
 
-type RunRow = [name: string, side: string, severity: string | null, rule: string | null, bounds: Bounds, ...metrics: (number | string | null)[]];
+type RunRow = [
+  name: string,
+  side: string,
+  severity: string | null,
+  rule: string | null,
+  bounds: Bounds,
+  ...metrics: (number | string | null)[],
+];
 type Fact = [label: string, text: string];
 /** Lengths are in milliseconds. */
-type TallyRow = [name: string, count: number, spans: number, total: number | null, longest: number | null];
+type TallyRow = [
+  name: string,
+  count: number,
+  spans: number,
+  total: number | null,
+  longest: number | null,
+];
 type Metrics = Record<string, number | null | undefined>;
 /** "at_least", "at_most" or "estimate", for each metric that is not exact. */
 type Bounds = Record<string, string | undefined>;
@@ -56,7 +69,11 @@ interface Run {
   records: PackedRecords;
   sampleCharts: { title: string; labels: Record<string, string> }[];
   live?: [time: number, bytes: number][];
-  leak?: { room: number; roomIsLimit: boolean; secondsLeft: [least: number, likely: number, most: number] };
+  leak?: {
+    room: number;
+    roomIsLimit: boolean;
+    secondsLeft: [least: number, likely: number, most: number];
+  };
   sizing?: Sizing;
   allocations?: Allocations;
   requests?: Requests;
@@ -144,7 +161,13 @@ interface ComparedSide {
 interface Comparison {
   base: ComparedSide;
   new: ComparedSide;
-  changes: { metric: string; base: Spread | null; new: Spread | null; percent: number | null; trend: string }[];
+  changes: {
+    metric: string;
+    base: Spread | null;
+    new: Spread | null;
+    percent: number | null;
+    trend: string;
+  }[];
   warnings: string[];
   findings: [rule: string, base: number, candidate: number][];
   grownSites: [site: string, base: number, candidate: number][];
@@ -152,7 +175,14 @@ interface Comparison {
 
 // ---- Records
 
-type PackedColumn = [name: string, known: number, width: number, least: number | null, scale: number, asDifferences: boolean];
+type PackedColumn = [
+  name: string,
+  known: number,
+  width: number,
+  least: number | null,
+  scale: number,
+  asDifferences: boolean,
+];
 type StopList = "pauses" | "safepoints" | "stalls";
 
 interface PackedRecords {

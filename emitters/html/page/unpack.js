@@ -45,8 +45,10 @@ export async function unpackTables({ tables, data }) {
   const bytes = new Uint8Array(await unpacked(data).arrayBuffer());
   let used = 0;
   const take = (/** @type {number} */ count) => bytes.subarray(used, (used += count));
-  return Object.fromEntries(Object.entries(tables).map(([name, { rows, columns }]) => [
-    name,
-    Object.fromEntries(columns.map((column) => [column[0], unpackColumn(column, rows, take)])),
-  ]));
+  return Object.fromEntries(
+    Object.entries(tables).map(([name, { rows, columns }]) => [
+      name,
+      Object.fromEntries(columns.map((column) => [column[0], unpackColumn(column, rows, take)])),
+    ]),
+  );
 }

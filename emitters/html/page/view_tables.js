@@ -15,7 +15,10 @@ import { countText, spanText } from "./units.js";
  */
 function stopRow(run, stop) {
   const { start, duration } = stop;
-  const moment = run.clock && !Number.isNaN(start) ? link(addressOfEvent(run, start, duration), shortMomentText(run.clock, start)) : "-";
+  const moment =
+    run.clock && !Number.isNaN(start)
+      ? link(addressOfEvent(run, start, duration), shortMomentText(run.clock, start))
+      : "-";
   const what = element("div", "", stopName(stop), note(stopParts(stop).join("; ")));
   return [element("strong", "", spanText(duration)), moment, what, wrappable(stopPosition(stop))];
 }
@@ -36,21 +39,41 @@ export function stopList(viewNow) {
     const shown = longest.slice(0, rows);
     const columns = shown.some(stopPosition) ? 4 : 3;
     const cells = shown.map((stop) => stopRow(run, stop).slice(0, columns));
-    fill(list,
-      note(isMissing(viewNow()) ? "Unknown." : `${shown.length < longest.length ? `The ${shown.length} longest of ` : ""}${countText(longest.length, "stop")}.`),
-      shown.length > 0 ? table("The longest stops", ["Length", "Start", "What", "Where"].slice(0, columns), cells, [2, 3]) : null);
+    fill(
+      list,
+      note(
+        isMissing(viewNow())
+          ? "Unknown."
+          : `${shown.length < longest.length ? `The ${shown.length} longest of ` : ""}${countText(longest.length, "stop")}.`,
+      ),
+      shown.length > 0
+        ? table(
+            "The longest stops",
+            ["Length", "Start", "What", "Where"].slice(0, columns),
+            cells,
+            [2, 3],
+          )
+        : null,
+    );
     more.hidden = shown.length === longest.length;
   };
-  const more = button("button more", () => {
-    rows += 50;
-    show();
-  }, "Show more");
+  const more = button(
+    "button more",
+    () => {
+      rows += 50;
+      show();
+    },
+    "Show more",
+  );
   const update = () => {
     longest = [...stopsInView(viewNow())].sort((a, b) => b.duration - a.duration);
     rows = FIRST_ROWS;
     show();
   };
-  return { node: element("section", "card stop-list", element("h3", "", "The longest stops"), list, more), update };
+  return {
+    node: element("section", "card stop-list", element("h3", "", "The longest stops"), list, more),
+    update,
+  };
 }
 
 /**
@@ -61,9 +84,15 @@ function histogram(pauses) {
   const CLASSES = 30;
   const logarithms = pauses.map(({ duration }) => Math.log(Math.max(duration, 1e3)));
   const low = logarithms.reduce((a, b) => Math.min(a, b), logarithms[0] ?? Math.log(1e6));
-  const step = Math.max(logarithms.reduce((a, b) => Math.max(a, b), low) - low, Math.log(3)) / CLASSES;
-  const bars = Array.from({ length: CLASSES }, (_, i) => ({ x: Math.exp(low + i * step), end: Math.exp(low + (i + 1) * step), y: 0 }));
-  for (const logarithm of logarithms) ++bars[Math.min(Math.floor((logarithm - low) / step), CLASSES - 1)].y;
+  const step =
+    Math.max(logarithms.reduce((a, b) => Math.max(a, b), low) - low, Math.log(3)) / CLASSES;
+  const bars = Array.from({ length: CLASSES }, (_, i) => ({
+    x: Math.exp(low + i * step),
+    end: Math.exp(low + (i + 1) * step),
+    y: 0,
+  }));
+  for (const logarithm of logarithms)
+    ++bars[Math.min(Math.floor((logarithm - low) / step), CLASSES - 1)].y;
   return bars;
 }
 
@@ -76,10 +105,16 @@ export function lengthsChart(viewNow) {
     return {
       x: { text: spanText, logarithmic: true, range: [bars[0].x, bars[bars.length - 1].end] },
       y: { text: (count) => (Number.isInteger(count) ? String(count) : ""), size: 52 },
-      series: [{
-        label: "", colour: "blue", draw: "bars", points: bars.filter(({ y }) => y > 0),
-        describe: ({ x, end, y }) => `${countText(y, "pause")} from ${spanText(x)} to ${spanText(end)}`,
-      }],
+      series: [
+        {
+          label: "",
+          colour: "blue",
+          draw: "bars",
+          points: bars.filter(({ y }) => y > 0),
+          describe: ({ x, end, y }) =>
+            `${countText(y, "pause")} from ${spanText(x)} to ${spanText(end)}`,
+        },
+      ],
       height: 170,
       note: run.records.thinned.pauses ? "Only the longest, which this page holds." : "",
     };
@@ -99,10 +134,17 @@ export function breakdowns(viewNow) {
     const follows = view.zoom !== null && hasAllPauses(run) && hasAllCycles(run);
     const scope = view.zoom && !follows ? `Of the whole ${view.run.extent}.` : "";
     const kinds = follows ? talliesInView(view, ({ word }) => word || "(unknown)") : run.kinds;
-    const causes = follows && run.causes.length > 0 ? talliesInView(view, ({ cause }) => cause || "(none given)") : run.causes;
-    fill(node, pair(
-      card("Pause time by kind", scope, tallyTable("Kind", "Cycles", kinds)),
-      card("Pause time by cause", scope, tallyTable("Cause", "Cycles", causes))));
+    const causes =
+      follows && run.causes.length > 0
+        ? talliesInView(view, ({ cause }) => cause || "(none given)")
+        : run.causes;
+    fill(
+      node,
+      pair(
+        card("Pause time by kind", scope, tallyTable("Kind", "Cycles", kinds)),
+        card("Pause time by cause", scope, tallyTable("Cause", "Cycles", causes)),
+      ),
+    );
   };
   return { node, update };
 }
