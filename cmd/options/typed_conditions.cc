@@ -86,7 +86,7 @@ Condition parse_condition(std::string_view text, bool of_changes) {
   std::erase(compact, ' ');
   const std::size_t at = compact.find_first_of("<>=!");
   const std::string_view rest = std::string_view(compact).substr(std::min(at, compact.size()));
-  const auto* test = std::ranges::find_if(
+  const auto test = std::ranges::find_if(
       kWords<Test>, [&](std::string_view sign) { return rest.starts_with(sign); });
   if (test == kWords<Test>.end()) {
     throw UsageError(

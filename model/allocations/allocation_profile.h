@@ -32,7 +32,7 @@ struct SampleKey {
 
   std::size_t hash() const {
     constexpr std::size_t kMixer = 31;
-    return type.hash() * kMixer + stack.hash() + size_class;
+    return type.hash() * kMixer + stack.hash() + static_cast<std::size_t>(size_class);
   }
   friend bool operator==(const SampleKey&, const SampleKey&) = default;
 };

@@ -93,7 +93,8 @@ void visit_figure(auto& v, CycleFigure figure, auto& figures) {
 // A word that this release does not know reads as unknown.
 void visit_worded_figure(auto& v, CycleFigure figure, auto& figures) {
   const std::optional<Count> index = figures[figure];
-  std::string_view word = index ? figure->words[*index] : std::string_view();
+  std::string_view word =
+      index ? figure->words[static_cast<std::size_t>(*index)] : std::string_view();
   v(figure->name, word);
   if constexpr (requires { figures.set(figure, index); }) {
     const auto found = std::ranges::find(figure->words, word);

@@ -29,11 +29,11 @@ class SkewCounts {
     const Count from = std::max<Count>((least + kLargestSkew + kSkewStep - 1ns) / kSkewStep, 0);
     const Count to = std::min<Count>((most + kLargestSkew + kSkewStep) / kSkewStep, kSkewSteps);
     if (from >= to) return;
-    changes_[from] += weight;
-    changes_[to] -= weight;
+    changes_[static_cast<std::size_t>(from)] += weight;
+    changes_[static_cast<std::size_t>(to)] -= weight;
   }
   // From the step before.
-  double change_at(Count step) const { return changes_[step]; }
+  double change_at(Count step) const { return changes_[static_cast<std::size_t>(step)]; }
 
  private:
   std::vector<double> changes_ = std::vector<double>(kSkewSteps + 1);
@@ -47,7 +47,8 @@ struct Silence {
   Nanos longest_stop{};
 
   Count peak() const { return std::ranges::max_element(scores) - scores.begin(); }
-  double best() const { return scores[peak()]; }
+  double score_at(Count step) const { return scores[static_cast<std::size_t>(step)]; }
+  double best() const { return score_at(peak()); }
 };
 
 WallSpan span_of_ends(const RequestLog& log) {
@@ -120,7 +121,7 @@ std::optional<Nanos> offset_at_peak(const Silence& silence) {
   if (best < kLeastScore || silence.heard_at_peak > kMostHeard) return std::nullopt;
   const Count width = (silence.longest_stop + kSlopeOfPeak) / kSkewStep;
   for (Count step = 0; step < kSkewSteps; ++step) {
-    if (std::abs(step - peak) > width && silence.scores[step] * kLeadOverRival > best)
+    if (std::abs(step - peak) > width && silence.score_at(step) * kLeadOverRival > best)
       return std::nullopt;
   }
   if (silence.scores[kSkewSteps / 2] >= kShareForNoSkew * best) return silence.zone;

@@ -13,7 +13,7 @@ constexpr int kTurnsInShortLog = 4;
 LatencyRanks ranks_of(std::vector<Nanos>& durations) {
   auto from = durations.begin();
   const auto per_mille = [&](Count share) {
-    const auto at = durations.begin() + nearest_rank(std::ssize(durations), share) - 1;
+    const auto at = at_nearest_rank(durations, share);
     std::nth_element(from, at, durations.end());
     from = at;
     return *at;

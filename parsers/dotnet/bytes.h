@@ -38,8 +38,8 @@ class ByteReader {
 
   std::string_view bytes(std::uint64_t size) {
     if (size > rest_.size()) return fail();
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(size);
+    const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(size));
+    rest_.remove_prefix(taken.size());
     return taken;
   }
   void skip(std::uint64_t size) { bytes(size); }

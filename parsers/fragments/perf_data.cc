@@ -23,10 +23,10 @@ class PerfEntries {
  public:
   explicit PerfEntries(std::string_view file) : is_little_endian_(file[4] != 0) {
     constexpr std::size_t kEntryHeaderSize = 20;
-    std::uint64_t offset = unsigned_in(file.substr(24, 4));
-    for (std::uint64_t left = unsigned_in(file.substr(28, 4)); left > 0; --left) {
-      const std::string_view rest = file.substr(std::min<std::uint64_t>(offset, file.size()));
-      const std::uint64_t length = unsigned_in(rest.substr(0, 4));
+    std::size_t offset = size_at(file, 24);
+    for (std::size_t left = size_at(file, 28); left > 0; --left) {
+      const std::string_view rest = file.substr(std::min(offset, file.size()));
+      const std::size_t length = size_at(rest, 0);
       is_whole = length >= kEntryHeaderSize && length <= rest.size() && add(rest.substr(0, length));
       if (!is_whole) return;
       offset += length;
@@ -65,9 +65,13 @@ class PerfEntries {
     return value;
   }
 
+  std::size_t size_at(std::string_view bytes, std::size_t offset) const {
+    return static_cast<std::uint32_t>(unsigned_in(bytes.substr(offset, 4)));
+  }
+
   bool add(std::string_view entry) {
-    const std::uint64_t name_at = unsigned_in(entry.substr(4, 4));
-    const std::uint64_t data_at = unsigned_in(entry.substr(16, 4));
+    const std::size_t name_at = size_at(entry, 4);
+    const std::size_t data_at = size_at(entry, 16);
     if (name_at > entry.size() || data_at > entry.size()) return false;
     const auto up_to_nul = [](std::string_view bytes) { return bytes.substr(0, bytes.find('\0')); };
     const std::string_view name = up_to_nul(entry.substr(name_at));

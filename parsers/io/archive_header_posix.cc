@@ -8,7 +8,7 @@
 #include <xlocale.h>
 #endif
 
-#ifdef GCCONV_STATIC
+#if defined(GCCONV_STATIC) && defined(__GLIBC__)
 // Static glibc loads C.UTF-8 from the machine that it runs on, which may have none. So the linker
 // sends libarchive's question about the encoding here.
 extern "C" const char* __real_nl_langinfo(nl_item item);

@@ -82,7 +82,7 @@ bool BufferedInput::fill_towards(std::size_t wanted) {
 
 bool BufferedInput::skip(std::uint64_t count) {
   while (count > 0 && !peek(1).empty()) {
-    const std::size_t size = std::min<std::uint64_t>(count, buffered().size());
+    const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(count, buffered().size()));
     consume(size);
     count -= size;
   }

@@ -49,7 +49,7 @@ class FileSource final : public ByteSource {
   std::uint64_t bytes_read_ = 0;
   // Some bytes that were read early, and their place, to tell a file that was rewritten.
   std::string sample_;
-  std::uint64_t sample_offset_ = 0;
+  std::size_t sample_offset_ = 0;
   bool ended_ = false;
 };
 

@@ -25,8 +25,8 @@ class ByteCursor {
 
   std::string_view bytes(std::uint64_t size) {
     if (size > rest_.size()) overrun();
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(size);
+    const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(size));
+    rest_.remove_prefix(taken.size());
     return taken;
   }
 
@@ -65,7 +65,7 @@ class ByteCursor {
   std::size_t count() {
     const std::uint64_t value = varint();
     if (value > rest_.size()) overrun();
-    return value;
+    return static_cast<std::size_t>(value);
   }
 
   // Reads a string into `text` as UTF-8, or skips it if that is null. Where the string is in the
@@ -96,7 +96,7 @@ inline Record record_at(std::string_view chunk, std::size_t offset) {
   const std::uint64_t type_id = in.varint();
   const std::size_t used = rest.size() - in.rest().size();
   if (size < used || size > rest.size()) throw Malformed("a record's size is impossible");
-  return {size, type_id, ByteCursor(in.bytes(size - used))};
+  return {static_cast<std::size_t>(size), type_id, ByteCursor(in.bytes(size - used))};
 }
 
 }  // namespace gcconv::jfr

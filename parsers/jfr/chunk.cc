@@ -35,7 +35,7 @@ std::string_view through_record(BufferedInput& input, std::size_t offset, std::s
   const std::string_view head = require(input, std::min(offset + kMaxRecordHead, limit));
   const std::uint64_t size = ByteCursor(head.substr(offset)).varint();
   if (size > limit - offset) throw Malformed("a record's size is impossible");
-  return require(input, offset + size);
+  return require(input, offset + static_cast<std::size_t>(size));
 }
 
 ByteCursor metadata_body(BufferedInput& input, const ChunkHeader& header) {

@@ -31,22 +31,24 @@ ChunkHeader read_chunk_header(std::string_view bytes) {
   const auto signed_field = [&] { return static_cast<std::int64_t>(in.big_endian(8)); };
   ChunkHeader header;
   in.bytes(FormatVersion::kSize);
-  header.size = in.big_endian(8);
+  const std::uint64_t size = in.big_endian(8);
   in.bytes(8);  // the offset of the last checkpoint; all are met on the way through the chunk
-  header.metadata_offset = in.big_endian(8);
+  const std::uint64_t metadata_offset = in.big_endian(8);
   header.start = WallTime(Nanos(signed_field()));
   header.duration = Nanos(signed_field());
   const std::int64_t start_ticks = signed_field();
   const std::int64_t ticks_per_second = signed_field();
   header.finished = in.byte() == 0;
 
-  if (header.metadata_offset == 0) throw Malformed("the JVM ended before it first flushed it");
-  if (header.size > ChunkHeader::kMaxChunkSize) {
-    throw Malformed(fmt::format("it claims {} bytes, and the limit is 1 GiB", header.size));
+  if (metadata_offset == 0) throw Malformed("the JVM ended before it first flushed it");
+  if (size > ChunkHeader::kMaxChunkSize) {
+    throw Malformed(fmt::format("it claims {} bytes, and the limit is 1 GiB", size));
   }
-  if (header.metadata_offset < ChunkHeader::kSize || header.metadata_offset >= header.size) {
+  if (metadata_offset < ChunkHeader::kSize || metadata_offset >= size) {
     throw Malformed("its header places the metadata outside it");
   }
+  header.size = static_cast<std::size_t>(size);
+  header.metadata_offset = static_cast<std::size_t>(metadata_offset);
   if (ticks_per_second <= 0) throw Malformed("its header has an impossible tick rate");
   header.ticks = TickRate(ticks_per_second);
   header.uptime = header.ticks.to_nanos(start_ticks);

@@ -64,7 +64,7 @@ EventDecoder::EventDecoder(const Metadata& metadata, TickRate ticks, Reading& re
     plan.start_is_first =
         is_start(plan.steps.front()) && first.type->storage == Storage::kLong && !first.time_unit;
     if (plan.start_is_first) plan.steps.erase(plan.steps.begin());
-    if (id < kLowIds) plans_by_low_id_[id] = &plan;
+    if (id < kLowIds) plans_by_low_id_[static_cast<std::size_t>(id)] = &plan;
   }
 }
 

@@ -41,7 +41,9 @@ class EventDecoder {
   const EventTypes& declared() const { return declared_; }
 
   // Null for a type that is not wanted.
-  Plan* plan_for(TypeId id) { return id < kLowIds ? plans_by_low_id_[id] : find_plan(id); }
+  Plan* plan_for(TypeId id) {
+    return id < kLowIds ? plans_by_low_id_[static_cast<std::size_t>(id)] : find_plan(id);
+  }
 
   // A hint that plan_for() may give null for this type from now on. Its plan stays valid.
   void stop_wanting(EventType type);

@@ -70,7 +70,7 @@ class TreeReader {
   std::string_view string() {
     const std::uint64_t index = in_.varint();
     if (index >= strings_.size()) throw Malformed("the metadata refers to a string that it lacks");
-    return strings_[index];
+    return strings_[static_cast<std::size_t>(index)];
   }
 
   ByteCursor in_;

@@ -92,12 +92,13 @@ void RunFacts::observe(const Event& event, Reading& reading) {
 
 // enabled = "false", threshold = "10 ms"
 void RunFacts::observe_setting(const Event& setting) {
-  const auto type = setting.number("id");
-  if (!type) return;
-  if (setting.name == "enabled" && setting.text == "false") off_.set(*type);
+  const auto id = setting.number("id");
+  if (!id) return;
+  const auto type = static_cast<std::size_t>(*id);
+  if (setting.name == "enabled" && setting.text == "false") off_.set(type);
   if (setting.name == "threshold" &&
       setting.text.find_first_of("123456789f") != std::string::npos) {
-    thresholded_.set(*type);  // the f is that of "infinity"
+    thresholded_.set(type);  // the f is that of "infinity"
   }
 }
 

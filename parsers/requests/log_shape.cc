@@ -179,7 +179,7 @@ class ShapeFinder {
     if (!fit.titles) return;
     splitter_.take_titles(lines_[*fit.titles]);
     header_lines_ = static_cast<Count>(*fit.titles) + 1;
-    lines_.erase(lines_.begin(), lines_.begin() + header_lines_);
+    lines_.erase(lines_.begin(), lines_.begin() + static_cast<std::ptrdiff_t>(header_lines_));
   }
 
   LogShape find() && {

@@ -89,7 +89,7 @@ class SetSurvey {
     std::size_t hash = 0;
     while (size > 0) {
       const std::string_view block =
-          content->input().peek(std::min<std::uint64_t>(size, kPeekSize));
+          content->input().peek(static_cast<std::size_t>(std::min<std::uint64_t>(size, kPeekSize)));
       if (block.empty()) break;
       hash = hash * 31 + std::hash<std::string_view>()(block);
       content->input().consume(block.size());

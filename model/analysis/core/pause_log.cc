@@ -68,7 +68,8 @@ Figure PauseLog::percentile_despite(Count missing, Count per_mille) const {
   constexpr double kMuchAlike = 0.1;
   const Count seen = std::ssize(entries_);
   const auto at = [&](Count rank) {
-    return rank >= 1 && rank <= seen ? std::optional(entries_[rank - 1].duration) : std::nullopt;
+    if (rank < 1 || rank > seen) return std::optional<Nanos>();
+    return std::optional(entries_[static_cast<std::size_t>(rank - 1)].duration);
   };
   const Nanos as_seen = *at(nearest_rank(seen, per_mille));
   const Count rank = nearest_rank(seen + missing, per_mille);
@@ -90,7 +91,7 @@ Percentiles PauseLog::percentiles(Count missing) {
   auto from = entries_.begin();
   const auto per_mille = [&](Count share) {
     if (missing > 0) return percentile_despite(missing, share);
-    const auto at = entries_.begin() + (nearest_rank(std::ssize(entries_), share) - 1);
+    const auto at = at_nearest_rank(entries_, share);
     std::ranges::nth_element(from, at, entries_.end(), {}, &Entry::duration);
     from = at;
     return Figure(value_of(at->duration));

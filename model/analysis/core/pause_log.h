@@ -33,6 +33,11 @@ struct Tally {
 constexpr Count nearest_rank(Count count, Count per_mille) {
   return count / 1000 * per_mille + (count % 1000 * per_mille + 999) / 1000;
 }
+// Where that percentile is once `values` are in order. There must be one.
+auto at_nearest_rank(auto& values, Count per_mille) {
+  return values.begin() +
+         static_cast<std::ptrdiff_t>(nearest_rank(std::ssize(values), per_mille) - 1);
+}
 
 struct Percentiles {
   Figure p50;

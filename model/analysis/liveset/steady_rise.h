@@ -19,8 +19,8 @@ inline constexpr Threshold kRiseLasts{"rise_s", Past::kFrom, 15,
 inline constexpr std::size_t kFewestSizes = 4;
 // For this long, a program may be loading classes and compiling them.
 inline bool is_in_warm_up(Nanos elapsed) {
-  constexpr Nanos kWarmUp = std::chrono::minutes(5);
-  return elapsed < kWarmUp;
+  constexpr Nanos kLoadingTime = std::chrono::minutes(5);
+  return elapsed < kLoadingTime;
 }
 
 // The longest such rise, of `least` bytes or more. `run` is the input's length.

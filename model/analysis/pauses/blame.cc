@@ -193,7 +193,7 @@ Blame BlamedPauses::of_most_time(Nanos paused, std::optional<Period> period) con
       continue;
     totals[static_cast<std::size_t>(cost.for_time)].add(cost.duration);
   }
-  const auto* most =
+  const auto most =
       std::ranges::max_element(totals, {}, [](const Total<Nanos>& total) { return total.value(); });
   return most->value() > paused / 2 ? static_cast<Blame>(most - totals.begin()) : Blame::kOwnWork;
 }

@@ -19,7 +19,7 @@ Name reason_name(Count reason) {
     std::ranges::transform(kGenerationReasons, names.begin(), Name::intern);
     return names;
   }();
-  return kNames[reason];
+  return kNames[static_cast<std::size_t>(reason)];
 }
 
 template <std::size_t Generation>
@@ -183,7 +183,8 @@ constexpr Metric kDotnetMetrics[] = {
 void GenerationCounts::on_cycle(const Cycle& cycle) {
   const std::optional<Count> generation = cycle.figures[kGeneration];
   if (!cycle.complete || !generation) return;
-  Collections& collections = generations[std::clamp<Count>(*generation, 0, 2)];
+  Collections& collections =
+      generations[static_cast<std::size_t>(std::clamp<Count>(*generation, 0, 2))];
   ++(cycle.figures[kBackground] == 1 ? collections.background : collections.blocking);
   if (cycle.pause_time) collections.pause_time.add(*cycle.pause_time);
   if (const std::optional<Count> reason = cycle.figures[kGenerationReason])

@@ -110,7 +110,7 @@ FieldRoles::Meaning FieldRoles::judge_name(const std::string& name) const {
   while (parts.size() > 1 && is_among(parts.back(), kPropertyWords)) parts.pop_back();
   if (parts.size() > 1 && parts.back() == "stream" && parts[parts.size() - 2] == "log")
     parts.back() = "logstream";
-  const auto* word = std::find(kSenderWords.begin(), kSenderWords.end(), parts.back());
+  const auto word = std::find(kSenderWords.begin(), kSenderWords.end(), parts.back());
   if (word == kSenderWords.end()) return {};
   return {Role::kSender, static_cast<int>(word - kSenderWords.begin()) * 2 + (is_opaque ? 1 : 0)};
 }

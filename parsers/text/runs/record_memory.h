@@ -25,7 +25,10 @@ inline Fingerprint fingerprint_of(std::initializer_list<std::int64_t> figures,
   return hash;
 }
 inline Fingerprint fingerprint_of(std::string_view text) {
-  return std::hash<std::string_view>()(text);
+  const std::hash<std::string_view> hash;
+  if (sizeof hash(text) == sizeof(Fingerprint) || text.empty()) return hash(text);
+  // In WebAssembly a hash has 32 bits, and two lines of a long log would share one.
+  return Fingerprint{hash(text)} << 32 | hash(text.substr(1));
 }
 
 // What a parser knows of a record before it decides whose it is.

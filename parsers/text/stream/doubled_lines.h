@@ -42,7 +42,7 @@ class DoubledLines {
       return seen && seen->line == line &&
              (has_copies_ || (seen->kind != Kind::kMayBeEqual && &seen == &unpaired_[latest_]));
     };
-    auto* const found = std::ranges::find_if(unpaired_, is_original);
+    const auto found = std::ranges::find_if(unpaired_, is_original);
     if (found == unpaired_.end()) return std::nullopt;
     const Kind kind = std::exchange(*found, std::nullopt)->kind;
     if (!std::exchange(has_copies_, true)) {
