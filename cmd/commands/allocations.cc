@@ -84,7 +84,7 @@ std::string what_is_ranked(const AllocationProfile& profile, bool retained) {
 // Without --by, a page has whichever of sites and types the run can name, or else its threads.
 Outcome write_allocation_pages(const AllocationsSettings& settings, const Context& context) {
   const TextStyle style = context.style(settings.table.format);
-  const auto limit = static_cast<std::size_t>(settings.table.limit.value_or(10));
+  const std::size_t limit = settings.table.limit_or(10);
   Inputs inputs = find_inputs(context, settings.inputs);
   const bool has_window = inputs.selection.has_window();
   std::string_view separator;

@@ -1,4 +1,5 @@
 #include "emitters/html/report.h"
+#include "cmd/batch/change_gate.h"
 
 #include <fmt/format.h>
 
@@ -89,7 +90,9 @@ Outcome read_into(HtmlReport& report, const Context& context, Inputs inputs, con
   EachRun each{kWantsForReport, add_analyses, digest};
   if (side != ReportSide::kNeither)
     each.take_saved = [&](const MetricRow& metrics) { report.add_saved(metrics, side); };
-  return each.read(context, std::move(inputs));
+  Outcome outcome = each.read(context, std::move(inputs));
+  if (outcome.status() == Exit::kError) report.note_unread_input();
+  return outcome;
 }
 
 Outcome report_on_change(const ReportSettings& settings, const Context& context) {
@@ -102,17 +105,22 @@ Outcome report_on_change(const ReportSettings& settings, const Context& context)
   std::pair<ReportSide, Inputs> sides[] = {
       {ReportSide::kBase, find_inputs(context, settings.inputs, settings.sides.base)},
       {ReportSide::kNew, find_inputs(context, settings.inputs, settings.sides.candidate)}};
+  const bool is_gate = !settings.sides.conditions.empty();
   HtmlReport report;
   Outcome both;
   for (auto& [side, inputs] : sides) {
-    const Outcome outcome =
-        read_into(report, context, std::move(inputs), settings.goal, side, nullptr);
+    inputs.must_read_all = true;
+    Outcome outcome = read_into(report, context, std::move(inputs), settings.goal, side, nullptr);
+    if (!outcome.empty_inputs.empty() || outcome.unread) report.note_unread_input();
+    if (is_gate) require_runs(context, outcome);
     if (outcome.runs == 0) {
       context.console.error(fmt::format("--{} holds no run", word_for(side)));
       return {.failed = true};
     }
     both.add(outcome);
   }
+  const JudgedChange& change = report.judge(settings.sides.all_conditions());
+  if (is_gate) apply_gate(context, change, both);
   report.write(context.output.buffer());
   return both;
 }
@@ -144,6 +152,8 @@ Exit run_report(const ReportSettings& settings, const Context& context) {
   if (context.output.is_terminal()) {
     throw UsageError("report writes HTML; name a file for it with -o");
   }
+  if (!settings.sides.conditions.empty() && !settings.sides.is_given())
+    throw UsageError("--fail-if needs --base and --new");
   const auto report_on = settings.sides.is_given()          ? report_on_change
                          : !settings.requests.paths.empty() ? report_on_requests
                                                             : report_on_runs;
@@ -161,7 +171,8 @@ Command report_command() {
           "The page is one file that works offline and sends nothing anywhere. It has the "
           "findings of `diagnose`, the answers of `size` and `allocations`, and charts of every "
           "stop. Its figures follow the zoom, and its address keeps it. Several runs get a "
-          "table, and a map of when each stopped.",
+          "table with the most urgent first, and a map of when each stopped. Before and after has "
+          "the verdict of `compare`, which sets the exit status only with --fail-if.",
       .examples = {{"gcconv report gc.log -o report.html", "One log"},
                    {"gcconv report logs/ --since -1h -o fleet.html",
                     "The last hour of each log in a folder"},

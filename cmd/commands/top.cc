@@ -84,7 +84,7 @@ Delay fit_window_to_delay(const TopSettings& settings, Selection& selection) {
 }
 
 Exit run_top(const TopSettings& settings, const Context& context) {
-  const auto limit = static_cast<std::size_t>(settings.table.limit.value_or(10));
+  const std::size_t limit = settings.table.limit_or(10);
   TableShape shape = shape_stops(settings.table);
   Inputs inputs = find_inputs(context, settings.inputs);
   inputs.selection.overlapping = true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cmd/options/typed_conditions.h"
 #include "cmd/options/typed_times.h"
 #include "model/records/usage_error.h"
 #include "parsers/formats.h"
@@ -183,6 +184,18 @@ void SideSettings::add_options(Options& options) {
       {"base", "INPUT", "The runs before the change", into(base), {}, Option::Takes::kSeveral});
   options.push_back(
       {"new", "INPUT", "The runs after it", into(candidate), {}, Option::Takes::kSeveral});
+  options.push_back(
+      {.name = "fail-if",
+       .value = "EXPR",
+       .help = "A condition on the new value or, with a sign, on the change; can be repeated",
+       .store =
+           [this](const std::string& text) { conditions.push_back(parse_condition(text, true)); },
+       .takes = Option::Takes::kRepeated});
+}
+
+// Between identical runs on a busy machine, only allocation stays steady enough to gate on.
+ChangeConditions SideSettings::all_conditions() const {
+  return {conditions, parse_condition("allocated_bytes>+10%", true)};
 }
 
 void SideSettings::require_both(std::string_view command, const InputSettings& inputs) const {

@@ -1,12 +1,15 @@
 // The settings that several commands have. Each adds the options that fill it to a list.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cmd/options/option.h"
 #include "emitters/table/table_shape.h"
+#include "model/analysis/compare/gate.h"
 #include "model/analysis/core/goal.h"
 #include "model/time/time_bound.h"
 #include "parsers/text/text_settings.h"
@@ -63,6 +66,9 @@ struct TableSettings {
 
   bool for_people() const { return is_for_people(format); }
   bool ranks() const { return sort || limit; }
+  std::size_t limit_or(std::size_t otherwise) const {
+    return limit ? static_cast<std::size_t>(std::min<std::uint64_t>(*limit, SIZE_MAX)) : otherwise;
+  }
   // Whether a command's own layout for people gives way to a plain table.
   bool wants_table() const { return !for_people() || !columns.empty() || ranks(); }
 
@@ -98,15 +104,17 @@ struct InputSettings {
 // Adds --goal and --pause-goal.
 void add_goal_options(Options& options, Goal& goal);
 
-// The inputs from before a change, and those from after it.
+// The inputs from before a change, those from after it, and the conditions that it must pass.
 struct SideSettings {
   void add_options(Options& options);
   bool is_given() const { return !base.empty() || !candidate.empty(); }
   // Throws UsageError.
   void require_both(std::string_view command, const InputSettings& inputs) const;
+  ChangeConditions all_conditions() const;
 
   std::vector<std::string> base;
   std::vector<std::string> candidate;
+  std::vector<Condition> conditions;
 };
 
 // For a command that has no options of its own.

@@ -52,7 +52,7 @@ TableShape shape_table(const TableSettings& settings, std::vector<Column> column
 RankedTable::RankedTable(const Context& context, const TableSettings& settings,
                          const TableShape& shape)
     : table_(make_table_writer(context.output.buffer(), shape, context.style(shape.format))),
-      limit_(settings.limit.value_or(std::numeric_limits<Count>::max())) {
+      limit_(settings.limit_or(std::numeric_limits<std::size_t>::max())) {
   if (!settings.sort) return;
   column_ = column_index(settings.sort->column, shape.columns);
   word_order_ = shape.columns[*column_].order;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "model/analysis/pauses/listed_stop.h"
+
 namespace gcconv {
 namespace {
 
@@ -29,6 +31,14 @@ std::size_t share_out(const std::vector<StopRows*>& lists, std::size_t room) {
     left += list->rows().size();
   }
   return left;
+}
+
+StopClass class_of(const Stop& stop) {
+  const bool is_pause = kind_of(stop) == StopKind::kPause;
+  if (stop.safepoint != nullptr &&
+      is_slow_to_reach(stop.safepoint->time_to_safepoint, stop.duration()))
+    return is_pause ? StopClass::kReachingPause : StopClass::kReachingSafepoint;
+  return is_pause ? StopClass::kPause : StopClass::kSafepoint;
 }
 
 void add_bytes(std::optional<Bytes>& sum, std::optional<Bytes> more) {
@@ -140,6 +150,7 @@ void PageRecords::on_stop(const Stop& stop) {
     if (!is_kept) continue;
     StopRow& row = unjoined_.front();
     row.stop_duration = stop.duration();
+    row.stop_class = class_of(stop);
     row.stop_goes_on = left > 0;
     if (left == 0 && stop.safepoint != nullptr) {
       row.safepoint = halt_of(*stop.safepoint, stop.safepoint->name, {});
@@ -153,7 +164,9 @@ void PageRecords::on_stall(const Stall& stall) {
   ++stalls.seen;
   if (!stalls.admits(stall.duration)) return;
   stalls.add({.pause = halt_of(stall, name_for(stall.kind), stall.thread),
-              .stop_duration = stall.duration});
+              .stop_duration = stall.duration,
+              .stop_class = is_for_memory(stall.kind) ? StopClass::kAllocationStall
+                                                      : StopClass::kOtherStall});
 }
 
 void PageRecords::on_cycle(const Cycle& cycle) {

@@ -41,6 +41,16 @@ struct Halt {
   TextNumbers::Number detail = 0;  // a pause's cause, or a stall's thread
 };
 
+// What most of a stop's time went to. page/records.js has these in the same order.
+enum class StopClass : std::uint8_t {
+  kPause,
+  kSafepoint,
+  kReachingPause,  // the wait for all threads to stop
+  kReachingSafepoint,
+  kAllocationStall,
+  kOtherStall,
+};
+
 // A stop has a row for each of its pauses, and the last of them has its safepoint.
 struct StopRow {
   std::optional<Halt> pause;  // or the stall
@@ -50,7 +60,8 @@ struct StopRow {
   Nanos stop_duration{};
   TextNumbers::Number word = 0;  // for the kind of the pause's cycle
   std::uint8_t kind = 0;         // that CycleKind
-  bool stop_goes_on = false;     // in the next row
+  StopClass stop_class = StopClass::kPause;
+  bool stop_goes_on = false;  // in the next row
 
   std::optional<Nanos> start() const { return safepoint ? safepoint->start : pause->start; }
 };

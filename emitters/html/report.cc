@@ -1,15 +1,17 @@
 #include "emitters/html/report.h"
 
 #include <algorithm>
-#include <tuple>
+#include <functional>
 #include <utility>
 
 #include "emitters/html/assets.h"
 #include "emitters/html/packed_tables.h"
 #include "emitters/html/run_json.h"
+#include "emitters/text/findings_text.h"
 #include "emitters/text/human.h"
 #include "model/allocations/allocation_profile.h"
 #include "model/analysis/core/latest_statistics.h"
+#include "model/analysis/liveset/live_set.h"
 #include "model/analysis/pauses/shared_stops.h"
 
 namespace gcconv {
@@ -21,14 +23,13 @@ constexpr auto kRowMetrics =
           "pause_max_ms", "cycles_full", "allocation_rate_bytes_per_s", "live_bytes",
           "live_growth_bytes_per_s");
 
-// Greater is worse: by the leading finding, then by the share of time paused, then the longest
-// pause.
-auto how_bad(const std::shared_ptr<ReportedRun>& reported) {
-  const std::vector<Finding>& findings = reported->diagnosis.findings;
-  const Summary& summary = reported->summary;
-  return std::tuple(findings.empty() ? -1 : static_cast<int>(findings.front().severity),
-                    -running_pct(summary.paused_within(), summary.duration).value_or(100),
-                    summary.pause_max());
+// Of several that are close in time, the lowest.
+std::vector<ValuePoint> floors_of(const ReportedRun& reported, std::size_t most) {
+  const HeapHistory& history = reported.analyses.get<LiveSet>().history();
+  TimeSeries<ValuePoint, KeepLeast<&ValuePoint::value>> floors(most);
+  for (const Floor& floor : history.true_floors())
+    floors.add({floor.time, static_cast<double>(history.live_at(floor))});
+  return floors.points();
 }
 
 RunWithStops long_stops_of(const ReportedRun& reported) {
@@ -57,26 +58,44 @@ void add_report_analyses(Analyses& analyses, const Run& run, const Goal& goal) {
 }
 
 void HtmlReport::add_row(const ReportedRun& reported) {
-  const std::vector<Finding>& findings = reported.diagnosis.findings;
-  JsonWriter json(rows_ << (runs_ == 0 ? "" : ","));
+  const Need need = need_of(reported.diagnosis);
+  Buffer out;
+  JsonWriter json(out);
   json.array([&] {
+    json.value(value_of(reported.index));
     json.value(human_run_name(reported.run));
     json.value(word_for(reported.side));
-    json.value(findings.empty() ? Value() : value_of(findings.front().severity));
-    json.value(findings.empty() ? Value() : value_of(findings.front().rule));
+    json.value(word_for(need.plight));
+    json.value(!reported.diagnosis.rules_some_out());
+    json.each(reported.diagnosis.findings, [&](const Finding& finding) {
+      json.row({value_of(finding.rule), value_of(finding.severity), !finding.caused_by,
+                Count{static_cast<int>(plight_of(finding))}});
+    });
     write_bounds(json, reported.metrics, kRowMetrics);
     for (const std::string_view name : kRowMetrics) json.value(reported.metrics[name]);
   });
+  rows_.push_back({need, std::string(out.view())});
+  tally_.add(reported.diagnosis);
+}
+
+void HtmlReport::write_rows(JsonWriter& json) {
+  std::ranges::stable_sort(rows_, std::greater<>(), &Row::need);
+  Buffer list;
+  for (const Row& row : rows_) list << (list.view().empty() ? "" : ",") << row.json;
+  json.key("runs").value(tally_.runs);
+  json.key("tally").value(tally_text(tally_));
+  json.key("rows").value(packed_text(fmt::format("[{}]", list.view())));
 }
 
 void HtmlReport::add(std::shared_ptr<ReportedRun> reported) {
+  reported->index = rows_.size();
   add_row(*reported);
   if (reported->side != ReportSide::kNeither) compared_.add(*reported);
-  reported->index = runs_++;
   if (pages_.size() == kMostPages) {
+    const auto need_in = [&](const auto& page) { return rows_[page->index].need; };
     // From the end, so that the earlier of two equal runs stays.
-    const auto mildest = std::ranges::min_element(pages_.rbegin(), pages_.rend(), {}, how_bad);
-    if (how_bad(reported) <= how_bad(*mildest)) return;
+    const auto mildest = std::ranges::min_element(pages_.rbegin(), pages_.rend(), {}, need_in);
+    if (need_in(reported) <= need_in(*mildest)) return;
     pages_.erase(std::next(mildest).base());
   }
   pages_.push_back(std::move(reported));
@@ -114,6 +133,7 @@ void HtmlReport::write_pages(JsonWriter& json, Buffer& out) {
             records.stalls.rows().size() + records.cycles.size();
     for (auto& [name, series] : page->series.samples)
       series.limit_to(kPointsForAllRuns / pages_.size());
+    page->floors = floors_of(*page, kPointsForAllRuns / pages_.size());
   }
   json.key("pages").each(pages_, [&](const auto& page) {
     json.object([&] {
@@ -152,8 +172,8 @@ void HtmlReport::write(Buffer& out) {
   const std::size_t mark = assets::kPage.find(kMark);
   JsonWriter json(out << assets::kPage.substr(0, mark));
   json.object([&] {
-    json.key("runs").value(value_of(runs_));
-    json.key("rows").value(packed_text(fmt::format("[{}]", rows_.view())));
+    write_rows(json);
+    json.key("hasUnreadInput").value(has_unread_input_);
     write_pages(json, out);
     write_shared_stops(json);
     compared_.write(json);

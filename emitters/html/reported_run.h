@@ -53,7 +53,8 @@ struct ReportedRun {
   ReportSide side;
 
   // Set by the report.
-  std::size_t index = 0;  // among all its runs
+  std::size_t index = 0;           // among all its runs
+  std::vector<ValuePoint> floors;  // what was live at each
   const Latency* latency = nullptr;
   std::vector<PlacedRequest> requests;
 };

@@ -13,6 +13,8 @@
 namespace gcconv {
 namespace {
 
+constexpr std::size_t kListedRows = 10;  // as `allocations` has
+
 void write_live_set(JsonWriter& json, const ReportedRun& reported) {
   const LiveTrend& live = reported.analyses.get<LiveSet>().trend();
   if (!live.growth) return;
@@ -37,6 +39,7 @@ void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
   json.key("sizing").object([&] {
     json.key("warning").value(sizing.warning);
     json.key("containerBound").value(bound_text(sizing.container_bound));
+    json.key("listsFlags").value(sizing.lists_flags);
     json.key("notes").texts(sizing.notes);
     json.key("heaps").each(sizing.heaps, [&](const HeapForecast& row) {
       json.object([&] {
@@ -53,28 +56,46 @@ void write_heap_sizes(JsonWriter& json, const ReportedRun& reported) {
   });
 }
 
+void write_top_rows(JsonWriter& json, const AllocationRows& rows) {
+  json.array([&] {
+    if (std::ranges::none_of(rows, &AllocationRow::is_named)) return;
+    for (const AllocationRow& row : rows | std::views::take(kListedRows)) {
+      json.row({row.name.known() ? row.name.view() : Stack::kUnknownFrame, row.caller.view(),
+                row.share_pct, value_of(row.bytes)});
+    }
+  });
+}
+
 void write_allocations(JsonWriter& json, const ReportedRun& reported) {
-  constexpr std::size_t kListed = 8;
   const auto& profile = reported.analyses.get<AllocationProfile>();
-  if (profile.samples.empty() && profile.survivors.empty()) return;
+  if (profile.samples.empty()) return;
   const Run& run = reported.run;
-  const auto write_ranking = [&](std::string_view name, const AllocationRows& rows) {
-    json.key(name).array([&] {
-      if (std::ranges::none_of(rows, &AllocationRow::is_named)) return;
-      for (const AllocationRow& row : rows | std::views::take(kListed)) {
-        json.row({row.name.known() ? row.name.view() : Stack::kUnknownFrame, row.caller.view(),
-                  row.share_pct, value_of(row.bytes)});
-      }
-    });
-  };
   const AllocationRows sites = rank_allocated(profile, GroupBy::kSite, *run.runtime);
   json.key("allocations").object([&] {
     json.key("samples").value(profile.sampled.samples);
     json.key("notes").texts(notes_on_ranking(profile, sites, {}, run));
-    write_ranking("sites", sites);
-    write_ranking("types", rank_allocated(profile, GroupBy::kType, *run.runtime));
-    write_ranking("survivors", rank_survivors(profile.survivors, GroupBy::kSite, *run.runtime));
+    write_top_rows(json.key("sites"), sites);
+    write_top_rows(json.key("types"), rank_allocated(profile, GroupBy::kType, *run.runtime));
     write_flame_graph(json.key("flame"), profile);
+  });
+}
+
+void write_retained(JsonWriter& json, const ReportedRun& reported) {
+  const auto& profile = reported.analyses.get<AllocationProfile>();
+  if (profile.survivors.empty() && profile.census.empty()) return;
+  const Run& run = reported.run;
+  const AllocationRows sites = rank_retained(profile, GroupBy::kSite, *run.runtime);
+  const AllocationRows types = rank_retained(profile, GroupBy::kType, *run.runtime);
+  const std::vector<Holder> holders = rank_holders(profile.survivors, *run.runtime);
+  // A census has types and no sites, which is no lack.
+  const RankingAsked asked{sites.empty() ? GroupBy::kType : GroupBy::kSite, true};
+  json.key("retained").object([&] {
+    json.key("notes").texts(notes_on_ranking(profile, sites.empty() ? types : sites, asked, run));
+    write_top_rows(json.key("sites"), sites);
+    write_top_rows(json.key("types"), types);
+    json.key("holders").each(holders | std::views::take(kListedRows), [&](const Holder& holder) {
+      json.row({holder.path, holder.survivors, value_of(holder.youngest->age)});
+    });
   });
 }
 
@@ -92,6 +113,7 @@ void write_requests(JsonWriter& json, const ReportedRun& reported) {
     json.key("count").value(latency.requests);
     json.key("slow").value(latency.slow.count());
     json.key("isEstimate").value(latency.is_estimate);
+    json.key("seesStops").value(latency.stops.has_value());
     json.key("ranks").array([&] {
       write_ranks("As logged", latency.ranks);
       write_ranks("Without stops", latency.ranks_without_stops);
@@ -112,6 +134,7 @@ void write_run_answers(JsonWriter& json, const ReportedRun& reported) {
   write_live_set(json, reported);
   write_heap_sizes(json, reported);
   write_allocations(json, reported);
+  write_retained(json, reported);
   write_requests(json, reported);
 }
 

@@ -39,6 +39,7 @@ void write_coverage(JsonWriter& json, const ReportedRun& reported) {
     json.key("safepoints").value(run.covers.safepoints);
     json.key("stalls").value(run.collector->reports_stalls || reported.records.stalls.seen > 0);
   });
+  json.key("heapBeforeIsAtEnd").value(run.runtime->measures_heap_before_at_end);
   json.key("logsOnly").value(run.format->logs_only);
 }
 
@@ -76,12 +77,17 @@ void write_findings(JsonWriter& json, const ReportedRun& reported) {
                                   ? Value((*worst.start.elapsed - reported.origin()).count())
                                   : Value());
       json.key("duration").value(worst.duration.value_or(Nanos{}).count());
+      if (const std::optional<Period>& rise = finding.rise) {
+        json.key("rise").row(
+            {(rise->first - reported.origin()).count(), (rise->last - reported.origin()).count()});
+      }
       json.key("position").value(human_position(worst.where));
     });
   });
   json.key("undecided").each(reported.diagnosis.undecided, [&](const Undecided& undecided) {
     json.row({value_of(undecided.rule), reason_text(undecided, reported.run)});
   });
+  json.key("doubts").value(doubts_text(reported.summary));
   json.key("noFindings").value(no_findings_text(reported.diagnosis));
 }
 

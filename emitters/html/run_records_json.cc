@@ -58,6 +58,7 @@ class RecordsWriter {
       add_stops("safepoints", records_.safepoints);
       add_stops("stalls", records_.stalls);
       add_cycles();
+      add_floors();
       add_samples();
       add_requests();
     });
@@ -90,6 +91,7 @@ class RecordsWriter {
       };
       using Row = const StopRow&;
       column("goesOn", [](Row row) { return Cell(row.stop_goes_on); });
+      column("class", [](Row row) { return Cell(static_cast<int>(row.stop_class)); });
       column("file", [](Row row) { return Cell((row.pause ? row.pause : row.safepoint)->file); });
       of_pause("start", [&](Row, const Halt& pause) { return page_time(pause.start, fine_); });
       of_pause("duration", [](Row, const Halt& pause) { return pause.duration.count(); });
@@ -206,6 +208,13 @@ class RecordsWriter {
     });
   }
 
+  void add_floors() {
+    tables_.add_table("floors", reported_.floors, [&](const auto& column) {
+      column("time", [&](const ValuePoint& floor) { return page_time(floor.time, coarse_); });
+      column("live", [](const ValuePoint& floor) { return Cell(std::llround(floor.value)); });
+    });
+  }
+
   // In thousandths of their unit.
   void add_samples() {
     for (const auto& [key, series] : reported_.series.samples) {
@@ -226,6 +235,9 @@ class RecordsWriter {
              [&](const PlacedRequest& request) { return page_time(request.start, 100us); });
       column("duration", [](const PlacedRequest& request) {
         return Cell(rounded_to(request.duration.count(), 1000));
+      });
+      column("stopped", [](const PlacedRequest& request) {
+        return Cell(rounded_to(request.stopped.count(), 1000));
       });
       column("explained", [](const PlacedRequest& request) { return Cell(request.is_explained); });
     });

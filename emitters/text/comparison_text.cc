@@ -38,36 +38,42 @@ std::vector<TextTable::Cell> cells_for(const ComparedMetric& row, bool with_spre
   return cells;
 }
 
-void write_conclusion(Buffer& out, std::span<const ComparedMetric> rows, const TextStyle& style) {
-  const auto say = [&](std::optional<bool> failed, std::string_view opening, Tone tone) {
-    std::vector<std::string_view> conditions;
-    for (const ComparedMetric& row : rows) {
-      if (!row.conditions.empty() && row.failed == failed) conditions.push_back(row.conditions);
-    }
-    if (!conditions.empty())
-      write_line(out, fmt::format("{} {}", opening, fmt::join(conditions, " ")), 0, style, tone);
-    return !conditions.empty();
-  };
-  if (say(true, "Regression:", Tone::kBad)) return;
-  say(false, "No regression by", Tone::kGood);
-  say(std::nullopt, "Cannot tell:", Tone::kWarning);
-}
-
 }  // namespace
 
-void write_comparison(Buffer& out, const ComparisonPage& page, const TextStyle& style) {
-  const auto& [rows, sites, base_runs, new_runs, header] = page;
+std::vector<const ComparedMetric*> shown_metrics(const Gate& gate) {
   std::vector<const ComparedMetric*> shown;
-  shown.reserve(rows.size());
-
-  for (const std::string_view name : kHeadlineMetrics) {
-    shown.push_back(&*std::ranges::find(rows, name, &ComparedMetric::name));
-  }
-  for (const ComparedMetric& row : rows) {
+  shown.reserve(gate.rows.size());
+  for (const std::string_view name : kHeadlineMetrics)
+    shown.push_back(&*std::ranges::find(gate.rows, name, &ComparedMetric::name));
+  for (const ComparedMetric& row : gate.rows) {
     if (!row.conditions.empty() && std::ranges::find(shown, &row) == shown.end())
       shown.push_back(&row);
   }
+  std::erase_if(
+      shown, [](const ComparedMetric* row) { return !row->change.base && !row->change.candidate; });
+  return shown;
+}
 
+std::vector<Conclusion> conclusions_of(const Gate& gate) {
+  std::vector<Conclusion> conclusions;
+  const auto add = [&](std::optional<bool> failed, std::string_view opening) {
+    std::vector<std::string_view> conditions;
+    for (const ComparedMetric& row : gate.rows) {
+      if (!row.conditions.empty() && row.failed == failed) conditions.push_back(row.conditions);
+    }
+    if (!conditions.empty())
+      conclusions.push_back({failed, fmt::format("{} {}", opening, fmt::join(conditions, " "))});
+  };
+  add(true, "Regression:");
+  if (!conclusions.empty()) return conclusions;
+  add(false, "No regression by");
+  add(std::nullopt, "Cannot tell:");
+  return conclusions;
+}
+
+void write_comparison(Buffer& out, const JudgedChange& change, bool with_header,
+                      const TextStyle& style) {
+  const Count base_runs = std::ssize(change.base);
   TextTable table;
   table.add_column("metric");
   table.add_column("base", TextTable::Align::kRight);
@@ -75,52 +81,22 @@ void write_comparison(Buffer& out, const ComparisonPage& page, const TextStyle& 
   table.add_column("new", TextTable::Align::kRight);
   table.add_column("change", TextTable::Align::kRight);
   table.add_column("verdict");
-  for (const ComparedMetric* row : shown) {
-    if (row->change.base || row->change.candidate) table.add_row(cells_for(*row, base_runs > 1));
-  }
+  for (const ComparedMetric* row : shown_metrics(change.gate))
+    table.add_row(cells_for(*row, base_runs > 1));
 
-  table.write(out, style, header);
-  write_grown_sites(out, sites, style);
+  table.write(out, style, with_header);
+  write_grown_sites(out, change.sites, style);
   write_wrapped(
       out << '\n',
       fmt::format("Medians of {} and {}. {}", count_text(base_runs, "base run"),
-                  count_text(new_runs, "new run"),
+                  count_text(std::ssize(change.candidate), "new run"),
                   base_runs > 1
                       ? "A change within the base's own spread is inconclusive."
                       : "One base run has no spread, so noise cannot be told from change."),
       0, style, Tone::kQuiet);
   if (style.markdown) out << '\n';
-  write_conclusion(out, rows, style);
-}
-
-std::vector<std::string> unlikeness_texts(const Unlikeness& found) {
-  std::vector<std::string> texts;
-  if (found.length) {
-    texts.push_back(fmt::format(
-        "the runs differ in length ({} against {}), so totals compare only "
-        "if they did the same work",
-        seconds_text(found.length->base->median), seconds_text(found.length->candidate->median)));
-  }
-  if (!found.collectors.empty())
-    texts.push_back(
-        fmt::format("the runs differ in collector ({})", fmt::join(found.collectors, ", ")));
-  if (!found.programs.empty()) {
-    texts.push_back(fmt::format(
-        "runs of several programs ({}) count as repeats of one; choose it with --process",
-        fmt::join(found.programs, ", ")));
-  }
-  if (found.heap) {
-    texts.push_back(fmt::format("the runs differ in heap size ({} against {})",
-                                size_text(found.heap->base->median),
-                                size_text(found.heap->candidate->median)));
-  }
-  return texts;
-}
-
-std::string second_views_text(std::string_view side, Count runs) {
-  return fmt::format(
-      "the {} side leaves out {} of a process that a longer one, in another format, also shows",
-      side, count_text(runs, "run"));
+  for (const auto& [failed, text] : conclusions_of(change.gate))
+    write_line(out, text, 0, style, !failed ? Tone::kWarning : *failed ? Tone::kBad : Tone::kGood);
 }
 
 }  // namespace gcconv

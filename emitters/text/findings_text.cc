@@ -28,13 +28,9 @@ Tone tone_of(Severity severity) {
                                           : Tone::kPlain;
 }
 
-bool is_cleared(const Diagnosis& diagnosis) {
-  return !diagnosis.may_hide_findings && !diagnosis.cleared.empty();
-}
-
 void write_no_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
   write_line(out, no_findings_text(diagnosis), 0, style,
-             is_cleared(diagnosis) ? Tone::kGood : Tone::kWarning);
+             diagnosis.rules_some_out() ? Tone::kGood : Tone::kWarning);
 }
 
 void write_message(Buffer& out, const Finding& finding, std::string_view subject,
@@ -145,11 +141,12 @@ void write_run(Buffer& out, const DiagnosedRun& one, bool explained, const TextS
 struct CauseInRun {
   const DiagnosedRun* run;
   const Finding* finding;
+  Need need;
 };
-// Of one rule, the most severe first. They are of one runtime too, since its advice fits no other.
+// Of one rule, the most urgent first. They are of one runtime too, since its advice fits no other.
 using CauseGroup = std::vector<CauseInRun>;
 
-// The most severe first, and then those of the most runs.
+// In the order of their most urgent runs.
 std::vector<CauseGroup> group_by_cause(std::span<const DiagnosedRun> runs) {
   std::vector<CauseGroup> groups;
   for (const DiagnosedRun& one : runs) {
@@ -159,21 +156,20 @@ std::vector<CauseGroup> group_by_cause(std::span<const DiagnosedRun> runs) {
         return group.front().finding->rule == finding.rule &&
                group.front().run->run.runtime == one.run.runtime;
       });
-      (same != groups.end() ? *same : groups.emplace_back()).push_back({&one, &finding});
+      (same != groups.end() ? *same : groups.emplace_back())
+          .push_back({&one, &finding, need_of(finding, one.diagnosis)});
     }
   }
-  for (CauseGroup& group : groups) {
-    std::ranges::stable_sort(group, std::greater<>(),
-                             [](const CauseInRun& one) { return one.finding->severity; });
-  }
-  std::ranges::stable_sort(groups, std::greater<>(), [](const CauseGroup& group) {
-    return std::pair(group.front().finding->severity, group.size());
-  });
+  for (CauseGroup& group : groups)
+    std::ranges::stable_sort(group, std::greater<>(), &CauseInRun::need);
+  std::ranges::stable_sort(groups, std::greater<>(),
+                           [](const CauseGroup& group) { return group.front().need; });
   return groups;
 }
 
 void write_group(Buffer& out, const CauseGroup& group, const TextStyle& style) {
-  const auto& [first_run, first] = group.front();
+  const DiagnosedRun* first_run = group.front().run;
+  const Finding* first = group.front().finding;
   write_heading(out,
                 fmt::format("{} in {}, such as {}", word_for(first->rule),
                             count_text(std::ssize(group), "run"), human_run_name(first_run->run)),
@@ -181,12 +177,10 @@ void write_group(Buffer& out, const CauseGroup& group, const TextStyle& style) {
   write_cause(out, *first, first_run->diagnosis, false, style);
   if (group.size() > 1 && !style.markdown) out << '\n';
   for (std::size_t i = 1; i < std::min(group.size(), kMostRunsListed); ++i) {
-    const auto& [run, finding] = group[i];
-    Finding line = *finding;
-
+    Finding line = *group[i].finding;
     if (!line.advice.flags.empty())
       line.message += fmt::format(" Try: {}", flags_text(line.advice.flags));
-    write_message(out, line, human_run_name(run->run), style);
+    write_message(out, line, human_run_name(group[i].run->run), style);
   }
   if (group.size() > kMostRunsListed) {
     under_finding(out, style) << style.paint(
@@ -215,32 +209,28 @@ void write_undecided_counts(Buffer& out, std::span<const DiagnosedRun> runs,
                 0, style, Tone::kQuiet);
 }
 
-void write_tally(Buffer& out, std::span<const DiagnosedRun> runs, const TextStyle& style) {
-  const auto count = [&](Severity severity) {
-    return std::ranges::count_if(runs, [&](const DiagnosedRun& one) {
-      return !one.diagnosis.findings.empty() && one.diagnosis.findings.front().severity == severity;
-    });
-  };
-  const Count critical = count(Severity::kCritical);
-  const Count warned = count(Severity::kWarning);
-  const Count healthy = std::ranges::count_if(runs, [](const DiagnosedRun& one) {
-    const std::vector<Finding>& findings = one.diagnosis.findings;
-    return is_cleared(one.diagnosis) &&
-           (findings.empty() || findings.front().severity == Severity::kNote);
-  });
-  const Count unknown = std::ssize(runs) - critical - warned - healthy;
-  std::string text = fmt::format(
-      "Of {}, {} critical, {} with a warning, and {} healthy as far as the input shows.",
-      count_text(std::ssize(runs), "run"), critical, warned, healthy);
-  if (unknown > 0) text += fmt::format(" The input shows too little of {} more to tell.", unknown);
-  write_wrapped(out, text, 0, style, Tone::kHeading);
-}
-
 }  // namespace
 
+std::string tally_text(const RunTally& tally) {
+  std::string text;
+  if (tally.ran_out > 0) {
+    text = fmt::format("{} ran out of memory or {} killed. ", count_text(tally.ran_out, "run"),
+                       tally.ran_out == 1 ? "was" : "were");
+  }
+  if (tally.running_out > 0)
+    text += fmt::format("{} may run out of memory. ", count_text(tally.running_out, "run"));
+  text += fmt::format(
+      "Of {}, {} critical, {} with a warning, and {} healthy as far as the input shows.",
+      count_text(tally.runs, "run"), tally.critical, tally.warned, tally.healthy);
+  if (const Count unknown = tally.runs - tally.critical - tally.warned - tally.healthy; unknown > 0)
+    text += fmt::format(" The input shows too little of {} more to tell.", unknown);
+  return text;
+}
+
 std::string_view no_findings_text(const Diagnosis& diagnosis) {
-  return is_cleared(diagnosis) ? "No findings in what this input shows."
-                               : "No findings, but this input shows too little to rule any out.";
+  return diagnosis.rules_some_out()
+             ? "No findings in what this input shows."
+             : "No findings, but this input shows too little to rule any out.";
 }
 
 void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle& style) {
@@ -277,7 +267,9 @@ void write_top_findings(Buffer& out, const Diagnosis& diagnosis, const TextStyle
 
 void write_diagnoses(Buffer& out, std::span<const DiagnosedRun> runs, bool explained,
                      const TextStyle& style) {
-  if (runs.size() > 1) write_tally(out, runs, style);
+  RunTally tally;
+  for (const DiagnosedRun& one : runs) tally.add(one.diagnosis);
+  if (runs.size() > 1) write_wrapped(out, tally_text(tally), 0, style, Tone::kHeading);
   if (explained || runs.size() <= kMostRunsInFull) {
     for (const DiagnosedRun& one : runs)
       write_run(out << (runs.size() > 1 ? "\n" : ""), one, explained, style);

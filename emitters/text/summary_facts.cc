@@ -75,7 +75,7 @@ std::vector<Fact> main_facts(const MetricRow& metrics, const std::string& doubts
   list.add("Heap", {"up to {heap_before_max_bytes} before GC", "{heap_after_max_bytes} after",
                     "{heap_committed_max_bytes} committed", "limit {heap_max_bytes}"});
   const std::optional<double> growth = number_in(metrics["live_growth_bytes_per_s"]);
-  list.add("Live set", {"{live_bytes}", "{live_pct} of the limit",
+  list.add("Live set", {"{live_bytes} at the end", "{live_pct} of the limit",
                         growth == 0  ? "level"
                         : growth > 0 ? "growing by {live_growth_bytes_per_s}"
                                      : "trend {live_growth_bytes_per_s}"});

@@ -128,6 +128,8 @@ struct RuntimeProfile {
   // The heap after a concurrent old cycle is what survived it, however much was allocated
   // meanwhile.
   bool old_cycles_measure_survivors = false;
+  // The heap before a concurrent cycle is that at its end, just before it frees any.
+  bool measures_heap_before_at_end = false;
   // Where the limit is not given, the most heap committed is a fair stand-in for it.
   bool committed_nears_limit = false;
   // Two collections can begin in one pause, and each then has its share of it.
@@ -162,6 +164,8 @@ struct RuntimeProfile {
 
   // A metric of its own that matters as much as pauses, for a table of runs. May be empty.
   std::string_view leading_metric;
+  // GC's share of the CPU, where pauses say little of what it costs. May be null.
+  std::optional<double> (*gc_cpu_pct)(const Analyses&) = nullptr;
 
   // For the summary page and the report. The functions may be null. Missing facts are asked for
   // only if the run has a completed cycle.

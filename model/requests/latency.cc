@@ -204,7 +204,7 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
   if (latency.requests == 0) return latency;
 
   std::vector<Nanos> durations;
-  durations.reserve(latency.requests);
+  durations.reserve(static_cast<std::size_t>(latency.requests));
   requests.for_each([&](WallSpan request) {
     durations.push_back(request.length());
     latency.slow_requests += request.length() >= slow ? 1 : 0;
@@ -243,9 +243,10 @@ std::vector<PlacedRequest> longest_requests(const RequestLog& whole_log, const L
   std::vector<PlacedRequest> placed;
   placed.reserve(longest.size());
   for (const WallSpan request : longest) {
-    const bool is_explained = request.length() >= latency.slow &&
-                              Explained().add(join.stopped_in(request), request.length());
-    placed.push_back({run.elapsed_at(request.start), request.length(), is_explained});
+    const bool is_slow = request.length() >= latency.slow;
+    const Nanos stopped = is_slow ? join.stopped_in(request) : Nanos{};
+    placed.push_back({run.elapsed_at(request.start), request.length(), stopped,
+                      is_slow && is_explained_by(stopped, request.length())});
   }
   return placed;
 }

@@ -96,7 +96,9 @@ Latency measure_latency(const RequestLog& log, const RunStops& run, RequestScope
 struct PlacedRequest {
   Nanos start{};  // on the clock of Stamp::elapsed
   Nanos duration{};
-  bool is_explained = false;  // at its best place, if the log is not precise
+  // These are of a slow request, and at its best place if the log is not precise.
+  Nanos stopped{};
+  bool is_explained = false;
 };
 
 // Up to `limit` of the requests that `latency` was measured on, in the order of their starts.

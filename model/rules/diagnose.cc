@@ -96,6 +96,7 @@ const RuleSpec* try_rule(std::span<const RuleSpec> rows, Trial trial, Diagnosis&
     if (auto* finding = std::get_if<Finding>(&judgement)) {
       finding->rule = row.id;
       finding->evidence = trial.evidence();
+      finding->rise = trial.rise();
       finding->advice = row.advise(trial.analyses, *finding);
       if (finding->worst.where.file.empty()) finding->worst.where.file = trial.run.id.source;
       diagnosis.findings.push_back(std::move(*finding));
@@ -111,6 +112,18 @@ const RuleSpec* try_rule(std::span<const RuleSpec> rows, Trial trial, Diagnosis&
     diagnosis.cleared.push_back({rows.front().id, trial.evidence()});
   }
   return nullptr;
+}
+
+// The largest of the shares that it knows, as they overlap. Stalls are summed over threads, so
+// they count for more than they cost a program with many.
+double time_lost_pct(const Analyses& analyses) {
+  const Summary& summary = summary_of(analyses);
+  const auto gc_cpu_pct = summary.run.runtime->gc_cpu_pct;
+  double lost = gc_cpu_pct != nullptr ? gc_cpu_pct(analyses).value_or(0) : 0;
+  for (const std::optional<Nanos> time : {summary.paused_within(), summary.safepoints.total.value(),
+                                          summary.allocation_stalls.total.value()})
+    lost = std::max(lost, 100 - running_pct(time, summary.duration).value_or(100));
+  return lost;
 }
 
 }  // namespace
@@ -135,7 +148,9 @@ Diagnosis diagnose(const Analyses& analyses, std::span<const RuleSpec> table) {
   const Summary& summary = summary_of(analyses);
   const bool shows_no_collections =
       !summary.pause_total() && !summary.cycle_count() && summary.safepoints.count == 0;
-  Diagnosis diagnosis{.may_hide_findings = summary.doubts().any() || shows_no_collections};
+  Diagnosis diagnosis{.may_hide_findings = summary.doubts().any() || shows_no_collections,
+                      .time_lost_pct = time_lost_pct(analyses),
+                      .longest_pause = summary.pause_max().value_or(Nanos{})};
 
   std::vector<const RuleSpec*> found_by;  // for each finding
   for (auto from = table.begin(); from != table.end();) {

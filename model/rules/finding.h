@@ -49,6 +49,7 @@ struct Finding {
   // Set by diagnose().
   RuleId rule{};
   Measurements evidence;
+  std::optional<Period> rise;  // of the memory that it is about, if any
   Advice advice;
   std::optional<RuleId> direct_cause;
   std::optional<RuleId> caused_by;  // the finding at the root of its causes, which has none itself
@@ -76,6 +77,13 @@ struct Diagnosis {
   std::vector<Undecided> undecided;
   // Whether the input lacks records that could have held a finding, or a graver one.
   bool may_hide_findings = false;
+
+  // What it costs the program, as far as is known, for ranking runs; see need.h.
+  double time_lost_pct = 0;
+  Nanos longest_pause{};
+
+  // Whether having no finding is good news.
+  bool rules_some_out() const { return !may_hide_findings && !cleared.empty(); }
 };
 
 template <typename Record>

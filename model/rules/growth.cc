@@ -19,6 +19,7 @@ constexpr Threshold kNearEnough{
 void note_rise(Trial& t, const Stretch& rise) {
   t.passes(kRiseLasts, rise.length());
   t.passes(kRisingPace, rise.pace_pct(*t.summary.duration));
+  t.note_rise_over({rise.points.front().time, rise.points.back().time});
   t.note("from_bytes", rise.points.front().bytes);
   t.note("to_bytes", rise.size());
   t.note("growth_bytes_per_s", rise.bytes_per_second);

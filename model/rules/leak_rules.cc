@@ -43,6 +43,7 @@ std::string growth_text(const Growth& growth) {
 }
 
 void note_growth(Trial& t, const Growth& growth) {
+  t.note_rise_over({growth.first.time, growth.last.time});
   t.note("from_bytes", growth.first.seen);
   t.note("to_bytes", growth.last.seen);
   t.note("growth_bytes_per_s", growth.bytes_per_second);

@@ -99,10 +99,14 @@ class Trial {
     evidence_.push_back({name, Threshold{name}.amount_of(measured)});
   }
 
+  // The time over which memory grew.
+  void note_rise_over(Period period) { rise_ = period; }
+
   // The earlier finding that a long pause with this blame is put down to, or null.
   const Finding* cause_of(const LongPause& pause, Blame blame) const;
 
   const Measurements& evidence() const { return evidence_; }
+  const std::optional<Period>& rise() const { return rise_; }
 
   static constexpr std::string_view kOnceIsEnough = "Once is enough";
 
@@ -116,6 +120,7 @@ class Trial {
   std::span<const RuleSpec> table_;
   const std::vector<Finding>& earlier_;
   Measurements evidence_;
+  std::optional<Period> rise_;
 };
 
 // For the lacks that a row can list as its needs.

@@ -2,6 +2,7 @@
 // found on the path, or named by CHROMIUM and FIREFOX.
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -10,14 +11,26 @@ import { gcconv, scratch } from "./program.mjs";
 
 export const isFirefox = process.env.BROWSER_KIND === "firefox";
 
+export const downloads = path.join(scratch, "downloads");
+fs.mkdirSync(downloads);
+
 const found = (...names) =>
   execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
 const browser = await puppeteer.launch(
   isFirefox
-    ? { browser: "firefox", executablePath: process.env.FIREFOX ?? found("firefox-esr", "firefox") }
+    ? {
+        browser: "firefox",
+        executablePath: process.env.FIREFOX ?? found("firefox-esr", "firefox"),
+        extraPrefsFirefox: {
+          "browser.download.folderList": 2,
+          "browser.download.dir": downloads,
+          "browser.download.alwaysOpenPanel": false,
+        },
+      }
     : {
         executablePath:
           process.env.CHROMIUM ?? found("chromium", "google-chrome", "chromium-browser"),
+        downloadBehavior: { policy: "allow", downloadPath: downloads },
         args: [
           "--disable-gpu",
           "--disable-quic",
@@ -37,7 +50,7 @@ page.on(
 page.on("pageerror", (error) => complaints.push(error.message));
 page.on(
   "request",
-  (request) => /^(file|data):/.test(request.url()) || complaints.push(request.url()),
+  (request) => /^(file|data|blob):/.test(request.url()) || complaints.push(request.url()),
 );
 
 // Waits until the page has followed its address.
@@ -54,18 +67,27 @@ export async function goTo(hash) {
   await settled();
 }
 
-let reports = 0;
-
-// Calls `look` with the page of `gcconv report ARGUMENTS`, and fails on any console message, error or request.
-export async function withReport(args, look, viewport = { width: 1200, height: 2400 }) {
-  const file = path.join(scratch, `report${++reports}.html`);
-  gcconv("report", ...args, "-o", file);
+// Calls `look` with the page of `file`, and fails on any console message, error or request.
+export async function withPage(file, look, viewport = { width: 1200, height: 2400 }) {
+  await page.goto("about:blank");
   complaints = [];
   await page.setViewport(viewport);
   await page.goto(pathToFileURL(file).href);
   await settled();
   await look(page, file);
   assert.deepEqual(complaints, []);
+}
+
+// For a test that sets out to cause some.
+export const takeComplaints = () => complaints.splice(0);
+
+let reports = 0;
+
+// The same for the page of `gcconv report ARGUMENTS`.
+export async function withReport(args, look, viewport) {
+  const file = path.join(scratch, `report${++reports}.html`);
+  gcconv("report", ...args, "-o", file);
+  await withPage(file, look, viewport);
 }
 
 export const textOf = (selector = "main") => page.$eval(selector, (found) => found.innerText);

@@ -6,4 +6,5 @@ export default [
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.browser, uPlot: "readonly" } } },
+  { files: ["**/worker.js"], languageOptions: { globals: { startProgram: "readonly" } } },
 ];

@@ -71,7 +71,7 @@ async function assertFigures(args, { source, run }, when) {
   );
 }
 
-// Events made in the page are much quicker than the browser's own, which report.test.mjs uses.
+// Events made in the page are much quicker than the browser's own, which the other tests use.
 const drag = (chart, from, to) =>
   chart.evaluate(
     (box, ...shares) => {

@@ -1,5 +1,5 @@
 // What the web tests share: the built program, the recordings and a scratch folder.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -12,6 +12,15 @@ process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
 
 export function gcconv(...args) {
   return execFileSync(process.env.GCCONV, [...args, "-q"], {
+    cwd: testdata,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+}
+
+// For a command whose messages or exit status matter.
+export function attempt(...args) {
+  return spawnSync(process.env.GCCONV, args, {
     cwd: testdata,
     encoding: "utf8",
     maxBuffer: 1 << 28,

@@ -9,11 +9,23 @@ export function offsetText(time) {
 }
 
 /** @param {Partial<Address>} address */
-export function addressText({ run = null, zoom = null, at = null }) {
+export function addressText({
+  run = null,
+  zoom = null,
+  at = null,
+  chart = null,
+  sort = null,
+  filter = "",
+  rows = null,
+}) {
   const parts = [
     run !== null && `run=${run + 1}`,
     zoom && `from=${offsetText(zoom.from)}&to=${offsetText(zoom.to)}`,
     at !== null && `at=${offsetText(at)}`,
+    chart && `chart=${encodeURIComponent(chart)}`,
+    sort && `sort=${encodeURIComponent(sort)}`,
+    filter && `filter=${encodeURIComponent(filter)}`,
+    rows && `rows=${rows}`,
   ];
   return `#${parts.filter(Boolean).join("&")}`;
 }
@@ -34,7 +46,19 @@ export function currentAddress() {
     run: run === null ? null : run - 1,
     zoom: from !== null && to !== null && from < to ? { from, to } : null,
     at: time("at"),
+    chart: parameters.get("chart"),
+    sort: parameters.get("sort"),
+    filter: parameters.get("filter") ?? "",
+    rows: number("rows"),
   };
+}
+
+/**
+ * Changes the address without a step that Back would have to undo. No event tells of it.
+ * @param {Partial<Address>} changes
+ */
+export function amendAddress(changes) {
+  history.replaceState(null, "", addressText({ ...currentAddress(), ...changes }));
 }
 
 /**
@@ -85,6 +109,18 @@ export function addressOfEvent({ index, clock }, start, duration) {
 }
 
 /**
+ * The address that shows all of a rise in memory.
+ * @param {Run} run
+ * @param {Span} rise
+ * @param {string | null} chart to go to
+ */
+export function addressOfRise({ index, clock }, { from, to }, chart) {
+  const margin = (to - from) / 10;
+  const zoom = clock && fitted({ from: from - margin, to: to + margin }, clock);
+  return addressText({ run: index, zoom, chart, at: chart ? null : to });
+}
+
+/**
  * @param {Clock} clock
  * @returns {Zoom}
  */
@@ -96,8 +132,9 @@ export function zoomOn(clock) {
     isWhole: () => current() === null,
     go: (span) => {
       const zoom = fitted(span, clock);
-      const { run, at } = currentAddress();
-      if (zoom || current()) location.hash = addressText({ run, zoom, at: zoom && at });
+      const address = currentAddress();
+      if (zoom || current())
+        location.hash = addressText({ ...address, zoom, at: zoom && address.at, chart: null });
     },
   };
 }

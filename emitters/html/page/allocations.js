@@ -1,8 +1,8 @@
-// Which code allocates, as `allocations` says.
-import { card, chapter, element, note, pair } from "./dom.js";
+// Which code allocates and what is kept, as `allocations` says.
+import { card, chapter, element, note, pair, sentence, warning } from "./dom.js";
 import { flameGraph } from "./flame_graph.js";
-import { table, withShare } from "./tables.js";
-import { countText, sizeText } from "./units.js";
+import { table, withShare, wrappable } from "./tables.js";
+import { countText, millisText, sizeText } from "./units.js";
 
 /**
  * @param {string} subject
@@ -16,7 +16,7 @@ function ranking(subject, ranked) {
       "div",
       "",
       withShare(name, percent / 100),
-      caller ? element("p", "note", `under ${caller}`) : null,
+      caller ? element("p", "note", "under ", wrappable(caller)) : null,
     ),
     `${percent.toFixed(1)}%`,
     ...(hasBytes ? [sizeText(bytes ?? 0)] : []),
@@ -31,21 +31,41 @@ export function allocations({ allocations: found, extent }) {
   const graph = flameGraph(found.flame);
   return chapter(
     `Allocation in the whole ${extent}`,
-    graph &&
-      card(
-        "Which code allocates",
-        how,
-        ...found.notes.map((text) => note(`${text[0].toUpperCase()}${text.slice(1)}.`)),
-        graph,
-      ),
     pair(
       card("Top sites", "", ranking("Site", found.sites)),
       card("Top types", "", ranking("Type", found.types)),
     ),
+    graph && card("Which code allocates", how, ...found.notes.map(sentence).map(note), graph),
+  );
+}
+
+/** @param {Run} run */
+export function retained({ retained: found }) {
+  if (!found) return null;
+  const holders = found.holders.map(([path, samples, leastAge]) => [
+    wrappable(path),
+    String(samples),
+    leastAge === null ? "-" : millisText(leastAge),
+  ]);
+  const caveats = found.notes.map((text) => warning(sentence(text)));
+  return chapter(
+    "What is kept",
+    element(
+      "section",
+      "card findings",
+      element("p", "", "What lived when the recording ended, which includes what start-up keeps."),
+      ...caveats,
+    ),
     card(
-      "What survives",
-      "Where the sampled objects that still lived at the end were allocated. That includes what start-up keeps.",
-      ranking("Site of survivors", found.survivors),
+      "What holds it",
+      "The last steps of each path from a GC root. A leak keeps adding young objects, so look for a low least age.",
+      holders.length > 0
+        ? table("Holders", ["Held through", "Samples", "Least age"], holders)
+        : null,
+    ),
+    pair(
+      card("Where it was allocated", "", ranking("Site of survivors", found.sites)),
+      card("What it is", "", ranking("Type of survivors", found.types)),
     ),
   );
 }

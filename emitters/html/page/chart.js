@@ -56,7 +56,10 @@ function drawPlot(box, { x, y, bands = [], height = 210 }, shown) {
   };
   const data = [
     null,
-    ...lines.map(({ points }) => [points.map((point) => point.x), points.map((point) => point.y)]),
+    ...lines.map(({ points }) => [
+      points.map((point) => point.x),
+      points.map(({ y }) => (Number.isNaN(y) ? null : y)),
+    ]),
     [[0], [1]],
   ];
   return new uPlot(options, /** @type {any} */ (data), box);

@@ -10,6 +10,11 @@ function followLink(target) {
   if (address) location.hash = address;
 }
 
+/** @param {import("./chart_tip.js").Target | null} target */
+function middleOf(target) {
+  return target ? (target.point.x + (target.point.end ?? target.point.x)) / 2 : undefined;
+}
+
 /**
  * Pointing shows the nearest point. Dragging sideways zooms, and a double click goes back.
  * @param {HTMLElement} box
@@ -98,8 +103,8 @@ export function takeKeys(box, tip, zoom) {
     Escape: () => (zoom && !zoom.isWhole() ? zoom.go(null) : tip.show(null)),
   };
   if (zoom) {
-    actions["+"] = actions["="] = () => zoomBy(zoom, 0.5, tip.target?.point.x);
-    actions["-"] = () => zoomBy(zoom, 2);
+    actions["+"] = actions["="] = () => zoomBy(zoom, 0.5, middleOf(tip.target));
+    actions["-"] = () => zoomBy(zoom, 2, middleOf(tip.target));
     actions.ShiftArrowLeft = () => panBy(zoom, -1);
     actions.ShiftArrowRight = () => panBy(zoom, 1);
   }

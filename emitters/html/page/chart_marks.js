@@ -53,6 +53,15 @@ export function placeOf(plot, { x, y, end = x }, onCanvas) {
 }
 
 /**
+ * Of a chart of strips.
+ * @param {Plot} plot
+ * @param {boolean} onCanvas
+ */
+export function rowHeight(plot, onCanvas) {
+  return Math.abs(plot.valToPos(1, "y", onCanvas) - plot.valToPos(0, "y", onCanvas));
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {string} shape
  * @param {number} x
@@ -62,13 +71,13 @@ export function placeOf(plot, { x, y, end = x }, onCanvas) {
 function drawMark(pen, shape, x, y, size) {
   const outline = OUTLINES[shape];
   pen.beginPath();
-  if (!outline) pen.arc(x, y, size, 0, 2 * Math.PI);
+  if (!outline) pen.arc(x, y, shape === "ring" ? 1.7 * size : size, 0, 2 * Math.PI);
   outline?.forEach(
     (corner, i) =>
       corner &&
       pen[outline[i - 1] ? "lineTo" : "moveTo"](x + corner[0] * size, y + corner[1] * size),
   );
-  pen[outline?.includes(null) ? "stroke" : "fill"]();
+  pen[shape === "ring" || outline?.includes(null) ? "stroke" : "fill"]();
 }
 
 /**
@@ -120,7 +129,7 @@ function drawBars(plot, { points }) {
  * @param {Series} series
  */
 function drawStrips(plot, { points, thickness = 1, width = 1 }) {
-  const height = thickness * Math.abs(plot.valToPos(1, "y", true) - plot.valToPos(0, "y", true));
+  const height = thickness * rowHeight(plot, true);
   for (const point of points) {
     const { left, right, top } = placeOf(plot, point, true);
     plot.ctx.fillRect(

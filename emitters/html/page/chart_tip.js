@@ -1,5 +1,5 @@
 // Pointing at a chart's points, and the tip that describes one.
-import { placeOf } from "./chart_marks.js";
+import { placeOf, rowHeight } from "./chart_marks.js";
 import { element, fill, withAttributes } from "./dom.js";
 
 /** @typedef {{ series: Series, point: Point }} Target */
@@ -17,15 +17,21 @@ export class ChartTip {
   #inOrder = null;
 
   /**
+   * The point that was chosen stays so, if the new plot has it.
    * @param {Plot} plot
    * @param {Series[]} series
    */
   moveTo(plot, series) {
+    const chosen = this.target;
     this.show(null);
     this.plot = plot;
     this.#series = series.filter(({ describe }) => describe);
     this.#inOrder = null;
     plot.over.append(this.ring);
+    const same = this.#series.find(({ label }) => label === chosen?.series.label);
+    const point = same?.points.find(({ x, y }) => x === chosen?.point.x && y === chosen.point.y);
+    // uPlot lays itself out only once this task is over.
+    if (same && point) queueMicrotask(() => this.show({ series: same, point }));
   }
 
   /**
@@ -36,11 +42,22 @@ export class ChartTip {
   nearest(x, y, reach) {
     /** @type {Target | null} */
     let found = null;
+    const { plot } = this;
+    if (!plot) return found;
     for (const series of this.#series) {
-      for (const point of this.plot ? series.points : []) {
-        const { left, right, top } = placeOf(/** @type {Plot} */ (this.plot), point, false);
-        const across = Math.max(left - x, x - right, 0);
-        const distance = series.draw === "bars" ? across : Math.hypot(across, top - y);
+      // A bar is hit at any height, and a strip anywhere in its row.
+      const slack =
+        series.draw === "bars"
+          ? Infinity
+          : series.draw === "strips"
+            ? rowHeight(plot, false) / 2
+            : 0;
+      for (const point of series.points) {
+        const { left, right, top } = placeOf(plot, point, false);
+        const distance = Math.hypot(
+          Math.max(left - x, x - right, 0),
+          Math.max(Math.abs(top - y) - slack, 0),
+        );
         if (distance <= reach) [found, reach] = [{ series, point }, distance];
       }
     }
@@ -50,7 +67,9 @@ export class ChartTip {
   /** @param {number} by points to the right, or to the left if negative */
   step(by) {
     this.#inOrder ??= this.#series
-      .flatMap((series) => series.points.map((point) => ({ series, point })))
+      .flatMap((series) =>
+        series.points.filter(({ y }) => !Number.isNaN(y)).map((point) => ({ series, point })),
+      )
       .sort((a, b) => a.point.x - b.point.x);
     const all = this.#inOrder;
     const now = this.target

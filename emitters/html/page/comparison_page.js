@@ -1,7 +1,18 @@
 // The first page of a report on before and after, as `compare` judges it.
 import { chartCard } from "./chart.js";
-import { badge, card, element, note, pair, paragraph, withAttributes } from "./dom.js";
-import { runTable } from "./run_table.js";
+import {
+  badge,
+  card,
+  element,
+  note,
+  pair,
+  paragraph,
+  sentence,
+  signed,
+  warning,
+  withAttributes,
+} from "./dom.js";
+import { listRuns, runTable } from "./run_table.js";
 import { table, wrappable } from "./tables.js";
 import { boundText, countText, metricText, millisText, sizeText } from "./units.js";
 
@@ -20,13 +31,14 @@ const TITLES = {
   throughput_pct: "Throughput",
   allocation_stalls: "Allocation stalls",
   heap_after_max_bytes: "Most heap after GC",
+  heap_committed_max_bytes: "Most heap committed",
   live_bytes: "Live set",
   gc_cpu_ms: "GC CPU time",
   go_gc_cpu_pct: "GC's share of CPU",
   duration_s: "Duration",
 };
 /** @type {Record<string, string>} */
-const TONES = { worse: "critical", better: "good" };
+const TONES = { worse: "warning", better: "good" };
 const RANKS = ["p50", "p90", "p99", "p99.9", "max"];
 
 /**
@@ -42,59 +54,120 @@ function titledChanges({ pages }, { changes }) {
   const titles = { ...TITLES, cycles_full: `${full[0].toUpperCase()}${full.slice(1)} collections` };
   return changes
     .filter(
-      ({ metric, base, new: after }) => metric !== "evacuation_failures" || base?.[2] || after?.[2],
+      ({ metric, base, new: after, conditions }) =>
+        metric !== "evacuation_failures" || conditions || base?.[2] || after?.[2],
     )
     .map((change) => ({ ...change, title: titles[change.metric] ?? change.metric }));
 }
 
-/** @param {number | null} percent */
-function changeText(percent) {
-  return percent === null ? "-" : `${percent >= 0 ? "+" : ""}${percent.toFixed(1)}%`;
+/**
+ * Between figures that are only bounds, a percentage could have the wrong sign.
+ * @param {TitledChange} change
+ */
+function changeText({ percent, trend }) {
+  return percent === null || trend === "unknown"
+    ? "-"
+    : `${percent >= 0 ? "+" : ""}${percent.toFixed(1)}%`;
 }
 
 /**
+ * "Allocated: 1.20 GiB before and 1.51 GiB after, +25.8%."
+ * @param {TitledChange} change
+ */
+function figuresText(change) {
+  const median = (/** @type {Spread | null} */ spread) =>
+    spread ? boundText(spread[3]) + metricText(change.metric, spread[1]) : "unknown";
+  const percent = changeText(change);
+  return `${change.title}: ${median(change.base)} before and ${median(change.new)} after${percent === "-" ? "" : `, ${percent}`}.`;
+}
+
+/**
+ * @param {GcReport} report
  * @param {TitledChange[]} changes
  * @param {Comparison} comparison
  */
-function verdict(changes, { base, warnings }) {
-  const listed = (/** @type {string} */ trend) =>
-    changes
+function conclusions({ hasUnreadInput }, changes, { conclusions: all, unchecked }) {
+  return all.map(([failed, text]) => {
+    const sign = failed
+      ? badge("critical", "fails")
+      : failed === null || hasUnreadInput
+        ? badge("warning", "unsure")
+        : badge("good", "passes");
+    const made = signed(
+      sign,
+      paragraph(
+        failed === false && hasUnreadInput ? `${text}, in what could be read` : text,
+        "message",
+      ),
+      ...changes
+        .filter((change) => change.conditions && change.failed === failed)
+        .map((change) => paragraph(figuresText(change))),
+      ...(failed === null ? unchecked.map((reason) => paragraph(`${reason}.`)) : []),
+    );
+    made.classList.add("leads");
+    return made;
+  });
+}
+
+/**
+ * @param {ComparedSide} side
+ * @param {string} word for it
+ */
+function incompleteRuns({ incomplete }, word) {
+  const MOST = 3;
+  const named = incomplete
+    .slice(0, MOST)
+    .map(([source, doubts]) => `The ${word} run ${source} is incomplete: ${doubts}.`);
+  return [
+    ...named,
+    ...(incomplete.length > MOST ? [`So are ${incomplete.length - MOST} more ${word} runs.`] : []),
+  ];
+}
+
+/**
+ * @param {GcReport} report
+ * @param {TitledChange[]} changes
+ * @param {Comparison} comparison
+ */
+function verdict(report, changes, comparison) {
+  const { base, warnings } = comparison;
+  const ungated = changes.filter((change) => !change.conditions && change.base && change.new);
+  const listed = (/** @type {string} */ trend, /** @type {string} */ opening) => {
+    const found = ungated
       .filter((change) => change.trend === trend)
       .sort((a, b) => Math.abs(b.percent ?? Infinity) - Math.abs(a.percent ?? Infinity))
-      .map(({ title, percent }) => `${title}${percent === null ? "" : ` ${changeText(percent)}`}`);
-  const untold = changes
-    .filter((change) => change.trend === "unknown" && change.base && change.new)
-    .map(({ title }) => title);
-  const lines = ["worse", "better"]
-    .filter((trend) => listed(trend).length > 0)
-    .map((trend) =>
-      element(
-        "div",
-        "finding",
-        badge(TONES[trend], trend),
-        paragraph(listed(trend).join(", "), "message"),
-      ),
-    );
+      .map((change) => `${change.title} ${changeText(change)}`.replace(/ -$/, ""));
+    return note(found.length > 0 ? `${opening} ${found.join(", ")}.` : "");
+  };
   return element(
     "section",
     "card findings",
     element("h2", "unseen", "Verdict"),
-    ...(lines.length > 0 ? lines : [paragraph("Nothing is clearly better or worse.", "message")]),
-    note(untold.length > 0 ? `The inputs show too little to compare: ${untold.join(", ")}.` : ""),
+    ...conclusions(report, changes, comparison),
+    ...[
+      ...incompleteRuns(base, "base"),
+      ...incompleteRuns(comparison.new, "new"),
+      ...warnings.map(sentence),
+    ].map(warning),
+    listed("worse", "Worse, but with no condition on them:"),
+    listed("better", "Better:"),
+    listed("unknown", "The inputs show too little to compare:"),
     note(
       base.runs > 1
         ? "A change within the base's own spread is inconclusive."
         : "One base run has no spread, so noise cannot be told from change.",
     ),
-    ...warnings.map((warning) =>
-      element(
-        "div",
-        "finding",
-        badge("warning"),
-        paragraph(`${warning[0].toUpperCase()}${warning.slice(1)}.`),
-      ),
-    ),
   );
+}
+
+/** @param {TitledChange} change */
+function verdictCell({ trend, conditions, failed }) {
+  const gate = failed
+    ? badge("critical", `fails ${conditions}`)
+    : failed === null
+      ? badge("warning", `cannot check ${conditions}`)
+      : badge("good", `passes ${conditions}`);
+  return element("span", "badges", badge(TONES[trend] ?? "quiet", trend), conditions ? gate : null);
 }
 
 /** @param {TitledChange[]} changes */
@@ -130,9 +203,9 @@ function changesTable(changes) {
       ...(hasSpread ? ["Spread of base", "Spread of new"] : []),
     ],
     changes.map((change) => [
-      change.title,
-      badge(TONES[change.trend] ?? "quiet", change.trend),
-      changeText(change.percent),
+      element(change.failed ? "strong" : "span", "", change.title),
+      verdictCell(change),
+      changeText(change),
       median(change.metric, change.base),
       median(change.metric, change.new),
       ...(hasSpread ? [range(change.metric, change.base), range(change.metric, change.new)] : []),
@@ -189,6 +262,7 @@ export async function comparisonPage(report, comparison) {
     sizeText(before),
     sizeText(after),
   ]);
+  const runs = report.runs > 0 ? runTable(report, await listRuns(report)) : null;
   const node = element(
     "div",
     "",
@@ -198,7 +272,7 @@ export async function comparisonPage(report, comparison) {
       "about",
       `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`,
     ),
-    verdict(changes, comparison),
+    verdict(report, changes, comparison),
     card("Figures", "", changesTable(changes)),
     pair(
       chart?.node ?? null,
@@ -209,7 +283,7 @@ export async function comparisonPage(report, comparison) {
       "",
       sites.length > 0 ? table("Sites", ["Site", "Base", "New"], sites) : null,
     ),
-    report.runs > 0 ? await runTable(report) : null,
+    runs?.node ?? null,
   );
-  return { node, update: () => chart?.update() };
+  return { node, update: () => [chart, runs].forEach((part) => part?.update()) };
 }

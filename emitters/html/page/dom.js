@@ -71,17 +71,18 @@ export function button(className, onClick, ...children) {
 }
 
 /**
- * Keeps a line from breaking after the dash that starts an option.
+ * Keeps a line from breaking after the dash that starts an option, or inside a date.
  * @param {string} text
  */
 function withWholeOptions(text) {
   return text
-    .split(/(?<=^|\s)(--?\w+)/)
+    .split(/(?<=^|\s)(--?\w+|\d{4}-\d\d-\d\d)/)
     .map((part, i) => (i % 2 === 1 ? element("span", "unbroken", part) : part));
 }
 
 /**
- * A paragraph, in which what stands between backticks is code.
+ * A paragraph, in which what stands between backticks is code. One that follows a letter is part of
+ * a .NET name, as in List`1.
  * @param {string} text
  */
 export function paragraph(text, className = "") {
@@ -89,7 +90,7 @@ export function paragraph(text, className = "") {
     "p",
     className,
     ...text
-      .split("`")
+      .split(/(?<!\w)`([^`]+)`/)
       .flatMap((part, i) => (i % 2 === 1 ? element("code", "", part) : withWholeOptions(part))),
   );
 }
@@ -156,4 +157,26 @@ export function factList(facts) {
  */
 export function badge(tone, text = tone) {
   return element("span", `badge is-${tone}`, text);
+}
+
+/**
+ * A badge beside what it is about.
+ * @param {HTMLElement} sign
+ * @param {...Child} content
+ */
+export function signed(sign, ...content) {
+  return element("div", "finding", sign, element("div", "", ...content));
+}
+
+/** @param {string} text */
+export function warning(text) {
+  return signed(badge("warning"), paragraph(text));
+}
+
+/**
+ * A sentence, from a clause of the command's messages.
+ * @param {string} clause
+ */
+export function sentence(clause) {
+  return `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 }

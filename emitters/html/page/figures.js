@@ -211,9 +211,7 @@ export function metricsInView(view) {
     );
   }
   if (!thinned.stalls) {
-    const stalls = startingIn(records.stops, zoom).filter(
-      ({ sort, longest }) => sort === "stall" && longest?.name !== "Relocation Stall",
-    );
+    const stalls = startingIn(records.stops, zoom).filter(({ isForMemory }) => isForMemory);
     metrics.allocation_stalls = stalls.length;
     metrics.allocation_stall_total_ms = totalOf(stalls) / 1e6;
   }

@@ -1,25 +1,35 @@
 // What `diagnose` finds. The leading cause comes first and in full, and each has its effects under it.
-import { addressOfEvent } from "./address.js";
-import { momentText } from "./clock.js";
-import { badge, command, element, link, paragraph } from "./dom.js";
+import { addressOfEvent, addressOfRise } from "./address.js";
+import { momentText, shortMomentText } from "./clock.js";
+import { badge, command, element, link, paragraph, warning } from "./dom.js";
+
+/** Their rise shows on the chart of the heap. */
+const HEAP_RULES = ["memory-leak", "rising-heap"];
 
 /**
  * @param {Run} run
  * @param {Finding} finding
  */
-function placeOf(run, { rule, start, duration, position }) {
+function placeOf(run, { rule, start, duration, rise, position }) {
+  const { clock } = run;
+  const file = position && `, in ${position.replace(/.*[/\\]/, "")}`;
+  if (clock && rise) {
+    const [from, to] = rise;
+    const address = addressOfRise(run, { from, to }, HEAP_RULES.includes(rule) ? "heap" : null);
+    return element(
+      "p",
+      "note",
+      rule,
+      ", from ",
+      link(address, `${shortMomentText(clock, from)} to ${shortMomentText(clock, to)}`),
+      file,
+    );
+  }
   const moment =
-    run.clock && start !== null
-      ? link(addressOfEvent(run, start, duration), momentText(run.clock, start))
+    clock && start !== null
+      ? link(addressOfEvent(run, start, duration), momentText(clock, start))
       : null;
-  return element(
-    "p",
-    "note",
-    rule,
-    moment && ", at ",
-    moment,
-    position && `, in ${position.replace(/.*[/\\]/, "")}`,
-  );
+  return element("p", "note", rule, moment && ", at ", moment, file);
 }
 
 /** @param {Finding} finding */
@@ -82,5 +92,6 @@ export function findings(run) {
     ...(causes.length > 0
       ? causes.map((cause, i) => causeWithEffects(run, cause, i === 0))
       : [paragraph(none, "message")]),
+    run.doubts ? warning(`Incomplete: ${run.doubts}.`) : null,
   );
 }

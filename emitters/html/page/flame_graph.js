@@ -1,5 +1,6 @@
 // A flame graph of buttons, so that keyboard, finger and screen reader work on it as on any others.
 import { button, element, fill, withAttributes } from "./dom.js";
+import { shortCodeName } from "./names.js";
 import { percentText, sizeText } from "./units.js";
 
 /** @typedef {{ name: string, bytes: number, isType: boolean, caller: Box | null, below: Box[] }} Box */
@@ -50,7 +51,9 @@ function layOut(chosen) {
       left += width;
     }
   }
-  return placed;
+  // Rows that have nothing but slivers would make a tall and empty graph. Widening shows them.
+  const lastRow = Math.max(...placed.map(({ row, width }) => (width >= 0.025 ? row + 2 : 0)));
+  return placed.filter(({ row }) => row <= lastRow);
 }
 
 /** @param {Allocations["flame"]} rows */
@@ -68,10 +71,7 @@ export function flameGraph(rows) {
     `${box.name}: ${sizeText(box.bytes)}, ${percentText((100 * box.bytes) / root.bytes)}`;
 
   const boxButton = (/** @type {Box} */ box) => {
-    const shortName = box.name
-      .split(".")
-      .slice(box.isType ? -1 : -2)
-      .join(".");
+    const shortName = shortCodeName(box.name, box.isType ? 1 : 2);
     const made = withAttributes(
       button(box.isType ? "type" : "", () => widen(box, true), shortName),
       { tabindex: -1, "aria-label": describe(box) },

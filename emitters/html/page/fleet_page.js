@@ -1,10 +1,12 @@
-// The first page of a report on several runs: which stopped together, a map of their stops, and a table.
+// The first page of a report on several runs: what was found, a table, which stopped together, and a
+// map of their stops.
 import { addressOfEvent, addressText, currentAddress, fitted, zoomOn } from "./address.js";
 import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
-import { element, link, note, paragraph } from "./dom.js";
+import { badge, element, link, note, paragraph } from "./dom.js";
 import { recordsOf } from "./records.js";
-import { commonFolder, compareNames, runTable } from "./run_table.js";
+import { commonFolder, compareNames, distinctLabels } from "./names.js";
+import { listRuns, runTable } from "./run_table.js";
 import { describeStop } from "./stop_text.js";
 import { countText, spanText } from "./units.js";
 import { zoomBar } from "./zoom_bar.js";
@@ -104,23 +106,36 @@ function mapOf(lanes, zoom, together) {
   const lives = lanes
     .map(({ life }, i) => ({ x: life.from, end: life.to, y: rowOf(i) }))
     .filter(({ x, end }) => x <= to && end >= from);
-  const letters = Math.min(
-    Math.max(...lanes.map(({ name }) => name.length)),
-    innerWidth < 600 ? 12 : 30,
+  const labels = distinctLabels(
+    lanes.map(({ name }) => name),
+    innerWidth < 600 ? 14 : 30,
   );
-  const shortened = (/** @type {string} */ name) =>
-    name.length > letters ? `…${name.slice(1 - letters)}` : name;
+  const letters = Math.max(...labels.map(({ length }) => length));
+  const missing = lanes
+    .flatMap(({ run, shift }, i) =>
+      run.records.losses.flatMap(([start, duration]) =>
+        start === null ? [] : { x: shift + start, end: shift + start + duration, y: rowOf(i) },
+      ),
+    )
+    .filter(({ x, end }) => x <= to && end >= from);
   const { at } = currentAddress();
   return {
     x: { range: [from, to], text: String, clock: zoom.clock },
     y: {
       range: [-0.5, lanes.length - 0.5],
       ticks: lanes.map((_lane, i) => i),
-      text: (row) => shortened(lanes[rowOf(row)].name),
+      text: (row) => labels[rowOf(row)],
       size: 16 + 7.2 * letters,
     },
     series: [
       { label: "running", colour: "lane", draw: "strips", thickness: 0.92, points: lives },
+      {
+        label: "records missing",
+        colour: "purple",
+        draw: "strips",
+        thickness: 0.1,
+        points: missing,
+      },
       ...stops,
     ],
     bands: at === null ? together : [...together, { from: at, to: at, colour: "pointer" }],
@@ -165,6 +180,7 @@ function verdictOn({ sharedStops, runs: all }, lanes, clock) {
     const { from, to } = spanOf(shared, clock);
     const margin = Math.max(2 * (to - from), 2e9);
     const address = addressText({
+      ...currentAddress(),
       zoom: fitted({ from: from - margin, to: to + margin }, clock),
       at: (from + to) / 2,
     });
@@ -199,48 +215,80 @@ function verdictOn({ sharedStops, runs: all }, lanes, clock) {
 }
 
 /**
+ * For each finding, a link to the runs that have it. The most urgent come first.
+ * @param {import("./run_table.js").ListedRun[]} runs
+ */
+function findingCounts(runs) {
+  const SEVERITIES = ["note", "warning", "critical"];
+  /** @type {Map<string, { urgency: number, gravity: number, count: number }>} */
+  const rules = new Map();
+  for (const { rule, severity, urgency } of runs.flatMap(({ findings }) => findings)) {
+    const seen = rules.get(rule) ?? { urgency: 0, gravity: 0, count: 0 };
+    rules.set(rule, {
+      urgency: Math.max(seen.urgency, urgency),
+      gravity: Math.max(seen.gravity, SEVERITIES.indexOf(severity)),
+      count: seen.count + 1,
+    });
+  }
+  const links = [...rules]
+    .sort(([, a], [, b]) => b.urgency - a.urgency || b.gravity - a.gravity || b.count - a.count)
+    .map(([rule, { gravity, count }]) =>
+      link(
+        addressText({ filter: rule }),
+        badge(SEVERITIES[gravity], `${rule} in ${count.toLocaleString("en")}`),
+      ),
+    );
+  return links.length > 0 ? element("p", "badges counts", ...links) : null;
+}
+
+/**
  * @param {GcReport} report
  * @returns {Promise<Part>}
  */
 export async function fleetPage(report) {
-  const title = element("h1", "", countText(report.runs, "run"));
-  const runs = await runTable(report);
+  const list = await listRuns(report);
+  const runs = runTable(report, list);
   const clock = sharedClock(report.pages);
-  if (!clock) {
-    return {
-      node: element(
-        "div",
-        "",
-        title,
-        element("p", "about", "A map of their stops needs dates in two of them or more."),
-        runs,
-      ),
-      update: () => {},
-    };
-  }
+  const node = element(
+    "div",
+    "",
+    element("h1", "", countText(report.runs, "run")),
+    element(
+      "p",
+      "about",
+      clock
+        ? `${spanText(clock.to)} from ${momentText(clock, 0)}`
+        : "A map of their stops needs dates in two of them or more.",
+    ),
+    element(
+      "section",
+      "card findings",
+      element("h2", "unseen", "Findings"),
+      paragraph(report.tally, "message"),
+      findingCounts(list.runs),
+    ),
+    runs.node,
+  );
+  if (!clock) return { node, update: runs.update };
+
   const lanes = await lanesOf(report.pages, clock);
   const zoom = zoomOn(clock);
   const together = report.sharedStops.map((shared) => ({
     ...spanOf(shared, clock),
     colour: "stopped",
   }));
-  const parts = [
+  const map = [
     zoomBar(zoom, "time"),
     chartCard("When each run stopped", () => mapOf(lanes, zoom, together), zoom),
   ];
-  const node = element(
-    "div",
-    "",
-    title,
-    element("p", "about", `${spanText(clock.to)} from ${momentText(clock, 0)}`),
-    element(
-      "section",
-      "card findings",
-      element("h2", "unseen", "Stops that fell together"),
-      ...verdictOn(report, lanes, clock),
-    ),
-    element("div", "over-time", ...parts.map((part) => part.node)),
-    runs,
+  const verdict = element(
+    "section",
+    "card findings",
+    element("h2", "unseen", "Stops that fell together"),
+    ...verdictOn(report, lanes, clock),
   );
-  return { node, update: () => parts.forEach((part) => part.update()) };
+  // That they did is news for the first screen.
+  node.insertBefore(verdict, together.length > 0 ? runs.node : null);
+  node.append(element("div", "over-time", ...map.map((part) => part.node)));
+  return { node, update: () => [runs, ...map].forEach((part) => part.update()) };
 }

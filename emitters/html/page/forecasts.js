@@ -3,14 +3,14 @@ import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
 import { badge, card, command, element, note } from "./dom.js";
 import { table } from "./tables.js";
-import { heapPoints } from "./time_charts.js";
+import { floorSeries, heapPoints } from "./heap_charts.js";
 import { millisText, secondsText, sizeText } from "./units.js";
 
 /**
  * @param {Run} run
  * @param {Records} records
  */
-export function leakChart({ leak, live, clock }, { cycles }) {
+export function leakChart({ leak, live, clock }, records) {
   if (!leak || !live || !clock) return null;
   const [first, last] = live.map(([x, y]) => ({ x, y }));
   const [soonest, likely, latest] = leak.secondsLeft.map((seconds) => last.x + seconds * 1e9);
@@ -22,7 +22,13 @@ export function leakChart({ leak, live, clock }, { cycles }) {
     y: { text: sizeText, binary: true },
     bands: [{ from: soonest, to: latest, colour: "stopped" }],
     series: [
-      { label: "after GC", colour: "sky", draw: "circle", points: heapPoints(cycles, "after") },
+      {
+        label: "after GC",
+        colour: "sky",
+        draw: "circle",
+        points: heapPoints(records.cycles, "after"),
+      },
+      floorSeries(records, clock),
       {
         label: leak.roomIsLimit ? "limit" : "most committed",
         colour: "grey",
@@ -58,7 +64,7 @@ export function heapSizes({ sizing }) {
   /** @type {Record<string, string>} */
   const tones = { "too-small": "critical", tight: "warning", fits: "good" };
   const rows = sizing.heaps.map(
-    ({ heap, outlook, cycles: [low, likely, high], paused, recommended }) => [
+    ({ heap, outlook, cycles: [low, likely, high], paused, recommended, flags }) => [
       element(recommended ? "strong" : "span", "", sizeText(heap)),
       element(
         "span",
@@ -69,8 +75,17 @@ export function heapSizes({ sizing }) {
       String(likely ?? "-"),
       likely === null ? "-" : `${low} to ${high}`,
       ...(hasPauses ? [paused === null ? "-" : millisText(paused)] : []),
+      ...(sizing.listsFlags ? [flags.length > 0 ? command(flags) : "-"] : []),
     ],
   );
+  const titles = [
+    "Heap",
+    "Outlook",
+    "Cycles",
+    "Range",
+    ...(hasPauses ? ["Paused"] : []),
+    ...(sizing.listsFlags ? ["With"] : []),
+  ];
   return card(
     "Heap sizes",
     best ? "What the same work would do in other heaps, by a model of the collector." : "",
@@ -87,16 +102,7 @@ export function heapSizes({ sizing }) {
         )
       : null,
     best
-      ? element(
-          "div",
-          "sizes",
-          table(
-            "Heap sizes",
-            ["Heap", "Outlook", "Cycles", "Range", ...(hasPauses ? ["Paused"] : [])],
-            rows,
-            [1],
-          ),
-        )
+      ? element("div", "sizes", table("Heap sizes", titles, rows, [1, titles.indexOf("With")]))
       : null,
     ...sizing.notes.map(note),
   );

@@ -5,6 +5,19 @@ import { unpackTables } from "./unpack.js";
 export const KINDS = { young: 0, mixed: 1, old: 2, full: 3, unknown: 4 };
 
 /**
+ * In the order of StopClass in page_records.h.
+ * @type {StopClass[]}
+ */
+const STOP_CLASSES = [
+  { sort: "pause" },
+  { sort: "safepoint" },
+  { sort: "pause", isSlowToReach: true },
+  { sort: "safepoint", isSlowToReach: true },
+  { sort: "stall", isForMemory: true },
+  { sort: "stall" },
+];
+
+/**
  * @param {number} time
  * @param {number} unit
  */
@@ -15,27 +28,18 @@ function floored(time, unit) {
 /**
  * @param {Pause[]} pauses
  * @param {Safepoint | undefined} safepoint
+ * @param {StopClass} stopClass
  * @param {string} file
  * @returns {Stop}
  */
-function joined(pauses, safepoint, file) {
+function joined(pauses, safepoint, stopClass, file) {
   const paused = pauses.reduce((sum, pause) => sum + pause.duration, 0);
   const longest =
     pauses.length > 0 ? pauses.reduce((a, b) => (b.duration > a.duration ? b : a)) : undefined;
-  const isMostlyGc =
-    longest && (!safepoint || safepoint.duration - paused <= Math.max(paused, 1e6));
   const { start } = safepoint ?? pauses[0];
   const duration = Math.max(safepoint?.duration ?? 0, paused);
-  return {
-    start,
-    duration,
-    sort: isMostlyGc ? "pause" : "safepoint",
-    pauses,
-    longest,
-    paused,
-    safepoint,
-    file,
-  };
+  const { sort, isSlowToReach = false, isForMemory = false } = stopClass;
+  return { start, duration, sort, isSlowToReach, isForMemory, pauses, longest, safepoint, file };
 }
 
 /**
@@ -71,7 +75,7 @@ function stopsIn(table, { texts, timeUnit }) {
           operation: texts[table.operation[i]],
           line: (line || 0) + table.safepointLine[i],
         };
-    stops.push(joined(pauses, safepoint, texts[table.file[i]]));
+    stops.push(joined(pauses, safepoint, STOP_CLASSES[table.class[i]], texts[table.file[i]]));
     pauses = [];
   });
   return stops;
@@ -114,9 +118,10 @@ async function unpackRecords({ records: packed, clock }) {
   const tables = await unpackTables(packed);
   const withPauses = stopsIn(tables.pauses, packed);
   const pauses = withPauses.flatMap((stop) => stop.pauses);
-  const stalls = stopsIn(tables.stalls, packed);
-  for (const stall of stalls) stall.sort = "stall";
-  const stops = withPauses.concat(stopsIn(tables.safepoints, packed), stalls);
+  const stops = withPauses.concat(
+    stopsIn(tables.safepoints, packed),
+    stopsIn(tables.stalls, packed),
+  );
   const safepoints = stops
     .flatMap(({ safepoint }) => safepoint ?? [])
     .sort((a, b) => a.start - b.start);
@@ -132,6 +137,7 @@ async function unpackRecords({ records: packed, clock }) {
       joined(
         [{ ...rest, name: "The end of an earlier pause", cause: "", word: "" }],
         undefined,
+        { sort: "pause" },
         "",
       ),
     );
@@ -147,6 +153,7 @@ async function unpackRecords({ records: packed, clock }) {
           operation: "that began earlier",
           line: NaN,
         },
+        { sort: "safepoint" },
         "",
       ),
     );
@@ -162,8 +169,8 @@ async function unpackRecords({ records: packed, clock }) {
   };
 }
 
-/** @type {Map<Run, Promise<Records>>} */
-const unpackedRuns = new Map();
+/** @type {WeakMap<Run, Promise<Records>>} */
+const unpackedRuns = new WeakMap();
 
 /** @param {Run} run */
 export function recordsOf(run) {

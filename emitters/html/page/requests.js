@@ -6,6 +6,7 @@ import { element, link, note, pair, paragraph } from "./dom.js";
 import { stopsInView } from "./records.js";
 import { table } from "./tables.js";
 import { needsLogarithm, overTime } from "./time_charts.js";
+import { longestList, longestText } from "./view_tables.js";
 import { countText, millisText, spanText } from "./units.js";
 
 /** @param {Run} run */
@@ -41,6 +42,59 @@ export function requestVerdict(run) {
   );
 }
 
+/** @param {Records} records */
+function heldRequests({ tables: { requests: held } }) {
+  return Array.from(held.start, (x, i) => ({
+    x,
+    end: x + held.duration[i],
+    y: held.duration[i],
+    duration: held.duration[i],
+    stopped: held.stopped[i],
+    explained: held.explained[i] === 1,
+  }));
+}
+
+/**
+ * @param {() => View} viewNow
+ * @param {Zoom} zoom
+ */
+export function slowRequestList(viewNow, zoom) {
+  const { run, records } = viewNow();
+  const { requests } = run;
+  const held = heldRequests(records);
+  const slow = held.filter(({ duration }) => requests && duration >= requests.slow);
+  if (!requests || slow.length === 0) return null;
+  const title = "The slowest requests";
+  const titles = [
+    "Length",
+    "Start",
+    requests.isEstimate ? "In stops, at most" : "In stops",
+    "Cause",
+  ];
+  const blamed = requests.isEstimate ? "perhaps a stop" : "a stop";
+  const isThinned = slow.length === held.length && held.length < requests.count;
+  const inView = () => {
+    const { from, to } = zoom.shown();
+    return slow.filter(({ x, end }) => x <= to && end >= from);
+  };
+  const list = longestList(title, inView, (shown, all) => {
+    const cells = shown.map(({ x, duration, stopped, explained }) => [
+      element("strong", "", spanText(duration)),
+      link(addressOfEvent(run, x, duration), shortMomentText(zoom.clock, x)),
+      requests.seesStops ? spanText(stopped) : "-",
+      explained ? blamed : requests.seesStops ? "mostly not a stop that the log shows" : "unknown",
+    ]);
+    return [
+      note(
+        `${longestText(shown.length, all, "slow request")}${isThinned ? " The page holds only the longest." : ""}`,
+      ),
+      shown.length > 0 ? table(title, titles, cells, [3]) : null,
+    ];
+  });
+  list.node.classList.add("request-list");
+  return list;
+}
+
 /**
  * @param {() => View} viewNow
  * @param {Zoom} zoom
@@ -48,19 +102,11 @@ export function requestVerdict(run) {
 export function requestsChart(viewNow, zoom) {
   const {
     run: { requests },
-    records: {
-      tables: { requests: held },
-    },
+    records,
   } = viewNow();
-  if (!requests || held.start.length === 0) return null;
-  const all = Array.from(held.start, (x, i) => ({
-    x,
-    end: x + held.duration[i],
-    y: held.duration[i],
-    duration: held.duration[i],
-    explained: held.explained[i] === 1,
-  }));
-  const shortest = held.duration.reduce((a, b) => Math.min(a, b));
+  const all = heldRequests(records);
+  if (!requests || all.length === 0) return null;
+  const shortest = all.reduce((least, { duration }) => Math.min(least, duration), Infinity);
   const describe = (/** @type {Point} */ { x, y }) =>
     `A request of ${spanText(y)}\nfrom ${momentText(zoom.clock, x)}`;
   return chartCard(

@@ -1,15 +1,16 @@
 // The page of one run.
 import { currentAddress, fitted, zoomOn } from "./address.js";
-import { allocations } from "./allocations.js";
+import { allocations, retained } from "./allocations.js";
 import { chartCard } from "./chart.js";
 import { card, chapter, element, factList, pair } from "./dom.js";
 import { findings } from "./findings.js";
 import { heapSizes, leakChart } from "./forecasts.js";
+import { heapChart, ratesChart } from "./heap_charts.js";
 import { recordsOf } from "./records.js";
-import { requestsChart, requestVerdict } from "./requests.js";
+import { requestsChart, requestVerdict, slowRequestList } from "./requests.js";
 import { table, tallyTable, wrappable } from "./tables.js";
 import { tiles } from "./tiles.js";
-import { heapChart, ratesChart, sampleCharts, stopsChart } from "./time_charts.js";
+import { sampleCharts, stopsChart } from "./time_charts.js";
 import { millisText, numberText } from "./units.js";
 import { breakdowns, lengthsChart, stopList } from "./view_tables.js";
 import { zoomBar } from "./zoom_bar.js";
@@ -117,6 +118,7 @@ export async function runPage(run) {
       use(stopsChart(viewNow, zoom)),
       use(heapChart(viewNow, zoom)),
       use(zoom && ratesChart(viewNow, zoom)),
+      use(zoom && slowRequestList(viewNow, zoom)),
       use(stopList(viewNow)),
       use(breakdowns(viewNow)),
       use(lengthsChart(viewNow)),
@@ -128,6 +130,7 @@ export async function runPage(run) {
       ),
     ),
     chapter("What lies ahead", use(leakChart(run, records)), heapSizes(run)),
+    retained(run),
     allocations(run),
     chapter(
       `The whole ${run.extent}`,

@@ -1,6 +1,7 @@
-// The table of runs, which sorts and filters.
-import { addressText } from "./address.js";
+// The table of runs, which sorts and filters by what the address says.
+import { addressText, amendAddress, currentAddress } from "./address.js";
 import { badge, button, element, fill, link, note, withAttributes } from "./dom.js";
+import { commonFolder, compareNames } from "./names.js";
 import { table, wrappable } from "./tables.js";
 import { boundText, countText, metricText } from "./units.js";
 import { unpackJson } from "./unpack.js";
@@ -19,150 +20,193 @@ const METRICS = [
   ["live_bytes", "Live set"],
   ["live_growth_bytes_per_s", "Growth"],
 ];
-const SEVERITIES = [null, "note", "warning", "critical"];
-const ROWS_AT_A_TIME = 100;
-
-/** Puts pod2 before pod10. */
-export const compareNames = new Intl.Collator("en", { numeric: true }).compare;
+const COLUMNS = [["name", "Run"], ["need", "Findings"], ...METRICS];
+const BY_NEED = "-need";
+const FIRST_ROWS = 15;
+const MORE_ROWS = 100;
 
 /**
- * The folder that all the names begin with.
- * @param {string[]} names
+ * The runs, the most urgent first.
+ * @param {GcReport} report
  */
-export function commonFolder(names) {
-  let folder = names[0].replace(/[^/\\]*$/, "");
-  for (const name of names) {
-    while (!name.startsWith(folder)) folder = folder.replace(/[^/\\]*[/\\]$/, "");
-  }
-  return folder;
+export async function listRuns(report) {
+  const rows = /** @type {RunRow[]} */ (await unpackJson(report.rows));
+  const folder = commonFolder(rows.map(([, name]) => name));
+  const runs = rows.map(
+    ([index, path, side, plight, isPartial, found, bounds, ...metrics], place) => ({
+      index,
+      side,
+      plight,
+      isPartial,
+      bounds,
+      metrics,
+      name: path.slice(folder.length),
+      findings: found.map(([rule, severity, isCause, urgency]) => ({
+        rule,
+        severity,
+        isCause,
+        urgency,
+      })),
+      /** For each of COLUMNS. */
+      keys: [`${side} ${path}`, -place, ...metrics],
+    }),
+  );
+  return { folder, runs };
 }
 
-/** Kept here, so that it is the same on coming back from a run. */
-const chosen = { column: 1, descending: true, filter: "", rows: ROWS_AT_A_TIME };
+/** @typedef {Awaited<ReturnType<typeof listRuns>>} RunList */
+/** @typedef {RunList["runs"][number]} ListedRun */
 
 /**
  * What is unknown goes last, in either order.
- * @param {(number | string | null)[]} a
- * @param {(number | string | null)[]} b
+ * @param {ListedRun[]} runs
+ * @param {number} column
+ * @param {boolean} descending
  */
-function compareKeys({ [chosen.column]: a }, { [chosen.column]: b }) {
-  if (a === null || b === null) return Number(a === null) - Number(b === null);
-  const order =
-    typeof a === "number" && typeof b === "number" ? a - b : compareNames(String(a), String(b));
-  return chosen.descending ? -order : order;
+function sorted(runs, column, descending) {
+  return [...runs].sort(({ keys: { [column]: a } }, { keys: { [column]: b } }) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    const order =
+      typeof a === "number" && typeof b === "number" ? a - b : compareNames(String(a), String(b));
+    return descending ? -order : order;
+  });
 }
 
-/** @param {GcReport} report */
-export async function runTable(report) {
-  const rows = /** @type {RunRow[]} */ (await unpackJson(report.rows));
-  const withPage = new Set(report.pages.map(({ index }) => index));
-  const folder = commonFolder(rows.map(([name]) => name));
-  // In a tie, runs with a page come first, and then by name.
-  const runs = rows
-    .map(([name, side, severity, rule, bounds, ...metrics], index) => ({
-      index,
-      name: name.slice(folder.length),
-      side,
-      severity,
-      rule,
-      bounds,
-      metrics,
-    }))
-    .map((run) => ({
-      ...run,
-      keys: [`${run.side} ${run.name}`, SEVERITIES.indexOf(run.severity), ...run.metrics],
-    }))
-    .sort(
-      (a, b) =>
-        Number(withPage.has(b.index)) - Number(withPage.has(a.index)) ||
-        compareNames(`${a.side} ${a.name}`, `${b.side} ${b.name}`),
-    );
+/**
+ * The whole name of a rule asks for that rule alone, as one name can be a part of another.
+ * @param {ListedRun[]} runs
+ * @param {string} filter
+ * @returns {(text: string) => boolean}
+ */
+function matcherFor(runs, filter) {
+  const wanted = filter.trim().toLowerCase();
+  const isRule = runs.some(({ findings }) => findings.some(({ rule }) => rule === wanted));
+  return (text) => (isRule ? text === wanted : text.toLowerCase().includes(wanted));
+}
 
-  const cellsOf = (
-    /** @type {typeof runs[number]} */ { index, name, side, severity, rule, bounds, metrics },
-  ) => [
+/**
+ * Its first causes, and any finding that the filter asks for.
+ * @param {ListedRun} run
+ * @param {(rule: string) => boolean} isAskedFor
+ */
+function findingsCell({ findings, plight, isPartial }, isAskedFor) {
+  const leading = findings.filter(({ isCause }) => isCause).slice(0, 2);
+  const shown = findings.filter((finding) => leading.includes(finding) || isAskedFor(finding.rule));
+  const rest = findings.filter((finding) => !shown.includes(finding)).map(({ rule }) => rule);
+  return element(
+    "span",
+    "badges",
+    plight ? element("strong", "", plight) : null,
+    ...shown.map(({ rule, severity }) => badge(severity, rule)),
+    rest.length > 0
+      ? withAttributes(element("span", "quiet", `+${rest.length}`), { title: rest.join(", ") })
+      : null,
+    isPartial ? badge("quiet", "partial input") : null,
+  );
+}
+
+/**
+ * @param {GcReport} report
+ * @param {RunList} list
+ * @returns {Part}
+ */
+export function runTable(report, { folder, runs }) {
+  const withPage = new Set(report.pages.map(({ index }) => index));
+  const nameCell = (/** @type {ListedRun} */ { index, name, side }) =>
     element(
       "span",
       "",
       side && badge("quiet", side),
       side && " ",
       withPage.has(index) ? link(addressText({ run: index }), wrappable(name)) : wrappable(name),
-    ),
-    severity && rule ? badge(severity, rule) : "",
-    ...METRICS.map(([metric], i) =>
+    );
+  const metricCells = (/** @type {ListedRun} */ { bounds, metrics }) =>
+    METRICS.map(([metric], i) =>
       element(
         "span",
         "",
-        boundText(bounds[metric]),
+        element("span", "bound", boundText(bounds[metric])),
         withAttributes(element("span", "", metricText(metric, metrics[i])), {
           "data-metric": metric,
         }),
       ),
+    );
+
+  const change = (/** @type {Partial<Address>} */ changes) => {
+    amendAddress(changes);
+    update();
+  };
+  const headings = COLUMNS.map(([key, title], column) =>
+    button(
+      "",
+      () => {
+        const [first, second] = key === "name" ? [key, `-${key}`] : [`-${key}`, key];
+        const sort = (currentAddress().sort ?? BY_NEED) === first ? second : first;
+        change({ sort: sort === BY_NEED ? null : sort });
+        headings[column].focus();
+      },
+      title,
     ),
-  ];
-  const headings = ["Run", "Leading finding", ...METRICS.map(([, title]) => title)].map(
-    (title, column) =>
-      button(
-        "",
-        () => {
-          chosen.descending = chosen.column === column ? !chosen.descending : column > 0;
-          chosen.column = column;
-          show();
-          headings[column].focus();
-        },
-        title,
-      ),
   );
   const more = button(
     "button more",
-    () => {
-      chosen.rows += 5 * ROWS_AT_A_TIME;
-      show();
-    },
+    () => change({ rows: (currentAddress().rows ?? FIRST_ROWS) + MORE_ROWS }),
     "Show more",
   );
+  const label = "Filter by name or finding";
+  const input = withAttributes(element("input", ""), {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+  });
+  input.addEventListener("input", () => change({ filter: input.value }));
   const list = element("div", "");
-  const show = () => {
-    const matching = runs.filter(({ name, rule }) =>
-      `${name} ${rule ?? ""}`.toLowerCase().includes(chosen.filter.toLowerCase()),
+
+  const update = () => {
+    const { sort, filter, rows } = currentAddress();
+    const named = COLUMNS.findIndex(([key]) => key === sort?.replace(/^-/, ""));
+    const [column, descending] = named < 0 ? [1, true] : [named, sort?.[0] === "-"];
+    const matches = matcherFor(runs, filter);
+    const matching = runs.filter(({ name, plight, findings }) =>
+      [name, plight, ...findings.map(({ rule }) => rule)].some(matches),
     );
-    const shown = matching.sort((a, b) => compareKeys(a.keys, b.keys)).slice(0, chosen.rows);
+    const shown = sorted(matching, column, descending).slice(0, rows ?? FIRST_ROWS);
+    const cells = shown.map((run) => [
+      nameCell(run),
+      findingsCell(run, (rule) => filter !== "" && matches(rule)),
+      ...metricCells(run),
+    ]);
+    const all = filter
+      ? `${countText(matching.length, "run")} that match, of ${runs.length.toLocaleString("en")}`
+      : countText(runs.length, "run");
     fill(
       list,
-      table("Runs", headings, shown.map(cellsOf), [0, 1]),
-      shown.length < runs.length
-        ? note(`${shown.length} of ${countText(runs.length, "run")}.`)
-        : null,
+      table("Runs", headings, cells, [0, 1]),
+      shown.length < runs.length ? note(`${shown.length} of ${all}.`) : null,
     );
-    headings[chosen.column].parentElement?.setAttribute(
+    headings[column].parentElement?.setAttribute(
       "aria-sort",
-      chosen.descending ? "descending" : "ascending",
+      descending ? "descending" : "ascending",
     );
+    input.value = filter;
     more.hidden = shown.length === matching.length;
   };
-  const filter = withAttributes(element("input", ""), {
-    type: "search",
-    value: chosen.filter,
-    placeholder: "Filter by name or finding",
-    "aria-label": "Filter by name or finding",
-  });
-  filter.addEventListener("input", () => {
-    chosen.filter = filter.value;
-    show();
-  });
-  show();
+
+  const order =
+    "The most urgent are those that ran out of memory or were killed, then those that may, then by severity and by time lost.";
   const limit =
     withPage.size < runs.length
-      ? `The ${withPage.size} worst have a page here, going by their findings and then their time paused. For another, give \`gcconv report\` its file.`
+      ? ` The first ${withPage.size} of those have a page here. For another, give \`gcconv report\` its file.`
       : "";
-  return element(
+  const node = element(
     "section",
     "card runs",
     element("h2", "", "Runs"),
-    folder ? element("p", "note", `In ${folder}`) : null,
-    note(limit),
-    runs.length > 20 ? filter : null,
+    folder ? element("p", "note", "In ", wrappable(folder)) : null,
+    note(order + limit),
+    input,
     list,
     more,
   );
+  return { node, update };
 }

@@ -11,19 +11,11 @@ function pauseText({ name, cause }) {
 }
 
 /**
- * Whether most of a stop went on waiting for a thread, and not on the operation.
- * @param {Stop} stop
- */
-function isSlowToReach({ safepoint, duration }) {
-  return safepoint !== undefined && safepoint.reach > duration / 2;
-}
-
-/**
  * What most of its time went to.
  * @param {Stop} stop
  */
 export function stopName(stop) {
-  if (isSlowToReach(stop)) return "Time to safepoint";
+  if (stop.isSlowToReach) return "Time to safepoint";
   if (stop.sort !== "safepoint" && stop.longest) return pauseText(stop.longest);
   return stop.safepoint?.operation ? `Safepoint ${stop.safepoint.operation}` : "Safepoint";
 }
@@ -40,7 +32,7 @@ export function stopParts(stop) {
       : [];
   if (pauses.length === 1 && spanText(pauses[0].duration) === spanText(duration)) return reach;
   const work = pauses.map((pause) => `${spanText(pause.duration)} in ${pauseText(pause)}`);
-  if (safepoint && pauses.length === 0 && isSlowToReach(stop))
+  if (safepoint && pauses.length === 0 && stop.isSlowToReach)
     work.push(
       `${spanText(duration - safepoint.reach)} in ${safepoint.operation || "its operation"}`,
     );

@@ -1,17 +1,31 @@
-// Tables. One that is too wide for the screen scrolls sideways, and none scrolls up and down.
+// Tables. None scrolls: one that is too wide for the screen or the paper stacks the cells of each
+// row, with their titles.
 import { element, withAttributes } from "./dom.js";
 import { millisText } from "./units.js";
 
 /**
- * A name that may wrap after its dots and slashes, and not inside a word.
+ * A name that may wrap after its dots, slashes and brackets, and not inside a word.
  * @param {string} name
  */
 export function wrappable(name) {
   return element(
     "span",
     "",
-    ...name.split(/(?<=[./$:_])(?=[^./$:_])/).flatMap((part) => [part, element("wbr", "")]),
+    ...name
+      .split(/(?<=[./$:_[<,+])(?=[^./$:_[<,+\]])/)
+      .flatMap((part) => [part, element("wbr", "")]),
   );
+}
+
+/** @param {Element} box */
+function fit(box) {
+  box.classList.remove("stacked");
+  box.classList.toggle("stacked", box.scrollWidth > box.clientWidth);
+}
+
+/** For when the room that they have has changed. */
+export function fitTables() {
+  document.querySelectorAll(".table").forEach(fit);
 }
 
 /**
@@ -27,15 +41,15 @@ export function table(label, titles, rows, textColumns = [0]) {
     "",
     ...titles.map((title, i) => withAttributes(element("th", classOf(i), title), { scope: "col" })),
   );
-  const body = rows.map((cells) =>
-    element("tr", "", ...cells.map((cell, i) => element("td", classOf(i), cell))),
-  );
+  const cellOf = (/** @type {import("./dom.js").Child} */ content, /** @type {number} */ column) =>
+    withAttributes(element("td", classOf(column), content), {
+      "data-title": head.cells[column].textContent ?? "",
+    });
+  const body = rows.map((cells) => element("tr", "", ...cells.map(cellOf)));
   const made = element("table", "", element("thead", "", head), element("tbody", "", ...body));
-  return withAttributes(element("div", "scroll", made), {
-    tabindex: 0,
-    role: "group",
-    "aria-label": label,
-  });
+  const box = element("div", "table", withAttributes(made, { "aria-label": label }));
+  queueMicrotask(() => fit(box)); // once the caller has put it on the page
+  return box;
 }
 
 /**

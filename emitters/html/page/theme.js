@@ -1,4 +1,4 @@
-// Light or dark.
+// Light, dark, or for paper.
 
 /** @param {string} name of a CSS variable */
 export function colourOf(name) {
@@ -12,16 +12,33 @@ export function colourOf(name) {
 export function manageTheme(redraw) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   let dark = system.matches;
-  const apply = (/** @type {boolean} */ on) => {
-    document.documentElement.classList.toggle("dark", on);
+  const apply = (onPaper = false) => {
+    document.documentElement.classList.toggle("dark", dark && !onPaper);
+    document.documentElement.classList.toggle("paper", onPaper);
     redraw();
   };
-  system.addEventListener("change", () => apply((dark = system.matches)));
-  document.getElementById("theme")?.addEventListener("click", () => apply((dark = !dark)));
-  // This fires once the page is laid out for paper, so the charts take its width.
-  matchMedia("print").addEventListener("change", ({ matches }) => apply(dark && !matches));
-  addEventListener("beforeprint", () =>
-    document.querySelectorAll("details").forEach((details) => (details.open = true)),
-  );
-  apply(dark);
+  const choose = (/** @type {boolean} */ wantsDark) => {
+    dark = wantsDark;
+    apply();
+  };
+  system.addEventListener("change", () => {
+    // While it prints, a browser says that the system is light.
+    if (!document.documentElement.classList.contains("paper")) choose(system.matches);
+  });
+  document.getElementById("theme")?.addEventListener("click", () => choose(!dark));
+
+  // The charts are drawn at the paper's width first. Otherwise the browser would shrink the whole
+  // page until the screen's fit.
+  /** @type {HTMLDetailsElement[]} */
+  let opened = [];
+  addEventListener("beforeprint", () => {
+    opened = [...document.querySelectorAll("details")].filter(({ open }) => !open);
+    for (const details of opened) details.open = true;
+    apply(true);
+  });
+  addEventListener("afterprint", () => {
+    for (const details of opened) details.open = false;
+    apply();
+  });
+  apply();
 }

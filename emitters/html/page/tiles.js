@@ -3,7 +3,7 @@ import { commandFor } from "./commands.js";
 import { element, fill, note, withAttributes } from "./dom.js";
 import { boundsInView, hasAllCycles, isMissing, lossesInView, metricsInView } from "./figures.js";
 import { stopsInView } from "./records.js";
-import { boundText, metricText, percentText, spanText } from "./units.js";
+import { boundText, countText, metricText, percentText, spanText } from "./units.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -12,7 +12,7 @@ import { boundText, metricText, percentText, spanText } from "./units.js";
  * @returns {[label: string, value: Child, ...detail: Child[]][]} a tile is left out if its value is null
  */
 function tileContents(view) {
-  const { run } = view;
+  const { run, zoom } = view;
   const metrics = metricsInView(view);
   const bounds = boundsInView(view);
   const bounded = (/** @type {string | undefined} */ bound, /** @type {Child} */ amount) =>
@@ -36,7 +36,8 @@ function tileContents(view) {
     stopped_pct: stopped,
     duration_s: seconds,
   } = metrics;
-  const longestStop = stopsInView(view).reduce(
+  const stops = stopsInView(view);
+  const longestStop = stops.reduce(
     (most, { sort, duration }) => (sort !== "stall" && duration > most ? duration : most),
     0,
   );
@@ -47,14 +48,43 @@ function tileContents(view) {
     typeof stopped === "number" && seconds
       ? element("p", "", boundText(bounds.stopped_pct), spanText((stopped / 100) * seconds * 1e9))
       : null;
+  // Throughput leaves out the stops that are not for GC, and so would seem to gainsay that figure.
+  const hasOtherStops =
+    typeof stopped === "number" && typeof throughput === "number" && stopped + throughput >= 101;
+  const gcShare = hasOtherStops
+    ? element("p", "", `${percentText(100 - throughput)} in GC pauses, the rest in other stops`)
+    : phrase("throughput ", "throughput_pct");
+
+  // The metrics count what begins in the time in view. The charts also show what reaches into it.
+  const reachingIn = (/** @type {{ start: number, duration: number }[]} */ spans) =>
+    spans.filter(({ start, duration }) => zoom && start < zoom.from && start + duration > zoom.from)
+      .length;
+  const earlierPauses = reachingIn(
+    stops.flatMap(({ sort, pauses }) => (sort === "stall" ? [] : pauses)),
+  );
+  /** @type {(name: string, totalName: string, earlier: number) => [Child, ...Child[]]} */
+  const counted = (name, totalName, earlier) => {
+    const count = metrics[name];
+    if (typeof count !== "number" || earlier === 0)
+      return [figure(name), phrase("", totalName, " in all")];
+    return [
+      bounded(bounds[name], `${count + earlier} in view`),
+      element("p", "", `${earlier} began earlier`),
+      count > 0 ? phrase("", name, " began in it, with") : null,
+      count > 0 ? phrase("", totalName, " in all") : null,
+    ];
+  };
+  const [stalls, ...stallDetails] = counted(
+    "allocation_stalls",
+    "allocation_stall_total_ms",
+    reachingIn(stops.filter(({ isForMemory }) => isForMemory)),
+  );
+  const otherStalls = stops.filter(
+    ({ sort, isForMemory }) => sort === "stall" && !isForMemory,
+  ).length;
   return [
     ["GC's share of CPU", figure("go_gc_cpu_pct")],
-    [
-      "Stopped, in all",
-      figure("stopped_pct"),
-      stoppedTime,
-      phrase("throughput ", "throughput_pct"),
-    ],
+    ["Stopped, in all", figure("stopped_pct"), stoppedTime, gcShare],
     [
       "Paused for GC",
       pausedOnly
@@ -69,7 +99,7 @@ function tileContents(view) {
     [
       "Longest stop",
       hasLongerStop ? bounded(bounds.pause_max_ms, spanText(longestStop)) : null,
-      phrase("longest pause ", "pause_max_ms"),
+      earlierPauses > 0 ? null : phrase("longest pause ", "pause_max_ms"),
     ],
     [
       "Longest pause",
@@ -79,20 +109,20 @@ function tileContents(view) {
     ],
     [
       "Pauses",
-      figure("pauses"),
-      phrase("", "pause_total_ms", " in all"),
+      ...counted("pauses", "pause_total_ms", earlierPauses),
       hasLongerStop ? phrase("p99 ", "pause_p99_ms") : null,
     ],
     [
       "Allocation stalls",
-      run.covers.stalls ? figure("allocation_stalls") : null,
-      phrase("", "allocation_stall_total_ms", " in all"),
+      run.covers.stalls ? stalls : null,
+      ...stallDetails,
+      otherStalls > 0 ? element("p", "", `and ${countText(otherStalls, "other stall")}`) : null,
     ],
     ["Collections", figure("cycles"), phrase("", "cycles_full", ` ${run.fullWord}`)],
     ["Allocation", figure("allocation_rate_bytes_per_s"), phrase("", "allocated_bytes", " in all")],
     ["Most heap after GC", figure("heap_after_max_bytes"), phrase("limit ", "heap_max_bytes")],
     [
-      "Live set",
+      "Live set at the end",
       figure("live_bytes"),
       metrics.live_growth_bytes_per_s === 0
         ? element("p", "", "level")

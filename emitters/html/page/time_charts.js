@@ -1,10 +1,11 @@
-// A run's charts over time. Each is null if the run has nothing for it.
+// What a run's charts over time share, and those of its stops and samples. Each is null if the run
+// has nothing for it.
 import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
 import { isMissing } from "./figures.js";
 import { KINDS, stopsInView } from "./records.js";
 import { describeStop } from "./stop_text.js";
-import { countText, metricText, rateText, sizeText, spanText } from "./units.js";
+import { countText, metricText, spanText } from "./units.js";
 
 /** @type {Record<string, [colour: string, shape: Shape]>} */
 const STOP_STYLES = {
@@ -18,7 +19,7 @@ const STOP_STYLES = {
 };
 
 /** A run without a clock has its records in the order of the log, this far apart. */
-const PLACE_STEP = 1e9;
+export const PLACE_STEP = 1e9;
 
 /**
  * The axis and the shading that all of a run's charts over time have.
@@ -52,7 +53,7 @@ export function overTime({ run, at }, zoom, count = 0) {
  * @param {Span | null} zoom
  * @param {number} beyond
  */
-function inView(points, zoom, beyond) {
+export function inView(points, zoom, beyond) {
   if (!zoom) return points;
   const indexOf = (/** @type {number} */ time) => {
     const index = points.findIndex(({ x }) => x >= time);
@@ -142,164 +143,12 @@ export function stopsChart(viewNow, zoom) {
 }
 
 /**
- * @param {Cycle} cycle
- * @param {Clock | null} clock
- */
-function describeCycle({ name, cause, gcId, before, after, committed, end }, clock) {
-  const size = (/** @type {number} */ bytes, /** @type {string} */ words) =>
-    !Number.isNaN(bytes) && `${sizeText(bytes)} ${words}`;
-  return [
-    [size(before, "before"), size(after, "after"), size(committed, "committed")]
-      .filter(Boolean)
-      .join(", "),
-    [name, cause && `(${cause})`, !Number.isNaN(gcId) && `GC ${gcId}`].filter(Boolean).join(" "),
-    clock && momentText(clock, end),
-  ]
-    .filter(Boolean)
-    .join("\n");
-}
-
-/**
- * @param {Cycle[]} cycles
- * @param {"before" | "after" | "committed"} size
- */
-export function heapPoints(cycles, size) {
-  return cycles
-    .filter((cycle) => !Number.isNaN(cycle[size]))
-    .map((cycle) => ({ x: cycle.end, y: cycle[size], cycle }));
-}
-
-/**
- * @param {() => View} viewNow
- * @param {Zoom} [zoom]
- */
-export function heapChart(viewNow, zoom) {
-  const {
-    run,
-    records: { cycles },
-  } = viewNow();
-  const [before, after, committed] = [
-    heapPoints(cycles, "before"),
-    heapPoints(cycles, "after"),
-    heapPoints(cycles, "committed"),
-  ];
-  if (before.length + after.length + committed.length === 0) return null;
-  const describe = (/** @type {{ cycle: Cycle }} */ { cycle }) => describeCycle(cycle, run.clock);
-  const trend = (run.live ?? []).map(([x, y]) => ({ x, y }));
-  return chartCard(
-    "Heap",
-    () => {
-      const view = viewNow();
-      return {
-        ...overTime(view, zoom, (cycles.at(-1)?.end ?? 0) / PLACE_STEP),
-        y: { text: sizeText, binary: true },
-        series: [
-          {
-            label: "committed",
-            colour: "grey",
-            draw: "line",
-            dash: [2, 3],
-            points: inView(committed, view.zoom, 1),
-          },
-          {
-            label: "before GC",
-            colour: "sky",
-            draw: "line",
-            width: 1,
-            points: inView(before, view.zoom, 1),
-          },
-          {
-            label: "after GC",
-            colour: "blue",
-            draw: "circle",
-            points: inView(after, view.zoom, 0),
-            describe,
-          },
-          {
-            label: "live set",
-            colour: "red",
-            draw: "line",
-            width: 2.5,
-            dash: [8, 4],
-            points: view.zoom ? [] : trend,
-          },
-        ],
-      };
-    },
-    zoom,
-  );
-}
-
-/**
- * Bytes a second, over stretches of at least `least`: collections that follow each other at once
- * would make a spike of the little between them.
- * @param {Cycle[]} cycles
- * @param {"allocated" | "promoted"} flow
- * @param {number} start
- * @param {number} least
- */
-function ratePoints(cycles, flow, start, least) {
-  /** @type {Point[]} */
-  const points = [];
-  let [since, bytes] = [start, 0];
-  for (const cycle of cycles) {
-    if (Number.isNaN(cycle[flow])) continue;
-    bytes += cycle[flow];
-    if (cycle.end - since < least) continue;
-    const y = bytes / ((cycle.end - since) / 1e9);
-    if (points.length === 0) points.push({ x: since, y });
-    points.push({ x: cycle.end, y });
-    [since, bytes] = [cycle.end, 0];
-  }
-  return points;
-}
-
-/**
  * @param {Zoom} zoom
  * @param {string} label
  * @param {(value: number) => string} text
  */
-function describeValue(zoom, label, text) {
+export function describeValue(zoom, label, text) {
   return (/** @type {Point} */ { x, y }) => `${label}: ${text(y)}\n${momentText(zoom.clock, x)}`;
-}
-
-/**
- * @param {() => View} viewNow
- * @param {Zoom} zoom
- */
-export function ratesChart(viewNow, zoom) {
-  const {
-    run,
-    records: { cycles },
-  } = viewNow();
-  if (
-    run.metrics.allocated_bytes === null ||
-    cycles.filter(({ allocated }) => allocated > 0).length < 2
-  )
-    return null;
-  return chartCard(
-    run.metrics.promoted_bytes === null ? "Allocation" : "Allocation and promotion",
-    () => {
-      const view = viewNow();
-      const { from, to } = zoom.shown();
-      /** @type {(flow: "allocated" | "promoted", colour: string, dash: number[]) => Series} */
-      const series = (flow, colour, dash) => ({
-        label: flow,
-        colour,
-        dash,
-        draw: "steps",
-        points: inView(ratePoints(cycles, flow, zoom.clock.from, (to - from) / 100), view.zoom, 1),
-        describe: describeValue(zoom, flow, rateText),
-      });
-      return {
-        ...overTime(view, zoom),
-        y: { text: rateText, binary: true },
-        series: [series("allocated", "blue", []), series("promoted", "orange", [5, 3])],
-        height: 170,
-      };
-    },
-    zoom,
-  );
 }
 
 /**

@@ -8,7 +8,10 @@ type Plot = import("uplot");
 
 interface GcReport {
   runs: number;
-  /** Packed JSON: a RunRow for each run. */
+  /** How many are in which state, in words. */
+  tally: string;
+  hasUnreadInput: boolean;
+  /** Packed JSON: a RunRow for each run, the most urgent first. */
   rows: string;
   pages: Run[];
   sharedStops: SharedStop[];
@@ -16,10 +19,12 @@ interface GcReport {
 }
 
 type RunRow = [
+  index: number,
   name: string,
   side: string,
-  severity: string | null,
-  rule: string | null,
+  plight: string,
+  isPartial: boolean,
+  findings: [rule: string, severity: string, isCause: boolean, urgency: number][],
   bounds: Bounds,
   ...metrics: (number | string | null)[],
 ];
@@ -48,6 +53,8 @@ interface Run {
   runtimeTitle: string;
   fullWord: string;
   logsOnly: string;
+  /** Whether a cycle's size before is from its end. */
+  heapBeforeIsAtEnd: boolean;
   covers: { pauses: boolean; cycles: boolean; safepoints: boolean; stalls: boolean };
   clock: Clock | null;
   findings: Finding[];
@@ -56,6 +63,8 @@ interface Run {
   bounds: Bounds;
   /** What is missing from the input, if anything. */
   losses: string;
+  /** The same, or another reason why it could hide a finding. */
+  doubts: string;
   noFindings: string;
   facts: Fact[];
   runtimeFacts: Fact[];
@@ -76,6 +85,7 @@ interface Run {
   };
   sizing?: Sizing;
   allocations?: Allocations;
+  retained?: Retained;
   requests?: Requests;
 }
 
@@ -102,12 +112,16 @@ interface Finding {
   causedBy: string | null;
   start: number | null;
   duration: number;
+  /** Of the memory that it is about. */
+  rise?: [from: number, to: number];
   position: string;
 }
 
 interface Sizing {
   warning: string;
   containerBound: string;
+  /** Whether each row needs its flags beside it. */
+  listsFlags: boolean;
   notes: string[];
   heaps: {
     heap: number;
@@ -127,8 +141,14 @@ interface Allocations {
   notes: string[];
   sites: RankedRow[];
   types: RankedRow[];
-  survivors: RankedRow[];
   flame: [depth: number, name: string, bytes: number, isType: boolean][];
+}
+
+interface Retained {
+  notes: string[];
+  sites: RankedRow[];
+  types: RankedRow[];
+  holders: [path: string, samples: number, leastAgeMillis: number | null][];
 }
 
 interface Requests {
@@ -137,6 +157,7 @@ interface Requests {
   count: number;
   slow: number;
   isEstimate: boolean;
+  seesStops: boolean;
   ranks: [title: string, ...millis: number[]][];
   worstStops: [start: number, duration: number, what: string, requests: number][];
 }
@@ -156,6 +177,7 @@ interface ComparedSide {
   runs: number;
   diagnosed: number;
   pauseRanks: (number | null)[][];
+  incomplete: [source: string, doubts: string][];
 }
 
 interface Comparison {
@@ -167,7 +189,12 @@ interface Comparison {
     new: Spread | null;
     percent: number | null;
     trend: string;
+    conditions: string;
+    failed: boolean | null;
   }[];
+  /** `failed` is null for what cannot be told, and `unchecked` then says why. */
+  conclusions: [failed: boolean | null, text: string][];
+  unchecked: string[];
   warnings: string[];
   findings: [rule: string, base: number, candidate: number][];
   grownSites: [site: string, base: number, candidate: number][];
@@ -222,15 +249,21 @@ interface Safepoint {
   line: number;
 }
 
-/** As `top` lists them. A stall is kept like a pause, with its thread as the cause. */
-interface Stop {
-  start: number;
-  duration: number;
+interface StopClass {
   /** What most of the time went to. */
   sort: "pause" | "safepoint" | "stall";
+  /** Whether that was really the wait for all threads to stop. */
+  isSlowToReach?: boolean;
+  /** Whether it counts among the allocation stalls. */
+  isForMemory?: boolean;
+}
+
+/** As `top` lists them. A stall is kept like a pause, with its thread as the cause. */
+interface Stop extends Required<StopClass> {
+  start: number;
+  duration: number;
   pauses: Pause[];
   longest: Pause | undefined;
-  paused: number;
   safepoint: Safepoint | undefined;
   file: string;
 }
@@ -275,6 +308,12 @@ interface Address {
   run: number | null;
   zoom: Span | null;
   at: number | null;
+  /** To go to. */
+  chart: string | null;
+  /** These are of the table of runs. A "-" before a column's name puts the largest first. */
+  sort: string | null;
+  filter: string;
+  rows: number | null;
 }
 
 /** A piece of a page that follows the address. */
@@ -285,10 +324,11 @@ interface Part {
 
 // ---- Charts
 
-type Shape = "circle" | "square" | "diamond" | "triangle" | "cross" | "plus";
+type Shape = "circle" | "ring" | "square" | "diamond" | "triangle" | "cross" | "plus";
 
 interface Point {
   x: number;
+  /** NaN breaks a line. */
   y: number;
   /** Where it ends, if it has a length. */
   end?: number;

@@ -1,7 +1,7 @@
 // Reads what packed_tables.cc writes.
 
 /** @param {string} text gzipped, in base64 */
-function unpacked(text) {
+export function unpacked(text) {
   const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }

@@ -24,38 +24,22 @@ function stopRow(run, stop) {
 }
 
 /**
- * @param {() => View} viewNow
- * @returns {Part | null}
+ * A card that lists the longest of the things in view, and more of them on request.
+ * @template {{ duration: number }} Item
+ * @param {string} title
+ * @param {() => Item[]} itemsNow
+ * @param {(shown: Item[], all: number) => import("./dom.js").Child[]} contentFor
+ * @returns {Part}
  */
-export function stopList(viewNow) {
+export function longestList(title, itemsNow, contentFor) {
   const FIRST_ROWS = 8;
-  if (viewNow().records.stops.length === 0) return null;
   const list = element("div", "");
-  /** @type {Stop[]} */
+  /** @type {Item[]} */
   let longest = [];
-  let rows = FIRST_ROWS;
+  let [rows, rowsAreFor] = [FIRST_ROWS, location.hash];
   const show = () => {
-    const { run } = viewNow();
-    const shown = longest.slice(0, rows);
-    const columns = shown.some(stopPosition) ? 4 : 3;
-    const cells = shown.map((stop) => stopRow(run, stop).slice(0, columns));
-    fill(
-      list,
-      note(
-        isMissing(viewNow())
-          ? "Unknown."
-          : `${shown.length < longest.length ? `The ${shown.length} longest of ` : ""}${countText(longest.length, "stop")}.`,
-      ),
-      shown.length > 0
-        ? table(
-            "The longest stops",
-            ["Length", "Start", "What", "Where"].slice(0, columns),
-            cells,
-            [2, 3],
-          )
-        : null,
-    );
-    more.hidden = shown.length === longest.length;
+    fill(list, ...contentFor(longest.slice(0, rows), longest.length));
+    more.hidden = rows >= longest.length;
   };
   const more = button(
     "button more",
@@ -66,14 +50,45 @@ export function stopList(viewNow) {
     "Show more",
   );
   const update = () => {
-    longest = [...stopsInView(viewNow())].sort((a, b) => b.duration - a.duration);
-    rows = FIRST_ROWS;
+    longest = [...itemsNow()].sort((a, b) => b.duration - a.duration);
+    // Rows that were asked for stay when the page is only drawn again, as for paper.
+    if (rowsAreFor !== location.hash) [rows, rowsAreFor] = [FIRST_ROWS, location.hash];
     show();
   };
-  return {
-    node: element("section", "card stop-list", element("h3", "", "The longest stops"), list, more),
-    update,
-  };
+  return { node: element("section", "card", element("h3", "", title), list, more), update };
+}
+
+/**
+ * "The 8 longest of 120 stops."
+ * @param {number} shown
+ * @param {number} all
+ * @param {string} noun
+ */
+export function longestText(shown, all, noun) {
+  return `${shown < all ? `The ${shown} longest of ` : ""}${countText(all, noun)}.`;
+}
+
+/** @param {() => View} viewNow */
+export function stopList(viewNow) {
+  const { run, records } = viewNow();
+  if (records.stops.length === 0) return null;
+  const title = "The longest stops";
+  const list = longestList(
+    title,
+    () => stopsInView(viewNow()),
+    (shown, all) => {
+      const columns = shown.some(stopPosition) ? 4 : 3;
+      const cells = shown.map((stop) => stopRow(run, stop).slice(0, columns));
+      return [
+        note(isMissing(viewNow()) ? "Unknown." : longestText(shown.length, all, "stop")),
+        shown.length > 0
+          ? table(title, ["Length", "Start", "What", "Where"].slice(0, columns), cells, [2, 3])
+          : null,
+      ];
+    },
+  );
+  list.node.classList.add("stop-list");
+  return list;
 }
 
 /**

@@ -1,16 +1,32 @@
 // A stop of any kind, as `top` lists it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
-#include "model/records/records.h"
+#include "model/analysis/core/stop_joiner.h"
 
 namespace gcconv {
 
 enum class StopKind : std::uint8_t { kPause, kSafepoint, kStall };
 template <>
 inline constexpr auto kWords<StopKind> = words("pause", "safepoint", "stall");
+
+// What most of its time went to.
+inline StopKind kind_of(const Stop& stop) {
+  // Logs stamp their lines no more finely, so less time beside a pause may be none.
+  constexpr Nanos kLeastBesidePause = std::chrono::milliseconds(1);
+  const bool is_mostly_gc =
+      stop.longest_pause != nullptr &&
+      stop.duration() - stop.paused <= std::max(stop.paused, kLeastBesidePause);
+  return is_mostly_gc ? StopKind::kPause : StopKind::kSafepoint;
+}
+
+// Whether most of a stop went on waiting for a thread, and not on its operation.
+inline bool is_slow_to_reach(std::optional<Nanos> time_to_safepoint, Nanos duration) {
+  return time_to_safepoint > duration / 2;
+}
 
 // A Stop or a stall, with all that a list shows of it.
 struct ListedStop {

@@ -84,13 +84,10 @@ void LongestStopFinder::on_stop(const Stop& stop) {
     return;
   if (safepoint == nullptr) return add(listed_stop_for(*stop.longest_pause));
 
-  // Logs stamp their lines no more finely, so less time beside a pause may be none.
-  constexpr Nanos kLeastBesidePause = 1ms;
   const bool has_pause = stop.longest_pause != nullptr;
   ListedStop listed =
       has_pause ? listed_stop_for(*stop.longest_pause) : ListedStop{.name = safepoint->name};
-  if (!has_pause ||
-      safepoint->duration - stop.paused > std::max<Nanos>(stop.paused, kLeastBesidePause)) {
+  if (kind_of(stop) == StopKind::kSafepoint) {
     listed.kind = StopKind::kSafepoint;
     listed.where = safepoint->where;
   }

@@ -37,7 +37,7 @@ VerdictKind kind_without_a_cause(BlindSpot blind_spot) {
 
 StopWork work_in(const ListedStop& stop, const LongestStops& stops) {
   if (stop.kind == StopKind::kStall) return StopWork::kStall;
-  if (stop.time_to_safepoint > stop.duration / 2) return StopWork::kReachingSafepoint;
+  if (is_slow_to_reach(stop.time_to_safepoint, stop.duration)) return StopWork::kReachingSafepoint;
   if (stop.kind == StopKind::kPause) return StopWork::kPause;
   if (stop.paused) return StopWork::kBesidesItsPause;
   if (stop.is_for_gc) return StopWork::kGcOperation;

@@ -23,6 +23,11 @@ constexpr double kManyLimitedPct = 25;
 
 }  // namespace
 
+Scanned Scanned::as_logged() const {
+  const auto cut = [](double size) { return std::max(size - kCutOff, 0.0); };
+  return {cut(live), cut(stacks), cut(globals)};
+}
+
 double Scanned::goal_at(double gogc) const {
   return std::max(live + all() * gogc / 100, kLeastGoal * gogc / 100);
 }

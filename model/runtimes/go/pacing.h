@@ -24,6 +24,8 @@ struct Scanned {
   double globals = 0;
 
   double all() const { return live + stacks + globals; }
+  // Without the half MiB that makes up for the log's cutting of sizes.
+  Scanned as_logged() const;
   // The next cycle aims to end here, unless GOMEMLIMIT lowers that.
   double goal_at(double gogc) const;
   // The reverse.

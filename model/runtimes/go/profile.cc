@@ -52,6 +52,7 @@ constinit const RuntimeProfile kProfile{
     .samples = kSamples,
     .classify_cause = classify_cause,
     .old_cycles_measure_survivors = true,
+    .measures_heap_before_at_end = true,
     .long_pause = std::chrono::milliseconds(10),
     .how_to_record =
         [](Lack lack, const Run& /*run*/) { return lack == Lack::kDates ? kDatesFromOutside : ""; },
@@ -64,6 +65,7 @@ constinit const RuntimeProfile kProfile{
       return "for Go, use `go tool pprof -sample_index=alloc_space` on a heap profile";
     }},
     .leading_metric = "go_gc_cpu_pct",
+    .gc_cpu_pct = gc_cpu_pct,
     .add_leading_facts = add_leading_facts,
     .add_facts = add_facts,
     .sample_charts = kCharts,

@@ -122,7 +122,7 @@ Advice fewer_cycles(const Analyses& a, const Finding& /*found*/) {
   return {fmt::format("{} lets the heap grow to about {} for {}, and GC would take about {} of the "
                       "CPU. {} Or allocate less; {}",
                       flags_text(flags), size_text(pacing.peak.goal_at(static_cast<double>(*gogc))),
-                      scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*gogc, a)),
+                      peak_text(pacing), percent_text(*gc_cpu_pct_at(*gogc, a)),
                       pacing.is_limited() ? "The container must be 5 to 10% larger than that limit."
                                           : "Any GOMEMLIMIT must allow that.",
                       kAllocateLess),
@@ -138,8 +138,7 @@ Judgement measure_memory_limit(Trial& t) {
       pacing.cramped, Severity::kWarning,
       fmt::format("{} of {} had a goal that left hardly any room above {}, and they ran almost "
                   "back to back. That is how GOMEMLIMIT acts when what is live nears it.",
-                  pacing.cramped.count, count_text(t.summary.cycles, "cycle"),
-                  scanned_text(pacing.peak)));
+                  pacing.cramped.count, count_text(t.summary.cycles, "cycle"), peak_text(pacing)));
 }
 
 Advice higher_memory_limit(const Analyses& a, const Finding& /*found*/) {

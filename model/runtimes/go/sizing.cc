@@ -82,10 +82,11 @@ Flags settings_for(Count gogc, const Pacing& pacing) {
   return flags;
 }
 
-std::string scanned_text(const Scanned& scanned) {
+std::string peak_text(const Pacing& pacing) {
+  const Scanned peak = pacing.peak.as_logged();
   return fmt::format(
-      "a live heap of {}{}", size_text(scanned.live),
-      scanned.stacks > 0 ? fmt::format(" and {} of stacks", size_text(scanned.stacks)) : "");
+      "a live heap that peaked at {}{}", size_text(peak.live),
+      peak.stacks > 0 ? fmt::format(" and {} of stacks", size_text(peak.stacks)) : "");
 }
 
 // Marking costs the same for the same live heap, so CPU time goes with the number of cycles.
@@ -133,9 +134,9 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   std::ranges::stable_sort(sizing.heaps, {}, &HeapForecast::heap);
 
   sizing.notes.push_back(
-      fmt::format("Each heap is the highest goal under one GOGC, for {} at the most. With the "
+      fmt::format("Each heap is the highest goal under one GOGC, for {}. With the "
                   "recommended one, GC would take about {} of the CPU.",
-                  scanned_text(pacing.peak), percent_text(*gc_cpu_pct_at(*best, a))));
+                  peak_text(pacing), percent_text(*gc_cpu_pct_at(*best, a))));
   sizing.notes.push_back(
       pacing.is_limited()
           ? "GOMEMLIMIT held the goals of this run down, so a higher GOGC alone changes nothing. "

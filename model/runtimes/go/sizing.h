@@ -15,8 +15,8 @@ std::optional<Count> recommended_gogc(const Analyses& a);
 Flag memory_limit_for(Count gogc, const Pacing& pacing);
 // GOGC, and GOMEMLIMIT where the run's own would keep it from working.
 Flags settings_for(Count gogc, const Pacing& pacing);
-// "a live heap of 35.5 MiB and 120 MiB of stacks"
-std::string scanned_text(const Scanned& scanned);
+// "a live heap that peaked at 35.0 MiB and 120 MiB of stacks"
+std::string peak_text(const Pacing& pacing);
 // Empty for too few cycles.
 std::optional<double> gc_cpu_pct_at(Count gogc, const Analyses& a);
 
