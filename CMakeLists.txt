@@ -32,19 +32,24 @@ include(cmake/Units.cmake)
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS emitters/html/page/*)
 add_custom_command(
   OUTPUT assets.cc
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/emitters/html/page -DOUTPUT=assets.cc
+  COMMAND ${CMAKE_COMMAND} -DTEMPLATE=${PROJECT_SOURCE_DIR}/emitters/html/page/index.html -DOUTPUT=assets.cc
           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
   DEPENDS ${assets} cmake/Embed.cmake)
 
 # Which folder may include which is checked by scripts/check-includes.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS model/*.cc parsers/*.cc emitters/*.cc cmd/*.cc)
+list(FILTER sources EXCLUDE REGEX "/cmd/(main\\.cc$|wasm/)")
 if(WIN32)
-  list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_posix\\.cc$")
-  # Of `record`, Windows has only the options and a refusal.
-  list(FILTER sources EXCLUDE REGEX "/cmd/record/")
-  list(APPEND sources ${PROJECT_SOURCE_DIR}/cmd/record/record.cc ${PROJECT_SOURCE_DIR}/cmd/record/record_windows.cc)
+  list(FILTER sources EXCLUDE REGEX "_posix\\.cc$")
 else()
-  list(FILTER sources EXCLUDE REGEX "/cmd/main\\.cc$|_windows\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "_windows\\.cc$")
+endif()
+if(WIN32 OR EMSCRIPTEN)
+  # Of `record`, these have only the options and a refusal.
+  list(FILTER sources EXCLUDE REGEX "/cmd/record/")
+  list(APPEND sources ${PROJECT_SOURCE_DIR}/cmd/record/record.cc ${PROJECT_SOURCE_DIR}/cmd/record/refusal.cc)
+else()
+  list(FILTER sources EXCLUDE REGEX "/cmd/record/refusal\\.cc$")
 endif()
 gcconv_add_code(${sources})
 target_sources(gcconv_warm PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
@@ -59,7 +64,9 @@ add_dependencies(gcconv_all gcconv_hot gcconv_warm gcconv_cold)
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_all)
 
-if(NOT GCCONV_LIBRARIES)
+if(EMSCRIPTEN)
+  include(cmake/Wasm.cmake)
+elseif(NOT GCCONV_LIBRARIES)
   include(cmake/Package.cmake)
 endif()
 

@@ -65,6 +65,19 @@ ensure_optional_tools() {
   [[ ! -d $tools/jdk8 ]] || export JDK8_HOME=${JDK8_HOME:-$tools/jdk8}
 }
 
+# What tests/web needs.
+ensure_browser_tools() {
+  ensure_packages nodejs=node npm=npm
+  [[ -n ${CHROMIUM:-} ]] || command -v google-chrome chromium-browser >/dev/null || ensure_packages chromium=chromium
+  if [[ ! $root/tests/web/node_modules/.package-lock.json -nt $root/tests/web/package-lock.json ]]; then
+    npm ci --prefix "$root/tests/web" --no-audit --no-fund >&2
+  fi
+}
+
+ensure_firefox() {
+  [[ -n ${FIREFOX:-} ]] || command -v firefox >/dev/null || ensure_packages firefox-esr=firefox-esr
+}
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   ensure_packages cmake=cmake "${build_packages[@]}"

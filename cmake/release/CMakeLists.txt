@@ -41,7 +41,9 @@ plain_library(zstd FOLDER libzstd/lib FILES common/*.c decompress/*.c HEADERS zs
 plain_library(fmt FOLDER fmtlib/include FILES ../src/format.cc HEADERS fmt/*.h HEADERS_TO fmt)
 plain_library(simdjson FOLDER simdjson/singleheader FILES simdjson.cpp HEADERS simdjson.h)
 plain_library(re2 FOLDER re2 FILES re2/*.cc util/rune.cc util/strutil.cc HEADERS re2/*.h HEADERS_TO re2)
-plain_library(boost_program_options FOLDER boost1.74/libs/program_options/src FILES *.cpp OPTIONS -Os)
+# Boost 1.74 uses std::unary_function, which libc++ no longer has.
+plain_library(boost_program_options FOLDER boost1.74/libs/program_options/src FILES *.cpp
+              OPTIONS -Os -DBOOST_NO_CXX98_FUNCTION_BASE=)
 
 # For a library with a CMake project. BUILD is its target, which leaves the file BUILT.
 function(cmake_library name)
@@ -70,6 +72,11 @@ foreach(part TOOLS EXAMPLES TESTS DOCS)
 endforeach()
 cmake_library(expat FOLDER expat/expat BUILD expat BUILT libexpat.a HEADERS lib/expat.h lib/expat_external.h
               OPTIONS ${expat_options})
+
+if(EMSCRIPTEN)
+  include(LibrariesWasm.cmake)
+  return()
+endif()
 
 # Without the two ZLIB_WINAPI answers, CMake 3.25 crashes when it configures libarchive for Windows.
 set(archive_options -DPOSIX_REGEX_LIB=NONE "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -DLZMA_API_STATIC"

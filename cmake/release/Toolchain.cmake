@@ -1,7 +1,11 @@
-# Debian's GCC for the target that GCCONV_TARGET names in the environment. Libraries and headers come
-# only from the compiler and from the folder that GCCONV_PREFIX names there.
+# The compiler for the target that GCCONV_TARGET names in the environment: Debian's GCC, or the
+# Emscripten in the folder that EMSCRIPTEN names there. Libraries and headers come only from the compiler
+# and from the folder that GCCONV_PREFIX names there.
 
-if("$ENV{GCCONV_TARGET}" STREQUAL "windows-x86_64")
+if("$ENV{GCCONV_TARGET}" STREQUAL "wasm")
+  include($ENV{EMSCRIPTEN}/cmake/Modules/Platform/Emscripten.cmake)
+  set(target_flags "-fwasm-exceptions -msimd128")
+elseif("$ENV{GCCONV_TARGET}" STREQUAL "windows-x86_64")
   set(CMAKE_SYSTEM_NAME Windows)
   set(CMAKE_SYSTEM_PROCESSOR x86_64)
   # The variant with POSIX threads is the one that has std::thread.
@@ -22,5 +26,5 @@ endforeach()
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 
 # So that the linker can drop what is not called.
-set(CMAKE_C_FLAGS_INIT "-ffunction-sections -fdata-sections")
+set(CMAKE_C_FLAGS_INIT "-ffunction-sections -fdata-sections ${target_flags}")
 set(CMAKE_CXX_FLAGS_INIT "${CMAKE_C_FLAGS_INIT}")
