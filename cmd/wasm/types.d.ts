@@ -56,9 +56,17 @@ interface Stream {
   /** Node.js's descriptor. */
   nfd: number;
   seekable: boolean;
+  /** In a browser. */
+  node: { contents: Blob };
 }
 
-type Transfer = (stream: Stream, memory: Int8Array, offset: number, length: number) => number;
+type Transfer = (
+  stream: Stream,
+  memory: Int8Array,
+  offset: number,
+  length: number,
+  position: number,
+) => number;
 
 interface Program {
   ENV: Record<string, string>;
@@ -93,5 +101,8 @@ type StartProgram = (settings: {
   onExit?(status: number): void;
 }) => Promise<Program>;
 
-/** In worker.js. */
+// In worker.js.
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
 declare const startProgram: StartProgram;

@@ -1,7 +1,7 @@
 // Runs one command for the page, in a worker. The build puts Emscripten's loader in front of this.
 
-/** Bytes, between reports of progress. */
-const PROGRESS_STEP = 4 << 20;
+/** Bytes that are asked of the browser at a time. Each asking takes a millisecond or more. */
+const BLOCK_SIZE = 4 << 20;
 /** Bytes of output that go to the page at a time, which leaves them to the browser to store. */
 const PART_SIZE = 8 << 20;
 
@@ -11,38 +11,53 @@ function tell(news) {
 }
 
 /**
- * Files are read a block at a time, from wherever the browser has them.
+ * Reads files from wherever the browser has them, and holds one block.
+ * @param {Program["FS"]} FS
+ * @returns {Transfer}
+ */
+function blockReader(FS) {
+  const EIO = 29;
+  const reader = new FileReaderSync();
+  let block = { file: new Blob(), start: 0, bytes: new Int8Array() };
+  let bytesRead = 0;
+  return ({ node: { contents: file }, path }, memory, offset, length, position) => {
+    if (position >= file.size) return 0;
+    if (
+      file !== block.file ||
+      position < block.start ||
+      position + Math.min(length, file.size - position) > block.start + block.bytes.length
+    ) {
+      tell({ bytesRead });
+      // Many a file is opened only for a look at its start.
+      const part = file.slice(position, position + Math.max(length, position > 0 ? BLOCK_SIZE : 0));
+      try {
+        block = { file, start: position, bytes: new Int8Array(reader.readAsArrayBuffer(part)) };
+      } catch {
+        // A browser lets go of a file as soon as that changes, as the log of a running program does.
+        const problem = "it has changed or gone since it was chosen; drop a copy of it";
+        tell({ message: `${path.replace(/^\/\w+\//, "")}: ${problem}` });
+        throw new FS.ErrnoError(EIO);
+      }
+    }
+    const wanted = block.bytes.subarray(position - block.start, position - block.start + length);
+    memory.set(wanted, offset);
+    bytesRead += wanted.length;
+    return wanted.length;
+  };
+}
+
+/**
  * @param {Program["FS"]} FS
  * @param {Job["folders"]} folders
  */
 function mountInputs(FS, folders) {
   const { WORKERFS } = FS.filesystems;
-  for (const [path, files] of Object.entries(folders)) {
-    FS.mkdir(path);
-    FS.mount(
-      WORKERFS,
-      { blobs: files.map((file) => ({ name: file.path, data: file.data })) },
-      path,
-    );
+  WORKERFS.stream_ops.read = blockReader(FS);
+  for (const [folder, files] of Object.entries(folders)) {
+    FS.mkdir(folder);
+    FS.mount(WORKERFS, { blobs: files.map(({ path, data }) => ({ name: path, data })) }, folder);
   }
   FS.chdir(Object.keys(folders)[0]);
-
-  const { read } = WORKERFS.stream_ops;
-  let [bytesRead, bytesTold] = [0, 0];
-  WORKERFS.stream_ops.read = (...parts) => {
-    let size;
-    try {
-      size = read(...parts);
-    } catch {
-      // A browser lets go of a file as soon as that changes, as the log of a running program does.
-      const problem = "it has changed or gone since it was chosen; drop a copy of it";
-      tell({ message: `${parts[0].path.replace(/^\/\w+\//, "")}: ${problem}` });
-      throw new FS.ErrnoError(/* EIO */ 29);
-    }
-    bytesRead += size;
-    if (bytesRead - bytesTold >= PROGRESS_STEP) tell({ bytesRead: (bytesTold = bytesRead) });
-    return size;
-  };
 }
 
 /**

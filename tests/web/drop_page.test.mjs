@@ -231,6 +231,18 @@ test("a file that is cut off gets its warning, and a report on what is whole", (
     await assertAsCommand(page, cut);
   }));
 
+test("a log that has changed since it was dropped gets a message", chromiumOnly, () =>
+  onPage(async (page) => {
+    const log = writeLog("growing.log", [contentOf(PRESSURE)]);
+    await drop(page, log);
+    fs.appendFileSync(log, "More.\n");
+    fs.utimesSync(log, 1, 1);
+    await page.click("#save-csv");
+    await page.waitForSelector("#messages:not([hidden])");
+    assert.match(await textOf("#messages"), /growing\.log: it has changed or gone/);
+  }),
+);
+
 test("options reach the command, and a wrong one leaves the report", () =>
   onPage(async (page) => {
     await drop(page, LEAK);

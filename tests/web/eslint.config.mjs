@@ -6,5 +6,8 @@ export default [
   js.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.browser, uPlot: "readonly" } } },
-  { files: ["**/worker.js"], languageOptions: { globals: { startProgram: "readonly" } } },
+  {
+    files: ["**/worker.js"],
+    languageOptions: { globals: { ...globals.worker, startProgram: "readonly" } },
+  },
 ];

@@ -13,6 +13,7 @@ import {
   settled,
   summaryTexts,
   textOf,
+  withPage,
   withReport,
 } from "./browser.mjs";
 import { attempt, gcconv, scratch, testdata } from "./program.mjs";
@@ -23,6 +24,7 @@ import {
   click,
   goBack,
   press,
+  LEAK,
   sideOf,
   writeLog,
 } from "./reader.mjs";
@@ -260,6 +262,26 @@ test("a regression comes first, and its metric is marked", () =>
       ["Allocated"],
     );
   }));
+
+test("only with --fail-if does the verdict set the exit status", () => {
+  const file = path.join(scratch, "gate.html");
+  const statusWith = (...options) => attempt("report", ...CHANGE, "-o", file, ...options).status;
+  assert.deepEqual([statusWith(), statusWith("--fail-if", "allocated_bytes>+1%")], [0, 1]);
+  assert.equal(attempt("report", LEAK, "--fail-if", "pauses>1").status, 2);
+  return withReport([...CHANGE, "--fail-if", "allocated_bytes>+90%"], async () => {
+    assert.equal(await textOf(".findings .message"), "No regression by allocated_bytes>+90%");
+  });
+});
+
+test("a page says that an input could not be read, and then passes nothing", async () => {
+  const [file, bad] = [path.join(scratch, "unread.html"), writeLog("notes.txt", ["No GC."])];
+  const [base, candidate] = sideOf("base");
+  assert.equal(attempt("report", "--base", base, "--new", candidate, bad, "-o", file).status, 2);
+  await withPage(file, async (page) => {
+    assert.match(await textOf(), /^warning\s+Some input could not be read/);
+    assert.equal(await page.$(".findings .is-good"), null);
+  });
+});
 
 test("collections that were cut out of the new side are no improvement", () => {
   const lines = gunzipSync(fs.readFileSync(path.join(testdata, sideOf("cand")[0])))
