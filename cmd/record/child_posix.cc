@@ -71,8 +71,7 @@ void give_back_signals() {
 std::pair<Descriptor, Descriptor> private_pipe() {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw RecordError("cannot start a process: " + last_error());
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  return {kept_from_children(ends[0]), kept_from_children(ends[1])};
 }
 
 [[noreturn]] void become_command(const Launch& launch, const Relay& relay,

@@ -166,8 +166,7 @@ void CommandRecorder::finish() {
 void CommandRecorder::begin(Subject& subject, bool from_its_start) {
   subject.begin(from_its_start);
   // Go's log is there only from its first cycle.
-  if (rows_ && subject.run.runtime != &kUnknownRuntime &&
-      subject.run.runtime != &profile_of(Runtime::kGo))
+  if (rows_ && subject.has_runtime() && subject.run.runtime != &profile_of(Runtime::kGo))
     rows_->follow(subject);
 }
 
@@ -271,7 +270,7 @@ void CommandRecorder::look_for_processes() {
   for (const Pid pid : pids) {
     if (Clock::now() < next_looks_[pid]) continue;
     const Subject* const known = subjects_.find(pid);
-    if (known != nullptr && known->run.runtime != &kUnknownRuntime) {
+    if (known != nullptr && known->has_runtime()) {
       next_looks_[pid] = Clock::time_point::max();
     } else if (std::optional<Process> process = Process::find(pid)) {
       consider(std::move(*process));

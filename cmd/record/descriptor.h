@@ -93,4 +93,7 @@ class Folder {
   Descriptor descriptor_;
 };
 
+// Takes over a descriptor, which no program that is started from here then inherits.
+Descriptor kept_from_children(int number);
+
 }  // namespace gcconv::recorder

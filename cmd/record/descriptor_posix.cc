@@ -182,4 +182,9 @@ Bytes Folder::free_space() const {
   return static_cast<Bytes>(space.f_bavail * space.f_frsize);
 }
 
+Descriptor kept_from_children(int number) {
+  if (number >= 0) fcntl(number, F_SETFD, FD_CLOEXEC);
+  return Descriptor(number);
+}
+
 }  // namespace gcconv::recorder

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "cmd/record/inbox.h"
 #include "cmd/record/sockets.h"
 #include "cmd/system/output_file.h"
 #include "parsers/text/cursor.h"
@@ -55,9 +56,7 @@ Descriptor connect_to_jvm(const Process& jvm) {
   const Process::AsItsUser user(jvm);
   temporary.remove(request);
   if (!temporary.make_file(request)) {
-    throw RecordError(
-        fmt::format("its /tmp cannot be written to ({}); mount a writable one, such as an emptyDir",
-                    last_error()));
+    throw unwritable_tmp();
   }
   jvm.send_quit();
   Descriptor connected;

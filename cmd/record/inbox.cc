@@ -1,9 +1,9 @@
 #include "cmd/record/inbox.h"
+#include "cmd/record/environment.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <random>
 #include <utility>
 
@@ -41,8 +41,8 @@ bool Inbox::make_in(Folder temporary, const std::string& temporary_path, bool fo
 }
 
 Inbox Inbox::for_command() {
-  const char* const chosen = std::getenv("TMPDIR");
-  for (const std::string path : {chosen != nullptr ? chosen : "", "/tmp", "/var/tmp", "/dev/shm"}) {
+  const std::string chosen = variable_of_user("TMPDIR").value_or("");
+  for (const std::string path : {chosen.c_str(), "/tmp", "/var/tmp", "/dev/shm"}) {
     Inbox inbox;
     if (is_plain_and_short(path) && inbox.make_in(Folder::at(path + '/'), path, is_root()))
       return inbox;
@@ -51,14 +51,18 @@ Inbox Inbox::for_command() {
       "no temporary folder can be written to; set TMPDIR to one with a short and plain path");
 }
 
+RecordError unwritable_tmp() {
+  return RecordError(
+      fmt::format("its /tmp cannot be written to ({}); mount a writable one, such as an emptyDir",
+                  last_error()));
+}
+
 Inbox Inbox::for_process(const Process& process) {
   Folder temporary = process.folder_at("/tmp");
   const Process::AsItsUser user(process);
   Inbox inbox;
   if (inbox.make_in(std::move(temporary), "/tmp", false)) return inbox;
-  throw RecordError(
-      fmt::format("its /tmp cannot be written to ({}); mount a writable one, such as an emptyDir",
-                  last_error()));
+  throw unwritable_tmp();
 }
 
 Inbox::~Inbox() {

@@ -66,4 +66,7 @@ class GrowingFile {
   std::string rest_;
 };
 
+// For a process, just after the call that failed.
+RecordError unwritable_tmp();
+
 }  // namespace gcconv::recorder

@@ -20,8 +20,7 @@ namespace {
 
 Descriptor for_recorder_only(int number) {
   if (number < 0) throw RecordError("cannot pass the command's output on: " + last_error());
-  fcntl(number, F_SETFD, FD_CLOEXEC);
-  return Descriptor(number);
+  return kept_from_children(number);
 }
 
 // The real terminal does the work on newlines.

@@ -10,11 +10,6 @@
 namespace gcconv::recorder {
 namespace {
 
-Descriptor kept_from_children(int number) {
-  if (number >= 0) fcntl(number, F_SETFD, FD_CLOEXEC);
-  return Descriptor(number);
-}
-
 // `use` is bind or connect. With a full backlog, connect would otherwise wait for ever.
 Descriptor socket_for(const std::string& path, int (*use)(int, const sockaddr*, socklen_t)) {
   sockaddr_un address{};

@@ -75,6 +75,7 @@ class Subject {
   const std::string& stem() const { return stem_; }
   std::string path_of(std::string_view ending) const;
 
+  bool has_runtime() const { return run.runtime != &kUnknownRuntime; }
   bool is_open() const { return records_ != nullptr; }
   const std::optional<Ending>& ending() const { return ending_; }
   // Since it ended, or was last written to.

@@ -14,8 +14,6 @@ using namespace std::chrono_literals;
 
 constexpr Nanos kLongestDeath = 1min;  // with a dump of its memory
 
-bool has_runtime(const Subject& subject) { return subject.run.runtime != &kUnknownRuntime; }
-
 // They have collections of their own, which would count as a second run of the program.
 bool is_tool(const Subject& subject) {
   constexpr auto kOfNode = words("npm", "npx", "yarn", "pnpm");
@@ -46,7 +44,7 @@ Subject* Subjects::add(std::optional<Pid> pid, std::optional<Process> process, R
   // Each has up to eight descriptors open, of the usual 1024.
   constexpr std::size_t kMostOpen = 100;
   if (Subject* const earlier = pid ? find(*pid) : nullptr) {
-    has_runtime(*earlier) && earlier->has_collected ? close(*earlier) : earlier->discard();
+    earlier->has_runtime() && earlier->has_collected ? close(*earlier) : earlier->discard();
     std::erase(open_, earlier);
   }
   if (open_.size() == kMostOpen)
@@ -133,7 +131,7 @@ void Subjects::finish() {
   constexpr Nanos kBrief = 5s;
   for (Subject* subject : open_) subject->attend();
   close_if([](const Subject& /*subject*/) { return true; });
-  const bool has_any_runtime = std::ranges::any_of(all_, has_runtime);
+  const bool has_any_runtime = std::ranges::any_of(all_, &Subject::has_runtime);
   const bool has_any_collected = std::ranges::any_of(all_, &Subject::has_collected);
   const bool has_more_than_tools = std::ranges::any_of(
       all_, [](const Subject& one) { return one.has_collected && !is_tool(one); });
@@ -142,7 +140,7 @@ void Subjects::finish() {
     const bool is_idle_helper = has_any_collected && !subject.has_collected && !was_killed &&
                                 *subject.run.last.wall - *subject.run.first.wall < kBrief;
     const bool is_mere_tool = has_more_than_tools && is_tool(subject) && !was_killed;
-    if (has_runtime(subject) ? is_idle_helper || is_mere_tool : has_any_runtime) subject.discard();
+    if (subject.has_runtime() ? is_idle_helper || is_mere_tool : has_any_runtime) subject.discard();
   }
 }
 
