@@ -20,7 +20,8 @@ target_link_options(gcconv_for_page PRIVATE -sENVIRONMENT=worker -sEXPORTED_RUNT
 
 set_target_properties(gcconv PROPERTIES OUTPUT_NAME program SUFFIX .cjs RUNTIME_OUTPUT_DIRECTORY package)
 configure_file(${wasm}/npm/package.json.in package/package.json @ONLY)
-foreach(file ${wasm}/npm/gcconv.mjs ${wasm}/npm/thread.mjs README.md LICENSE ${GCCONV_LIBRARIES}/NOTICES.txt)
+file(GLOB modules CONFIGURE_DEPENDS ${wasm}/npm/*.mjs)
+foreach(file ${modules} README.md LICENSE ${GCCONV_LIBRARIES}/NOTICES.txt)
   configure_file(${file} package/ COPYONLY)
 endforeach()
 

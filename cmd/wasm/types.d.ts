@@ -36,10 +36,6 @@ interface Result {
   messages: string[];
 }
 
-interface DataTransferItem {
-  getAsFileSystemHandle?(): Promise<FileSystemHandle>;
-}
-
 // ---- The npm command
 
 interface ThreadData {
@@ -74,6 +70,7 @@ interface Program {
     ErrnoError: new (errno: number) => Error;
     filesystems: { WORKERFS: { stream_ops: { read: Transfer } } };
     open(path: string, flags: number): Stream;
+    lookup(folder: object, name: string): object;
     read: Transfer;
     write: Transfer;
     mkdir(path: string): void;
@@ -97,6 +94,7 @@ type StartProgram = (settings: {
   };
   preRun: ((program: Program) => void)[];
   wasmBinary?: ArrayBuffer;
+  print?(line: string): void;
   printErr?(line: string): void;
   onExit?(status: number): void;
 }) => Promise<Program>;

@@ -101,6 +101,7 @@ onmessage = async (/** @type {MessageEvent<Job & { program: ArrayBuffer }>} */ {
           finishOutput = makeOutput(FS, OUTPUT);
         },
       ],
+      print: (line) => tell({ message: line }), // only --help
       printErr: (line) => tell({ message: line.replace(/^gcconv: /, "") }),
       onExit: (status) => {
         finishOutput();

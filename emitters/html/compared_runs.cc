@@ -94,6 +94,7 @@ void ComparedRuns::write(JsonWriter& json) const {
     json.key("changes").each(shown_metrics(judged_->gate),
                              [&](const ComparedMetric* row) { write_change(json, *row); });
     json.key("warnings").texts(judged_->warnings);
+    json.key("differsInLength").value(judged_->differs_in_length);
     write_findings(json);
     json.key("grownSites").each(judged_->sites, [&](const SiteGrowth& site) {
       json.row({site.site, site.base, site.candidate});

@@ -106,8 +106,9 @@ JudgedChange judge_change(const ChangeConditions& conditions, const ComparedSide
     if (side->views.second_views() > 0)
       judged.warnings.push_back(second_views_text(name, side->views.second_views()));
   }
-  for (std::string& text : unlikeness_texts(find_unlikeness(judged.base, judged.candidate)))
-    judged.warnings.push_back(std::move(text));
+  const Unlikeness unlikeness = find_unlikeness(judged.base, judged.candidate);
+  judged.differs_in_length = unlikeness.length.has_value();
+  for (std::string& text : unlikeness_texts(unlikeness)) judged.warnings.push_back(std::move(text));
   judged.sites = sites_that_grew(sites_of_processes(base.sites, base.views),
                                  sites_of_processes(candidate.sites, candidate.views));
   return judged;

@@ -36,6 +36,7 @@ struct JudgedChange {
   Gate gate;
   std::vector<Doubt> doubts;
   std::vector<std::string> warnings;  // on how the runs were made
+  bool differs_in_length = false;     // as one of those says
   std::vector<SiteGrowth> sites;
 };
 

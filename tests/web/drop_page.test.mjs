@@ -10,6 +10,7 @@ import { gunzipSync } from "node:zlib";
 import {
   downloads,
   figures,
+  goTo,
   settled,
   summaryTexts,
   takeComplaints,
@@ -22,6 +23,7 @@ import {
   cellsOf,
   chromiumOnly,
   click,
+  goBack,
   LEAK,
   PRESSURE,
   REQUESTS,
@@ -140,6 +142,37 @@ test("a folder is read", chromiumOnly, () =>
   }),
 );
 
+test("no file of a folder is lost for its name, and two folders are refused", chromiumOnly, () =>
+  onPage(async (page) => {
+    const names = [
+      "gc-2026-12-31T10:23:00.log",
+      "host:8080/gc.log",
+      "aux.log",
+      "what?.log~",
+      " größe.log",
+    ];
+    for (const name of names) writeLog(`odd/${name}`, [contentOf(PRESSURE)]);
+    await drop(page, path.join(scratch, "odd"));
+    assert.deepEqual((await cellsOf(page, ".runs td:first-child")).sort(), names.toSorted());
+    assert.match(await textOf(".desk"), /leaves out the links/);
+    await drop(page, path.join(scratch, "odd"), "scenarios/fleet");
+    assert.match(await textOf("#messages"), /drop one folder alone/);
+  }),
+);
+
+test("the options and the zoom of an earlier report do not reach the next", () =>
+  onPage(async (page) => {
+    await drop(page, LEAK);
+    await page.click("#options summary");
+    await page.type("[name=reading]", "--since +30s\n");
+    await finished(page);
+    await goTo("from=1&to=2");
+    await goTo("from=1&to=3");
+    await drop(page, PRESSURE);
+    await goBack(page);
+    await assertAsCommand(page, PRESSURE);
+  }));
+
 test("a folder can be chosen", chromiumOnly, () =>
   onPage(async (page) => {
     await (await page.$("#folder")).uploadFile(path.join(testdata, "scenarios/fleet"));
@@ -173,7 +206,6 @@ test(
     const served = await withServer((address) =>
       onPage(async (page) => {
         await page.goto(address);
-        await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
         await drop(page, "scenarios/fleet");
         await assertFleet(page);
         assert.deepEqual(takeComplaints(), [address]);
@@ -204,16 +236,19 @@ const messagesOfCommand = (file) =>
     .split("\n")
     .map((line) => line.replace("gcconv: ", "").replaceAll(`${scratch}/`, "").replaceAll("`", ""));
 
-test("a bad file gets the command's message, and no earlier report stands for it", () =>
+test("a bad file gets the command's message, and an earlier report is said to be that", () =>
   onPage(async (page) => {
     const bad = writeLog("<b>notes.txt", ["Nothing about memory."]);
-    await drop(page, PRESSURE);
     await drop(page, bad);
     assert.deepEqual(await cellsOf(page, "#messages .badge, #messages p"), [
       "error",
       ...messagesOfCommand(bad),
     ]);
     assert.equal(await textOf(), "");
+    await drop(page, LEAK);
+    await drop(page, bad);
+    assert.match(await textOf("#messages"), /still the earlier one/);
+    await assertAsCommand(page, LEAK);
     await drop(page, bad, PRESSURE);
     assert.match(await textOf("#messages"), /error\s+<b>notes\.txt: /);
     await assertAsCommand(page, PRESSURE);
@@ -260,7 +295,7 @@ test("options reach the command, and a wrong one leaves the report", () =>
 test("a request log can be added", () =>
   onPage(async (page) => {
     await drop(page, REQUESTS[0]);
-    await click(page, "Add a request log");
+    await page.click("#add-requests");
     await drop(page, REQUESTS[2]);
     const [{ verdict }] = JSON.parse(gcconv("requests", ...REQUESTS, "--format", "json")).runs;
     assert.ok((await textOf()).includes(verdict));
@@ -269,7 +304,7 @@ test("a request log can be added", () =>
 test("before and after can be compared, and swapped", () =>
   onPage(async (page) => {
     await drop(page, ...sideOf("base"));
-    await click(page, "Compare with logs");
+    await page.click("#add-after");
     await drop(page, ...sideOf("cand"));
     assert.match(await textOf("main .message"), /^Regression/);
     await page.click("#swap");

@@ -28,11 +28,13 @@ export async function drop(page, ...names) {
     const session = await page.createCDPSession();
     await page.evaluate(
       () =>
-        void (globalThis.dropped = new Promise((resolve) =>
-          addEventListener("drop", () => resolve()),
+        void (globalThis.begun = new Promise((resolve) =>
+          new MutationObserver(() => resolve()).observe(document.querySelector(".desk"), {
+            attributes: true,
+          }),
         )),
     );
-    for (const type of ["dragEnter", "dragOver", "drop"]) {
+    for (const type of ["dragEnter", "dragOver", "dragOver", "drop"]) {
       await session.send("Input.dispatchDragEvent", {
         type,
         x: 200,
@@ -40,7 +42,7 @@ export async function drop(page, ...names) {
         data: { items: [], files, dragOperationsMask: 1 },
       });
     }
-    await page.evaluate(() => globalThis.dropped);
+    await page.evaluate(() => globalThis.begun);
   }
   await finished(page);
 }

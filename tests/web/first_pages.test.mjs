@@ -263,6 +263,23 @@ test("a regression comes first, and its metric is marked", () =>
     );
   }));
 
+test("a release that allocates less because it dies does not pass in green", () =>
+  withReport(
+    [
+      "--base",
+      "service/serial-steady.log.gz",
+      "--new",
+      "advice/out-of-memory-serial.before.log.gz",
+    ],
+    async (page) => {
+      assert.match(
+        await textOf(".findings"),
+        /unsure\s+No regression[^]*Only after the change: .*out-of-memory/,
+      );
+      assert.equal(await page.$(".findings .is-good"), null);
+    },
+  ));
+
 test("only with --fail-if does the verdict set the exit status", () => {
   const file = path.join(scratch, "gate.html");
   const statusWith = (...options) => attempt("report", ...CHANGE, "-o", file, ...options).status;

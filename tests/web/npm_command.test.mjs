@@ -150,6 +150,14 @@ test("a signal ends it and removes its unfinished file, also while it waits for 
   assert.deepEqual(unfinished(), []);
 });
 
+test("a name that is not UTF-8 is read, with all else in its folder", () => {
+  assert.equal(
+    shell(`mkdir -p latin/$'\\xe9t\\xe9'; for name in a.log $'\\xe9.log' $'\\xe9t\\xe9/é.log'; do cp "$LOG" "latin/$name"; done
+    gcconv summary latin ${PAUSES}`),
+    "44\n44\n44\n",
+  );
+});
+
 test("record is refused in a sentence", () => {
   assert.match(
     shell("gcconv record -- true; echo $?"),

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import tty from "node:tty";
 import { parentPort, workerData } from "node:worker_threads";
+import { allowAnyFileName } from "./file_names.mjs";
 
 /** @type {ThreadData} */
 const { words, terminalWidth, signal } = workerData;
@@ -11,10 +12,17 @@ const startProgram = createRequire(import.meta.url)("./program.cjs");
 
 // As Emscripten numbers them.
 const EAGAIN = 6;
+const EINVAL = 28;
+const ENOENT = 44;
 const O_EXCL = 0o200;
 
 /** @type {Program} */
 let program;
+
+/** @param {unknown} error */
+function errnoOf(error) {
+  return /** @type {{ errno?: number }} */ (error).errno;
+}
 
 function takeSignal() {
   const number = Atomics.exchange(signal, 0, 0);
@@ -38,7 +46,7 @@ function blocking(transfer) {
       try {
         return transfer(...parts);
       } catch (error) {
-        if (/** @type {{ errno?: number }} */ (error).errno !== EAGAIN) throw error;
+        if (errnoOf(error) !== EAGAIN) throw error;
       }
     }
   };
@@ -51,7 +59,16 @@ function prepare(started) {
   Object.assign(ENV, process.env);
   FS.read = blocking(FS.read);
   FS.write = blocking(FS.write);
-  const open = FS.open;
+  const { lookup, open } = FS;
+  // A log can be rotated away while its folder is listed. With this error only that name is passed
+  // over, and with its own the list would silently end.
+  FS.lookup = (...parts) => {
+    try {
+      return lookup(...parts);
+    } catch (error) {
+      throw errnoOf(error) === ENOENT ? new FS.ErrnoError(EINVAL) : error;
+    }
+  };
   FS.open = (...parts) => {
     const stream = open(...parts);
     // Emscripten reads all that it opens by position, which a named pipe refuses.
@@ -62,6 +79,7 @@ function prepare(started) {
   };
 }
 
+allowAnyFileName();
 await startProgram({
   arguments: words,
   preRun: [prepare],

@@ -23,34 +23,30 @@ async function filesUnderEntry(entry, path) {
 }
 
 /**
- * @param {FileSystemHandle} handle
- * @param {string} path
- * @returns {Promise<InputFile[]>}
+ * Chromium lists no entries for a page that is a file. Its other way, of handles, silently leaves out
+ * names such as "gc-10:23.log". But it does take one folder that is dropped on an <input>.
+ * @param {DataTransfer} transfer
  */
-async function filesUnderHandle(handle, path) {
-  if (handle instanceof FileSystemFileHandle) return [{ path, data: await handle.getFile() }];
-  const found = [];
-  for await (const inner of /** @type {FileSystemDirectoryHandle} */ (handle).values())
-    found.push(filesUnderHandle(inner, `${path}/${inner.name}`));
-  return (await Promise.all(found)).flat();
+export function needsFolderInput({ items }) {
+  const isChromium = "getAsFileSystemHandle" in DataTransferItem.prototype;
+  return (
+    isChromium &&
+    location.protocol === "file:" &&
+    items.length === 1 &&
+    Boolean(items[0].webkitGetAsEntry()?.isDirectory)
+  );
 }
 
 /**
- * Only Chromium has handles. It needs them, as it lists no entries for a page that is a file.
- * @param {DataTransferItem} item
  * @param {FileSystemEntry} folder
  * @param {string} path
  */
-async function filesInFolder(item, folder, path) {
-  try {
-    return await (item.getAsFileSystemHandle
-      ? filesUnderHandle(await item.getAsFileSystemHandle(), path)
-      : filesUnderEntry(folder, path));
-  } catch {
+function filesInFolder(folder, path) {
+  return filesUnderEntry(folder, path).catch(() => {
     throw new Error(
-      `${path}: the browser cannot read all of it; use “Choose a folder”, or drop an archive of it`,
+      `${path}: the browser cannot read this folder so; drop one folder alone, or an archive`,
     );
-  }
+  });
 }
 
 /**
@@ -94,14 +90,14 @@ export function filesOfDialog(list) {
 export async function filesOfTransfer(transfer) {
   const items = [...transfer.items].flatMap((item) => {
     const data = item.getAsFile();
-    return data ? { item, data, entry: item.webkitGetAsEntry() } : [];
+    return data ? { data, entry: item.webkitGetAsEntry() } : [];
   });
   // Some editors put a picture of the text beside it.
   const text = transfer.getData("text/plain");
   if (items.every(({ data }) => data.type.startsWith("image/")) && text) return fileOfText(text);
   const paths = madeUnique(items.map(({ data }) => data.name));
-  const found = items.map(({ item, data, entry }, i) =>
-    entry?.isDirectory ? filesInFolder(item, entry, paths[i]) : [{ path: paths[i], data }],
+  const found = items.map(({ data, entry }, i) =>
+    entry?.isDirectory ? filesInFolder(entry, paths[i]) : [{ path: paths[i], data }],
   );
   return (await Promise.all(found)).flat();
 }

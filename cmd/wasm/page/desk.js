@@ -1,7 +1,7 @@
 // gcconv.html: takes what is dropped, pasted or chosen, and shows its report.
 import { command, fill } from "../../../emitters/html/page/dom.js";
 import { showReport } from "../../../emitters/html/page/report_view.js";
-import { fileOfText, filesOfDialog, filesOfTransfer } from "./chosen_files.js";
+import { fileOfText, filesOfDialog, filesOfTransfer, needsFolderInput } from "./chosen_files.js";
 import { convertJob, reportJob } from "./jobs.js";
 import { embedded } from "./runner.js";
 import { byId, cancel, runWithProgress, showMessages } from "./status.js";
@@ -33,10 +33,13 @@ let tried = null;
  */
 let role = "logs";
 
+/** The state of the steps in the history that belong to the report on the page. */
+let reportId = 0;
+
 /** @param {Role} next */
 function awaitFiles(next) {
   role = next;
-  const { after = [], requests = [] } = shown?.inputs ?? {};
+  const { logs = [], after = [], requests = [] } = shown?.inputs ?? {};
   const isShown = {
     tools: shown !== null,
     title: !shown,
@@ -50,6 +53,7 @@ function awaitFiles(next) {
     "add-requests": after.length === 0,
     "add-after": requests.length === 0,
     swap: after.length > 0,
+    "folder-note": [...logs, ...after].some(({ path }) => path.includes("/")),
   };
   for (const [id, is] of Object.entries(isShown)) byId(id).hidden = !is;
   fill(byId("wanted"), WANTED[role]);
@@ -62,7 +66,7 @@ function awaitFiles(next) {
  */
 function present(inputs, file, report) {
   shown = inputs && { inputs, file };
-  history.replaceState(null, "", "#");
+  history.replaceState((reportId = Math.random()), "", "#");
   awaitFiles("logs");
   showReport(report);
   scrollTo(0, 0);
@@ -84,7 +88,7 @@ async function reportIn(file) {
 }
 
 /**
- * If it fails, the report on the same logs stays. One on other logs would be taken for the answer.
+ * If it fails, the earlier report stays.
  * @param {Omit<Inputs, "options">} files
  */
 async function makeReport(files) {
@@ -99,9 +103,12 @@ async function makeReport(files) {
   const report = await reportIn(result.output);
   if (tried !== inputs) return;
   if (report) present(inputs, result.output, report);
-  else if (shown?.inputs.logs !== inputs.logs) clear();
-  const isSilent = !report && result.messages.length === 0;
-  showMessages(isSilent ? ["It holds no GC data."] : result.messages, !report || result.status > 1);
+  const messages =
+    !report && result.messages.length === 0 ? ["It holds no GC data."] : result.messages;
+  showMessages(
+    !report && shown ? ["The report below is still the earlier one.", ...messages] : messages,
+    !report || result.status > 1,
+  );
 }
 
 /** How many reports are being made. All but the last are about to be given up. */
@@ -129,6 +136,8 @@ function take(chosen) {
   return whileBusy(async () => {
     const files = await chosen;
     if (files.length === 0) throw new Error("There is no file or text in that.");
+    // Options such as --since were meant for the earlier logs.
+    if (shown && role === "logs") form.reset();
     await makeReport(
       shown && role !== "logs"
         ? { ...shown.inputs, [role]: files }
@@ -195,6 +204,10 @@ for (const input of /** @type {HTMLInputElement[]} */ ([byId("files"), byId("fol
     input.value = ""; // so that the same file can be chosen again
   });
 }
+// A new step has no state yet. The run and zoom of an earlier report's step mean nothing in this one.
+addEventListener("popstate", ({ state }) =>
+  history.replaceState(reportId, "", state === null || state === reportId ? null : "#"),
+);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   if (tried) remake(tried);
@@ -219,11 +232,13 @@ const showDrag = (/** @type {boolean} */ on) =>
   document.documentElement.classList.toggle("dragging", on);
 addEventListener("dragstart", () => (isOwnDrag = true));
 addEventListener("dragend", () => (isOwnDrag = false));
+addEventListener("dragenter", () => showDrag(!isOwnDrag));
 addEventListener("dragover", (event) => showDrag(!isOwnDrag) && event.preventDefault());
-addEventListener("dragleave", () => showDrag(false));
+byId("folder").addEventListener("dragleave", () => showDrag(false));
 addEventListener("drop", (event) => {
-  showDrag(false);
   if (isOwnDrag || !event.dataTransfer) return;
+  setTimeout(() => showDrag(false));
+  if (event.target === byId("folder") && needsFolderInput(event.dataTransfer)) return;
   event.preventDefault();
   take(filesOfTransfer(event.dataTransfer));
 });

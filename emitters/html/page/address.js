@@ -58,7 +58,7 @@ export function currentAddress() {
  * @param {Partial<Address>} changes
  */
 export function amendAddress(changes) {
-  history.replaceState(null, "", addressText({ ...currentAddress(), ...changes }));
+  history.replaceState(history.state, "", addressText({ ...currentAddress(), ...changes }));
 }
 
 /**

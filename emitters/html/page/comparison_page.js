@@ -81,24 +81,38 @@ function figuresText(change) {
   return `${change.title}: ${median(change.base)} before and ${median(change.new)} after${percent === "-" ? "" : `, ${percent}`}.`;
 }
 
+/** @typedef {import("./run_table.js").ListedRun} ListedRun */
+
 /**
- * @param {GcReport} report
+ * The rules that are critical, or threaten to end a run, on `side`, and found in no run of the other.
+ * @param {ListedRun[]} runs
+ * @param {"base" | "new"} side
+ */
+function graveOnlyOn(runs, side) {
+  const findingsOf = (/** @type {boolean} */ isOwn) =>
+    runs.filter((run) => (run.side === side) === isOwn).flatMap(({ findings }) => findings);
+  const others = new Set(findingsOf(false).map(({ rule }) => rule));
+  const grave = findingsOf(true).filter(
+    ({ severity, urgency }) => severity === "critical" || urgency > 0,
+  );
+  return [...new Set(grave.map(({ rule }) => rule))].filter((rule) => !others.has(rule));
+}
+
+/**
  * @param {TitledChange[]} changes
  * @param {Comparison} comparison
+ * @param {boolean} isDoubtful whether a pass would be false comfort
  */
-function conclusions({ hasUnreadInput }, changes, { conclusions: all, unchecked }) {
+function conclusions(changes, { conclusions: all, unchecked }, isDoubtful) {
   return all.map(([failed, text]) => {
     const sign = failed
       ? badge("critical", "fails")
-      : failed === null || hasUnreadInput
+      : failed === null || isDoubtful
         ? badge("warning", "unsure")
         : badge("good", "passes");
     const made = signed(
       sign,
-      paragraph(
-        failed === false && hasUnreadInput ? `${text}, in what could be read` : text,
-        "message",
-      ),
+      paragraph(text, "message"),
       ...changes
         .filter((change) => change.conditions && change.failed === failed)
         .map((change) => paragraph(figuresText(change))),
@@ -128,9 +142,17 @@ function incompleteRuns({ incomplete }, word) {
  * @param {GcReport} report
  * @param {TitledChange[]} changes
  * @param {Comparison} comparison
+ * @param {ListedRun[]} runs
  */
-function verdict(report, changes, comparison) {
+function verdict(report, changes, comparison, runs) {
   const { base, warnings } = comparison;
+  // A saved summary has no findings to set these against.
+  const [appeared, gone] = [
+    graveOnlyOn(runs, "new"),
+    comparison.new.diagnosed > 0 ? graveOnlyOn(runs, "base") : [],
+  ];
+  const opening = base.diagnosed > 0 ? "Only after the change" : "After the change";
+  const isDoubtful = report.hasUnreadInput || comparison.differsInLength || appeared.length > 0;
   const ungated = changes.filter((change) => !change.conditions && change.base && change.new);
   const listed = (/** @type {string} */ trend, /** @type {string} */ opening) => {
     const found = ungated
@@ -143,7 +165,16 @@ function verdict(report, changes, comparison) {
     "section",
     "card findings",
     element("h2", "unseen", "Verdict"),
-    ...conclusions(report, changes, comparison),
+    ...conclusions(changes, comparison, isDoubtful),
+    appeared.length > 0
+      ? signed(
+          badge("critical", "finding"),
+          paragraph(`${opening}: ${appeared.join(", ")}.`, "message"),
+        )
+      : null,
+    gone.length > 0
+      ? signed(badge("good", "gone"), paragraph(`Only before the change: ${gone.join(", ")}.`))
+      : null,
     ...[
       ...incompleteRuns(base, "base"),
       ...incompleteRuns(comparison.new, "new"),
@@ -262,7 +293,8 @@ export async function comparisonPage(report, comparison) {
     sizeText(before),
     sizeText(after),
   ]);
-  const runs = report.runs > 0 ? runTable(report, await listRuns(report)) : null;
+  const list = report.runs > 0 ? await listRuns(report) : null;
+  const runs = list && runTable(report, list);
   const node = element(
     "div",
     "",
@@ -272,7 +304,7 @@ export async function comparisonPage(report, comparison) {
       "about",
       `Medians of ${countText(comparison.base.runs, "base run")} and ${countText(comparison.new.runs, "new run")}`,
     ),
-    verdict(report, changes, comparison),
+    verdict(report, changes, comparison, list?.runs ?? []),
     card("Figures", "", changesTable(changes)),
     pair(
       chart?.node ?? null,

@@ -71,6 +71,8 @@ export function withShare(name, share) {
  */
 export function tallyTable(subject, counted, tallies) {
   if (tallies.length === 0) return null;
+  // A cycle can have several pauses, and the mean is of those.
+  const hasPauses = tallies.some(([, count, spans]) => spans > 0 && spans !== count);
   const sum = tallies.reduce((all, [, , , total]) => all + (total ?? 0), 0);
   const text = (/** @type {number | null} */ millis) =>
     millis === null ? "-" : millisText(millis);
@@ -79,13 +81,14 @@ export function tallyTable(subject, counted, tallies) {
     .map(([name, count, spans, total, longest]) => [
       withShare(name, (total ?? 0) / sum),
       String(count),
+      ...(hasPauses ? [String(spans)] : []),
       text(total),
       text(total === null ? null : total / spans),
       text(longest),
     ]);
   return table(
     `Time by ${subject.toLowerCase()}`,
-    [subject, counted, "Total", "Mean", "Max"],
+    [subject, counted, ...(hasPauses ? ["Pauses"] : []), "Total", "Mean", "Max"],
     rows,
   );
 }

@@ -195,6 +195,7 @@ interface Comparison {
   /** `failed` is null for what cannot be told, and `unchecked` then says why. */
   conclusions: [failed: boolean | null, text: string][];
   unchecked: string[];
+  differsInLength: boolean;
   warnings: string[];
   findings: [rule: string, base: number, candidate: number][];
   grownSites: [site: string, base: number, candidate: number][];
