@@ -179,7 +179,12 @@ test("on paper it fits A4 at full size, so that no browser shrinks it", async ()
     await withReport(
       args,
       async (page) => {
-        await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+        // Firefox copies the page as soon as the event is over.
+        const heights = await page.evaluate(() => {
+          dispatchEvent(new Event("beforeprint"));
+          return [...document.querySelectorAll(".chart")].map((chart) => chart.offsetHeight);
+        });
+        assert.ok(heights.length > 0 && Math.min(...heights) > 100, heights.join());
         await settled();
         assert.deepEqual(await cutOff(page), [], args[0]);
         assert.ok(

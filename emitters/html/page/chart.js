@@ -62,7 +62,10 @@ function drawPlot(box, { x, y, bands = [], height = 210 }, shown) {
     ]),
     [[0], [1]],
   ];
-  return new uPlot(options, /** @type {any} */ (data), box);
+  const plot = new uPlot(options, /** @type {any} */ (data), box);
+  // This makes it draw now. Once this task is over, Firefox has already copied the page to print it.
+  plot.batch(() => {});
+  return plot;
 }
 
 /**

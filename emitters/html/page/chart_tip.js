@@ -30,8 +30,7 @@ export class ChartTip {
     plot.over.append(this.ring);
     const same = this.#series.find(({ label }) => label === chosen?.series.label);
     const point = same?.points.find(({ x, y }) => x === chosen?.point.x && y === chosen.point.y);
-    // uPlot lays itself out only once this task is over.
-    if (same && point) queueMicrotask(() => this.show({ series: same, point }));
+    if (same && point) this.show({ series: same, point });
   }
 
   /**

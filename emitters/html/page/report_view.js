@@ -76,8 +76,7 @@ function turnTo(report, run, page) {
   /** @type {HTMLElement} */ (rowOfLeft ?? withAttributes(title, { tabindex: -1 })).focus({
     preventScroll: true,
   });
-  // uPlot gives the charts their height only once this task is over.
-  queueMicrotask(() => scrollTo(0, run ? 0 : firstPage.scroll));
+  scrollTo(0, run ? 0 : firstPage.scroll);
 }
 
 /** A link to a moment leads to the charts, and one to a rise to the heap's. */
@@ -102,8 +101,7 @@ async function follow() {
     turnTo(followed, run, page);
   }
   const { at, chart } = currentAddress();
-  if (shown && (chart !== null || (at !== null && at !== shown.at)))
-    queueMicrotask(bringChartsIntoView);
+  if (shown && (chart !== null || (at !== null && at !== shown.at))) bringChartsIntoView();
   if (shown) shown.at = at;
   requestAnimationFrame(() => (main.ariaBusy = "false"));
 }
