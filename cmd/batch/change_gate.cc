@@ -2,7 +2,7 @@
 
 namespace gcconv {
 
-void apply_gate(const Context& context, const JudgedChange& change, Outcome& outcome) {
+void apply_verdict(const Context& context, const JudgedChange& change, Outcome& outcome) {
   for (const std::string& warning : change.warnings) context.console.warn(warning);
   for (const JudgedChange::Doubt& doubt : change.doubts) {
     if (!doubt.is_required) {

@@ -6,6 +6,6 @@
 
 namespace gcconv {
 
-void apply_gate(const Context& context, const JudgedChange& change, Outcome& outcome);
+void apply_verdict(const Context& context, const JudgedChange& change, Outcome& outcome);
 
 }  // namespace gcconv

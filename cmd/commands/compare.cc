@@ -102,7 +102,7 @@ Exit run_compare(const CompareSettings& settings, const Context& context) {
   const ComparedSide candidate = read_side(context, std::move(new_inputs), outcome);
   if (base.runs.empty() || candidate.runs.empty()) return Exit::kError;
   const JudgedChange change = judge_change(settings.sides.all_conditions(), base, candidate);
-  apply_gate(context, change, outcome);
+  apply_verdict(context, change, outcome);
 
   if (!settings.table.wants_table()) {
     write_comparison(context.output.buffer(), change, !settings.table.no_header,

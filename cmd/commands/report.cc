@@ -1,5 +1,4 @@
 #include "emitters/html/report.h"
-#include "cmd/batch/change_gate.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "cmd/batch/change_gate.h"
 #include "cmd/batch/each_run.h"
 #include "cmd/batch/request_inputs.h"
 #include "cmd/command.h"
@@ -120,7 +120,7 @@ Outcome report_on_change(const ReportSettings& settings, const Context& context)
     both.add(outcome);
   }
   const JudgedChange& change = report.judge(settings.sides.all_conditions());
-  if (is_gate) apply_gate(context, change, both);
+  if (is_gate) apply_verdict(context, change, both);
   report.write(context.output.buffer());
   return both;
 }

@@ -1,7 +1,11 @@
-// Giving input to gcconv.html as a user does.
+// What the tests of gcconv.html share. GCCONV_DIST names the folder that scripts/release wrote it to.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { createServer } from "node:http";
 import path from "node:path";
-import { isFirefox, settled } from "./browser.mjs";
-import { testdata } from "./program.mjs";
+import { gunzipSync } from "node:zlib";
+import { figures, isFirefox, settled, summaryTexts, textOf, withPage } from "./browser.mjs";
+import { gcconv, testdata } from "./program.mjs";
 
 export const PAGE = path.join(process.env.GCCONV_DIST, "gcconv.html");
 
@@ -67,4 +71,42 @@ export async function paste(page, text) {
   await page.keyboard.press("v");
   await page.keyboard.up("Control");
   await finished(page);
+}
+
+export const onPage = (look) => withPage(PAGE, look);
+export const contentOf = (name) => {
+  const bytes = fs.readFileSync(path.resolve(testdata, name));
+  return (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString();
+};
+
+// The page of the first run has the figures and the findings that the command gives.
+export async function assertAsCommand(page, input) {
+  if (await page.$(".runs")) {
+    await page.evaluate(() => (location.hash = "run=1"));
+    await settled();
+  }
+  const shown = Object.fromEntries(await figures(".tiles"));
+  assert.ok(Object.keys(shown).length > 0);
+  assert.deepEqual(shown, summaryTexts([input], Object.keys(shown))[0]);
+  const { findings } = JSON.parse(gcconv("diagnose", input, "--format", "json"));
+  const text = await textOf(".findings:not(#messages)");
+  for (const { rule } of findings.filter(({ run }) => run === 1))
+    assert.ok(text.includes(rule), rule);
+}
+
+// Calls `use` with the address of a server of the test's own, which answers with the page.
+export async function withServer(use) {
+  const served = [];
+  const server = createServer((request, response) => {
+    served.push(request.url);
+    response.setHeader("Content-Type", "text/html").end(fs.readFileSync(PAGE));
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  try {
+    await use(`http://127.0.0.1:${server.address().port}/`);
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+  return served;
 }

@@ -7,12 +7,10 @@ import { boundText, countText, metricText, percentText, spanText } from "./units
 
 /** @typedef {import("./dom.js").Child} Child */
 
-/**
- * @param {View} view
- * @returns {[label: string, value: Child, ...detail: Child[]][]} a tile is left out if its value is null
- */
-function tileContents(view) {
-  const { run, zoom } = view;
+/** @typedef {[label: string, value: Child, ...detail: Child[]]} Tile left out if its value is null */
+
+/** @param {View} view */
+function figuresOf(view) {
   const metrics = metricsInView(view);
   const bounds = boundsInView(view);
   const bounded = (/** @type {string | undefined} */ bound, /** @type {Child} */ amount) =>
@@ -30,6 +28,28 @@ function tileContents(view) {
   const phrase = (before, name, after = "") =>
     figure(name) && element("p", "", before, figure(name), after);
 
+  return { metrics, bounds, bounded, figure, phrase };
+}
+
+/**
+ * How many of these began before the time in view. The metrics do not count them, but the charts show
+ * them.
+ * @param {{ start: number, duration: number }[]} spans
+ * @param {View} view
+ */
+function reachingInto(spans, { zoom }) {
+  return spans.filter(
+    ({ start, duration }) => zoom && start < zoom.from && start + duration > zoom.from,
+  ).length;
+}
+
+/**
+ * For how long the program stood still.
+ * @param {View} view
+ * @returns {Tile[]}
+ */
+function timeTiles(view) {
+  const { metrics, bounds, bounded, figure, phrase } = figuresOf(view);
   const {
     throughput_pct: throughput,
     pause_max_ms: longestPause,
@@ -54,34 +74,7 @@ function tileContents(view) {
   const gcShare = hasOtherStops
     ? element("p", "", `${percentText(100 - throughput)} in GC pauses, the rest in other stops`)
     : phrase("throughput ", "throughput_pct");
-
-  // The metrics count what begins in the time in view. The charts also show what reaches into it.
-  const reachingIn = (/** @type {{ start: number, duration: number }[]} */ spans) =>
-    spans.filter(({ start, duration }) => zoom && start < zoom.from && start + duration > zoom.from)
-      .length;
-  const earlierPauses = reachingIn(
-    stops.flatMap(({ sort, pauses }) => (sort === "stall" ? [] : pauses)),
-  );
-  /** @type {(name: string, totalName: string, earlier: number) => [Child, ...Child[]]} */
-  const counted = (name, totalName, earlier) => {
-    const count = metrics[name];
-    if (typeof count !== "number" || earlier === 0)
-      return [figure(name), phrase("", totalName, " in all")];
-    return [
-      bounded(bounds[name], `${count + earlier} in view`),
-      element("p", "", `${earlier} began earlier`),
-      count > 0 ? phrase("", name, " began in it, with") : null,
-      count > 0 ? phrase("", totalName, " in all") : null,
-    ];
-  };
-  const [stalls, ...stallDetails] = counted(
-    "allocation_stalls",
-    "allocation_stall_total_ms",
-    reachingIn(stops.filter(({ isForMemory }) => isForMemory)),
-  );
-  const otherStalls = stops.filter(
-    ({ sort, isForMemory }) => sort === "stall" && !isForMemory,
-  ).length;
+  const hasEarlierPause = reachingInto(view.records.pauses, view) > 0;
   return [
     ["GC's share of CPU", figure("go_gc_cpu_pct")],
     ["Stopped, in all", figure("stopped_pct"), stoppedTime, gcShare],
@@ -99,7 +92,8 @@ function tileContents(view) {
     [
       "Longest stop",
       hasLongerStop ? bounded(bounds.pause_max_ms, spanText(longestStop)) : null,
-      earlierPauses > 0 ? null : phrase("longest pause ", "pause_max_ms"),
+      hasEarlierPause ? null : phrase("longest pause ", "pause_max_ms"),
+      phrase("p99 pause ", "pause_p99_ms"),
     ],
     [
       "Longest pause",
@@ -107,11 +101,43 @@ function tileContents(view) {
       phrase("p99 ", "pause_p99_ms"),
       phrase("median ", "pause_p50_ms"),
     ],
-    [
-      "Pauses",
-      ...counted("pauses", "pause_total_ms", earlierPauses),
-      hasLongerStop ? phrase("p99 ", "pause_p99_ms") : null,
-    ],
+  ];
+}
+
+/**
+ * How often.
+ * @param {View} view
+ * @returns {Tile[]}
+ */
+function countTiles(view) {
+  const { metrics, bounds, bounded, figure, phrase } = figuresOf(view);
+  const { run, records } = view;
+  const stops = stopsInView(view);
+  /** @type {(name: string, totalName: string, earlier: number) => [Child, ...Child[]]} */
+  const counted = (name, totalName, earlier) => {
+    const count = metrics[name];
+    if (typeof count !== "number" || earlier === 0)
+      return [figure(name), phrase("", totalName, " in all")];
+    return [
+      bounded(bounds[name], `${count + earlier} in view`),
+      element("p", "", `${earlier} began earlier`),
+      count > 0 ? phrase("", name, " began in it, with") : null,
+      count > 0 ? phrase("", totalName, " in all") : null,
+    ];
+  };
+  const [stalls, ...stallDetails] = counted(
+    "allocation_stalls",
+    "allocation_stall_total_ms",
+    reachingInto(
+      stops.filter(({ isForMemory }) => isForMemory),
+      view,
+    ),
+  );
+  const otherStalls = stops.filter(
+    ({ sort, isForMemory }) => sort === "stall" && !isForMemory,
+  ).length;
+  return [
+    ["Pauses", ...counted("pauses", "pause_total_ms", reachingInto(records.pauses, view))],
     [
       "Allocation stalls",
       run.covers.stalls ? stalls : null,
@@ -119,6 +145,16 @@ function tileContents(view) {
       otherStalls > 0 ? element("p", "", `and ${countText(otherStalls, "other stall")}`) : null,
     ],
     ["Collections", figure("cycles"), phrase("", "cycles_full", ` ${run.fullWord}`)],
+  ];
+}
+
+/**
+ * @param {View} view
+ * @returns {Tile[]}
+ */
+function memoryTiles(view) {
+  const { metrics, figure, phrase } = figuresOf(view);
+  return [
     ["Allocation", figure("allocation_rate_bytes_per_s"), phrase("", "allocated_bytes", " in all")],
     ["Most heap after GC", figure("heap_after_max_bytes"), phrase("limit ", "heap_max_bytes")],
     [
@@ -195,7 +231,7 @@ export function tiles(viewNow) {
   const node = element("div", "figures");
   const update = () => {
     const view = viewNow();
-    const made = tileContents(view)
+    const made = [...timeTiles(view), ...countTiles(view), ...memoryTiles(view)]
       .filter(([, value]) => value !== null)
       .map(([label, value, ...detail]) =>
         element(
