@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/analysis/core/by_name.h"
+#include "model/records/units.h"
 
 namespace gcconv {
 
