@@ -117,6 +117,17 @@ export function gapsOf(run) {
 }
 
 /**
+ * The losses of any kind that have a time.
+ * @param {Run} run
+ * @returns {Span[]}
+ */
+export function timedLosses(run) {
+  return run.records.losses.flatMap(([start, duration]) =>
+    start === null ? [] : { from: start, to: start + duration },
+  );
+}
+
+/**
  * The kinds of the losses that may fall in the time in view.
  * @param {View} view
  */

@@ -5,9 +5,11 @@ import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
 import { badge, element, link, note, paragraph } from "./dom.js";
 import { recordsOf } from "./records.js";
+import { timedLosses } from "./figures.js";
 import { commonFolder, compareNames, distinctLabels } from "./names.js";
 import { listRuns, runTable } from "./run_table.js";
 import { describeStop } from "./stop_text.js";
+import { overlapping } from "./time_charts.js";
 import { countText, spanText } from "./units.js";
 import { zoomBar } from "./zoom_bar.js";
 
@@ -76,6 +78,7 @@ async function lanesOf(runs, shared) {
  */
 function mapOf(lanes, zoom, together) {
   const { from, to } = zoom.shown();
+  const isInView = overlapping({ from, to });
   const rowOf = (/** @type {number} */ lane) => lanes.length - 1 - lane;
   const points = lanes.flatMap((lane, i) =>
     lane.stops
@@ -86,7 +89,7 @@ function mapOf(lanes, zoom, together) {
         stop,
         lane,
       }))
-      .filter(({ x, end }) => x <= to && end >= from),
+      .filter(isInView),
   );
   /** @type {Series<typeof points[number]>[]} */
   const stops = STOP_CLASSES.map(([least, label, colour, thickness], i) => ({
@@ -105,7 +108,7 @@ function mapOf(lanes, zoom, together) {
   }));
   const lives = lanes
     .map(({ life }, i) => ({ x: life.from, end: life.to, y: rowOf(i) }))
-    .filter(({ x, end }) => x <= to && end >= from);
+    .filter(isInView);
   const labels = distinctLabels(
     lanes.map(({ name }) => name),
     innerWidth < 600 ? 14 : 30,
@@ -113,11 +116,9 @@ function mapOf(lanes, zoom, together) {
   const letters = Math.max(...labels.map(({ length }) => length));
   const missing = lanes
     .flatMap(({ run, shift }, i) =>
-      run.records.losses.flatMap(([start, duration]) =>
-        start === null ? [] : { x: shift + start, end: shift + start + duration, y: rowOf(i) },
-      ),
+      timedLosses(run).map((loss) => ({ x: shift + loss.from, end: shift + loss.to, y: rowOf(i) })),
     )
-    .filter(({ x, end }) => x <= to && end >= from);
+    .filter(isInView);
   const { at } = currentAddress();
   return {
     x: { range: [from, to], text: String, clock: zoom.clock },

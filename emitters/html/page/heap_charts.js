@@ -1,6 +1,7 @@
 // A run's heap over time, and how fast it fills. Each chart is null if the run has nothing for it.
 import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
+import { timedLosses } from "./figures.js";
 import { describeValue, inView, overTime, PLACE_STEP } from "./time_charts.js";
 import { rateText, sizeText } from "./units.js";
 
@@ -128,7 +129,9 @@ export function heapChart(viewNow, zoom) {
  * @param {number} least
  */
 function ratePoints({ run, records: { cycles } }, flow, least) {
-  const losses = run.records.losses.flatMap(([start]) => start ?? []).sort((a, b) => b - a);
+  const losses = timedLosses(run)
+    .map(({ from }) => from)
+    .sort((a, b) => b - a);
   /** @type {Point[]} */
   const points = [];
   let [since, bytes] = [NaN, 0];

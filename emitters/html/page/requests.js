@@ -5,7 +5,7 @@ import { momentText, shortMomentText } from "./clock.js";
 import { element, link, note, pair, paragraph } from "./dom.js";
 import { stopsInView } from "./records.js";
 import { table } from "./tables.js";
-import { needsLogarithm, overTime } from "./time_charts.js";
+import { needsLogarithm, overlapping, overTime } from "./time_charts.js";
 import { longestList, longestText } from "./view_tables.js";
 import { countText, millisText, spanText } from "./units.js";
 
@@ -73,10 +73,7 @@ export function slowRequestList(viewNow, zoom) {
   ];
   const blamed = requests.isEstimate ? "perhaps a stop" : "a stop";
   const isThinned = slow.length === held.length && held.length < requests.count;
-  const inView = () => {
-    const { from, to } = zoom.shown();
-    return slow.filter(({ x, end }) => x <= to && end >= from);
-  };
+  const inView = () => slow.filter(overlapping(zoom.shown()));
   const list = longestList(title, inView, (shown, all) => {
     const cells = shown.map(({ x, duration, stopped, explained }) => [
       element("strong", "", spanText(duration)),
@@ -113,8 +110,7 @@ export function requestsChart(viewNow, zoom) {
     "Requests over stops",
     () => {
       const view = viewNow();
-      const { from, to } = zoom.shown();
-      const shown = all.filter(({ x, end }) => x <= to && end >= from);
+      const shown = all.filter(overlapping(zoom.shown()));
       const { x, bands = [] } = overTime(view, zoom);
       const stops = stopsInView(view).filter(({ sort }) => sort !== "stall");
       const logarithmic = needsLogarithm(shown);

@@ -2,7 +2,7 @@
 // has nothing for it.
 import { chartCard } from "./chart.js";
 import { momentText } from "./clock.js";
-import { isMissing } from "./figures.js";
+import { isMissing, timedLosses } from "./figures.js";
 import { KINDS, stopsInView } from "./records.js";
 import { describeStop } from "./stop_text.js";
 import { countText, metricText, spanText } from "./units.js";
@@ -37,9 +37,7 @@ export function overTime({ run, at }, zoom, count = 0) {
       },
     };
   const { from, to } = zoom.shown();
-  const gaps = run.records.losses.flatMap(([start, duration]) =>
-    start === null ? [] : { from: start, to: start + duration, colour: "gap" },
-  );
+  const gaps = timedLosses(run).map((span) => ({ ...span, colour: "gap" }));
   return {
     x: { range: [from, to], text: String, clock: zoom.clock },
     bands: at === null ? gaps : [...gaps, { from: at, to: at, colour: "pointer" }],
@@ -60,6 +58,14 @@ export function inView(points, zoom, beyond) {
     return index < 0 ? points.length : index;
   };
   return points.slice(Math.max(indexOf(zoom.from) - beyond, 0), indexOf(zoom.to + 1) + beyond);
+}
+
+/**
+ * A test of whether a point that has a length lies in `span`, wholly or in part.
+ * @param {Span} span
+ */
+export function overlapping({ from, to }) {
+  return (/** @type {{ x: number, end: number }} */ { x, end }) => x <= to && end >= from;
 }
 
 /**
@@ -126,8 +132,7 @@ export function stopsChart(viewNow, zoom) {
         zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
         stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
         logarithmic && "The scale is logarithmic.",
-        run.records.losses.some(([start]) => start !== null) &&
-          "Grey marks a time of which records are missing.",
+        timedLosses(run).length > 0 && "Grey marks a time of which records are missing.",
         untimed > 0 && `The list below also has ${countText(untimed, "stop")} without a time.`,
       ];
       return {
