@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gcconv VERSION 0.2.0 LANGUAGES CXX
+project(gcconv VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Metrics and converters for garbage-collection data")
 
 option(GCCONV_TESTS "Build the tests" ON)
@@ -7,6 +7,7 @@ option(GCCONV_WERROR "Treat compiler warnings as errors" OFF)
 option(GCCONV_UNITY "Join files into a few units, which builds and runs faster" ON)
 option(GCCONV_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 set(GCCONV_LIBRARIES "" CACHE PATH "Link statically, with the libraries that scripts/release built there")
+set(GCCONV_PROFILE "" CACHE STRING "The step of profile-guided optimisation with GCC: generate or use")
 set(GCCONV_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -52,14 +53,12 @@ else()
   list(FILTER sources EXCLUDE REGEX "/cmd/record/refusal\\.cc$")
 endif()
 gcconv_add_code(${sources})
-target_sources(gcconv_warm PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
+target_sources(gcconv_cold PRIVATE ${PROJECT_BINARY_DIR}/assets.cc)
 
-# Of a template that several units instantiate, the linker keeps the first copy. So the hot code
-# must come first.
 add_library(gcconv_all INTERFACE)
-target_link_libraries(gcconv_all INTERFACE $<TARGET_OBJECTS:gcconv_hot> $<TARGET_OBJECTS:gcconv_warm>
-                      $<TARGET_OBJECTS:gcconv_cold> gcconv_dependencies)
-add_dependencies(gcconv_all gcconv_hot gcconv_warm gcconv_cold)
+target_link_libraries(gcconv_all INTERFACE $<TARGET_OBJECTS:gcconv_hot> $<TARGET_OBJECTS:gcconv_cold>
+                      gcconv_dependencies)
+add_dependencies(gcconv_all gcconv_hot gcconv_cold)
 
 add_executable(gcconv cmd/main.cc)
 target_link_libraries(gcconv PRIVATE gcconv_all)

@@ -1,91 +1,64 @@
-# How source files are joined into units of compilation, and how far each is optimised. Together these
-# nearly halve the time of a first build.
+# How source files are joined into units of compilation, and how far each is optimised.
 
-# Code that runs only once for each file, run or command. It is hardly optimised.
-set(GCCONV_COLD_FILES
-    "^cmd/"
-    "^emitters/html/(report|compared_runs|flame_graph|run_facts_json|run_answers_json)\\.cc$"
-    "^emitters/(text/.*|table/table_writer)\\.cc$"
-    "^model/analysis/compare/"
-    "^model/analysis/.*/([a-z]+_metrics|facts|filled_heap|heap_history|iterations|leak_outlook|live_trend|metric_row|outside_heap|pool|shared_stops|stop_verdict)\\.cc$"
-    "^model/records/(diagnostics|profile|quantities|real_number|usage_error)\\.cc$"
-    "^model/requests/request_join\\.cc$"
-    "^model/(registry|rules)/"
-    "^model/runtimes/.*/(facts|hints|profile|settings)\\.cc$"
-    "^model/runtimes/.*/rules/"
-    "^model/runtimes/.*/sizing/(peak|pointers|recommendation|sizing|workload)\\.cc$"
-    "^model/time/(date_layouts|durations|time_bound)\\.cc$"
-    "^parsers/(formats\\.cc$|text/line_shape|io/folder|requests/log_shape|sources/)")
-# Code that runs for each record, but only in some commands or on uncommon inputs.
-set(GCCONV_WARM_FILES
-    "^emitters/(html/|profile/|prometheus/|trace/|table/saved_records)"
-    "^model/allocations/(ranking|site_growth)\\.cc$"
-    "^model/analysis/.*/(intervals|stretch)\\.cc$"
-    "^model/runtimes/.*(pacing|rules|sizing)(/.*)?\\.cc$"
-    "^parsers/(saved/|fragments/|jfr/json_|dotnet/xml_|text/exports/(csv|export_order))")
-# All else is hot: it runs for each line or event.
-
-# Sets `result` to "cold", "warm" or "hot".
-function(gcconv_heat_of file result)
-  set(${result} hot PARENT_SCOPE)
-  foreach(heat warm cold)
-    string(TOUPPER GCCONV_${heat}_FILES patterns)
-    foreach(pattern ${${patterns}})
-      if(file MATCHES ${pattern})
-        set(${result} ${heat} PARENT_SCOPE)
-      endif()
-    endforeach()
-  endforeach()
-endfunction()
+# Code in these folders, and below them, mostly runs once for each file, run or command. It is
+# optimised lightly, which shortens the build. All else is hot: it runs for each line or record.
+set(GCCONV_COLD_FOLDERS
+    cmd
+    emitters/html emitters/profile emitters/prometheus emitters/text emitters/trace
+    model/analysis/compare model/analysis/metrics model/analysis/process
+    model/registry model/rules
+    model/runtimes/art model/runtimes/go model/runtimes/graal model/runtimes/openj9 model/runtimes/v8
+    model/runtimes/dotnet/rules model/runtimes/hotspot/rules model/runtimes/hotspot/sizing
+    parsers/fragments parsers/saved parsers/sources)
 
 # A small file spends most of its time on headers, and on templates that every other file instantiates
 # too, in the compiler and in clang-tidy alike. So the files of a target are joined into a few units.
-# The price is that names private to a file must be unique in its unit.
-function(gcconv_unit_of file heat result)
-  if(file MATCHES "^tests/(parsers/[a-z0-9]+)/" OR file MATCHES "^(tests/[a-z]+)/")
-    set(unit ${CMAKE_MATCH_1})
-  elseif(file MATCHES "^cmd/record/")
-    # It includes many of the system's headers, whose macros and names the rest need not avoid.
-    set(unit record)
-  elseif(heat STREQUAL "hot" AND file MATCHES "^parsers/" AND NOT file MATCHES "^parsers/(fields|io|requests|text)/")
-    # Each format has a namespace of its own. This makes four units in all, and two cores finish together.
-    set(unit formats)
-  else()
-    set(unit common)
-  endif()
-  string(REPLACE "/" "_" unit ${unit})
-  set(${result} ${unit} PARENT_SCOPE)
+# The price is that names private to a file must be unique in its unit. Each folder that is named
+# after the target is a unit, and the other files are one more.
+function(gcconv_join_into_units target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCCONV_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  # windows.h defines many common words as macros, so files that include it stay by themselves.
+  list(FILTER sources EXCLUDE REGEX "_windows\\.cc$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
+  foreach(folder ${ARGN})
+    gcconv_files_in(${folder} files ${sources})
+    string(REPLACE "/" "_" unit ${folder})
+    set_source_files_properties(${files} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
 endfunction()
 
-function(gcconv_join_into_units target heat)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GCCONV_UNITY} UNITY_BUILD_MODE GROUP)
-  foreach(source ${ARGN})
-    file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR} ${source})
-    gcconv_unit_of(${file} ${heat} unit)
-    # windows.h defines many common words as macros, so files that include it stay by themselves.
-    if(NOT file MATCHES "_windows\\.cc$")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+# Sets `result` to those of the given files that are in `folder` or below it.
+function(gcconv_files_in folder result)
+  set(prefix ${PROJECT_SOURCE_DIR}/${folder})
+  set(found)
+  foreach(file ${ARGN})
+    cmake_path(IS_PREFIX prefix ${file} is_inside)
+    if(is_inside)
+      list(APPEND found ${file})
     endif()
   endforeach()
+  set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# Makes the object libraries gcconv_hot, gcconv_warm and gcconv_cold from the given sources.
+# Makes the object libraries gcconv_hot and gcconv_cold from the given sources.
 function(gcconv_add_code)
-  foreach(source ${ARGN})
-    file(RELATIVE_PATH file ${PROJECT_SOURCE_DIR} ${source})
-    gcconv_heat_of(${file} heat)
-    list(APPEND ${heat}_sources ${source})
+  foreach(folder ${GCCONV_COLD_FOLDERS})
+    gcconv_files_in(${folder} files ${ARGN})
+    list(APPEND cold_sources ${files})
   endforeach()
-  set(hot_level -O3)
-  set(warm_level -O1)
-  set(cold_level -Og)
-  # In this order, as the longest should start first.
-  foreach(heat hot cold warm)
-    add_library(gcconv_${heat} OBJECT ${${heat}_sources})
-    target_link_libraries(gcconv_${heat} PUBLIC gcconv_dependencies)
-    target_compile_options(gcconv_${heat} PRIVATE $<$<CONFIG:Release>:${${heat}_level}>)
-    gcconv_join_into_units(gcconv_${heat} ${heat} ${${heat}_sources})
-  endforeach()
+  set(hot_sources ${ARGN})
+  list(REMOVE_ITEM hot_sources ${cold_sources})
+
+  add_library(gcconv_hot OBJECT ${hot_sources})
+  target_link_libraries(gcconv_hot PUBLIC gcconv_dependencies)
+  target_compile_options(gcconv_hot PRIVATE $<$<CONFIG:Release>:-O3>)
+  gcconv_join_into_units(gcconv_hot parsers)
+
+  add_library(gcconv_cold OBJECT ${cold_sources})
+  target_link_libraries(gcconv_cold PUBLIC gcconv_dependencies)
+  target_compile_options(gcconv_cold PRIVATE $<$<CONFIG:Release>:-O1>)
+  gcconv_join_into_units(gcconv_cold cmd)
 
   # Together worth a fifth of the time on logs. Records are written a field at a time, and GCC's wide
   # loads and "rep movs" then stall on those stores. The scanners must be inlined in a large unit too.
@@ -94,5 +67,11 @@ function(gcconv_add_code)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
       target_compile_options(gcconv_hot PRIVATE -mstringop-strategy=libcall)
     endif()
+  endif()
+
+  if(GCCONV_PROFILE)
+    # Code that the training did not reach is optimised as usual, and not for size.
+    target_compile_options(gcconv_hot PRIVATE -fprofile-${GCCONV_PROFILE} -fprofile-partial-training)
+    target_link_options(gcconv_dependencies INTERFACE -fprofile-${GCCONV_PROFILE})
   endif()
 endfunction()

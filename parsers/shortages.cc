@@ -29,6 +29,9 @@ constexpr Shortage kShortages[] = {
     {&hotspot::kProfile, kJavaError, "Direct buffer memory", MarkerKind::kOutOfDirectMemory},
     {&hotspot::kProfile, kJavaError, " bytes of direct buffer memory",
      MarkerKind::kOutOfDirectMemory},
+    // All that is printed where the heap has no room for the error's own report. Seldom, it was
+    // metaspace that had none.
+    {&hotspot::kProfile, "java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler", ""},
     {&hotspot::kProfile, "Compiler has been disabled.", "", MarkerKind::kCodeCacheFull},
     {&hotspot::kProfile, "Retried waiting for GCLocker too often", " words",
      MarkerKind::kBlockedByNativeCode},

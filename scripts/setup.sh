@@ -52,7 +52,11 @@ unpack_packages() {
 
 # conda_packages FOLDER PACKAGE...
 conda_packages() {
-  ! command -v micromamba >/dev/null || micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" >&2
+  if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" >&2
+  else
+    echo "Without micromamba, what needs these is skipped: ${*:2}" >&2
+  fi
 }
 
 # Some tests are run only where duckdb, go and dotnet are on the path, and JDK8_HOME is set.

@@ -23,7 +23,8 @@ target_link_libraries(gcconv_fuzz_targets PRIVATE gcconv_dependencies)
 target_compile_options(gcconv_fuzz_targets PRIVATE -O0)
 
 add_executable(gcconv_tests ${sources} fuzz/replay_test.cc)
-gcconv_join_into_units(gcconv_tests cold ${sources})
+gcconv_join_into_units(gcconv_tests tests/cmd tests/emitters tests/model tests/parsers tests/parsers/dotnet
+                       tests/parsers/hotspot tests/parsers/jfr)
 add_dependencies(gcconv_tests gcconv)
 target_link_libraries(gcconv_tests PRIVATE gcconv_all GTest::gmock_main)
 target_compile_definitions(gcconv_tests PRIVATE GCCONV_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -117,20 +117,21 @@ Exit run_compare(const CompareSettings& settings, const Context& context) {
 }  // namespace
 
 Command compare_command() {
-  return {.name = "compare",
-          .purpose = "Show whether a change made GC worse",
-          .operands = "--base INPUT... --new INPUT...",
-          .description =
-              "Sets the medians of two sets of runs side by side; either can be a saved JSON "
-              "summary. A change within the baseline's own spread is inconclusive, and never "
-              "fails. The exit status is 1 if allocated_bytes rose by over 10%, or a --fail-if "
-              "condition holds. A condition on allocated_bytes replaces that default. It is 2 if "
-              "what the inputs do not show could change the answer.",
-          .examples = {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
-                       {"gcconv compare --base main.json --new gc.log --fail-if "
-                        "'pause_p99_ms>+10%' --format markdown",
-                        "For a pull request"}},
-          .invoke = invocation_of<CompareSettings, run_compare>};
+  return {
+      .name = "compare",
+      .purpose = "Show whether a change made GC worse",
+      .operands = "--base INPUT... --new INPUT...",
+      .description =
+          "Sets the medians of two sets of runs side by side; either can be a saved JSON "
+          "summary. A change within the baseline's own spread is inconclusive, and never "
+          "fails. The exit status is 1 if allocated_bytes rose by over 10%, only the new side "
+          "died, or a --fail-if condition holds. A condition on allocated_bytes replaces the first "
+          "of those. It is 2 if what the inputs do not show could change the answer.",
+      .examples = {{"gcconv compare --base base*.log --new new*.log", "Several runs a side"},
+                   {"gcconv compare --base main.json --new gc.log --fail-if "
+                    "'pause_p99_ms>+10%' --format markdown",
+                    "For a pull request"}},
+      .invoke = invocation_of<CompareSettings, run_compare>};
 }
 
 }  // namespace gcconv

@@ -92,7 +92,7 @@ std::string evidence_cell(const Measurements& evidence, OutputFormat format) {
 void write_rows(RankedTable table, const std::vector<DiagnosedRun>& runs, OutputFormat format) {
   for (const auto& [run, diagnosis, doubts, floors] : runs) {
     for (const Finding& finding : diagnosis.findings) {
-      const Event& worst = finding.worst;
+      const Occasion& worst = finding.worst;
       const std::string place = human_place(worst.start, worst.where);
       const std::string evidence = evidence_cell(finding.evidence, format);
       const std::string flags = flags_text(finding.advice.flags);

@@ -1,25 +1,18 @@
-// The man page and shell completions, from the same tables as --help, and the list of rules.
+// The man page and shell completions, from the same tables as --help, and the manual's lists.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "cmd/command.h"
+#include "cmd/options/command_list.h"
 #include "cmd/options/help.h"
+#include "emitters/text/metric_list.h"
 #include "emitters/text/rule_list.h"
 #include "model/records/usage_error.h"
 
 namespace gcconv {
 namespace {
-
-struct GenerateSettings {
-  void add_options(Options& options) {
-    options.push_back(
-        {"for", "TARGET", "What to write", into(target), {"man", "bash", "zsh", "fish", "rules"}});
-  }
-
-  std::optional<std::string> target;
-};
 
 std::string replaced(std::string_view text, std::string_view special, std::string_view before) {
   std::string result;
@@ -137,14 +130,37 @@ void write_fish(Buffer& out) {
   }
 }
 
+struct Generator {
+  std::string_view name;
+  void (*write)(Buffer&);
+};
+constexpr Generator kGenerators[] = {{"man", write_man_page},
+                                     {"bash", write_bash},
+                                     {"zsh", write_zsh},
+                                     {"fish", write_fish},
+                                     {"rules", write_rule_list},
+                                     {"metrics", write_metric_page},
+                                     {"commands", write_command_list}};
+
+std::vector<std::string_view> generator_names() {
+  std::vector<std::string_view> names;
+  for (const Generator& generator : kGenerators) names.push_back(generator.name);
+  return names;
+}
+
+struct GenerateSettings {
+  void add_options(Options& options) {
+    options.push_back({"for", "TARGET", "What to write", into(target), generator_names()});
+  }
+
+  std::optional<std::string> target;
+};
+
 Exit run_generate(const GenerateSettings& settings, const Context& context) {
-  const std::optional<std::string>& what = settings.target;
-  if (!what) throw UsageError("generate needs --for man, bash, zsh, fish or rules");
-  (what == "man"    ? write_man_page
-   : what == "bash" ? write_bash
-   : what == "zsh"  ? write_zsh
-   : what == "fish" ? write_fish
-                    : write_rule_list)(context.output.buffer());
+  if (!settings.target)
+    throw UsageError(fmt::format("generate needs --for {}", fmt::join(generator_names(), ", ")));
+  std::ranges::find(kGenerators, *settings.target, &Generator::name)
+      ->write(context.output.buffer());
   context.output.commit();
   return Exit::kDone;
 }
@@ -153,7 +169,7 @@ Exit run_generate(const GenerateSettings& settings, const Context& context) {
 
 Command generate_command() {
   return {.name = "generate",
-          .purpose = "Write the man page, shell completions, or the list of rules",
+          .purpose = "Write the man page, shell completions, or a list for the manual",
           .operands = "--for TARGET",
           .description = "The packages install the man page and the completions already.",
           .examples = {{"source <(gcconv generate --for bash)",

@@ -65,7 +65,6 @@ class IntervalJob final : public Job {
   Wants wants() const override {
     Wants wanted = kWantsForMetrics;
     wanted.every_sample = true;
-    wanted.exact_dates = true;
     return wanted;
   }
   std::unique_ptr<RunSink> open_run(const Run& run) override {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "model/records/sorting.h"
 #include "model/records/usage_error.h"
 
 namespace gcconv {
@@ -80,7 +81,7 @@ void RankedTable::add(std::span<const Value> row) {
 }
 
 void RankedTable::sort_and_cut() {
-  std::ranges::stable_sort(held_, [&](const Row& first, const Row& second) {
+  sort_stably(held_, [&](const Row& first, const Row& second) {
     const Value& a = first.values[*column_];
     const Value& b = second.values[*column_];
     if (!is_known(a) || !is_known(b)) return is_known(a);

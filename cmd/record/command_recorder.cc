@@ -18,6 +18,7 @@
 #include "cmd/record/node.h"
 #include "cmd/record/record.h"
 #include "model/records/shell_word.h"
+#include "model/records/sorting.h"
 
 namespace gcconv::recorder {
 namespace {
@@ -240,7 +241,7 @@ void CommandRecorder::answer_calls() {
 // A later JDK that got JDK 8's options too has two logs, of which its own comes last by name.
 void CommandRecorder::take_new_logs() {
   std::vector<std::string> names = inbox_.folder().names();
-  std::ranges::sort(names, std::greater<>());
+  sort_stably(names, std::greater<>());
   std::erase_if(logs_,
                 [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
   for (const std::string& name : names) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/records/sorting.h"
+
 namespace gcconv::recorder {
 
 Descendants::Descendants() {
@@ -10,7 +12,7 @@ Descendants::Descendants() {
 
 std::vector<Pid> Descendants::look() {
   std::vector<Pid> pids = all_pids();
-  std::ranges::sort(pids);
+  sort_stably(pids);
   std::erase_if(known_,
                 [&](const auto& entry) { return !std::ranges::binary_search(pids, entry.first); });
   std::erase_if(pids, [&](Pid pid) { return !is_descendant(pid); });

@@ -30,7 +30,7 @@ class LiveRows::Follower final : public Destination, public Waiter {
 
   Wants wants() const override {
     Wants wanted = kWantsForMetrics;
-    wanted.every_sample = wanted.exact_dates = true;
+    wanted.every_sample = true;
     return wanted;
   }
   std::unique_ptr<RunSink> open_run(const Run& run) override {

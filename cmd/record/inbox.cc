@@ -1,5 +1,4 @@
 #include "cmd/record/inbox.h"
-#include "cmd/record/environment.h"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "cmd/record/environment.h"
 #include "parsers/text/cursor.h"
 
 namespace gcconv::recorder {

@@ -10,6 +10,7 @@
 #include "cmd/record/runtimes.h"
 #include "cmd/system/system.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 
 namespace gcconv::recorder {
 namespace {
@@ -91,7 +92,7 @@ Exit list_processes(const Context& context) {
   table.add_column("Age", TextTable::Align::kRight);
   Count hidden = 0;
   std::vector<Pid> pids = all_pids();
-  std::ranges::sort(pids);
+  sort_stably(pids);
   for (const Pid pid : pids) {
     const std::optional<Process> process = Process::find(pid);
     const std::optional<ProcessState> state = process ? process->state() : std::nullopt;

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -37,7 +39,7 @@ std::vector<FlameBox> boxes_below(const FlameBox& caller) {
   std::vector<FlameBox> boxes;
   boxes.reserve(by_name.size());
   for (auto& [name, box] : by_name) boxes.push_back(std::move(box));
-  std::ranges::stable_sort(boxes, {}, [](const FlameBox& box) { return box.weight.bytes; });
+  sort_stably(boxes, {}, [](const FlameBox& box) { return box.weight.bytes; });
   return boxes;
 }
 

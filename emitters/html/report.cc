@@ -13,6 +13,7 @@
 #include "model/analysis/core/latest_statistics.h"
 #include "model/analysis/liveset/live_set.h"
 #include "model/analysis/pauses/shared_stops.h"
+#include "model/records/sorting.h"
 
 namespace gcconv {
 namespace {
@@ -79,7 +80,7 @@ void HtmlReport::add_row(const ReportedRun& reported) {
 }
 
 void HtmlReport::write_rows(JsonWriter& json) {
-  std::ranges::stable_sort(rows_, std::greater<>(), &Row::need);
+  sort_stably(rows_, std::greater<>(), &Row::need);
   Buffer list;
   for (const Row& row : rows_) list << (list.view().empty() ? "" : ",") << row.json;
   json.key("runs").value(tally_.runs);

@@ -62,7 +62,7 @@ void write_clock(JsonWriter& json, const ReportedRun& reported) {
 
 void write_findings(JsonWriter& json, const ReportedRun& reported) {
   json.key("findings").each(reported.diagnosis.findings, [&](const Finding& finding) {
-    const Event& worst = finding.worst;
+    const Occasion& worst = finding.worst;
     json.object([&] {
       json.key("severity").value(value_of(finding.severity));
       json.key("rule").value(value_of(finding.rule));

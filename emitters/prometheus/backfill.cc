@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "emitters/prometheus/observer.h"
+#include "model/records/sorting.h"
 
 namespace gcconv::prometheus {
 
@@ -80,7 +81,7 @@ std::optional<WallTime> Backfill::earliest() const {
 // Prometheus silently drops a sample that is not later than the last of its series. So runs with
 // the same labels become one, or if they overlap are told apart by a label `run`.
 void Backfill::join_restarts() {
-  std::ranges::stable_sort(processes_, {}, [](const Process& process) {
+  sort_stably(processes_, {}, [](const Process& process) {
     return std::pair(std::string_view(process.labels), process.stretches.front().from);
   });
   std::vector<Process> joined;

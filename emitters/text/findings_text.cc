@@ -13,6 +13,7 @@
 #include "emitters/text/human.h"
 #include "model/analysis/metrics/facts.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/rule.h"
 
 namespace gcconv {
@@ -160,10 +161,8 @@ std::vector<CauseGroup> group_by_cause(std::span<const DiagnosedRun> runs) {
           .push_back({&one, &finding, need_of(finding, one.diagnosis)});
     }
   }
-  for (CauseGroup& group : groups)
-    std::ranges::stable_sort(group, std::greater<>(), &CauseInRun::need);
-  std::ranges::stable_sort(groups, std::greater<>(),
-                           [](const CauseGroup& group) { return group.front().need; });
+  for (CauseGroup& group : groups) sort_stably(group, std::greater<>(), &CauseInRun::need);
+  sort_stably(groups, std::greater<>(), [](const CauseGroup& group) { return group.front().need; });
   return groups;
 }
 

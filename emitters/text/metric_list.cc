@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "model/records/process_samples.h"
 #include "model/registry/catalog.h"
 #include "model/registry/registry.h"
@@ -65,6 +67,18 @@ void write_metric_list(Buffer& out, const TextStyle& style) {
                      {name->meaning}});
     }
     table.write(out, style);
+  }
+}
+
+void write_metric_page(Buffer& out) {
+  out << "# List of metrics\n\nMade by `gcconv generate --for metrics`. A `metric` is a key of "
+         "`summary`, a `sample` is a name in\n`convert --table samples`, and some are `both`. "
+         "[Figures](figures.md) has the definitions.\n";
+  std::string_view group;
+  for (const ListedName& listed : listed_names()) {
+    if (std::exchange(group, listed.group) != listed.group)
+      out << fmt::format("\n## {}\n\n| Name | Kind | Means |\n|---|---|---|\n", group);
+    out << fmt::format("| `{}` | {} | {} |\n", listed.name, listed.kind, listed.meaning);
   }
 }
 

@@ -21,5 +21,7 @@ std::vector<ListedName> listed_names();
 
 // Under a heading for each group.
 void write_metric_list(Buffer& out, const TextStyle& style);
+// In Markdown. This is docs/reference/metric-list.md.
+void write_metric_page(Buffer& out);
 
 }  // namespace gcconv

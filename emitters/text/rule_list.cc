@@ -110,7 +110,8 @@ void write_rule_section(Buffer& out, RuleId id) {
 
 void write_rule_list(Buffer& out) {
   out << "# List of rules\n\n"
-         "Made by `gcconv generate --for rules`. [Rules](rules.md) says how to read an outcome.\n"
+         "Made by `gcconv generate --for rules`. [Findings](findings.md) says how to read an "
+         "outcome.\n"
          "Several items for one runtime are several ways to find the same trouble.\n";
   for (std::size_t i = 0; i < kWords<RuleId>.size(); ++i)
     write_rule_section(out, static_cast<RuleId>(i));

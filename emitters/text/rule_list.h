@@ -5,7 +5,7 @@
 
 namespace gcconv {
 
-// In Markdown. This is docs/rule-list.md.
+// In Markdown. This is docs/reference/rule-list.md.
 void write_rule_list(Buffer& out);
 
 }  // namespace gcconv

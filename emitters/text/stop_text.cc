@@ -75,7 +75,10 @@ std::string work_text(StopWork work, const ListedStop& stop) {
           "counted loop, a page fault or a wait for a CPU",
           share_of_stop(*stop.time_to_safepoint, stop));
     case StopWork::kBesidesItsPause:
-      return fmt::format("had only {} of GC in it", span_text(*stop.paused));
+      return fmt::format(
+          "had only {} of GC in it. The rest went to other work in that stop, or to a wait for a "
+          "CPU or the log's disk",
+          span_text(*stop.paused));
     case StopWork::kGcOperation:
     case StopWork::kOtherOperation:
       return fmt::format("was a safepoint for {}",
@@ -192,8 +195,9 @@ std::string verdict_text(const StopVerdict& verdict, const LongestStops& stops) 
     case StopVerdict::Ground::kOneStop:
       if (verdict.is_at_a_time) return one_stop_text(verdict) + lost;
       return fmt::format(
-          "There are stops long enough to cause a delay of {}. The longest, of {}, {}. {}", delay,
-          span_text(verdict.stop->duration), work_text(verdict.work, *verdict.stop), kAskForTime);
+          "There are stops long enough to cover half of a delay of {}. The longest, of {}, {}. {}",
+          delay, span_text(verdict.stop->duration), work_text(verdict.work, *verdict.stop),
+          kAskForTime);
     case StopVerdict::Ground::kSeveralPauses:
       return fmt::format(
           "GC explains this, if that time is when the delay began: {} in quick "

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "emitters/text/human.h"
+#include "model/records/sorting.h"
 #include "model/registry/registry.h"
 
 namespace gcconv {
@@ -147,7 +148,7 @@ std::vector<BreakdownRow> breakdown_by_cause(const Summary& summary) {
     rows.push_back({entry.name.empty() ? "(none given)" : entry.name.view(), entry.figures});
   }
   if (rows.size() == 1 && summary.by_cause.entries().front().name.empty()) return {};
-  std::ranges::stable_sort(rows, std::greater<>(), [](const BreakdownRow& row) {
+  sort_stably(rows, std::greater<>(), [](const BreakdownRow& row) {
     return std::pair(row.figures.pauses.total.value(), row.figures.cycles);
   });
   return rows;

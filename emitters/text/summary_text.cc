@@ -14,6 +14,7 @@
 #include "emitters/text/summary_facts.h"
 #include "model/analysis/pauses/phase_costs.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/diagnose.h"
 
 namespace gcconv {
@@ -98,8 +99,7 @@ std::vector<Fact> costliest_phases(const Analyses& analyses) {
   const std::optional<Nanos> paused = summary_of(analyses).pauses.total.value();
   if (!costs.has_phases || !(paused > Nanos{})) return {};
   std::vector<ByName<Tally>::Entry> parts = costs.parts.entries();
-  std::ranges::stable_sort(parts, std::greater<>(),
-                           [](const auto& part) { return part.figures.total.value(); });
+  sort_stably(parts, std::greater<>(), [](const auto& part) { return part.figures.total.value(); });
   std::vector<std::string> shown;
   for (const auto& [name, tally] : parts) {
     const Nanos total = tally.total.value().value_or(Nanos{});

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/records/profile.h"
+#include "model/records/sorting.h"
 
 namespace gcconv {
 namespace {
@@ -182,7 +183,7 @@ std::vector<Holder> rank_holders(std::span<const Allocation> survivors,
   holders.reserve(by_path.size());
   for (const auto& [path, holder] : by_path)
     holders.push_back({path, holder.survivors, holder.youngest});
-  std::ranges::stable_sort(holders, {}, [](const Holder& holder) {
+  sort_stably(holders, {}, [](const Holder& holder) {
     return std::pair(-holder.survivors, holder.youngest->age);
   });
   return holders;

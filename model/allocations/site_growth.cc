@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "model/allocations/ranking.h"
+#include "model/records/sorting.h"
 
 namespace gcconv {
 namespace {
@@ -63,8 +64,8 @@ std::vector<SiteGrowth> sites_that_grew(std::span<const SiteWeights> base,
         after.bytes < kMostCountable)
       grown.push_back({site, std::llround(before.bytes), std::llround(after.bytes)});
   }
-  std::ranges::stable_sort(grown, std::greater<>(),
-                           [](const SiteGrowth& site) { return site.candidate - site.base; });
+  sort_stably(grown, std::greater<>(),
+              [](const SiteGrowth& site) { return site.candidate - site.base; });
   grown.resize(std::min(grown.size(), kListed));
   return grown;
 }

@@ -1,4 +1,8 @@
 // The sites that allocate more in one set of runs than in another.
+//
+// A site's bytes are a sum of samples, and are taken to vary as if those came at random. It has
+// grown if its mean rose by several standard errors, and by a share of all allocation that matters.
+// That assumes that both sides did the same work: in a longer run, every site has grown.
 #pragma once
 
 #include <map>

@@ -21,6 +21,10 @@ class Name {
 
   constexpr std::string_view view() const { return text_; }
   constexpr bool empty() const { return text_.empty(); }
+  // Whether both are the same text in the same place.
+  constexpr bool is_same_as(Name other) const {
+    return text_.data() == other.text_.data() && text_.size() == other.text_.size();
+  }
 
   friend constexpr bool operator==(Name a, std::string_view b) {
     return a.text_.size() == b.size() && (a.text_.data() == b.data() || a.text_ == b);

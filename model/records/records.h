@@ -297,6 +297,7 @@ struct Iteration {
 // Which records the input would hold had the event happened. Only then does none mean zero.
 struct Coverage {
   bool cycles = true;
+  bool mixed_cycles = true;  // else they count as young ones
   bool pauses = false;
   bool safepoints = false;
   bool stalls = false;

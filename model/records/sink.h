@@ -100,14 +100,13 @@ struct Wants {
   bool spaces = true;   // sizes that no metric needs: eden and survivors
   bool metrics = true;  // what metrics need: allocation, promotion, metaspace, samples with a fold
   bool all_samples = true;
-  bool exact_dates = true;   // else a record's date may be worked out from its uptime
   bool allocations = false;  // and so stacks, which cost time and memory
   bool needs_gc = true;      // else a profiler's recording of allocations alone is a run too
   bool every_sample = true;  // else of those that fold to their last value, the last will do
 };
 
 inline constexpr Wants kWantsNoDetail{false, false, false, false};
-inline constexpr Wants kWantsAllocations{false, false, false, false, true, true, false};
+inline constexpr Wants kWantsAllocations{false, false, false, false, true, false};
 inline constexpr Wants kWantsEverything{.allocations = true, .needs_gc = false};
 
 // What is known of a process from elsewhere. A log that was turned on late has no header, and a

@@ -299,6 +299,7 @@ void visit_fields(auto& v, Is<Run> auto& run) {
   v("dropped_messages", run.dropped_messages);
   v("covers_process", run.covers.process);
   v("without_allocation_ms", run.time_without_allocation);
+  v("covers_mixed_cycles", run.covers.mixed_cycles);
 }
 
 // The visitor that hands `take` each field's name and Value.

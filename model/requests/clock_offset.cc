@@ -40,10 +40,10 @@ class SkewCounts {
 };
 
 // For each skew around one zone: how many ends are missing from the stops, in standard deviations.
-struct Silence {
+struct OffsetScores {
   Nanos zone{};
   std::vector<double> scores;
-  double heard_at_peak = 1;  // the share of the ends that were due which came all the same
+  double ends_seen_at_peak = 1;  // the share of the ends that were due which came all the same
   Nanos longest_stop{};
 
   Count peak() const { return std::ranges::max_element(scores) - scores.begin(); }
@@ -56,12 +56,12 @@ WallSpan span_of_ends(const RequestLog& log) {
 }
 
 // Looks at the longest stops, until it has seen `budget` requests near them.
-Silence measure_silence(const RequestLog& log, const std::vector<WallSpan>& longest_first,
-                        Nanos zone, Count budget) {
+OffsetScores score_offsets(const RequestLog& log, const std::vector<WallSpan>& longest_first,
+                           Nanos zone, Count budget) {
   constexpr Count kFewestStops = 10;
   constexpr Count kMostStops = 200;
   const WallSpan logged = span_of_ends(log);
-  Silence silence{.zone = zone};
+  OffsetScores offsets{.zone = zone};
   SkewCounts seen;
   SkewCounts due;
   Count stops = 0;
@@ -87,45 +87,45 @@ Silence measure_silence(const RequestLog& log, const std::vector<WallSpan>& long
       count_in(due, around, share);
     }
     budget -= std::ssize(near);
-    silence.longest_stop = std::max(silence.longest_stop, stop.length());
+    offsets.longest_stop = std::max(offsets.longest_stop, stop.length());
     ++stops;
   }
 
   double observed = 0;
   double expected = 0;
   double best = 0;
-  silence.scores.reserve(kSkewSteps);
+  offsets.scores.reserve(kSkewSteps);
   for (Count step = 0; step < kSkewSteps; ++step) {
     observed += seen.change_at(step);
     expected += due.change_at(step);
-    silence.scores.push_back((expected - observed) / std::sqrt(expected + 1));
-    if (silence.scores.back() <= best) continue;
-    best = silence.scores.back();
-    silence.heard_at_peak = observed / expected;
+    offsets.scores.push_back((expected - observed) / std::sqrt(expected + 1));
+    if (offsets.scores.back() <= best) continue;
+    best = offsets.scores.back();
+    offsets.ends_seen_at_peak = observed / expected;
   }
-  return silence;
+  return offsets;
 }
 
 // Collections that come at a steady pace make false peaks, so a peak must stand out from the next.
-std::optional<Nanos> offset_at_peak(const Silence& silence) {
+std::optional<Nanos> offset_at_peak(const OffsetScores& offsets) {
   constexpr double kLeastScore = 5;
   constexpr double kLeadOverRival = 1.25;
   // Where only some stops line up with others' silence, many ends are still heard.
-  constexpr double kMostHeard = 0.25;
+  constexpr double kMostEndsSeen = 0.25;
   // A busy client falls silent a little early, which moves the peak.
   constexpr double kShareForNoSkew = 0.8;
   constexpr Nanos kSlopeOfPeak = 100ms;  // scores this near the best are no rivals
 
-  const Count peak = silence.peak();
-  const double best = silence.best();
-  if (best < kLeastScore || silence.heard_at_peak > kMostHeard) return std::nullopt;
-  const Count width = (silence.longest_stop + kSlopeOfPeak) / kSkewStep;
+  const Count peak = offsets.peak();
+  const double best = offsets.best();
+  if (best < kLeastScore || offsets.ends_seen_at_peak > kMostEndsSeen) return std::nullopt;
+  const Count width = (offsets.longest_stop + kSlopeOfPeak) / kSkewStep;
   for (Count step = 0; step < kSkewSteps; ++step) {
-    if (std::abs(step - peak) > width && silence.score_at(step) * kLeadOverRival > best)
+    if (std::abs(step - peak) > width && offsets.score_at(step) * kLeadOverRival > best)
       return std::nullopt;
   }
-  if (silence.scores[kSkewSteps / 2] >= kShareForNoSkew * best) return silence.zone;
-  return silence.zone + peak * kSkewStep - kLargestSkew;
+  if (offsets.scores[kSkewSteps / 2] >= kShareForNoSkew * best) return offsets.zone;
+  return offsets.zone + peak * kSkewStep - kLargestSkew;
 }
 
 std::optional<Nanos> offset_by_silence(const RequestLog& log, std::span<const RunStops* const> runs,
@@ -138,10 +138,10 @@ std::optional<Nanos> offset_by_silence(const RequestLog& log, std::span<const Ru
   }
   std::ranges::sort(stops, std::greater<>(), &WallSpan::length);
 
-  std::optional<Silence> quietest;
+  std::optional<OffsetScores> quietest;
   for (const Nanos zone : zones) {
-    Silence silence = measure_silence(log, stops, zone, kRequestsToLookAt / std::ssize(zones));
-    if (!quietest || silence.best() > quietest->best()) quietest = std::move(silence);
+    OffsetScores offsets = score_offsets(log, stops, zone, kRequestsToLookAt / std::ssize(zones));
+    if (!quietest || offsets.best() > quietest->best()) quietest = std::move(offsets);
   }
   return offset_at_peak(*quietest);
 }

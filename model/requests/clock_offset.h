@@ -2,6 +2,11 @@
 //
 // It does not look for the offset that explains the most, which would convict an innocent GC. It
 // looks for silence: while a server is stopped, no request ends.
+//
+// Each time zone at which the logs overlap is tried, and skews to each side of it, over the longest
+// stops. A peak counts only if it is deep, clear of any other, and few of the ends that were due
+// still come. Short stops or few requests give no peak, and the clocks are then taken on trust. One
+// offset cannot follow a clock that steps.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "model/records/sorting.h"
 #include "model/requests/cycles_join.h"
 
 namespace gcconv {
@@ -237,7 +238,7 @@ std::vector<PlacedRequest> longest_requests(const RequestLog& whole_log, const L
     if (longest.size() > 2 * limit) thin();
   });
   thin();
-  std::ranges::sort(longest, {}, &WallSpan::start);
+  sort_stably(longest, {}, &WallSpan::start);
 
   const Join join(log, run, requests, latency.slow);
   std::vector<PlacedRequest> placed;

@@ -1,4 +1,9 @@
 // How much of the latency of one run's requests its stops explain.
+//
+// Long requests meet stops by chance. To tell how often, the slow requests are turned around their
+// time span many times, and joined again. Where stops take much of the time, chance explains most
+// requests too, and the test can then clear nothing. With times in whole seconds, each request gets
+// its best place within its second, and what chance would find that way is taken out.
 #pragma once
 
 #include <memory>

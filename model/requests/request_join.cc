@@ -8,6 +8,7 @@
 #include <map>
 
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/records/usage_error.h"
 
 namespace gcconv {
@@ -184,7 +185,7 @@ std::vector<Latency> join_requests(const RequestLog& log, const std::vector<RunS
   std::vector<Latency> joined;
   if (dated.empty()) return joined;
 
-  std::ranges::sort(dated, {}, [](const RunStops* run) { return run->span().start; });
+  sort_stably(dated, {}, [](const RunStops* run) { return run->span().start; });
   if (log.by_server.empty()) {
     refuse_overlap(dated);
     add_server(log, dated, settings, joined);
@@ -195,7 +196,7 @@ std::vector<Latency> join_requests(const RequestLog& log, const std::vector<RunS
     throw no_shared_time(log, dated, settings);
   for (const Latency& latency : joined) refuse_if_other_side_fits_better(log, latency);
   // They point into one vector, so this is the order given.
-  std::ranges::sort(joined, {}, &Latency::of);
+  sort_stably(joined, {}, &Latency::of);
   return joined;
 }
 

@@ -1,4 +1,9 @@
 // Gives each run the requests of its own time, and measures them against its stops.
+//
+// A run takes the requests that end within its time, less any gap. A GC log has no line between
+// collections, so the first and last run also take what lies just outside, if that is all there is
+// and it spans no more than twice their longest time without a stop. That is wrong where the log
+// was cut and the requests were not, as stops are then missing from that time.
 #pragma once
 
 #include <optional>

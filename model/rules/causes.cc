@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -13,11 +15,11 @@ constexpr Nanos kReachOfCause = std::chrono::minutes(1);
 // Of the most that a collection left in the run.
 constexpr double kHighHeapPct = 50;
 
-std::optional<Nanos> end_of(const Event& event) {
+std::optional<Nanos> end_of(const Occasion& event) {
   return event.start.shifted(event.duration.value_or(Nanos{})).elapsed;
 }
 
-bool was_at_work(const Finding& cause, const Event& effect) {
+bool was_at_work(const Finding& cause, const Occasion& effect) {
   if (!cause.period || !effect.start.elapsed) return true;
   return cause.period->first <= end_of(effect) &&
          cause.period->last + kReachOfCause >= effect.start.elapsed;
@@ -82,7 +84,7 @@ std::vector<Finding> arranged_by_cause(std::vector<Finding> findings) {
   std::vector<const Finding*> ranked;
   ranked.reserve(findings.size());
   for (const Finding& finding : findings) ranked.push_back(&finding);
-  std::ranges::stable_sort(ranked, std::greater<>(), [&](const Finding* finding) {
+  sort_stably(ranked, std::greater<>(), [&](const Finding* finding) {
     return std::tuple(finding->severity, finding->will_run_out,
                       std::ranges::any_of(findings, [&](const Finding& other) {
                         return other.caused_by == finding->rule;

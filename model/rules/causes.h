@@ -1,4 +1,8 @@
 // Tells the findings that are causes from those that follow from them.
+//
+// Each rule lists what it can follow from, and the input shows only that both were found, and when.
+// So a cause is a likely one, not a proven one: two troubles that merely came together are linked
+// too. To keep that rare, a cause must account for the effect by its time and its size.
 #pragma once
 
 #include <vector>

@@ -33,12 +33,12 @@ struct Advice {
 struct Finding {
   Severity severity = Severity::kWarning;
   std::string message;
-  Event worst;  // the event to look at
+  Occasion worst;  // the event to look at
   Count count = 1;
 
   // What decides its causes and effects.
   std::optional<Period> period;    // empty for a state, which holds all through the run
-  std::optional<Event> extent;     // what a cause must account for, if that is more than `worst`
+  std::optional<Occasion> extent;  // what a cause must account for, if that is more than `worst`
   bool can_be_a_cause = true;      // false for a remark on something that did no harm
   bool will_run_out = false;       // of memory, if it goes on
   Blame blame = Blame::kOwnWork;   // of most of the pauses that it is about
@@ -88,7 +88,7 @@ struct Diagnosis {
 
 template <typename Record>
 Finding finding_on(const Occurrences<Record>& seen, Severity severity, std::string message) {
-  return {severity, std::move(message), event_of(seen.worst), seen.count, seen.period};
+  return {severity, std::move(message), occasion_of(seen.worst), seen.count, seen.period};
 }
 
 }  // namespace gcconv

@@ -92,7 +92,7 @@ Finding finding_on_leak(Trial& t, const LiveTrend& live) {
   Finding finding{.message = fmt::format("The live set {} by {}/s: what collections left rose {}. ",
                                          has_filled ? "grew" : "grows",
                                          size_text(growth.bytes_per_second), growth_text(growth)),
-                  .worst = event_of(growth.last),
+                  .worst = occasion_of(growth.last),
                   .count = std::ssize(live.floors),
                   .will_run_out = true};
   if (has_filled) {
@@ -159,7 +159,7 @@ Judgement measure_rising_heap(Trial& t) {
           "The heap after young collections rises by {}/s, {}. That may be a leak of up to that "
           "rate, or garbage: the whole heap was not collected often enough to tell.",
           size_text(growth.bytes_per_second), growth_text(growth)),
-      .worst = event_of(growth.last),
+      .worst = occasion_of(growth.last),
       .can_be_a_cause = false};
 }
 

@@ -20,6 +20,8 @@ struct RoomInOld {
 // `room_in_old` may be null, and may not know.
 RuleSpec rising_heap_rule(std::optional<RoomInOld> (*room_in_old)(const Analyses&) = nullptr);
 
-inline Event event_of(const Floor& floor) { return {.start = floor.start, .where = floor.where}; }
+inline Occasion occasion_of(const Floor& floor) {
+  return {.start = floor.start, .where = floor.where};
+}
 
 }  // namespace gcconv

@@ -6,7 +6,7 @@ namespace gcconv {
 namespace {
 
 Judgement measure_out_of_memory(Trial& t, const OutOfMemory& how) {
-  const std::optional<Event>& event = first_marker(MarkerKind::kOutOfMemory, t.analyses);
+  const std::optional<Occasion>& event = first_marker(MarkerKind::kOutOfMemory, t.analyses);
   if (!t.saw("out_of_memory_errors", event ? 1 : 0)) {
     if (how.was_short_of_room != nullptr && how.was_short_of_room(t.analyses))
       return Undecided{Lack::kProgramOutput};

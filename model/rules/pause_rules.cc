@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/allocation_sites.h"
 #include "model/rules/grading.h"
 #include "model/rules/starvation_rules.h"
@@ -60,9 +61,8 @@ PauseGroups group_long_pauses(const Trial& t) {
     if (group.length() > rest.length()) rest = group;
     rest.share = sum;
   }
-  std::ranges::stable_sort(groups.explained, std::greater<>(), [](const PauseGroup& group) {
-    return std::pair(group.share.count, group.length());
-  });
+  sort_stably(groups.explained, std::greater<>(),
+              [](const PauseGroup& group) { return std::pair(group.share.count, group.length()); });
   return groups;
 }
 
@@ -121,7 +121,7 @@ Judgement measure_long_pauses(Trial& t) {
           t.summary.goal.pause || t.run.pause_goal == long_pause_limit(t.summary) ? "the goal of "
                                                                                   : "",
           span_text(long_pause_limit(t.summary)), span_text(longest.duration), longest.name.view()),
-      .worst = event_of(subject.longest->pause),
+      .worst = occasion_of(subject.longest->pause),
       .count = groups.count,
       .blame = subject.blame,
       .pause = *subject.longest};
@@ -181,7 +181,7 @@ Judgement measure_slow_phase(Trial& t) {
                                         ruling->phase.name.view(), span_text(time),
                                         percent_of(time, pause.duration), span_text(pause.duration),
                                         pause.name.view()),
-                 .worst = event_of(pause),
+                 .worst = occasion_of(pause),
                  .can_be_a_cause = t.passes(kMostAlike, percent_of(alike, looked_at)),
                  .pause = *rest.longest};
 }
@@ -216,7 +216,7 @@ Judgement measure_overhead(Trial& t, const OtherStops& other) {
   } else {
     finding.extent = finding.worst;
     if (const LongPause* longest = blamed.longest_of_all())
-      finding.worst = event_of(longest->pause);
+      finding.worst = occasion_of(longest->pause);
     finding.blame = blamed.of_most_time(*s.paused_within(), std::nullopt);
   }
   name_top_sites(finding, t.analyses);

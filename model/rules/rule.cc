@@ -40,7 +40,7 @@ const Finding* Trial::cause_of(const LongPause& pause, Blame blame) const {
   Causes of_this_blame = row->causes;
   std::erase_if(of_this_blame, [](const Cause& cause) { return cause.blames.empty(); });
   const Finding effect{
-      .worst = event_of(pause.pause), .blame = blame, .pause = pause, .rule = row->id};
+      .worst = occasion_of(pause.pause), .blame = blame, .pause = pause, .rule = row->id};
   return find_cause(of_this_blame, effect, earlier_, analyses);
 }
 

@@ -1,5 +1,6 @@
-// A rule is a row of data. Each runtime's profile has a table of them, and docs/rule-list.md is
-// made from those tables. The rows in this folder hold for any runtime, which adds its own advice.
+// A rule is a row of data. Each runtime's profile has a table of them, and
+// docs/reference/rule-list.md is made from those tables. The rows in this folder hold for any
+// runtime, which adds its own advice.
 #pragma once
 
 #include <functional>

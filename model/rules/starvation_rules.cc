@@ -87,7 +87,7 @@ Starvation longest_starvation(const Analyses& a) {
 }
 
 // Of the moments that `event` lies in. Empty if there are none.
-std::optional<Starvation> starvation_during(const Event& event, const Analyses& a) {
+std::optional<Starvation> starvation_during(const Occasion& event, const Analyses& a) {
   if (!event.start.elapsed) return std::nullopt;
   const Period period{*event.start.elapsed,
                       *event.start.elapsed + event.duration.value_or(Nanos{})};

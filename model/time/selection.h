@@ -57,7 +57,6 @@ class SelectingDestination final : public Destination {
 
   Wants wants() const override {
     Wants wanted = next_.wants();
-    wanted.exact_dates |= selection_.has_window();
     wanted.every_sample |= selection_.has_window();
     return wanted;
   }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "model/records/sorting.h"
+
 namespace gcconv::dotnet {
 namespace {
 
@@ -111,11 +113,11 @@ void Trace::finish() {
   }
   // In a trace of one process, that it never collected is an answer.
   if (managed.size() == 1 && reading_.runs() == runs_before_) managed.front()->make_run();
-  std::ranges::sort(managed, {}, &Process::pid);
+  sort_stably(managed, {}, &Process::pid);
   for (Process* process : managed) {
     if (process->has_samples_alone()) process->make_run();
   }
-  std::ranges::sort(managed, {}, &Process::run_number);
+  sort_stably(managed, {}, &Process::run_number);
   for (Process* process : managed) process->end();
 }
 

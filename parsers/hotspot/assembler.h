@@ -68,7 +68,7 @@ class Assembler {
   OpenCycle& open(Generation lane, std::optional<GcId> id, const Stamp& start);
   // The lane's cycle if it is open and has this id.
   OpenCycle* find(Generation lane, std::optional<GcId> id) {
-    OpenCycle& current = lanes_[lane == Generation::kYoung ? 0 : 1];
+    OpenCycle& current = lanes_[index_of(lane)];
     return current.open && (!id || current.cycle.gc_id == id) ? &current : nullptr;
   }
   // The same, but opens a cycle whose start is not in the log. Null for one already closed.
@@ -101,6 +101,8 @@ class Assembler {
   void finish();
 
  private:
+  static std::size_t index_of(Generation lane) { return lane == Generation::kYoung ? 0 : 1; }
+
   void retarget_draft(GcId id);
   enum class Cut : std::uint8_t { kAtEndOrGap, kInMidRun };
   void abandon_draft(Cut cut);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "model/runtimes/hotspot/settings.h"
+#include "parsers/hotspot/jvm_date.h"
 #include "parsers/hotspot/log_line.h"
 #include "parsers/reading.h"
 #include "parsers/text/runs/text_run.h"
@@ -61,8 +62,9 @@ struct LogRun : TextRun {
   Settings settings;
 
   Count line_number = 0;          // of the line being read
-  std::string_view date_on_line;  // as the JVM wrote it, since a stamp can be a millisecond off
-  bool announced = false;         // the header that comes with GC logging was seen
+  std::string_view date_on_line;  // as the JVM wrote it
+  JvmDate latest_date;
+  bool announced = false;  // the header that comes with GC logging was seen
   bool has_pauses = false;
   bool has_stalls = false;  // or a report that would list them
   bool has_cycles = false;

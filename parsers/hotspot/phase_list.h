@@ -15,6 +15,15 @@ class PhaseList {
   // A start line. Phases that end between it and its own end line are its parts.
   void begin(std::string_view name);
   void end(const Phase& phase);
+  // The same for a direct part that has only a duration. It is written in place, as copying a phase
+  // that was just built stalls the processor.
+  void end(Name name, Nanos duration) {
+    if (!marks_.empty() || phases_.size() == kMaxPhases)
+      return end({.name = name, .duration = duration});
+    Phase& phase = phases_.emplace_back();
+    phase.name = name;
+    phase.duration = duration;
+  }
 
   // Moves the phases into `phases`, and starts afresh.
   void move_to(std::vector<Phase>& phases);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -20,7 +22,7 @@ std::vector<std::string> paths_in(std::string_view folder, std::error_code& erro
     const std::u8string path = entry->path().generic_u8string();
     paths.emplace_back(path.begin(), path.end());
   }
-  std::ranges::sort(paths);
+  sort_stably(paths);
   return paths;
 }
 

@@ -18,6 +18,12 @@
 namespace gcconv::jfr {
 namespace {
 
+// JSON does not say which events were on, or which `jfr print` was asked for. Every collector
+// writes this one, and hardly anyone asks for it by name, so it shows a print of all GC events.
+// Only then does none of the others mean zero. That is wrong if the recording's own settings left
+// some out.
+constexpr std::string_view kSignOfAllEvents = "jdk.GCReferenceStatistics";
+
 // Events are printed as they ended, and this many at a time are put in the order of their starts.
 constexpr std::size_t kBatchSize = 16384;
 
@@ -70,6 +76,7 @@ class JsonReader {
     JsonFramer framer(input_, reading_);
     while (const auto json = framer.next()) {
       if (const auto type = leading_type(*json)) {
+        if (*type == kSignOfAllEvents) printed_.set();
         const EventSpec* spec = find_spec(*type);
         const bool wanted = spec != nullptr && !has_stack_or_names(spec->need) &&
                             is_wanted(*spec, reading_.wants());
@@ -137,8 +144,7 @@ class JsonReader {
     });
     if (part.empty()) return;
     std::ranges::stable_sort(part, {}, &Event::start);
-    // The JSON does not say which events the JVM knew.
-    assembler_->begin_part(base_, part.front().start, part.front().start, EventTypes().set());
+    assembler_->begin_part(base_, part.front().start, part.front().start, printed_);
     for (Event& event : part) assembler_->add(event);
   }
 
@@ -162,6 +168,7 @@ class JsonReader {
   TimeBase base_;
   std::vector<Event> events_;
   std::size_t certain_ = 0;  // how many of events_ are known to be from the current JVM
+  EventTypes printed_ = EventTypes().set(index_of(EventType::kPause));
   bool cut_off_ = false;
 };
 

@@ -116,7 +116,7 @@ Collector RunFacts::collector() const {
 }
 
 bool RunFacts::would_hold(EventType type) const {
-  return declared_[index_of(type)] && !filters(type);
+  return (declared_[index_of(type)] || saw(type)) && !filters(type);
 }
 
 void RunFacts::describe(Run& run) const {
@@ -133,6 +133,9 @@ void RunFacts::describe(Run& run) const {
                            (saw(kVmOperation) && !filters(kVmOperation)));
   run.covers.stalls = run.collector == hotspot::kZgc && would_hold(kZStall);
   run.covers.failures = would_hold(is_g1 ? kEvacuationFailed : kPromotionFailed);
+  // Without this event, a mixed collection looks like a young one.
+  run.covers.mixed_cycles =
+      !is_g1 || saw(kG1Collection) || !saw(kCollection) || would_hold(kG1Collection);
   run.covers.mmu_violations = is_g1 && saw(kMmu);
 }
 

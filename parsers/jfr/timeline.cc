@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "model/records/sorting.h"
+
 namespace gcconv::jfr {
 namespace {
 
@@ -65,7 +67,7 @@ void Timeline::play(Nanos frontier, RunSink& sink) {
     return std::tuple(step.time, step.action, step.pause ? -step.pause->duration : Nanos{});
   };
   std::ranges::stable_sort(steps_, {}, order);
-  std::ranges::stable_sort(safepoints_, {}, end_of);
+  sort_stably(safepoints_, {}, end_of);
 
   auto safepoint = safepoints_.begin();
   const auto play_safepoints = [&](Nanos until) {
@@ -86,7 +88,7 @@ void Timeline::play(Nanos frontier, RunSink& sink) {
 
 void Timeline::play_stalls(Nanos frontier, RunSink& sink) {
   const auto start_of = [](const Stall& stall) { return *stall.start.elapsed; };
-  std::ranges::stable_sort(stalls_, {}, start_of);
+  sort_stably(stalls_, {}, start_of);
   const auto later = std::ranges::lower_bound(stalls_, frontier, {}, start_of);
   std::for_each(stalls_.begin(), later, [&](const Stall& stall) { sink.on_stall(stall); });
   stalls_.erase(stalls_.begin(), later);

@@ -1,4 +1,8 @@
 // Works out from the start of a request log where its times and durations are.
+//
+// No server is known by name, but for the load tools whose columns are fixed. A duration is a field
+// whose name says so, and the time is the finest one in the line. A wrong guess would give a
+// confident and wrong join, so where two fields could serve, or none, the user is asked.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,8 @@
 // Tells from the order of a log's lines whether their times are the starts or the ends of requests.
+//
+// A line is written as its request ends. So times that are ends run forwards, and times that are
+// starts step back at each slow request. A log that was sorted afterwards shows neither, and the
+// answer is then only a guess, which the join checks by trying both.
 #pragma once
 
 #include <cstdint>

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/records/sorting.h"
 #include "parsers/io/archive.h"
 
 namespace gcconv {
@@ -120,7 +121,7 @@ class MemberStore {
       member.set = sets.try_emplace(base, member.index).first->second;
       sorted.push_back(&member);
     }
-    std::ranges::sort(sorted, {}, [](const Member* member) {
+    sort_stably(sorted, {}, [](const Member* member) {
       // "gc.log.2" comes before "gc.log.10".
       return std::tuple(member->set, member->path.view().size(), member->path.view());
     });

@@ -78,11 +78,7 @@ class ProcessReader final : private Destination, private Waiter {
 
  private:
   // As the Destination of the GC records.
-  Wants wants() const override {
-    Wants wanted = destination_.wants();
-    wanted.exact_dates = true;
-    return wanted;
-  }
+  Wants wants() const override { return destination_.wants(); }
   KnownBeforehand known() const override {
     return {process_.run->runtime_version, process_.settings.all()};
   }

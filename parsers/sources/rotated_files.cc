@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "model/records/sorting.h"
 #include "parsers/io/folder.h"
 #include "parsers/sources/source.h"
 
@@ -59,8 +60,7 @@ bool is_same_start(std::string_view one, std::string_view other) {
 // nearest to the reference's. Without that file, logrotate's order is taken.
 std::vector<RotatedFile> open_rotated_files(const std::string& path, const FileState& reference) {
   std::vector<std::string> paths = rotated_siblings(path);
-  std::ranges::stable_sort(paths, {},
-                           [](const std::string& one) { return without_compression(one).size(); });
+  sort_stably(paths, {}, [](const std::string& one) { return without_compression(one).size(); });
   std::vector<RotatedFile> files;
   std::ptrdiff_t place_of_reference = std::ssize(paths);
   for (std::ptrdiff_t place = 0; place < std::ssize(paths); ++place) {
@@ -69,7 +69,7 @@ std::vector<RotatedFile> open_rotated_files(const std::string& path, const FileS
     if (file->state.id == reference.id) place_of_reference = place;
     files.push_back(std::move(*file));
   }
-  std::ranges::sort(files, {}, [&](const RotatedFile& file) {
+  sort_stably(files, {}, [&](const RotatedFile& file) {
     const std::ptrdiff_t place = std::ranges::find(paths, file.path) - paths.begin();
     return std::pair(file.state.written_at, std::abs(place - place_of_reference));
   });

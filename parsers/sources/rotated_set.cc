@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "model/records/sorting.h"
 #include "parsers/formats.h"
 
 namespace gcconv {
@@ -180,8 +181,7 @@ OrderedSet order_rotated_set(const Source& set, const Opener& opener,
   if (!is_set) {
     ordered.logs.clear();
     for (const Member& member : members) ordered.others.push_back(member.file);
-    std::ranges::sort(
-        ordered.others);  // they point into one vector, so this is the order of the set
+    sort_stably(ordered.others);  // they point into one vector, so this is the order of the set
   }
   return ordered;
 }

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "model/records/sorting.h"
 #include "parsers/text/log_reader.h"
 
 namespace gcconv {
@@ -83,7 +84,7 @@ std::vector<std::size_t> chain(const std::vector<Extent>& extents) {
       }
     }
   }
-  std::ranges::sort(links);
+  sort_stably(links);
 
   std::vector<std::size_t> next(none, none);
   std::vector<bool> has_previous(none);
@@ -132,7 +133,7 @@ std::vector<std::size_t> oldest_first(const std::vector<Extent>& extents) {
   if (!ordered_by_start(extents) && extents.size() <= kMostToLink) return chain(extents);
   std::vector<std::size_t> order(extents.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return start_of(extents[i]); });
+  sort_stably(order, {}, [&](std::size_t i) { return start_of(extents[i]); });
   return order;
 }
 

@@ -1,4 +1,9 @@
 // Putting the files of a rotated set in order. Their numbers and dates on disk do not tell it.
+//
+// Files with dates go by their first. Without dates, each is linked to the one whose uptime goes on
+// most closely from its end. Files of several JVMs have the same uptimes, so that can join the
+// wrong two if one happens to start where another ends, and the order of the JVMs themselves is
+// unknown.
 #pragma once
 
 #include <cstddef>

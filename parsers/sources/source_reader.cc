@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/records/sorting.h"
 #include "parsers/formats.h"
 #include "parsers/sources/followed_log.h"
 #include "parsers/sources/recorded_process.h"
@@ -158,7 +159,7 @@ void SourceReader::read_repository(const Source& repository) {
   std::vector<InputFile> chunks = repository.files;
   // Within one second "_2" comes before "_10".
   constexpr std::size_t kDateLength = std::string_view("2026_03_14_03_11_58").size();
-  std::ranges::sort(chunks, {}, [](const InputFile& chunk) {
+  sort_stably(chunks, {}, [](const InputFile& chunk) {
     const std::string_view name = chunk.path.view().substr(chunk.path.view().rfind('/') + 1);
     return std::tuple(name.substr(0, kDateLength), name.size(), name);
   });

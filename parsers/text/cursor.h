@@ -161,7 +161,7 @@ class Cursor {
 
   // A number of `Unit`s; the caller reads the unit's text.
   template <typename Unit>
-  bool span(Nanos& value) {
+  [[gnu::always_inline]] bool span(Nanos& value) {
     Cursor c = *this;
     Decimal number;
     if (!c.integer(number.whole)) return false;
@@ -174,9 +174,9 @@ class Cursor {
     *this = c;
     return true;
   }
-  bool seconds(Nanos& value) { return span<std::chrono::seconds>(value); }
+  [[gnu::always_inline]] bool seconds(Nanos& value) { return span<std::chrono::seconds>(value); }
   // The same, quicker for the "0.01" of CPU times.
-  bool cpu_seconds(Nanos& value) {
+  [[gnu::always_inline]] bool cpu_seconds(Nanos& value) {
     if (left() < 5 || !is_digit(at_[0]) || at_[1] != '.' || !is_digit(at_[2]) ||
         !is_digit(at_[3]) || is_digit(at_[4]))
       return seconds(value);
@@ -185,10 +185,12 @@ class Cursor {
     at_ += 4;
     return true;
   }
-  bool millis(Nanos& value) { return span<std::chrono::milliseconds>(value); }
+  [[gnu::always_inline]] bool millis(Nanos& value) {
+    return span<std::chrono::milliseconds>(value);
+  }
 
   // "33M", "9216K", "12.5G" or "0.0B".
-  bool size(Bytes& bytes) {
+  [[gnu::always_inline]] bool size(Bytes& bytes) {
     Cursor c = *this;
     std::int64_t whole = 0;
     if (!c.integer(whole)) return false;
@@ -209,8 +211,10 @@ class Cursor {
 
  private:
   // Takes the point and the decimals, if there are any.
-  void fraction(Decimal& number) {
-    if (!at_fraction() || ten_millionths(number)) return;
+  [[gnu::always_inline]] void fraction(Decimal& number) {
+    if (at_fraction() && !ten_millionths(number)) any_decimals(number);
+  }
+  void any_decimals(Decimal& number) {
     const char* const first = at_ + 1;
     const char* const last_kept = end_ - first > 9 ? first + 9 : end_;
     const char* p = first;
@@ -222,21 +226,20 @@ class Cursor {
     at_ = p;
   }
 
-  // The same for exactly three decimals, as unified logs have.
-  bool thousandths(Decimal& number) {
-    if (left() < 4 || *at_ != '.' || !is_digit(at_[1]) || !is_digit(at_[2]) || !is_digit(at_[3]) ||
-        is_digit(peek(4))) {
-      return false;
-    }
-    number.fraction = (at_[1] - '0') * 100 + (at_[2] - '0') * 10 + (at_[3] - '0');
+  // The same for two or three decimals, as unified logs have.
+  [[gnu::always_inline]] bool thousandths(Decimal& number) {
+    if (left() < 4 || *at_ != '.' || !is_digit(at_[1]) || !is_digit(at_[2])) return false;
+    const bool has_third = is_digit(at_[3]);
+    if (has_third && is_digit(peek(4))) return false;
+    number.fraction = (at_[1] - '0') * 100 + (at_[2] - '0') * 10 + (has_third ? at_[3] - '0' : 0);
     number.places = 3;
-    at_ += 4;
+    at_ += has_third ? 4 : 3;
     return true;
   }
 
   // The same for seven decimals and a blank, as JDK 8 has. All seven are read at once, by adding
   // neighbouring digits, then pairs, then fours.
-  bool ten_millionths(Decimal& number) {
+  [[gnu::always_inline]] bool ten_millionths(Decimal& number) {
     if (std::endian::native != std::endian::little || peek(8) != ' ') return false;
     std::uint64_t word = 0;
     std::memcpy(&word, at_, sizeof word);

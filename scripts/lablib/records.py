@@ -18,7 +18,7 @@ FOLDER = WORK / "records"
 GCCONV = str(ROOT / "build/gcconv")
 ENVIRONMENT = os.environ | dotnet.PLAIN
 MIB = 1 << 20
-# The limits that docs/record.md states.
+# The limits that docs/reference/record.md states.
 MOST_CPU_PCT = 1
 MOST_MEMORY = 20 * MIB
 

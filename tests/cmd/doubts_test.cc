@@ -145,6 +145,35 @@ TEST_F(DoubtsOfRuns, RecordsSavedWithMarkersForLossesKeepThem) {
   EXPECT_EQ(runs("--strict old.jsonl").at(0)["bounds"]["pauses"], "at_least");
 }
 
+// Both heaps were full at 46 MiB, until the error let the program drop its data.
+TEST_F(DoubtsOfRuns, TheLiveSetOfADeadJvmIsFromBeforeItLetGo) {
+  out("zcat data/advice/out-of-memory-serial.before.log.gz | grep '^\\[' | tail -60 > serial.log\n"
+      "zcat data/unified/jdk17-g1-oom-console.log.gz | grep '^\\[' | tail -80 > g1.log");
+  const Json tails = runs("serial.log g1.log");
+  ASSERT_EQ(tails.items.size(), 2U);
+  for (const Json& run : tails.items)
+    EXPECT_NEAR(run["live_bytes"].number() / (1 << 20), 46, 1) << run["source"];
+}
+
+// Its lines say "Metaspace: 0M used".
+TEST_F(DoubtsOfRuns, UnderOneMebibyteOfMetaspaceIsNotZero) {
+  const Json run = runs("data/advice/stalls-zgc.before.log.gz").at(0);
+  EXPECT_EQ(run["metaspace_max_bytes"], "1048576");
+  EXPECT_EQ(run["bounds"]["metaspace_max_bytes"], "at_most");
+}
+
+TEST_F(DoubtsOfRuns, EventsThatWereNotPrintedAreUnknown) {
+  out("jfr print --json --events GarbageCollection,GCPhasePause data/jfr/jdk25-g1-evacfail.jfr "
+      "> some.json; gcconv convert --to jsonl --table all some.json -o saved.jsonl");
+  const Json both = runs("some.json saved.jsonl");
+  ASSERT_EQ(both.items.size(), 2U);
+  for (const Json& run : both.items) {
+    EXPECT_GT(run["pauses"].number(), 0);
+    EXPECT_TRUE(run["evacuation_failures"].is_null());
+    EXPECT_TRUE(run["cycles_mixed"].is_null());
+  }
+}
+
 TEST_F(DoubtsOfRuns, CompareCannotTellWhereOneEdenCouldHideAFailure) {
   write_allocating("short.log", 4);
   write_allocating("long.log", 40);

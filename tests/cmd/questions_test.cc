@@ -106,6 +106,15 @@ TEST_F(Diagnose, SeesNoLeakInStartUpAndNoLiveSetInGarbage) {
   EXPECT_TRUE(plain["live_bytes"].is_null() || plain["live_is_upper_bound"] == "1");
 }
 
+// JDK 17 prints only this where the heap is still full.
+TEST_F(Diagnose, SeesAnOutOfMemoryErrorThatCouldNotBeReported) {
+  write("error",
+        "Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread "
+        "\"main\"\n");
+  EXPECT_THAT(out("cat data/scenarios/healthy.log error | gcconv diagnose --columns rule"),
+              HasSubstr("out-of-memory"));
+}
+
 TEST_F(Diagnose, SeesAnOutOfMemoryErrorInConsoleOutput) {
   EXPECT_EQ(out("gcconv diagnose data/unified/jdk17-g1-oom-console.log.gz --format csv --columns "
                 "rule,caused_by | grep out-of"),
@@ -189,6 +198,42 @@ TEST_F(Compare, TakesASavedSummaryAndTheUsersConditions) {
   EXPECT_EQ(sh(compare(lenient + "'pause_p99_ms>+10%'")).status, 0) << "within the spread";
   EXPECT_EQ(sh(compare(lenient + "'pauses>+10%'")).status, 1);
   EXPECT_EQ(sh(compare(lenient + "'pauses>30'")).status, 1);
+}
+
+// The program died early, and so allocated less. testdata/advice/README.md has the truth.
+TEST_F(Compare, FailsASideThatAloneRanOutOfMemory) {
+  out("cp data/advice/out-of-memory-serial.after.log.gz lived.gz\n"
+      "cp data/advice/out-of-memory-serial.before.log.gz died.gz\n"
+      "gcconv summary died.gz --format json -o died.json");
+  for (const std::string sides :
+       {"--base lived.gz --new died.gz", "--base lived.gz --new died.json",
+        "--base lived.gz --new died.gz --fail-if 'pause_max_ms>1s'"}) {
+    const Finished finished = sh("gcconv compare " + sides);
+    EXPECT_EQ(finished.status, 1) << sides;
+    EXPECT_THAT(finished.out, HasSubstr("Regression: out_of_memory_logged>0")) << sides;
+  }
+  EXPECT_EQ(sh("gcconv compare --base died.gz --new died.json --fail-if 'pause_max_ms>1s'").status,
+            0);
+  EXPECT_EQ(
+      sh("gcconv compare --base lived.gz --new died.gz --fail-if 'out_of_memory_logged>1'").status,
+      0);
+}
+
+TEST_F(Compare, FailsASideThatAloneExitedWithAnError) {
+  out("gcconv summary data/scenarios/healthy.log --format jsonl -o run.json");
+  const auto status_for = [&](const std::string& base, const std::string& candidate) {
+    return sh("jq -c '.exit_status = " + base +
+              "' run.json > base.json\n"
+              "jq -c '.exit_status = " +
+              candidate +
+              "' run.json > new.json\n"
+              "gcconv compare --base base.json --new new.json")
+        .status;
+  };
+  EXPECT_EQ(status_for("0", "1"), 1);
+  EXPECT_EQ(status_for("0", "0"), 0);
+  EXPECT_EQ(status_for("1", "1"), 0);
+  EXPECT_EQ(status_for("0", "143"), 0);  // a JVM after SIGTERM
 }
 
 TEST_F(Compare, WarnsOfUnlikeRunsAndRefusesUnknowns) {

@@ -59,7 +59,7 @@ TEST(DefaultCollector, IsNotSerialFromJdk27) {
   }
 }
 
-// So that docs/rule-list.md has each of them.
+// So that docs/reference/rule-list.md has each of them.
 TEST_P(EachRule, UsesOnlyTheLimitsThatItsRowsList) {
   for (const bool fires : {true, false}) {
     const Diagnosis all = diagnosis(fires);

@@ -263,22 +263,24 @@ test("a regression comes first, and its metric is marked", () =>
     );
   }));
 
-test("a release that allocates less because it dies does not pass in green", () =>
-  withReport(
-    [
-      "--base",
-      "service/serial-steady.log.gz",
-      "--new",
-      "advice/out-of-memory-serial.before.log.gz",
-    ],
-    async (page) => {
-      assert.match(
-        await textOf(".findings"),
-        /unsure\s+No regression[^]*Only after the change: .*out-of-memory/,
-      );
-      assert.equal(await page.$(".findings .is-good"), null);
-    },
-  ));
+test("a release that allocates less because it dies fails, or with leave to die is unsure", async () => {
+  const sides = [
+    "--base",
+    "service/serial-steady.log.gz",
+    "--new",
+    "advice/out-of-memory-serial.before.log.gz",
+  ];
+  await withReport(sides, async () => {
+    assert.match(await textOf(".findings"), /fails\s+Regression: out_of_memory_logged>0/);
+  });
+  await withReport([...sides, "--fail-if", "out_of_memory_logged>1"], async (page) => {
+    assert.match(
+      await textOf(".findings"),
+      /unsure\s+No regression[^]*Only after the change: .*out-of-memory/,
+    );
+    assert.equal(await page.$(".findings .is-good"), null);
+  });
+});
 
 test("only with --fail-if does the verdict set the exit status", () => {
   const file = path.join(scratch, "gate.html");

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr double kUnlikeLengthPct = 20;
 constexpr double kUnlikeCommittedPct = 25;
 
 Spread spread_of(std::vector<double> values) {
-  std::ranges::sort(values);
+  sort_stably(values);
   const double lower = values[(values.size() - 1) / 2];
   const double upper = values[values.size() / 2];
   return {lower == upper ? lower : lower / 2 + upper / 2, values.front(), values.back()};

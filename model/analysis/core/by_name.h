@@ -21,13 +21,11 @@ class ByName {
   };
 
   Figures& operator[](Name name) {
+    // Equal names nearly always share their memory, so this seldom has to compare any text.
     for (Entry& entry : entries_) {
-      if (entry.name == name) return entry.figures;
+      if (entry.name.is_same_as(name)) return entry.figures;
     }
-    if (entries_.size() <= kMaxNames) {
-      entries_.push_back({entries_.size() < kMaxNames ? name : Name("(others)")});
-    }
-    return entries_.back().figures;
+    return find_or_add(name);
   }
   Figures of(Name name) const {
     const auto found = std::ranges::find(entries_, name, &Entry::name);
@@ -36,6 +34,16 @@ class ByName {
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:
+  [[gnu::noinline]] Figures& find_or_add(Name name) {
+    for (Entry& entry : entries_) {
+      if (entry.name == name) return entry.figures;
+    }
+    if (entries_.size() <= kMaxNames) {
+      entries_.push_back({entries_.size() < kMaxNames ? name : Name("(others)")});
+    }
+    return entries_.back().figures;
+  }
+
   std::vector<Entry> entries_;
 };
 

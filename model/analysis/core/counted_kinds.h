@@ -17,6 +17,7 @@ class CountedKinds {
   }
 
   bool leaves_out(CycleKind kind, const Run& run) const {
+    if (kind == CycleKind::kMixed && !run.covers.mixed_cycles) return true;
     if (has_totals_ || !run.format->is_fragment()) return left_out_[index_of(kind)];
     // A fragment has young and full collections by name, but may not show the others at all.
     const bool may_not_show = kind == CycleKind::kMixed || kind == CycleKind::kOld;

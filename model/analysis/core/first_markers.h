@@ -12,19 +12,19 @@ namespace gcconv {
 class FirstMarkers final : public RunSink {
  public:
   void on_marker(const Marker& marker) override {
-    std::optional<Event>& first = first_[static_cast<std::size_t>(marker.kind)];
+    std::optional<Occasion>& first = first_[static_cast<std::size_t>(marker.kind)];
     if (!first) first = {.start = marker.start, .where = marker.where};
   }
 
-  const std::optional<Event>& of(MarkerKind kind) const {
+  const std::optional<Occasion>& of(MarkerKind kind) const {
     return first_[static_cast<std::size_t>(kind)];
   }
 
  private:
-  std::array<std::optional<Event>, kWords<MarkerKind>.size()> first_;
+  std::array<std::optional<Occasion>, kWords<MarkerKind>.size()> first_;
 };
 
-inline const std::optional<Event>& first_marker(MarkerKind kind, const Analyses& a) {
+inline const std::optional<Occasion>& first_marker(MarkerKind kind, const Analyses& a) {
   return a.get<FirstMarkers>().of(kind);
 }
 

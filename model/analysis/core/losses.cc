@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 
 Bound Doubts::bound_on(Basis basis) const {
@@ -79,7 +81,7 @@ Doubts Losses::doubts() const {
 std::optional<Losses::Span> Losses::longest_whole_part(Span whole) const {
   if (!all_timed_) return std::nullopt;
   std::vector<Span> lost = spans_;
-  std::ranges::sort(lost, {}, &Span::from);
+  sort_stably(lost, {}, &Span::from);
   lost.push_back({whole.to, whole.to});
   Span longest{whole.from, whole.from};
   for (const Span& next : lost) {

@@ -1,4 +1,9 @@
 // What is missing from a run, and what that leaves of its figures.
+//
+// A missing record could have had any value. So a count, total or maximum is a lower bound, a least
+// value is an upper bound, and anything typical is an estimate. Only what a reader noticed is a
+// loss: a log with no ids does not show a deleted pause, and no log shows that its first or last
+// ones are gone.
 #pragma once
 
 #include <array>

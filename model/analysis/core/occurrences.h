@@ -10,14 +10,14 @@
 namespace gcconv {
 
 // Something that a finding can point at.
-struct Event {
+struct Occasion {
   Stamp start;
   std::optional<Nanos> duration;
   Position where;
 };
 
 template <typename Record>
-Event event_of(const Record& record) {
+Occasion occasion_of(const Record& record) {
   return {record.start, record.duration, record.where};
 }
 

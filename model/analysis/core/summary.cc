@@ -1,8 +1,9 @@
 #include "model/analysis/core/summary.h"
-#include "model/records/profile.h"
 
 #include <algorithm>
 #include <utility>
+
+#include "model/records/profile.h"
 
 namespace gcconv {
 
@@ -41,11 +42,7 @@ Count Summary::pauses_missing() const {
   return losses.unsized() > 0 ? 0 : losses.most_pauses(most_pauses_in_cycle);
 }
 
-void Summarizer::add_to_groups(CycleKind kind, Name name, Name cause, const CycleGroup& more) {
-  const auto add_to = [&](CycleGroup& group) {
-    group.cycles += more.cycles;
-    group.pauses.add(more.pauses);
-  };
+void Summarizer::add_to_groups(CycleKind kind, Name name, Name cause, const auto& add_to) {
   add_to(summary_.by_cause[cause]);
   if (runtime_->word_for_cycle == nullptr || kind == CycleKind::kUnknown) return;
   const Name word = runtime_->word_for_cycle(kind, name);
@@ -64,9 +61,8 @@ void Summarizer::on_pause(const Pause& pause) {
   }
   if (pause.kind) s.by_kind[static_cast<std::size_t>(*pause.kind)].pauses.add(pause.duration);
   if (!runtime_->collections_share_pauses || !pause.gc_id) {
-    CycleGroup one;
-    one.pauses.add(pause.duration);
-    add_to_groups(pause.kind.value_or(CycleKind::kUnknown), pause.name, pause.cause, one);
+    add_to_groups(pause.kind.value_or(CycleKind::kUnknown), pause.name, pause.cause,
+                  [&](CycleGroup& group) { group.pauses.add(pause.duration); });
   }
   if (pause.cpu) s.gc_cpu.add(pause.cpu->user + pause.cpu->system);
   keep_max(s.heap_before_max, pause.heap.before);
@@ -92,13 +88,15 @@ void Summarizer::on_cycle(const Cycle& cycle) {
   const Occupancy& metadata = cycle.spaces.with_role(SpaceRole::kMetadata).sizes;
   keep_max(s.metadata_max, metadata.before);
   keep_max(s.metadata_max, metadata.after);
-  CycleGroup own{.cycles = cycle.complete ? 1 : 0};
-  if (runtime_->collections_share_pauses && cycle.pauses > 0) {
-    own.pauses = {.count = *cycle.pauses, .longest = cycle.longest_pause.value_or(Nanos{})};
-    own.pauses.total.add(cycle.pause_time);
-  }
-  if (cycle.complete || own.pauses.count > 0)
-    add_to_groups(cycle.kind, cycle.name, cycle.cause, own);
+  const bool has_share = runtime_->collections_share_pauses && cycle.pauses > 0;
+  const auto add_own = [&](CycleGroup& group) {
+    group.cycles += cycle.complete ? 1 : 0;
+    if (!has_share) return;
+    group.pauses.count += *cycle.pauses;
+    group.pauses.total.add(cycle.pause_time);
+    group.pauses.longest = std::max(group.pauses.longest, cycle.longest_pause.value_or(Nanos{}));
+  };
+  if (cycle.complete || has_share) add_to_groups(cycle.kind, cycle.name, cycle.cause, add_own);
   if (!cycle.complete) {
     ++s.cycles_unfinished;
     return;
@@ -133,6 +131,7 @@ void Summarizer::on_stall(const Stall& stall) {
 
 void Summarizer::on_marker(const Marker& marker) {
   if (marker.kind == MarkerKind::kOpenPause) summary_.open_pause = marker;
+  summary_.logs_out_of_memory |= marker.kind == MarkerKind::kOutOfMemory;
 }
 
 void Summarizer::on_totals(const Totals& totals) {

@@ -30,6 +30,7 @@ struct Summary {
   Goal goal;
   std::optional<Nanos> duration;  // less the gaps
   Losses losses;
+  bool logs_out_of_memory = false;
   std::optional<Marker> open_pause;  // that the input ends in
 
   std::array<CycleGroup, kWords<CycleKind>.size()> by_kind;
@@ -103,7 +104,7 @@ class Summarizer final : public RunSink {
 
  private:
   void add_heap(const Cycle& cycle);
-  void add_to_groups(CycleKind kind, Name name, Name cause, const CycleGroup& more);
+  void add_to_groups(CycleKind kind, Name name, Name cause, const auto& add_to);
 
   const RuntimeProfile* runtime_;
   Summary summary_;

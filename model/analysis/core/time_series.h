@@ -17,6 +17,20 @@ class TimeSeries {
   explicit TimeSeries(std::size_t max_points = 256) : max_points_(max_points) {}
 
   void add(const Point& point) {
+    if (!points_.empty() && stretch_of(point) == stretch_of(points_.back()))
+      return Merge{}(points_.back(), point);
+    add_to_another_stretch(point);
+  }
+
+  void limit_to(std::size_t max_points) {
+    while (points_.size() > max_points) widen();
+  }
+
+  // In rising order of time.
+  const std::vector<Point>& points() const { return points_; }
+
+ private:
+  [[gnu::noinline]] void add_to_another_stretch(const Point& point) {
     if (points_.empty()) origin_ = point.time;
     // Nearly always the end. A point that comes late goes to the stretch of its own time.
     auto next = points_.end();
@@ -31,14 +45,6 @@ class TimeSeries {
     limit_to(max_points_);
   }
 
-  void limit_to(std::size_t max_points) {
-    while (points_.size() > max_points) widen();
-  }
-
-  // In rising order of time.
-  const std::vector<Point>& points() const { return points_; }
-
- private:
   void widen() {
     ++shift_;
     std::size_t kept = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -11,7 +13,7 @@ std::vector<Floor> merged(std::initializer_list<const Floors*> kinds) {
     const std::vector<Floor> some = kind->all();
     all.insert(all.end(), some.begin(), some.end());
   }
-  std::ranges::stable_sort(all, {}, &Floor::time);
+  sort_stably(all, {}, &Floor::time);
   return all;
 }
 

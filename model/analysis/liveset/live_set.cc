@@ -5,6 +5,7 @@
 
 #include "model/analysis/core/occurrences.h"
 #include "model/records/profile.h"
+#include "model/records/sorting.h"
 
 namespace gcconv {
 namespace {
@@ -127,8 +128,7 @@ std::vector<ListedFloor> LiveSet::listed_floors() const {
   for (const Floor& young : history_.after_young.all()) {
     if (is_in_trend(young)) listed.push_back({young, young.bytes, true});
   }
-  std::ranges::stable_sort(listed, {},
-                           [](const ListedFloor& one) { return one.floor.start.elapsed; });
+  sort_stably(listed, {}, [](const ListedFloor& one) { return one.floor.start.elapsed; });
   return listed;
 }
 

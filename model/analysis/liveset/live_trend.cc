@@ -168,6 +168,10 @@ class TrendFinder {
       return at_least_a_mib({history_.live_at(*fullest), fullest->holds_garbage(), *fullest});
     const std::vector<Floor> floors = floors_for_size();
     if (floors.empty()) return std::nullopt;
+    if (ends_in_letting_go(floors)) {
+      const Floor& full = floors[floors.size() - 2];
+      return LiveSize{history_.live_at(full), false, full};
+    }
     const Floor& last = floors.back();
     LiveSize size{history_.live_at(last), last.holds_garbage(), last};
     const std::vector<TimedBytes> later = sizes_of(floors_from(ceilings_, last.time));
@@ -180,6 +184,22 @@ class TrendFinder {
     if (kRisingPace.passed_by(percent_of(at_end - last.seen, std::max(last.seen, kMiB))))
       return std::nullopt;
     return at_least_a_mib({at_end, true, last});
+  }
+
+  // A JVM's error is not in its GC log. What shows of a death there is a full collection for lack
+  // of room, and at once another that frees nearly everything and is the last of all. A cache of
+  // soft references that is dropped just as the log ends looks the same.
+  bool ends_in_letting_go(std::span<const Floor> floors) const {
+    constexpr Nanos kAtOnce = std::chrono::seconds(1);
+    constexpr double kLeftOnceDeadPct = 10;
+    if (floors.size() < 2 || floors.back().time < ceilings_.back().time) return false;
+    const auto is_forced = [](const Floor& floor) {
+      return floor.kind == FloorKind::kFull && floor.was_for_room;
+    };
+    const Floor& full = floors[floors.size() - 2];
+    const Floor& last = floors.back();
+    return is_forced(full) && is_forced(last) && last.time - full.time <= kAtOnce &&
+           percent_of(last.bytes, full.bytes) < kLeftOnceDeadPct;
   }
 
   // A log that counts in whole MiB says 0 for anything less.

@@ -14,8 +14,12 @@ bool MarkingFloors::add_young(const Cycle& cycle, double allocated) {
       count_ == 0
           ? 0
           : young(0).arrived + arrived_in(cycle, eden, !failed && !is_mixed && !young(0).failed);
-  young_[count_++ % kRemembered] = {*cycle.start.elapsed, arrived, after, failed,
-                                    is_for_lack_of_room(cycle.cause_class)};
+  Young& latest = young_[count_++ % kRemembered];
+  latest.time = *cycle.start.elapsed;
+  latest.arrived = arrived;
+  latest.after = after;
+  latest.failed = failed;
+  latest.was_for_room = is_for_lack_of_room(cycle.cause_class);
 
   if (!marking_) return false;
   marking_->has_failed |= failed;

@@ -1,4 +1,9 @@
 // Telling whether two runs are views of one process, such as its log and its flight recording.
+//
+// Two processes hardly ever pause at the same moments, so the runs are one if they have about as
+// many pauses, and most of those start within a few milliseconds of each other. Without dates, all
+// runs start at an uptime of zero, where a few or crowded pauses coincide by chance; it then takes
+// more pauses, or ones further apart. Runs with no clock are never matched, and so count twice.
 #pragma once
 
 #include <optional>

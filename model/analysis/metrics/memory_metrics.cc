@@ -109,8 +109,19 @@ constexpr Metric kHeapMetrics[] = {
      .basis = Basis::kTypical},
     {.name = "metaspace_max_bytes",
      .meaning = "The most in use for classes at a collection: metaspace, or PermGen before JDK 8",
-     .read = [](const Analyses& a) -> Figure { return value_of(summary_of(a).metadata_max); },
+     .read = [](const Analyses& a) -> Figure {
+       // ZGC's log counts in whole MiB, and says 0 for anything less.
+       const std::optional<Bytes> most = summary_of(a).metadata_max;
+       return most == 0 ? Figure(value_of(kMiB), Bound::kAtMost) : value_of(most);
+     },
      .worse = Worse::kHigher},
+    {.name = "out_of_memory_logged",
+     .meaning = "1 if the input has an error for want of memory; a JVM's is in its own output",
+     .read = [](const Analyses& a) -> Figure {
+       return value_of(Count{summary_of(a).logs_out_of_memory ? 1 : 0});
+     },
+     .worse = Worse::kHigher,
+     .basis = Basis::kStated},
 };
 
 constexpr Metric kWorkMetrics[] = {

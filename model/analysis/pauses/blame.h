@@ -1,4 +1,9 @@
 // What each pause is put down to. A pause has one blame, so that no two causes claim the same time.
+//
+// A full or failed pause is blamed on what set it off, since it need not have run, unless it did
+// little but wait for a CPU. Any other is blamed on waiting for a CPU, on the kernel, or else on
+// its own work. The wait is the pause's real time less its CPU time. That misses a starved pause
+// whose many threads still add up to its real time, and any pause without CPU times.
 #pragma once
 
 #include <array>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/records/profile.h"
+#include "model/records/sorting.h"
 
 namespace gcconv {
 namespace {
@@ -45,7 +46,7 @@ void LongestStops::add(ListedStop stop) {
 }
 
 const std::vector<ListedStop>& LongestStops::sorted() {
-  std::ranges::stable_sort(stops_, std::greater<>(), &ListedStop::duration);
+  sort_stably(stops_, std::greater<>(), &ListedStop::duration);
   if (stops_.size() > limit_) {
     shortest_kept_ = stops_[limit_].duration;
     stops_.resize(limit_);

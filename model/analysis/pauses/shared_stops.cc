@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/records/sorting.h"
+
 namespace gcconv {
 namespace {
 
@@ -129,7 +131,7 @@ std::vector<SharedStop> find_shared_stops(std::span<const RunWithStops> runs) {
     if (std::ranges::all_of(runs, [&](const auto& run) { return run.complete_from <= least; }))
       SharedStopSearch(runs, least).add_to(found);
   }
-  std::ranges::stable_sort(found, std::greater<>(), [](const SharedStop& shared) {
+  sort_stably(found, std::greater<>(), [](const SharedStop& shared) {
     return std::pair(shared.runs.size(), shared.shortest);
   });
 

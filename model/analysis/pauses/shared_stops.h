@@ -1,4 +1,10 @@
 // The moments at which several runs stood still together, and more of them than chance explains.
+//
+// Each run is near a stop for some share of its life. If the runs were independent, the number that
+// are so at one moment would be binomial, and a moment counts if that makes it unlikely among all
+// that were tried. This assumes that the hosts' clocks agree to half a second. Runs that collect on
+// one timer look as if they shared a cause. With two or three runs, or very frequent stops, a real
+// one can fail the test.
 #pragma once
 
 #include <span>

@@ -39,14 +39,14 @@ struct Evidence final : RunSink {
   void on_cycle(const Cycle& cycle) override {
     if (cycle.cause == kNativeAlloc) for_native_memory.add(cycle, pause_time_of(cycle));
     // The thread that allocated runs such a collection itself.
-    if (cycle.cause == kAlloc) waits.add(event_of(cycle), cycle.duration.value_or(Nanos{}));
+    if (cycle.cause == kAlloc) waits.add(occasion_of(cycle), cycle.duration.value_or(Nanos{}));
     if (cycle.cause == kAlloc && kNoFreeHeap.passed_by(free_pct))
       choked.add(cycle, cycle.duration.value_or(Nanos{}));
   }
-  void on_stall(const Stall& stall) override { waits.add(event_of(stall), stall.duration); }
+  void on_stall(const Stall& stall) override { waits.add(occasion_of(stall), stall.duration); }
 
   Occurrences<Cycle> for_native_memory;
-  Occurrences<Event> waits;
+  Occurrences<Occasion> waits;
   Occurrences<Cycle> choked;
   double free_pct = 100;  // of the cycle to come
 };
@@ -85,7 +85,7 @@ Judgement measure_fullness(Trial& t) {
 
 Judgement measure_huge_allocation(Trial& t) {
   const std::optional<double> size = t.get<SampleFolds>().value_of(kFailedAllocation);
-  const std::optional<Event>& error = first_marker(MarkerKind::kOutOfMemory, t.analyses);
+  const std::optional<Occasion>& error = first_marker(MarkerKind::kOutOfMemory, t.analyses);
   if (!t.saw("out_of_memory_errors", size && error ? 1 : 0)) return Cleared{};
   const Bytes live = t.summary.heap_after_last.value_or(0);
   if (!t.passes(kHugeAllocation,
@@ -101,7 +101,7 @@ Judgement measure_huge_allocation(Trial& t) {
 }
 
 Judgement measure_waits(Trial& t) {
-  const Occurrences<Event>& waits = t.get<Evidence>().waits;
+  const Occurrences<Occasion>& waits = t.get<Evidence>().waits;
   if (!t.saw("waits", waits.count)) return Cleared{};
   return finding_on(waits,
                     t.passes(kMissedFrame, waits.longest) ? Severity::kWarning : Severity::kNote,

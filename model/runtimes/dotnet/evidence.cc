@@ -59,7 +59,7 @@ void HeapEvidence::on_cycle(const Cycle& cycle) {
   }
   if (const std::optional<Bytes> live = live_after(cycle); live > most_live) {
     most_live = live;
-    at_most_live = event_of(cycle);
+    at_most_live = occasion_of(cycle);
   }
   most_held = std::max({most_held, cycle.spaces[kOldSpace].before.value_or(0),
                         cycle.kind != CycleKind::kOld ? cycle.heap.after.value_or(0) : 0});
@@ -104,7 +104,7 @@ void FinalizerEvidence::on_cycle(const Cycle& cycle) {
   if (!queued || !cycle.start.elapsed) return;
   is_recorded = true;
   if (emptied_at_ >= cycle.start.elapsed || (open.collections == 0 && *queued == 0)) return;
-  if (open.collections++ == 0) open.first = event_of(cycle);
+  if (open.collections++ == 0) open.first = occasion_of(cycle);
   open.length = std::max(open.length, *cycle.start.elapsed - *open.first.start.elapsed);
   open.objects += std::clamp<Count>(*queued, 0, kMaxBytes - open.objects);
   open.bytes +=

@@ -31,7 +31,7 @@ struct HeapEvidence final : RunSink {
 
   // The objects that a collection of the whole heap left, without the free space between them.
   std::optional<Bytes> most_live;
-  Event at_most_live;
+  Occasion at_most_live;
   // What young collections cannot free, with its garbage and free space.
   Bytes most_held = 0;
   Count collections_of_gen2 = 0;  // that were not induced
@@ -63,7 +63,7 @@ inline constexpr double kMuchOfHeapPct = 25;  // of which finalizers can be the 
 // adding to the queue, shows a thread that is blocked or too slow. How many it did run is unknown.
 struct FinalizerEvidence final : RunSink {
   struct Backlog {
-    Event first;  // the collection that began it
+    Occasion first;  // the collection that began it
     Nanos length{};
     Count collections = 0;
     Count objects = 0;

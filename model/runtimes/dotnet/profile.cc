@@ -6,7 +6,7 @@
 #include "model/analysis/metrics/facts.h"
 #include "model/rules/rule.h"
 #include "model/runtimes/dotnet/metrics.h"
-#include "model/runtimes/dotnet/sizing.h"
+#include "model/runtimes/dotnet/rules/sizing.h"
 
 namespace gcconv::dotnet {
 namespace {

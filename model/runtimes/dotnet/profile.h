@@ -77,7 +77,7 @@ inline constexpr std::array<Space, 5> kGenerationSpaces{kGen0, kGen1, kGen2, kLo
 inline constexpr std::array<CycleFigure, 5> kFreeAfter{
     kGen0FreeAfter, kGen1FreeAfter, kGen2FreeAfter, kLohFreeAfter, kPohFreeAfter};
 
-// Why a GC collected the generation that it did. docs/dotnet.md explains each.
+// Why a GC collected the generation that it did. docs/runtimes/dotnet.md explains each.
 enum class GenerationReason : std::uint8_t {
   kBudget,
   kLohBudget,

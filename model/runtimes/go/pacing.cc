@@ -69,7 +69,7 @@ void Pacing::on_cycle(const Cycle& cycle) {
   scanned_.live = static_cast<double>(*cycle.heap.after) + kCutOff;
   peak = {std::max(peak.live, scanned_.live), std::max(peak.stacks, scanned_.stacks),
           std::max(peak.globals, scanned_.globals)};
-  last = event_of(cycle);
+  last = occasion_of(cycle);
   assisted.add(cycle, assists_);
   add_to_minute(cycle);
   const std::optional<Scanned> from = std::exchange(last_scanned_, scanned_);

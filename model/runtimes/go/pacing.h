@@ -47,7 +47,7 @@ class Pacing final : public RunSink {
 
   Scanned peak;   // the most of each
   Minima stacks;  // after each cycle
-  Event last;
+  Occasion last;
   // Cycles with a cramped goal, with the time that they marked for.
   Occurrences<Cycle> cramped;
   Nanos cramped_span{};         // from the starts of the cycles before them

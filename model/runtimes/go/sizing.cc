@@ -8,6 +8,7 @@
 #include "model/analysis/liveset/live_set.h"
 #include "model/analysis/process/outside_heap.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/grading.h"
 #include "model/runtimes/go/pacing.h"
 
@@ -131,7 +132,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   }
   sizing.heaps.push_back(forecast(peak_heap_at(*best, pacing), *best, a));
   sizing.heaps.back().recommended = true;
-  std::ranges::stable_sort(sizing.heaps, {}, &HeapForecast::heap);
+  sort_stably(sizing.heaps, {}, &HeapForecast::heap);
 
   sizing.notes.push_back(
       fmt::format("Each heap is the highest goal under one GOGC, for {}. With the "

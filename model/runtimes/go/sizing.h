@@ -1,4 +1,10 @@
 // What heap a Go program's work needs.
+//
+// It goes by the pacer's formula. A cycle's goal is the live heap plus GOGC percent of that, the
+// stacks and the globals. What was allocated, over the room up to that goal, gives the number of
+// cycles, and the overshoot that the trace shows is kept. CPU time is taken to go with that number.
+// This holds for the same load and live heap. A GOMEMLIMIT that binds from the first line on looks
+// like a low GOGC.
 #pragma once
 
 #include <span>

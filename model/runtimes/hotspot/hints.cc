@@ -138,7 +138,7 @@ std::string_view how_to_see_process(const Analyses& a) {
 std::string_view how_to_get_allocations(AllocationLack lack, const Run& run) {
   if (run.format == kJfrJson) return "these are read only from the .jfr file itself";
   if (run.format != kJfr) {
-    return "a JFR recording has them, made with -XX:StartFlightRecording=settings=profile,"
+    return "that takes a JFR recording, made with -XX:StartFlightRecording=settings=profile,"
            "filename=app.jfr or by `gcconv record --allocations`";
   }
   switch (lack) {

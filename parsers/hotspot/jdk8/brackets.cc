@@ -9,8 +9,8 @@
 namespace gcconv::hotspot {
 namespace {
 
+using jdk8::Heading;
 using jdk8::nearby;
-using jdk8::Opening;
 
 // Moves past the "]" of the current bracket, unless the line ends or another bracket opens first.
 bool skip_bracket(Cursor& in) {
@@ -54,7 +54,7 @@ bool Jdk8Parser::bracket(Cursor& in) {
     c.skip("GC");
     known = after_gc(c);
   } else if (c.skip("Full GC")) {
-    known = record(c, Opening::kFullGc);
+    known = record(c, Heading::kFullGc);
   } else if (c.skip("CMS-concurrent-") || c.skip("ASCMS-concurrent-")) {
     known = concurrent(c, kCms);
   } else {
@@ -68,20 +68,20 @@ bool Jdk8Parser::bracket(Cursor& in) {
 
 bool Jdk8Parser::after_gc(Cursor& in) {
   if (in.skip(" concurrent-")) return concurrent(in, kG1);
-  if (in.skip(" pause")) return record(in, Opening::kG1Pause);
-  if (in.skip(" remark")) return record(in, Opening::kG1Remark);
-  if (in.skip(" cleanup")) return record(in, Opening::kG1Cleanup);
-  return record(in, Opening::kGc);
+  if (in.skip(" pause")) return record(in, Heading::kG1Pause);
+  if (in.skip(" remark")) return record(in, Heading::kG1Remark);
+  if (in.skip(" cleanup")) return record(in, Heading::kG1Cleanup);
+  return record(in, Heading::kGc);
 }
 
 // "[GC (Allocation Failure) ", "[Full GC (System.gc()) ", "[GC pause (G1 Evacuation Pause)
 // (young)". Causes came with JDK 7u40, except that JDK 6 has "(System)".
-bool Jdk8Parser::record(Cursor& in, Opening opening) {
+bool Jdk8Parser::record(Cursor& in, Heading heading) {
   const bool stamped = prefix_.time.known() && prefix_.sure;
   if (!stamped && !(continues_like_record(in) && (active() || is_surely_record(in)))) return false;
 
-  jdk8::Record& opened = open_record(opening);
-  if (opening != Opening::kGc && opening != Opening::kFullGc) run().info.collector = kG1;
+  jdk8::Record& opened = open_record(heading);
+  if (heading != Heading::kGc && heading != Heading::kFullGc) run().info.collector = kG1;
   in.skip(" ");
   if (!in.at("(")) return true;
   // Most records have the cause of the one before.
@@ -116,7 +116,7 @@ bool Jdk8Parser::shenandoah_record(Cursor& in) {
 
   in.advance(text.size());
   const PauseTitle title = pauses ? *pause : PauseTitle{.name = reading_.intern(text)};
-  open_record(pauses ? Opening::kShenandoahPause : Opening::kShenandoahPhase).title = title;
+  open_record(pauses ? Heading::kShenandoahPause : Heading::kShenandoahPhase).title = title;
   run().info.collector = kShenandoah;
   if (announces && in.skip(", start]")) {
     jvm().announce(*std::exchange(record_, nullptr));
@@ -169,7 +169,7 @@ bool Jdk8Parser::generation(Cursor& in) {
   const bool parallel_new = c.skip("ParNew");
   // Without PrintGCDetails, JDK 6 and older: "[ParNew 16993K->16425K(83008K), 0.0134287 secs]".
   if (parallel_new && record_ == nullptr && c.peek() == ' ' && is_digit(c.peek(1))) {
-    return record(in = c, Opening::kGc);
+    return record(in = c, Heading::kGc);
   }
   if (!active()) return false;
 

@@ -6,22 +6,22 @@
 namespace gcconv::hotspot {
 namespace {
 
-using jdk8::Opening;
+using jdk8::Heading;
 using jdk8::Record;
 
 // Only CMS's remark has another record inside it. Without causes and details, it is a bare "[GC".
 bool can_hold_record(const Record& outer) {
-  return outer.opening == Opening::kGc && !outer.heap.after && !outer.signs.young &&
+  return outer.heading == Heading::kGc && !outer.heap.after && !outer.signs.young &&
          !outer.signs.initial_mark && (outer.signs.remark || outer.cause.empty());
 }
 
 }  // namespace
 
-Record& Jdk8Parser::open_record(Opening opening) {
-  const Stamp start = take_stamp(opening == Opening::kShenandoahPhase ? jdk8::Stamped::kOther
+Record& Jdk8Parser::open_record(Heading heading) {
+  const Stamp start = take_stamp(heading == Heading::kShenandoahPhase ? jdk8::Stamped::kOther
                                                                       : jdk8::Stamped::kPause);
   const bool nests = record_ == &outer_ && depth_ == 1 && !has_nested_ && can_hold_record(outer_) &&
-                     (opening == Opening::kGc || opening == Opening::kFullGc);
+                     (heading == Heading::kGc || heading == Heading::kFullGc);
   if (!nests) {
     // CMS's precleaning yields to a pause in mid-bracket.
     if (record_ == nullptr && depth_ > 0) suspended_ = depth_;
@@ -33,7 +33,7 @@ Record& Jdk8Parser::open_record(Opening opening) {
 
   record_ = nests ? &nested_ : &outer_;
   record_->clear_content();
-  record_->opening = opening;
+  record_->heading = heading;
   record_->start = start;
   record_->logged = prefix_.time;
   record_->id = prefix_.id;

@@ -35,15 +35,15 @@ void fill_generations(const Record& record, Collector collector, Spaces& spaces)
 
 std::string_view Jvm::words_for(const Record& record) {
   const Signs& signs = record.signs;
-  switch (record.opening) {
-    case Opening::kG1Pause:
+  switch (record.heading) {
+    case Heading::kG1Pause:
       if (signs.mixed) return "Pause Young (Mixed)";
       return signs.initial_mark ? "Pause Young (Concurrent Start)" : "Pause Young (Normal)";
-    case Opening::kG1Remark:
+    case Heading::kG1Remark:
       return "Pause Remark";
-    case Opening::kG1Cleanup:
+    case Heading::kG1Cleanup:
       return "Pause Cleanup";
-    case Opening::kFullGc:
+    case Heading::kFullGc:
       // JDK 6 also says "Full GC" of a young collection that was asked for by name.
       return signs.young && !signs.old && record.heap.after ? "Pause Young" : "Pause Full";
     default:
@@ -66,7 +66,7 @@ PauseTitle Jvm::title_of(const Record& record) {
   title.failure = record.signs.failure;
   if (title.role == Role::kWhole) {
     title.cause = record.cause;
-  } else if (record.opening == Opening::kGc) {
+  } else if (record.heading == Heading::kGc) {
     run_.info.collector = kCms;
   }
   return title;
@@ -76,7 +76,7 @@ void Jvm::end_record(Record& record, Record* nested) {
   if (record.is_shenandoah()) return end_shenandoah(record);
   if (nested != nullptr) {
     record.signs.remark |= record.signs.occupancy;
-    record.signs.old |= nested->opening == Opening::kFullGc;
+    record.signs.old |= nested->heading == Heading::kFullGc;
   }
   if (assembler_.is_repeat({}, record.id, record.start, record.duration, record.heap)) return;
   check_order(record);
@@ -85,7 +85,7 @@ void Jvm::end_record(Record& record, Record* nested) {
   if (nested != nullptr && title.role == Role::kMarked) {
     // CMSScavengeBeforeRemark. The assembler knows such a collection by its cause.
     nested->cause = "CMS Final Remark";
-    nested->opening = Opening::kGc;
+    nested->heading = Heading::kGc;
     end_pause(*nested, title_of(*nested));
   }
   end_pause(record, title);
@@ -147,7 +147,7 @@ void Jvm::advance_cycle(Record& record, const PauseTitle& title) {
     cycle->reached = title.role;
     cycle->done |= title.role == Role::kCloses;
     cycle->end = end;
-  } else if (record.opening == Opening::kG1Pause && record.signs.initial_mark) {
+  } else if (record.heading == Heading::kG1Pause && record.signs.initial_mark) {
     // As in unified logs, the cycle follows this pause and has an id of its own.
     assembler_.open(Generation::kOld, std::nullopt, end);
     cleaning_ = false;
@@ -200,7 +200,7 @@ void Jvm::abort_marking() {
 }
 
 void Jvm::abandon(const Record& record, bool in_mid_run) {
-  if (record.opening == Opening::kShenandoahPhase) return run_.cut_off("a record", record.where);
+  if (record.heading == Heading::kShenandoahPhase) return run_.cut_off("a record", record.where);
   assembler_.begin_pause(record.is_shenandoah() ? record.title : title_of(record), record.id,
                          record.start);
   assembler_.draft(std::nullopt).pause.where = record.where;
@@ -209,14 +209,14 @@ void Jvm::abandon(const Record& record, bool in_mid_run) {
 
 void Jvm::announce(const Record& record) {
   logs_starts_ = true;
-  if (record.opening != Opening::kShenandoahPause) return;
+  if (record.heading != Heading::kShenandoahPause) return;
   assembler_.begin_pause(record.title, record.id, record.start);
 }
 
 void Jvm::end_shenandoah(const Record& record) {
   const Stamp start =
       logs_starts_ && record.logged.known() ? record.start.shifted(-record.duration) : record.start;
-  if (record.opening == Opening::kShenandoahPause) {
+  if (record.heading == Heading::kShenandoahPause) {
     if (assembler_.is_repeat(record.title, record.id, record.start, record.duration, record.heap))
       return;
     shenandoah_.end_pause(record.title, record.id, start, record.duration, record.heap);

@@ -81,7 +81,7 @@ void Lifetimes::note_text_before_stamp(std::string_view text) {
 // Program output that ends in a number and has no newline makes "order 12" and "0.565: [GC" into
 // "order 120.565: [GC". Where one line after another has text in front, it is a prefix instead,
 // unless it is plainly a counter.
-void Lifetimes::vet(Prefix& prefix) {
+void Lifetimes::mend_glued_uptime(Prefix& prefix) {
   if (!prefix.time.uptime) return;
   if (follows_counter_ && !prefix.sure) {
     const std::optional<Nanos> latest = jvm_ ? jvm_->run().info.last.elapsed : std::nullopt;

@@ -22,10 +22,10 @@ class Lifetimes {
   Jvm& open() { return jvm_ ? *jvm_ : start(); }
   void finish();
 
-  // Call before vet() where an uptime has other text in front of it.
+  // Call before mend_glued_uptime() where an uptime has other text in front of it.
   void note_text_before_stamp(std::string_view text);
   // Mends an uptime that digits of that text ran into, or takes it away if it cannot be trusted.
-  void vet(Prefix& prefix);
+  void mend_glued_uptime(Prefix& prefix);
   // Whether a record with this time must come from a later JVM.
   bool restarted_by(const LineTime& time, Stamped what) const {
     if (!jvm_ || !time.uptime) return false;

@@ -86,7 +86,7 @@ class Jdk8Parser final : public LineParser {
   // Brackets: brackets.cc.
   bool bracket(Cursor& in);
   bool after_gc(Cursor& in);
-  bool record(Cursor& in, jdk8::Opening opening);
+  bool record(Cursor& in, jdk8::Heading heading);
   bool shenandoah_record(Cursor& in);
   bool concurrent(Cursor& in, Collector collector);
   bool generation(Cursor& in);
@@ -99,7 +99,7 @@ class Jdk8Parser final : public LineParser {
   bool duration(Cursor& in);
 
   // The stack: frames.cc.
-  jdk8::Record& open_record(jdk8::Opening opening);
+  jdk8::Record& open_record(jdk8::Heading heading);
   void push(const Frame& frame);
   void close(Nanos duration);
   void close_record(Nanos duration);

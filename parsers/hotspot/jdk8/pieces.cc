@@ -9,7 +9,7 @@
 namespace gcconv::hotspot {
 namespace {
 
-using jdk8::Opening;
+using jdk8::Heading;
 
 }  // namespace
 
@@ -109,14 +109,13 @@ bool Jdk8Parser::header(Cursor& in) {
 }
 
 Stamp Jdk8Parser::take_stamp(jdk8::Stamped what) {
-  lifetimes_.vet(prefix_);
+  lifetimes_.mend_glued_uptime(prefix_);
   if (lifetimes_.restarted_by(prefix_.time, what)) {
     abandon();
     lifetimes_.restart();
   }
   const Stamp stamp = lifetimes_.stamp(prefix_.time);
-  const auto& date = prefix_.latest_date.text;
-  run().date_on_line = {date.data(), prefix_.time.wall ? date.size() : 0};
+  run().date_on_line = prefix_.time.wall ? prefix_.latest_date.text() : std::string_view();
   run().line_number = line_->number;
   if (lost_start_) run().cut_off("the first record", *std::exchange(lost_start_, std::nullopt));
   return stamp;
@@ -145,7 +144,7 @@ bool Jdk8Parser::stopped_time(Cursor& in) {
 // "- age   1:     195584 bytes,     195584 total"
 bool Jdk8Parser::tenuring(Cursor& in) {
   if (!active()) return false;
-  const bool is_g1 = record_ != nullptr && record_->opening == Opening::kG1Pause;
+  const bool is_g1 = record_ != nullptr && record_->heading == Heading::kG1Pause;
   if (in.skip("Desired survivor size ")) {
     if (is_g1) jdk8::read_g1_tenuring(in, *record_, run());
   } else if (in.skip("- age ")) {
@@ -215,7 +214,7 @@ bool Jdk8Parser::occupancy(Cursor& in) {
   Cursor c = in;
   Bytes used = 0;
   Bytes committed = 0;
-  if (!(inside(Bracket::kRecord) && record_->opening == Opening::kGc && c.size(used) &&
+  if (!(inside(Bracket::kRecord) && record_->heading == Heading::kGc && c.size(used) &&
         c.skip("(") && c.size(committed) && c.skip(")") && !c.at("-") && !c.done())) {
     return false;
   }
@@ -255,7 +254,7 @@ bool Jdk8Parser::dashes(Cursor& in) {
     c.blanks();
     if (!(c.done() || c.at("[PS") || c.at(",") || is_digit(c.peek()))) return false;
     record_->signs.failure =
-        record_->opening == Opening::kG1Pause ? Failure::kEvacuation : Failure::kPromotion;
+        record_->heading == Heading::kG1Pause ? Failure::kEvacuation : Failure::kPromotion;
   }
   in = c;
   return true;

@@ -2,43 +2,16 @@
 
 #include <cstring>
 
-#include "model/time/dates.h"
-
 namespace gcconv::hotspot::jdk8 {
 namespace {
 
-// Most dates differ from the one before only in their "33.170".
-bool move_within_minute(std::string_view text, Date& latest) {
-  constexpr std::size_t kSeconds = sizeof "2022-08-01T17:16:" - 1;
-  constexpr std::size_t kZone = kSeconds + sizeof "33.170" - 1;
-  const std::string_view before(latest.text.data(), latest.text.size());
-  if (std::memcmp(text.data(), before.data(), kSeconds) != 0 ||
-      std::memcmp(&text[kZone], &before[kZone], before.size() - kZone) != 0 ||
-      text[kSeconds] > '5' || text[kSeconds + 2] != '.' || before[kSeconds + 2] != '.')
-    return false;
-  int millis = 0;
-  for (const std::size_t at : {kSeconds, kSeconds + 1, kSeconds + 3, kSeconds + 4, kSeconds + 5}) {
-    if (!is_digit(text[at])) return false;
-    millis = millis * 10 + (text[at] - before[at]);
-  }
-  latest.wall += std::chrono::milliseconds(millis);
-  return true;
-}
-
 // "2022-08-01T17:16:33.170+0000". The ": " is a write of its own, so another thread's text can
 // come before it. A blank in its place marks an envelope's date.
-bool scan_date(Cursor& in, Date& latest) {
-  constexpr std::size_t kLength = std::tuple_size_v<decltype(Date::text)>;
-  if (in.left() < kLength || in.peek(4) != '-' || in.peek(kLength) == ' ') return false;
-  const std::string_view text = in.rest().substr(0, kLength);
-  if (!move_within_minute(text, latest)) {
-    if (text[10] != 'T' || !is_digit(text[kLength - 3])) return false;
-    const std::optional<DateTime> date = scan_date_time(text);
-    if (!date || date->length != kLength || !date->zone.known()) return false;
-    latest.wall = date->time;
-    latest.zone = date->zone;
-  }
-  text.copy(latest.text.data(), kLength);
+bool scan_date(Cursor& in, JvmDate& latest) {
+  constexpr std::size_t kLength = JvmDate::kLength;
+  if (in.left() < kLength || in.peek(4) != '-' || in.peek(kLength) == ' ' ||
+      !latest.read(in.rest().substr(0, kLength)))
+    return false;
   in.advance(kLength);
   in.skip(": ");
   return true;
@@ -128,8 +101,8 @@ bool scan_prefix(Cursor& in, bool at_boundary, Prefix& prefix) {
   const bool shared = prefix.time.known() && !prefix.taken;
   prefix.clear();
   if (dated) {
-    prefix.time.wall = prefix.latest_date.wall;
-    prefix.time.zone = prefix.latest_date.zone;
+    prefix.time.wall = prefix.latest_date.wall();
+    prefix.time.zone = prefix.latest_date.zone();
   }
   if (timed) prefix.time.uptime = uptime;
   if (numbered) prefix.id = id;

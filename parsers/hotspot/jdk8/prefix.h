@@ -4,16 +4,11 @@
 #include <array>
 #include <optional>
 
+#include "parsers/hotspot/jvm_date.h"
 #include "parsers/text/cursor.h"
 #include "parsers/text/line_time.h"
 
 namespace gcconv::hotspot::jdk8 {
-
-struct Date {
-  std::array<char, sizeof "2022-08-01T17:16:33.170+0000" - 1> text{};
-  WallTime wall;
-  Zone zone;
-};
 
 // "2022-08-01T17:16:33.170+0000: 0.169: "
 struct DateAndUptime {
@@ -34,7 +29,7 @@ struct Prefix {
   int takers = 0;
   bool taken = false;
   // Kept because the brackets inside a record, and the safepoint after it, mostly repeat them.
-  Date latest_date;
+  JvmDate latest_date;
   DateAndUptime latest_both;  // if it has a length, its date is `latest_date`
 
   void take() {

@@ -13,7 +13,7 @@
 namespace gcconv::hotspot::jdk8 {
 
 // The words that open a record.
-enum class Opening : std::uint8_t {
+enum class Heading : std::uint8_t {
   kGc,               // "[GC": young, full or one of CMS's two pauses, as the rest will show
   kFullGc,           // "[Full GC"
   kG1Pause,          // "[GC pause"
@@ -35,7 +35,7 @@ struct Signs {
 };
 
 struct Record {
-  Opening opening = Opening::kGc;
+  Heading heading = Heading::kGc;
   Name cause;
   PauseTitle title;  // Shenandoah's only; of a concurrent phase, just its words as the name
   Stamp start;
@@ -52,7 +52,7 @@ struct Record {
   PhaseList phases;
 
   bool is_shenandoah() const {
-    return opening == Opening::kShenandoahPause || opening == Opening::kShenandoahPhase;
+    return heading == Heading::kShenandoahPause || heading == Heading::kShenandoahPhase;
   }
 
   // Forgets what was inside the brackets, and keeps the memory of the phases.

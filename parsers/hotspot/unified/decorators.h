@@ -19,9 +19,11 @@ class Layout {
   bool empty() const { return length_ == 0; }
 
   bool fits(std::string_view line) const {
-    return length_ != 0 && line.size() >= length_ && line[length_ - 1] == ']' && line[0] == '[' &&
-           line[last_open_] == '[' && (line.size() == length_ || line[length_] == ' ');
+    return length_ != 0 && line.size() >= length_ && line[length_ - 1] == ']' && opens(line) &&
+           (line.size() == length_ || line[length_] == ' ');
   }
+  // Whether a line that is long enough opens its first and last brackets in the same places.
+  bool opens(std::string_view line) const { return line[0] == '[' && line[last_open_] == '['; }
 
   std::string_view message(std::string_view line) const {
     const std::size_t start = length_ == 0 || line.size() == length_ ? length_ : length_ + 1U;

@@ -85,7 +85,19 @@ bool emit_figures(std::span<const Figure> figures, Cursor in, const Message& mes
 
 }  // namespace
 
-bool G1Lines::regions(Space space, Cursor in, const Message& message) {
+// "  Evacuate Collection Set: 13.28ms"
+[[gnu::always_inline]] inline bool G1Lines::usual_phase(Name name, Cursor in,
+                                                        const Message& message) {
+  Nanos duration{};
+  PauseDraft& draft = assembler_.draft(std::nullopt);
+  if (draft.pause.gc_id != message.id || !in.millis(duration) || !in.skip("ms") || !in.done())
+    return false;
+  if (run_.wants.phases) draft.phases.end(name, duration);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool G1Lines::regions(Space space, Cursor in,
+                                                    const Message& message) {
   run_.suggest(kG1);
   const bool for_metrics = space == kOldSpace || space == kHumongous;
   if (!(for_metrics ? run_.wants.metrics || run_.wants.spaces : run_.wants.spaces)) return true;
@@ -93,8 +105,8 @@ bool G1Lines::regions(Space space, Cursor in, const Message& message) {
   Count before = 0;
   Count after = 0;
   if (!in.integer(before) || !in.skip("->") || !in.integer(after)) return true;
-  Spaces& spaces = assembler_.draft(message.id).spaces;
-  if (space == kHumongous) assembler_.draft(message.id).humongous_regions = before;
+  PauseDraft& draft = assembler_.draft(message.id);
+  if (space == kHumongous) draft.humongous_regions = before;
   constexpr Count kMaxRegions = Count{1} << 20;
   if (space == kHumongous && !run_.wants.spaces) return true;
   if (before > kMaxRegions || after > kMaxRegions) return true;
@@ -106,12 +118,36 @@ bool G1Lines::regions(Space space, Cursor in, const Message& message) {
     return true;
   }
 
-  spaces[space] = {.before = before * *region_size_, .after = after * *region_size_};
-  if (const Occupancy& eden = spaces[kEden]; space == kSurvivor && eden.before) {
-    spaces[kYoungSpace] = {.before = *eden.before + *spaces[space].before,
-                           .after = *eden.after + *spaces[space].after};
+  const auto set_sizes = [&](Space of, Bytes size_before, Bytes size_after) {
+    Occupancy& sizes = draft.spaces[of];
+    sizes.before = size_before;
+    sizes.after = size_after;
+  };
+  set_sizes(space, before * *region_size_, after * *region_size_);
+  if (space != kSurvivor) return true;
+  if (const Occupancy& eden = draft.spaces[kEden]; eden.before) {
+    set_sizes(kYoungSpace, *eden.before + before * *region_size_,
+              *eden.after + after * *region_size_);
   }
   return true;
+}
+
+bool G1Lines::detail(const Message& message) {
+  Cursor in(message.text);
+  if (in.skip("  ")) {
+    if (in.skip("Pre Evacuate Collection Set: "))
+      return usual_phase("Pre Evacuate Collection Set", in, message);
+    if (in.skip("Merge Heap Roots: ")) return usual_phase("Merge Heap Roots", in, message);
+    if (in.skip("Evacuate Collection Set: "))
+      return usual_phase("Evacuate Collection Set", in, message);
+    if (in.skip("Post Evacuate Collection Set: "))
+      return usual_phase("Post Evacuate Collection Set", in, message);
+    return in.skip("Other: ") && usual_phase("Other", in, message);
+  }
+  if (in.skip("Eden regions: ")) return regions(kEden, in, message);
+  if (in.skip("Survivor regions: ")) return regions(kSurvivor, in, message);
+  if (in.skip("Old regions: ")) return regions(kOldSpace, in, message);
+  return in.skip("Humongous regions: ") && regions(kHumongous, in, message);
 }
 
 // A region's size is a power of two, and the regions in use are on average over half full. A few

@@ -17,8 +17,9 @@ class G1Lines {
     if (size <= kGiB) region_size_ = size;
   }
 
-  // `in` is at the counts of a line such as "Eden regions: 8->0(9)".
-  bool regions(Space space, Cursor in, const Message& message);
+  // The lines that list a pause's phases and regions. They are over half of a log, so they are
+  // tried before all others.
+  bool detail(const Message& message);
   // At the end of a pause. Where the log lacks the header with the regions' size, the heap shows
   // it.
   void size_humongous_by(const Occupancy& heap, const std::optional<GcId>& id) {
@@ -45,6 +46,9 @@ class G1Lines {
     std::pair<Count, Count> humongous;  // before and after
   };
 
+  bool usual_phase(Name name, Cursor in, const Message& message);
+  // `in` is at the counts of a line such as "Eden regions: 8->0(9)".
+  bool regions(Space space, Cursor in, const Message& message);
   void size_humongous_regions(Bytes heap_before);
   bool mmu(Cursor in, const Message& message);
   void add_up_copied(Cursor in, const Message& message);

@@ -16,13 +16,15 @@ struct Message {
   std::optional<GcId> id;
 
   LineTime time() const { return origin.complete(layout.time(line.text)); }
-  Stamp exact_stamp(LogRun& run) const { return run.clock.stamp(time()); }
-  // Unless dates must be exact, one is worked out from the uptime, and can be a millisecond off.
+  // The same time, which becomes part of the run.
   Stamp stamp(LogRun& run) const {
     run.date_on_line = layout.date(line.text);
-    if (run.wants.exact_dates || origin.time.known()) return exact_stamp(run);
-    const LineTime own = layout.uptime(line.text);
-    return own.uptime ? run.clock.stamp(own) : exact_stamp(run);
+    if (run.date_on_line.size() != JvmDate::kLength || !run.latest_date.read(run.date_on_line))
+      return run.clock.stamp(time());
+    LineTime own = layout.uptime(line.text);
+    own.wall = run.latest_date.wall();
+    own.zone = run.latest_date.zone();
+    return run.clock.stamp(own);
   }
 
   std::string_view tags() const { return layout.tags(line.text); }

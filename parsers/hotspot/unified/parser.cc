@@ -118,7 +118,7 @@ bool UnifiedParser::read_message(const Line& line) {
       .line = line, .layout = layout_, .origin = origin_, .text = layout_.message(line.text)};
   const std::string_view whole = message.text;
   if (!scan_id(message.text, message.id) && !is_gc_output(message)) return false;
-  repeated_.length = 0;
+  repeated_.forget();
 
   if (current_ == nullptr && is_from_a_lookalike(line.text)) return false;
   if (current_ == nullptr || layout_.identity(line.text) != identity_) select_process(message);
@@ -130,7 +130,7 @@ bool UnifiedParser::read_message(const Line& line) {
     if (step != kBack) start_run(std::string(runs_.latest_key()), message);
   }
   LogRun& run = current_->run();
-  if (!run.info.first.elapsed) message.exact_stamp(run);
+  if (!run.info.first.elapsed) run.clock.stamp(message.time());
   // A lone number is the pid if the thread that started the JVM shares it with one that collects.
   if (message.id && !identity_.empty() && !run.info.pid && run.announced &&
       runs_.latest_key() == identity_) {
@@ -138,8 +138,9 @@ bool UnifiedParser::read_message(const Line& line) {
   }
   current_->read(message);
   unstamped_ = {line.text.data(), line.text.size()};
-  if (message.id && !message.text.empty()) {
-    repeated_.remember(whole.substr(0, whole.size() - message.text.size()), *message.id);
+  if (message.id && !message.text.empty() && !layout_.empty()) {
+    const std::size_t bracket = line.text.size() - whole.size() - (sizeof "] " - 1);
+    repeated_.remember(line.text, bracket, line.text.size() - message.text.size(), *message.id);
   }
   // With no decorators, the program's lines reach this far too; they are only looked at.
   return message.id || !layout_.empty() || UnifiedRun::recognises(message.text) ||
@@ -149,8 +150,7 @@ bool UnifiedParser::read_message(const Line& line) {
 void UnifiedParser::stamp_last_line() {
   keep_last_line();
   kept_line_ = nullptr;
-  const Line line{.text = std::exchange(unstamped_, {})};
-  Message{.line = line, .layout = layout_, .origin = origin_}.exact_stamp(current_->run());
+  current_->run().clock.stamp(origin_.complete(layout_.time(std::exchange(unstamped_, {}))));
 }
 
 void UnifiedParser::select_process(const Message& message) {

@@ -12,32 +12,43 @@
 
 namespace gcconv::hotspot {
 
-// The "GC(n) " of the latest line. Most lines repeat it, and comparing is quicker than reading.
+// The "] GC(n) " of the latest line, and where it stands. Most lines repeat both, and comparing is
+// quicker than reading.
 class RepeatedId {
  public:
-  void remember(std::string_view prefix, GcId number) {
-    *this = {};
-    if (prefix.size() > sizeof bytes_) return;
-    std::memcpy(bytes_.data(), prefix.data(), prefix.size());
-    std::memset(mask_.data(), 0xff, prefix.size());
-    length = prefix.size();
-    id = number;
+  // It is the part of `line` from `start` to `end`.
+  void remember(std::string_view line, std::size_t start, std::size_t end, GcId id) {
+    if (end - start > sizeof bytes_) return forget();
+    bytes_ = mask_ = {};
+    std::memcpy(bytes_.data(), &line[start], end - start);
+    std::memset(mask_.data(), 0xff, end - start);
+    start_ = start;
+    end_ = end;
+    least_length_ = start_ + sizeof bytes_;
+    id_ = id;
   }
+  void forget() { least_length_ = std::string_view::npos; }
 
-  bool starts(std::string_view text) const {
+  bool stands_in(std::string_view line) const {
+    if (line.size() < least_length_) return false;
     Words words;
-    if (length == 0 || text.size() < sizeof words) return false;
-    std::memcpy(words.data(), text.data(), sizeof words);
+    std::memcpy(words.data(), line.data() + start_, sizeof words);
     return (((words[0] & mask_[0]) ^ bytes_[0]) | ((words[1] & mask_[1]) ^ bytes_[1])) == 0;
   }
-
-  std::size_t length = 0;
-  GcId id = 0;
+  // For a line that it stands in.
+  std::string_view rest_of(std::string_view line) const {
+    return {line.data() + end_, line.size() - end_};
+  }
+  GcId id() const { return id_; }
 
  private:
   using Words = std::array<std::uint64_t, 2>;
   Words bytes_{};
   Words mask_{};
+  std::size_t start_ = 0;
+  std::size_t end_ = 0;
+  std::size_t least_length_ = std::string_view::npos;
+  GcId id_ = 0;
 };
 
 class UnifiedParser final : public LineParser {
@@ -45,15 +56,13 @@ class UnifiedParser final : public LineParser {
   UnifiedParser(Reading& reading, const Origin& origin) : LineParser(reading, origin, {"[", "]"}) {}
 
   [[gnu::always_inline]] bool read(const Line& line) override {
-    if (!layout_.fits(line.text)) return read_with_new_layout(line);
-    const std::string_view text = layout_.message(line.text);
-    if (!repeated_.starts(text) || layout_.identity(line.text) != identity_) {
-      return read_message(line);
-    }
+    if (!repeated_.stands_in(line.text) || !layout_.opens(line.text) ||
+        (!identity_.empty() && layout_.identity(line.text) != identity_))
+      return layout_.fits(line.text) ? read_message(line) : read_with_new_layout(line);
     // The line before settled which process and run this is.
-    const std::string_view rest(text.data() + repeated_.length, text.size() - repeated_.length);
+    const std::string_view rest = repeated_.rest_of(line.text);
     if (!line.terminated || !current_->can_pass_over(rest))
-      current_->read({line, layout_, origin_, rest, repeated_.id});
+      current_->read({line, layout_, origin_, rest, repeated_.id()});
     unstamped_ = {line.text.data(), line.text.size()};
     return true;
   }

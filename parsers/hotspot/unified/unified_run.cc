@@ -20,25 +20,6 @@ bool is_outer_phase(std::string_view name) {
   return name.ends_with("Evacuate Collection Set") || name == "Merge Heap Roots" || name == "Other";
 }
 
-// "  Evacuate Collection Set: 13.28ms". These five are a third of a G1 log's lines, so they have a
-// way of their own, which halves the time that `summary` takes for phases.
-bool scan_usual_g1_phase(Cursor in, Phase& phase) {
-  if (in.skip("  Pre Evacuate Collection Set: ")) {
-    phase.name = "Pre Evacuate Collection Set";
-  } else if (in.skip("  Merge Heap Roots: ")) {
-    phase.name = "Merge Heap Roots";
-  } else if (in.skip("  Evacuate Collection Set: ")) {
-    phase.name = "Evacuate Collection Set";
-  } else if (in.skip("  Post Evacuate Collection Set: ")) {
-    phase.name = "Post Evacuate Collection Set";
-  } else if (in.skip("  Other: ")) {
-    phase.name = "Other";
-  } else {
-    return false;
-  }
-  return in.millis(phase.duration) && in.skip("ms") && in.done();
-}
-
 // Of G1 or CMS; `in` is after "Concurrent ".
 bool is_marking_phase(Cursor in) {
   return in.at("Mark") || in.at("Clear") || in.at("Scan") || in.at("Preclean") ||
@@ -69,7 +50,7 @@ void UnifiedRun::read_unusual_line(const Message& message) {
     return run_.unrecognized(message.line, may_be_pause(message.text));
   }
   see_id(message);
-  if (!read_with_id(message)) count_unless_passed_over(message);
+  if (!g1_.detail(message) && !read_with_id(message)) count_unless_passed_over(message);
 }
 
 void UnifiedRun::count_unless_passed_over(const Message& message) {
@@ -145,7 +126,6 @@ bool UnifiedRun::read_with_id(const Message& message) {
       if (in.at("Degenerated GC upgrading to Full")) shenandoah_.upgraded_to_full();
       break;
     case 'E':
-      if (in.skip("Eden regions: ")) return g1_.regions(kEden, in, message);
       // Shenandoah: "Enqueued    references: Soft: 35580, Weak: 4, Final: 0, Phantom: 0"
       if (Count soft = 0; in.skip("Enqueued") && in.skip_past("references: Soft: ") &&
                           in.integer(soft) && in.at(",")) {
@@ -154,15 +134,9 @@ bool UnifiedRun::read_with_id(const Message& message) {
         return true;
       }
       break;
-    case 'H':
-      if (in.skip("Humongous regions: ")) return g1_.regions(kHumongous, in, message);
-      break;
     case 'M':
       // It comes just before a pause's line, and may have been joined to that.
       if (in.skip("Metaspace: ")) return !message.text.ends_with("ms") && metaspace(in, message);
-      break;
-    case 'O':
-      if (in.skip("Old regions: ")) return g1_.regions(kOldSpace, in, message);
       break;
     case 'P':
       if (in.at("Pause ")) return pause(message);
@@ -175,9 +149,6 @@ bool UnifiedRun::read_with_id(const Message& message) {
         assembler_.draft(message.id).pause.failure = Failure::kPromotion;
         return true;
       }
-      break;
-    case 'S':
-      if (in.skip("Survivor regions: ")) return g1_.regions(kSurvivor, in, message);
       break;
     case 'T':
       if (in.skip("Tenured: ")) return generation(kOldSpace, kSerial, in, message);
@@ -364,10 +335,6 @@ bool UnifiedRun::cpu_times(Cursor in, const Message& message) {
 // "Phase 1: Mark live objects 39.441ms" is stamped at its end, and nested by its start line.
 bool UnifiedRun::pause_phase(const Message& message) {
   Cursor in(trim_end(message.text));
-  if (Phase phase; scan_usual_g1_phase(in, phase) && message.id == ids_.newest()) {
-    assembler_.draft(message.id).phases.end(phase);
-    return true;
-  }
   const std::size_t indent = in.take_while([](char c) { return c == ' '; }).size();
   if (Phase phase; scan_workers_phase(in, phase)) {
     phase.depth = 2;

@@ -62,7 +62,7 @@ class UnifiedRun {
 
   // Whether a whole line with the GC id of the one before need not be read at all. Most are such.
   bool can_pass_over(std::string_view text) const {
-    return !before_boundary_ && unwanted_.has(text);
+    return !run_.wants.phases && !before_boundary_ && unwanted_.has(text);
   }
 
   // For any other line.
@@ -71,8 +71,9 @@ class UnifiedRun {
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_unusual_line(message);
     see_id(message);
-    const bool understood =
-        run_.info.collector == kZgc ? zgc_.read(message) : read_with_id(message);
+    const bool understood = run_.info.collector == kZgc
+                                ? zgc_.read(message)
+                                : g1_.detail(message) || read_with_id(message);
     if (!understood) count_unless_passed_over(message);
   }
 

@@ -14,11 +14,10 @@ namespace gcconv::hotspot {
 
 // Tells them by their first four letters, with one probe of a small table; a std::unordered_set
 // made `summary` 4% slower. Where two words share a slot, one is read anyway, which does no harm.
+// It is not for a command that wants phases: at debug level, their names can start like any line.
 class UnwantedLines {
  public:
   explicit UnwantedLines(const Wants& wants) {
-    // At debug level, a phase's name can start like any of these.
-    if (wants.phases) return;
     add({"Pre Evacuate", "Merge Heap", "Evacuate", "Post Evacuate", "Other", "Mark"});
     add({"Free", "NMethods", "Candidates", "Forwarding", "Age Table", "Min Capacity", "Heap"});
     if (!wants.spaces) add({"Eden", "Survivor"});

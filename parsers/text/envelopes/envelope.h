@@ -1,4 +1,8 @@
 // What container runtimes, log collectors and service wrappers put around a program's lines.
+//
+// An envelope is told by its shape alone, line by line. A program's own output can have such a
+// shape, so the plainest kinds are marked as doubtful, and count only in a stream that has no GC
+// log without them.
 #pragma once
 
 #include <array>

@@ -1,4 +1,9 @@
 // Judges, from a sample of an export's entries, how they must be arranged to be read.
+//
+// No log store is known by name. Each arrangement is tried on the line parsers, whose records are
+// thrown away, and the one that gives the fewest runs and faults wins. That assumes a sound log:
+// where a program really restarts often, a field that happens to sort its lines can be taken for
+// the sender, so the choice is reported. An export whose sample is in order is taken to stay so.
 #pragma once
 
 #include <optional>

@@ -20,7 +20,7 @@ void BusyEvidence::on_cycle(const Cycle& cycle) {
                        start - series.end < 2 * series.in_cycles / series.cycles &&
                        percent_of(in_cycles, end - *series.first.start.elapsed) >= kBusyPct;
   series = goes_on ? Series{series.cycles + 1, series.first, end, in_cycles}
-                   : Series{1, event_of(cycle), end, *cycle.duration};
+                   : Series{1, occasion_of(cycle), end, *cycle.duration};
   if (series.length() > longest.length()) longest = series;
 }
 

@@ -16,7 +16,7 @@ class BusyEvidence final : public RunSink {
 
   struct Series {
     Count cycles = 0;
-    Event first;
+    Occasion first;
     Nanos end{};
     Nanos in_cycles{};
 

@@ -19,7 +19,9 @@ void ClassEvidence::on_cycle(const Cycle& cycle) {
   const TimedBytes size{*cycle.start.elapsed, *sizes.after};
   used.add(size);
   if (std::exchange(has_unloaded_, false)) kept.add(size);
-  last = event_of(cycle);
+  last.start = cycle.start;
+  last.duration = cycle.duration;
+  last.where = cycle.where;
 }
 
 void ClassEvidence::on_sample(const Sample& sample) {

@@ -1,4 +1,8 @@
 // What the rules keep of metaspace, and of the classes in it.
+//
+// Dead classes pile up until a full collection or a marking unloads them, so only the sizes just
+// after one show what is kept. Classes that only soft references hold stay for minutes, and look
+// like a leak until the JVM lets them go.
 #pragma once
 
 #include <optional>
@@ -14,9 +18,9 @@ class ClassEvidence final : public RunSink {
   void on_cycle(const Cycle& cycle) override;
   void on_sample(const Sample& sample) override;
 
-  Minima used;  // after every collection that gives the size
-  Minima kept;  // the first size after each that can unload classes
-  Event last;   // of `used`
+  Minima used;    // after every collection that gives the size
+  Minima kept;    // the first size after each that can unload classes
+  Occasion last;  // of `used`
   std::optional<Bytes> committed_max;
 
   // Since the JVM started.

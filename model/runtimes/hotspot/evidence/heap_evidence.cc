@@ -12,7 +12,7 @@ namespace {
 void keep_fullest(Fullest& fullest, std::optional<Bytes> used, std::optional<Bytes> capacity,
                   const Cycle& cycle) {
   if (used && capacity && *used >= fullest.used) {
-    fullest = {*used, *capacity, cycle.heap.committed.value_or(0), event_of(cycle)};
+    fullest = {*used, *capacity, cycle.heap.committed.value_or(0), occasion_of(cycle)};
   }
 }
 
@@ -23,9 +23,10 @@ void HeapEvidence::on_cycle(const Cycle& cycle) {
   if (cycle.kind == CycleKind::kFull && cycle.failure != Failure::kDegenerated) add_full(cycle);
   // Shenandoah's is a forecast, which can overshoot.
   const Bytes live = std::min(cycle.live.value_or(0), cycle.heap.after.value_or(kMaxBytes));
-  if (live > most_live.used) most_live = {.used = live, .event = event_of(cycle)};
-  keep_fullest(most_humongous, cycle.spaces[kHumongous].before, cycle.heap.committed, cycle);
-  if (const Occupancy& large = cycle.spaces[kHumongous]; large.before && large.after) {
+  if (live > most_live.used) most_live = {.used = live, .event = occasion_of(cycle)};
+  const Occupancy& large = cycle.spaces[kHumongous];
+  if (large.before > 0) keep_fullest(most_humongous, large.before, cycle.heap.committed, cycle);
+  if (large.before && large.after) {
     keep_max(most_humongous_freed, std::optional(*large.before - *large.after));
     humongous_step = std::gcd(humongous_step, std::gcd(*large.before, *large.after));
     humongous_steps += *large.after > 0 && *large.after < *large.before ? 1 : 0;

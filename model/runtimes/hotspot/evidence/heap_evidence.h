@@ -19,7 +19,7 @@ struct Fullest {
   Bytes used = 0;
   Bytes capacity = 0;
   Bytes heap_committed = 0;
-  Event event;
+  Occasion event;
 
   double percent() const { return percent_of(used, capacity); }
 };

@@ -5,6 +5,7 @@
 
 #include "model/analysis/core/summary.h"
 #include "model/analysis/liveset/steady_rise.h"
+#include "model/records/sorting.h"
 #include "model/runtimes/hotspot/evidence/memory_evidence.h"
 #include "model/runtimes/hotspot/rules/options.h"
 
@@ -44,8 +45,8 @@ std::vector<NativePart> rising_parts(const Analyses& a) {
             parts, [&](const NativePart& known) { return repeats(entry.name, *rise, known); }))
       parts.push_back({kCategory, entry.name, *rise});
   }
-  std::ranges::stable_sort(parts, std::greater<>(),
-                           [](const NativePart& part) { return part.rise.bytes_per_second; });
+  sort_stably(parts, std::greater<>(),
+              [](const NativePart& part) { return part.rise.bytes_per_second; });
   return parts;
 }
 

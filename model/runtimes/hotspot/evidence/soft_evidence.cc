@@ -107,7 +107,7 @@ void SoftEvidence::add_whole_heap(const Cycle& cycle) {
         was_last_full_ && *cycle.heap.before < last_after_ + kMiB && can_be_a_retry(cycle);
     last_resorts += is_retry ? 0 : 1;
     if (const std::optional<Bytes> kept = kept_before(cycle)) {
-      const Drop drop{*kept, *left, event_of(cycle)};
+      const Drop drop{*kept, *left, occasion_of(cycle)};
       const Threshold& least = has_fixed_generations(cycle.collector) ? kSomeFreed
                                : cleared_many(cycle)                  ? kQuarterFreed
                                                                       : kMostFreed;

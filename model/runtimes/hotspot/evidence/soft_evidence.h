@@ -42,7 +42,7 @@ class SoftEvidence final : public RunSink {
   struct Drop {
     Bytes kept = 0;
     Bytes left = 0;
-    Event event;
+    Occasion event;
 
     double freed_pct() const { return percent_of(kept - left, kept); }
   };

@@ -10,7 +10,7 @@
 namespace gcconv::hotspot {
 
 // How far the work had come at some time.
-struct Progress {
+struct WorkDone {
   Nanos time{};
   double allocated = 0;
   double ceiling = 0;  // the highest heap after a collection so far, which the live set cannot pass
@@ -20,8 +20,8 @@ class WorkEvidence final : public RunSink {
  public:
   void on_cycle(const Cycle& cycle) override;
 
-  TimeSeries<Progress, KeepMost<&Progress::allocated>> progress;
-  Progress latest;
+  TimeSeries<WorkDone, KeepMost<&WorkDone::allocated>> progress;
+  WorkDone latest;
 
   Tally concurrent;  // the cycles of the young generation, or of a heap without generations
   // Sums over the young collections that were neither mixed nor failed.

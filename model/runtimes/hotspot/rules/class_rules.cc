@@ -87,8 +87,8 @@ FullClassSpace full_class_space(const Analyses& a) {
 Judgement measure_full_class_space(Trial& t) {
   const Analyses& a = t.analyses;
   const auto& e = t.get<TriggerEvidence>();
-  const std::optional<Event>& class_error = first_marker(MarkerKind::kOutOfClassPointers, a);
-  const std::optional<Event>& error =
+  const std::optional<Occasion>& class_error = first_marker(MarkerKind::kOutOfClassPointers, a);
+  const std::optional<Occasion>& error =
       class_error ? class_error : first_marker(MarkerKind::kOutOfMetadata, a);
   const std::optional<Bytes> stated = settings_of(a).number(class_space(a).limit);
   const bool is_full =
@@ -110,7 +110,7 @@ Judgement measure_full_class_space(Trial& t) {
   message += error ? ". The program got an OutOfMemoryError." : ".";
   const Occurrences<Cycle>& seen =
       e.metaspace_exhausted.count > 0 ? e.metaspace_exhausted : e.metaspace;
-  return Finding{Severity::kCritical, message, error ? *error : event_of(seen.worst),
+  return Finding{Severity::kCritical, message, error ? *error : occasion_of(seen.worst),
                  std::max<Count>(e.metaspace.count, 1)};
 }
 

@@ -49,7 +49,7 @@ Advice larger_code_cache(const Analyses& a, const Finding& /*found*/) {
 }
 
 Judgement measure_code_cache(Trial& t) {
-  const std::optional<Event>& full = first_marker(MarkerKind::kCodeCacheFull, t.analyses);
+  const std::optional<Occasion>& full = first_marker(MarkerKind::kCodeCacheFull, t.analyses);
   if (t.saw("code_cache_warnings", full ? 1 : 0))
     return Finding{Severity::kCritical, "The code cache was full, so the JVM stopped compiling.",
                    *full};
@@ -78,7 +78,8 @@ std::string shorter_critical_sections(const Run& run) {
 
 // The JVM gives up only after the GCLocker has delayed collections.
 Judgement measure_locker_retries(Trial& t) {
-  const std::optional<Event>& gave_up = first_marker(MarkerKind::kBlockedByNativeCode, t.analyses);
+  const std::optional<Occasion>& gave_up =
+      first_marker(MarkerKind::kBlockedByNativeCode, t.analyses);
   if (t.saw("allocations_given_up", gave_up ? 1 : 0)) {
     return Finding{Severity::kCritical,
                    "The JVM gave up an allocation because the GCLocker kept it from collecting: "

@@ -104,7 +104,7 @@ Judgement measure_back_to_back(Trial& t) {
               : ""),
       .worst = series.first,
       .count = series.cycles,
-      .extent = Event{series.first.start, series.length()}};
+      .extent = Occasion{series.first.start, series.length()}};
 }
 
 Advice advice_on_back_to_back(const Analyses& a, const Finding& /*found*/) {

@@ -139,7 +139,7 @@ std::optional<Fullest> most_live(const Analyses& a) {
     const Nanos late = trend.growth ? trend.growth->first.time : last->floor.time;
     if (at_floor > live.used &&
         (!last->floor.holds_garbage() || live.used == 0 || live.event.start.elapsed < late))
-      live = {.used = at_floor, .event = event_of(last->floor)};
+      live = {.used = at_floor, .event = occasion_of(last->floor)};
   }
   if (live.used == 0) return std::nullopt;
   live.capacity = heap_limit(a).value_or(0);

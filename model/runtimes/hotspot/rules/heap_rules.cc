@@ -18,6 +18,7 @@
 #include "model/runtimes/hotspot/rules/rules.h"
 #include "model/runtimes/hotspot/rules/young_size.h"
 #include "model/runtimes/hotspot/samples.h"
+#include "model/runtimes/hotspot/sizing/replay.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -41,8 +42,6 @@ constexpr Threshold kHalfOfCommitted{
     "Without the limit, less than this clears it, as the limit is no less than what was committed"};
 // With this much of its limit committed, the old generation will grow no further.
 constexpr double kNearLimitPct = 85;
-// The young generation's share of the heap, unless it is set.
-constexpr int kYoungPart = 3;
 
 constexpr Threshold kSeveralSetOff{"humongous_collections", Past::kFrom, 3,
                                    "They set off this many collections"};

@@ -7,6 +7,7 @@
 #include "model/analysis/liveset/steady_rise.h"
 #include "model/analysis/process/process_use.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/growth.h"
 #include "model/rules/process_rules.h"
 #include "model/runtimes/hotspot/evidence/class_evidence.h"
@@ -209,7 +210,7 @@ std::string largest_parts_text(const MemoryEvidence& e) {
   }
   if (parts.empty() && !e.direct_buffers.points().empty())
     parts.emplace_back(highest_of(e.direct_buffers.points()), "direct buffers");
-  std::ranges::stable_sort(parts, std::greater<>(), &std::pair<Bytes, std::string>::first);
+  sort_stably(parts, std::greater<>(), &std::pair<Bytes, std::string>::first);
   std::string text;
   for (std::size_t i = 0; i < std::min(parts.size(), kMostNamed) && parts[i].first >= kMiB; ++i)
     text += fmt::format("{} {} in {}", i == 0 ? ", such as" : ",", size_text(parts[i].first),
@@ -266,7 +267,7 @@ Advice advice_on_process_size(const Analyses& a, const Finding& /*found*/) {
 
 // Only the program's own output has the error, so no GC log clears this.
 Judgement measure_direct_memory(Trial& t) {
-  const std::optional<Event>& error = first_marker(MarkerKind::kOutOfDirectMemory, t.analyses);
+  const std::optional<Occasion>& error = first_marker(MarkerKind::kOutOfDirectMemory, t.analyses);
   if (!t.saw("direct_memory_errors", error ? 1 : 0)) return Undecided{Lack::kProgramOutput};
   return Finding{Severity::kCritical,
                  "The memory for direct buffers was full, and the program got an OutOfMemoryError.",

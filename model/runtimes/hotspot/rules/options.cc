@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "model/runtimes/hotspot/profile.h"
+#include "model/runtimes/hotspot/sizing/replay.h"
 
 namespace gcconv::hotspot {
 namespace {
@@ -87,7 +88,6 @@ Flags lower_heap_limit(Bytes limit, const Analyses& a) {
 }
 
 Flags within_lower_limit(Bytes limit, const Analyses& a) {
-  constexpr Bytes kPartsForYoung = 3;  // by the default NewRatio
   const Settings& settings = settings_of(a);
   Flags flags;
   // The JVM gives it the heap's limit unless it is set.
@@ -110,9 +110,9 @@ Flags within_lower_limit(Bytes limit, const Analyses& a) {
   // Only a recording and a JDK 8 header list flags, and both then have the collector's.
   const bool shows_flags =
       settings.find("UseParallelGC") != nullptr || settings.find("UseSerialGC") != nullptr;
-  if (has_routine_full_collections(summary_of(a).run.collector) && limit >= kPartsForYoung * kMiB &&
+  if (has_routine_full_collections(summary_of(a).run.collector) && limit >= kYoungPart * kMiB &&
       (!shows_flags || settings.is_users("MaxNewSize") || settings.is_users("NewSize")))
-    flags.push_back(heap_option("-Xmn", in_whole_mib(limit / kPartsForYoung)));
+    flags.push_back(heap_option("-Xmn", in_whole_mib(limit / kYoungPart)));
   return flags;
 }
 

@@ -228,7 +228,7 @@ Judgement measure_gc_safepoints(Trial& t) {
   return Finding{are_critical(t, for_gc) ? Severity::kCritical : Severity::kWarning,
                  fmt::format("A safepoint for GC took {} ({}).", span_text(for_gc.longest),
                              for_gc.worst.name.view()),
-                 event_of(for_gc.worst)};
+                 occasion_of(for_gc.worst)};
 }
 
 // A JDK 8 log that has CPU times has all the phases that there are to be had.

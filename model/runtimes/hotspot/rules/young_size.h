@@ -1,5 +1,9 @@
 // The size of the young generation, which trades the length of pauses against their number. The
 // advice for either must not undo that for the other.
+//
+// A young pause is taken to grow in step with the young generation, as it does while most of its
+// time goes to copying. That is wrong for a pause that scans roots or waits for a CPU, so no size
+// is advised unless enough survived, or if a far smaller generation had as long a pause.
 #pragma once
 
 #include <optional>

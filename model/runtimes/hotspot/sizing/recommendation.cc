@@ -13,7 +13,7 @@ namespace {
 
 using enum Outlook;
 
-// "Fitted" values were chosen to match recorded runs; see docs/estimates.md.
+// "Fitted" values were chosen to match recorded runs; see docs/reference/estimates.md.
 constexpr double kMostLiveOfHeap = 0.64;   // under Serial and Parallel: nearly all of kOldShare
 constexpr double kCyclesForEachFull = 12;  // with fewer, their heap is tight; fitted
 

@@ -17,7 +17,8 @@ constexpr double kCostOfMixedCollections = 0.3;
 constexpr double kMostSteps = 2000;
 constexpr double kEdensInHeap = 10;  // a low guess, to count those steps by
 
-// Shares are of the heap. "Fitted" ones were chosen to match recorded runs; see docs/estimates.md.
+// Shares are of the heap. "Fitted" ones were chosen to match recorded runs; see
+// docs/reference/estimates.md.
 constexpr double kG1Usable = 0.84;    // what G1ReservePercent and G1HeapWastePercent leave; fitted
 constexpr double kG1EdensInFree = 4;  // mixed collections free this much at least; fitted
 constexpr double kG1CrampedEden = 0.03;     // fitted
@@ -86,9 +87,9 @@ class Player {
 
  private:
   double ceiling_at(double allocated) const {
-    const auto next = std::ranges::lower_bound(work_.progress, allocated, {}, &Progress::allocated);
+    const auto next = std::ranges::lower_bound(work_.progress, allocated, {}, &WorkDone::allocated);
     if (next == work_.progress.end()) return work_.progress.back().ceiling;
-    const Progress before = next == work_.progress.begin() ? Progress() : *std::prev(next);
+    const WorkDone before = next == work_.progress.begin() ? WorkDone() : *std::prev(next);
     return std::lerp(
         before.ceiling, next->ceiling,
         (allocated - before.allocated) / std::max(next->allocated - before.allocated, 1.0));

@@ -1,4 +1,11 @@
 // Small models of the collectors, which a run's allocation is played through.
+//
+// Serial, Parallel and G1 are played one eden at a time: a share of each survives, the old
+// generation fills, and a full collection or a marking empties it down to the live set. ZGC and
+// Shenandoah get a formula, of one cycle for a share of the free room. The models assume default
+// options and an even load. Their constants were fitted to heaps of up to 320 MiB, and Shenandoah's
+// to 21 runs, so the caller corrects each by its miss on the run's own heap. They are wrong for a
+// program that allocates faster once it has more room.
 #pragma once
 
 #include "model/runtimes/hotspot/sizing/workload.h"
@@ -10,7 +17,8 @@ namespace gcconv::hotspot {
 inline constexpr double kSurvivalExponent = 0.8;
 
 // Under Serial and Parallel, by the default NewRatio.
-inline constexpr double kYoungShare = 1.0 / 3;
+inline constexpr int kYoungPart = 3;
+inline constexpr double kYoungShare = 1.0 / kYoungPart;
 inline constexpr double kOldShare = 2.0 / 3;
 
 struct Replay {

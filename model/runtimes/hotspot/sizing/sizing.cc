@@ -7,6 +7,7 @@
 
 #include "model/analysis/liveset/live_set.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/rules/grading.h"
 #include "model/runtimes/hotspot/rules/heap_room.h"
 #include "model/runtimes/hotspot/rules/options.h"
@@ -147,7 +148,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
   std::vector<Bytes> wanted =
       heaps.empty() ? usual_heaps(work, best) : std::vector(heaps.begin(), heaps.end());
   wanted.push_back(best.heap);
-  std::ranges::sort(wanted);
+  sort_stably(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
 
   const OutsideHeap outside = outside_heap_of(a);

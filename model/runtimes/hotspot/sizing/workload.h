@@ -38,7 +38,7 @@ struct Workload {
   bool had_only_full_collections = false;  // for a while
 
   double allocated = 0;
-  std::span<const Progress> progress;
+  std::span<const WorkDone> progress;
   double largest_eden = 0;
   double live_seen = 0;  // at the highest floor
   double live_most = 0;  // between floors too; see peak.h

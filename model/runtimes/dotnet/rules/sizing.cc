@@ -1,4 +1,4 @@
-#include "model/runtimes/dotnet/sizing.h"
+#include "model/runtimes/dotnet/rules/sizing.h"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,10 @@
 #include "model/analysis/liveset/live_set.h"
 #include "model/analysis/process/outside_heap.h"
 #include "model/records/quantities.h"
+#include "model/records/sorting.h"
 #include "model/runtimes/dotnet/evidence.h"
-#include "model/runtimes/dotnet/options.h"
 #include "model/runtimes/dotnet/profile.h"
+#include "model/runtimes/dotnet/rules/options.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -128,7 +129,7 @@ Sizing size_heap(const Analyses& a, std::span<const Bytes> heaps) {
     if (s.run.heap_max) limits.push_back(*s.run.heap_max);
   }
   limits.push_back(safe);
-  std::ranges::sort(limits);
+  sort_stably(limits);
   limits.erase(std::ranges::unique(limits).begin(), limits.end());
 
   Sizing sizing{.notes = {on_what_is_live(e)},

@@ -7,10 +7,10 @@
 #include "model/rules/grading.h"
 #include "model/rules/memory_rules.h"
 #include "model/runtimes/dotnet/evidence.h"
-#include "model/runtimes/dotnet/options.h"
 #include "model/runtimes/dotnet/profile.h"
-#include "model/runtimes/dotnet/rules.h"
-#include "model/runtimes/dotnet/sizing.h"
+#include "model/runtimes/dotnet/rules/options.h"
+#include "model/runtimes/dotnet/rules/rules.h"
+#include "model/runtimes/dotnet/rules/sizing.h"
 
 namespace gcconv::dotnet {
 namespace {
@@ -84,7 +84,7 @@ bool was_heap_full(const Analyses& a) {
 }
 
 Judgement measure_exception_in_roomy_heap(Trial& t) {
-  const std::optional<Event>& thrown = first_marker(MarkerKind::kOutOfMemory, t.analyses);
+  const std::optional<Occasion>& thrown = first_marker(MarkerKind::kOutOfMemory, t.analyses);
   if (!t.saw("out_of_memory_errors", thrown ? 1 : 0) || was_heap_full(t.analyses)) return Cleared{};
   // It died of that, and took the end of its trace with it.
   if (t.get<ProcessUse>().exit_signal) return Cleared{};

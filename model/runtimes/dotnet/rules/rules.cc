@@ -1,4 +1,4 @@
-#include "model/runtimes/dotnet/rules.h"
+#include "model/runtimes/dotnet/rules/rules.h"
 
 #include "model/rules/process_rules.h"
 #include "model/runtimes/dotnet/profile.h"

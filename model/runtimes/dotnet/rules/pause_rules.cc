@@ -13,9 +13,9 @@
 #include "model/rules/stop_rules.h"
 #include "model/runtimes/dotnet/evidence.h"
 #include "model/runtimes/dotnet/metrics.h"
-#include "model/runtimes/dotnet/options.h"
 #include "model/runtimes/dotnet/profile.h"
-#include "model/runtimes/dotnet/rules.h"
+#include "model/runtimes/dotnet/rules/options.h"
+#include "model/runtimes/dotnet/rules/rules.h"
 
 namespace gcconv::dotnet {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/runtimes/dotnet/options.h"
+#include "model/runtimes/dotnet/rules/options.h"
 
 #include <fmt/format.h>
 
