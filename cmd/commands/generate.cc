@@ -14,15 +14,6 @@
 namespace gcconv {
 namespace {
 
-std::string replaced(std::string_view text, std::string_view special, std::string_view before) {
-  std::string result;
-  for (const char c : text) {
-    if (special.find(c) != std::string_view::npos) result += before;
-    result += c;
-  }
-  return result;
-}
-
 std::string roff(std::string_view text) {
   std::string result = "\\&";
   for (const char c : text) {
@@ -78,7 +69,7 @@ void write_bash(Buffer& out) {
 // For use between single quotes in zsh.
 std::string zsh_quoted(std::string_view text) {
   std::string result;
-  for (const char c : replaced(text, "[]:", "\\")) {
+  for (const char c : backslashed(text, "[]:")) {
     result += c == '\'' ? "'\\''" : std::string(1, c);
   }
   return result;
@@ -114,7 +105,7 @@ void write_zsh(Buffer& out) {
 void write_fish(Buffer& out) {
   for (const Command& command : commands()) {
     out << fmt::format("complete -c gcconv -n __fish_use_subcommand -f -a {} -d '{}'\n",
-                       command.name, replaced(command.purpose, "'", "\\"));
+                       command.name, backslashed(command.purpose, "'"));
     const std::unique_ptr<Invocation> invocation = command.invoke();
     for (const Option& option : invocation->options) {
       out << fmt::format("complete -c gcconv -n '__fish_seen_subcommand_from {}' -l {}",
@@ -125,7 +116,7 @@ void write_fish(Buffer& out) {
                     ? " -r"
                     : fmt::format(" -x -a '{}'", fmt::join(option.choices, " ")));
       }
-      out << fmt::format(" -d '{}'\n", replaced(option.help, "'", "\\"));
+      out << fmt::format(" -d '{}'\n", backslashed(option.help, "'"));
     }
   }
 }

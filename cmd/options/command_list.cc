@@ -8,11 +8,7 @@ namespace gcconv {
 namespace {
 
 // The help's own backticks are meant as Markdown, so only what would end a cell is escaped.
-std::string table_cell(std::string_view text) {
-  std::string cell;
-  for (const char c : text) cell += c == '|' ? "\\|" : std::string(1, c);
-  return cell;
-}
+std::string table_cell(std::string_view text) { return backslashed(text, "|"); }
 
 }  // namespace
 

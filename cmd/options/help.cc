@@ -22,6 +22,15 @@ std::string description_of(const Option& option) {
   return fmt::format("{} ({})", option.help, fmt::join(option.choices, ", "));
 }
 
+std::string backslashed(std::string_view text, std::string_view special) {
+  std::string result;
+  for (const char c : text) {
+    if (special.find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
 void write_overview(Buffer& out, const TextStyle& style) {
   constexpr std::size_t kIndent = 14;
   write_line(out, fmt::format("gcconv: {}", kTagline), 0, style);

@@ -24,6 +24,8 @@ inline constexpr std::string_view kAboutExitStatus =
 std::string synopsis_of(const Option& option);
 // Its help, and its choices.
 std::string description_of(const Option& option);
+// With a backslash before each of the `special` characters, for help in another language's syntax.
+std::string backslashed(std::string_view text, std::string_view special);
 
 void write_overview(Buffer& out, const TextStyle& style);
 void write_help(Buffer& out, const Command& command, const TextStyle& style);

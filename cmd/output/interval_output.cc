@@ -62,11 +62,7 @@ class IntervalJob final : public Job {
   IntervalJob(IntervalOutput& output, std::function<void()> request_drain)
       : output_(output), request_drain_(std::move(request_drain)) {}
 
-  Wants wants() const override {
-    Wants wanted = kWantsForMetrics;
-    wanted.every_sample = true;
-    return wanted;
-  }
+  Wants wants() const override { return IntervalSplitter::wants(); }
   std::unique_ptr<RunSink> open_run(const Run& run) override {
     auto splitter = std::make_unique<IntervalSplitter>(splitting_, run);
     open_.push_back(splitter.get());

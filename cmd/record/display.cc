@@ -28,11 +28,7 @@ class LiveRows::Follower final : public Destination, public Waiter {
  public:
   Follower(LiveRows& owner, Name label) : owner_(owner), label_(label) {}
 
-  Wants wants() const override {
-    Wants wanted = kWantsForMetrics;
-    wanted.every_sample = true;
-    return wanted;
-  }
+  Wants wants() const override { return IntervalSplitter::wants(); }
   std::unique_ptr<RunSink> open_run(const Run& run) override {
     auto splitter = std::make_unique<IntervalSplitter>(splitting_, run);
     open_.push_back(splitter.get());

@@ -7,6 +7,7 @@
 
 #include "model/records/column.h"
 #include "model/records/records.h"
+#include "model/records/run.h"
 
 namespace gcconv {
 

@@ -108,7 +108,8 @@ std::vector<Fact> missing_facts(const Analyses& analyses) {
   MissingFacts missing(run);
   if (run.format->is_fragment()) {
     missing.add(run.format->omits, Lack::kPauses);
-    if (summary.has_totals && !summary.cycle_count(CycleKind::kFull)) {
+    if (summary.has_totals &&
+        (!summary.cycle_count(CycleKind::kFull) || summary.full_cycles_bound != Bound::kExact)) {
       missing.add("the count of full collections", Lack::kPauses);
     }
     if (!run.covers.safepoints) missing.add("safepoints", Lack::kSafepoints);
@@ -134,7 +135,9 @@ std::vector<BreakdownRow> breakdown_by_kind(const Summary& summary) {
   if (!rows.empty()) return rows;
   for (std::size_t i = 0; i < summary.by_kind.size(); ++i) {
     const CycleGroup& group = summary.by_kind[i];
-    const std::string_view name = kWords<CycleKind>[i];
+    const bool may_be_fewer = static_cast<CycleKind>(i) == CycleKind::kFull &&
+                              summary.full_cycles_bound == Bound::kAtMost;
+    const std::string_view name = may_be_fewer ? "full, at most" : kWords<CycleKind>[i];
     if (summary.uncounted[i]) continue;
     if (group.cycles > 0 || group.pauses.count > 0)
       rows.push_back({name.empty() ? "(unknown)" : name, group});

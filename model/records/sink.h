@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/records/records.h"
+#include "model/records/run.h"
 #include "model/records/value.h"
 
 namespace gcconv {
@@ -146,7 +147,7 @@ class ForwardingSink : public UniformSink<ForwardingSink> {
   std::unique_ptr<RunSink> next_;
 };
 
-// Compiled once, with the hot code. Otherwise it would be where it is first used, unoptimised.
+// Compiled once, with the hot code. Otherwise the linker could take a copy from the cold code.
 extern template class UniformSink<ForwardingSink>;
 
 }  // namespace gcconv

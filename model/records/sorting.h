@@ -20,9 +20,8 @@ class Sortable {
   ~Sortable() = default;
 };
 
-// As std::ranges::stable_sort. That is compiled anew for each kind of list, and all those copies
-// took a tenth of the build's time. This one is compiled once but is slower, so a list with an
-// entry for each record is still sorted by the standard library.
+// As std::ranges::stable_sort. That is compiled anew for each kind of list, which slows the build.
+// This one is compiled once but runs more slowly, so it is not for a list of all a run's records.
 template <typename List, typename Order = std::less<>, typename Key = std::identity>
 void sort_stably(List&& list, Order order = {}, Key key = {}) {
   struct Adapter final : Sortable {

@@ -43,6 +43,7 @@ struct FormatInfo {
   std::string_view logs_only;
   // For a fragment that no runtime wrote: what to add for all that it omits.
   std::string_view remedy;
+  bool cuts_times = false;  // to whole milliseconds, so their sums are lower bounds
 
   constexpr bool is_partial() const { return !logs_only.empty(); }
   constexpr bool is_fragment() const { return !omits.empty(); }

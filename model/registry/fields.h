@@ -168,6 +168,8 @@ void visit_fields(auto& v, Is<Totals> auto& totals) {
   v("pause_ms", totals.pause_time);
   visit_occupancy(v, kHeapNames, totals.heap);
   visit_position(v, totals.where);
+  v("cycles_full_bound", totals.full_cycles_bound);
+  v("pause_bound", totals.pause_time_bound);
 }
 
 void visit_fields(auto& v, Is<OwnedPhase> auto& owned) {

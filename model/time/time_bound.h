@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/records/records.h"
+#include "model/records/run.h"
 
 namespace gcconv {
 

@@ -1,6 +1,7 @@
 // Turns jstat's counters, which only ever grow, into the totals of the intervals between rows.
 #include <fmt/format.h>
 
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -82,7 +83,11 @@ class JstatParser final : public FragmentParser {
                          runs().position_of(line)))
       return;
     if (steps_back) end_run();
-    if (!previous_) runs().start_run();
+    if (!previous_) {
+      runs().start_run();
+      suspects_ = std::make_shared<Suspects>();
+    }
+    suspects_->narrow_to(row.suspects);
     if (row.collector.known()) runs().run().collector = row.collector;
     const Sampled sampled{row, runs().clock().stamp(origin_.complete({.uptime = row.uptime})),
                           runs().position_of(line)};
@@ -95,8 +100,10 @@ class JstatParser final : public FragmentParser {
 
   // A later row can show the collector, and with it what the columns mean.
   void add_interval(const Sampled& from, const Sampled& to) {
-    runs().add_later([from, to](const Run& run) {
-      Totals totals = totals_between(from.row, to.row, run.collector);
+    runs().add_later([from, to, suspects = suspects_](const Run& run) {
+      JvmCounters last = to.row;
+      last.suspects = *suspects;
+      Totals totals = totals_between(from.row, last, run.collector);
       totals.start = from.time;
       // The clock of an envelope can step back.
       if (from.time.elapsed && to.time.elapsed >= from.time.elapsed)
@@ -139,6 +146,7 @@ class JstatParser final : public FragmentParser {
 
   std::optional<JstatTable> table_;
   std::optional<Sampled> previous_;
+  std::shared_ptr<Suspects> suspects_;  // by all rows of the run so far
   bool has_interval_ = false;
 };
 

@@ -17,11 +17,17 @@ struct ColumnTitle {
 };
 
 constexpr ColumnTitle kColumnTitles[] = {
-    {"Timestamp", JstatColumn::kUptime},     {"S0C", JstatColumn::kSurvivorCapacity},
-    {"S1C", JstatColumn::kSurvivorCapacity}, {"EC", JstatColumn::kEdenCapacity},
-    {"OC", JstatColumn::kOldCapacity},       {"E", JstatColumn::kEdenPercent},
-    {"YGC", JstatColumn::kYoungCount},       {"FGC", JstatColumn::kFullCount},
-    {"CGC", JstatColumn::kConcurrentCount},  {"GCT", JstatColumn::kGcTime},
+    {"Timestamp", JstatColumn::kUptime},
+    {"S0C", JstatColumn::kFirstSurvivorCapacity},
+    {"S1C", JstatColumn::kSecondSurvivorCapacity},
+    {"S0", JstatColumn::kFirstSurvivorPercent},
+    {"EC", JstatColumn::kEdenCapacity},
+    {"OC", JstatColumn::kOldCapacity},
+    {"E", JstatColumn::kEdenPercent},
+    {"YGC", JstatColumn::kYoungCount},
+    {"FGC", JstatColumn::kFullCount},
+    {"CGC", JstatColumn::kConcurrentCount},
+    {"GCT", JstatColumn::kGcTime},
 };
 
 // Pasting can turn blanks into tabs.
@@ -55,6 +61,41 @@ bool to_counter(const std::optional<Decimal>& number, std::optional<Count>& coun
   return !number || number->places == 0;
 }
 
+// What the cells of a row say of the heap's spaces.
+struct SpacesInRow {
+  void add(JstatColumn column, const std::optional<Decimal>& number) {
+    const double value = number ? number->value() : 0;
+    switch (column) {
+      case JstatColumn::kFirstSurvivorPercent:
+        uses_first_survivor = value > 0;
+        return;
+      case JstatColumn::kEdenPercent:
+        lacks_eden = !number;
+        return;
+      case JstatColumn::kFirstSurvivorCapacity:
+        uses_first_survivor = value > 0;
+        survivors_differ_by += value;
+        break;
+      case JstatColumn::kSecondSurvivorCapacity:
+        survivors_differ_by -= value;
+        break;
+      case JstatColumn::kEdenCapacity:
+        lacks_eden = value < 1;
+        break;
+      case JstatColumn::kOldCapacity:
+        break;
+      default:
+        return;
+    }
+    committed_kib += value;
+  }
+
+  double committed_kib = 0;
+  double survivors_differ_by = 0;
+  bool uses_first_survivor = false;
+  bool lacks_eden = false;
+};
+
 }  // namespace
 
 // -gcutil in JDK 11 and later. JDK 8 has no CGC and CGCT, and JDK 7 has P in place of M and CCS.
@@ -87,8 +128,7 @@ bool JstatTable::has(Column column) const { return std::ranges::count(columns_, 
 std::optional<JvmCounters> JstatTable::scan_row(std::string_view text) const {
   Cursor in(text);
   JvmCounters row;
-  double committed_kib = 0;
-  bool lacks_eden = false;
+  SpacesInRow spaces;
   for (const Column column : columns_) {
     const std::string_view cell = next_cell(in);
     std::optional<Decimal> number;
@@ -111,37 +151,30 @@ std::optional<JvmCounters> JstatTable::scan_row(std::string_view text) const {
       case Column::kConcurrentCount:
         valid = to_counter(number, row.concurrent);
         break;
-      case Column::kEdenPercent:
-        lacks_eden = !number;
-        break;
-      case Column::kEdenCapacity:
-        lacks_eden = !number || number->whole == 0;
-        [[fallthrough]];
-      case Column::kSurvivorCapacity:
-      case Column::kOldCapacity:
-        if (number) committed_kib += number->value();
-        break;
-      case Column::kOther:
-        break;
+      default:
+        spaces.add(column, number);
     }
     if (!valid) return std::nullopt;
   }
   const std::string_view causes = trim_end(in.rest());
   if (!has_causes_ && !causes.empty()) return std::nullopt;
 
-  const double committed = committed_kib * kKiB;
+  const double committed = spaces.committed_kib * kKiB;
   if (has(Column::kEdenCapacity) && has(Column::kOldCapacity) && committed < kMaxBytes) {
     row.committed = std::llround(committed);
   }
   if (has(Column::kFullCount) && !row.full && row.concurrent) {
     row.collector = hotspot::kZgc;
-  } else if (lacks_eden && row.young == 0 && row.full && !row.concurrent) {
+  } else if (spaces.lacks_eden && row.young == 0 && row.full && !row.concurrent) {
     row.collector = hotspot::kShenandoah;
   } else if (contains(causes, "G1 ")) {
     row.collector = hotspot::kG1;
   } else if (contains(causes, "CMS ")) {
     row.collector = hotspot::kCms;
   }
+  // G1 never uses its first survivor space. CMS keeps its two equal, and has no such cause.
+  row.suspects = {.g1 = !spaces.uses_first_survivor,
+                  .cms = spaces.survivors_differ_by == 0 && !contains(causes, "Ergonomics")};
   row.has_no_concurrent_cycles =
       has(Column::kConcurrentCount) && !row.concurrent && !row.collector.known();
   return row;

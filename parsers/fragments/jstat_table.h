@@ -23,7 +23,9 @@ class JstatTable {
   enum class Column : std::uint8_t {
     kOther,
     kUptime,
-    kSurvivorCapacity,
+    kFirstSurvivorCapacity,
+    kSecondSurvivorCapacity,
+    kFirstSurvivorPercent,
     kEdenCapacity,
     kOldCapacity,
     kEdenPercent,

@@ -8,6 +8,17 @@
 
 namespace gcconv::fragments {
 
+// Which of the two collectors that need a CGC column a JVM may have, if its own is unknown.
+struct Suspects {
+  bool g1 = true;
+  bool cms = true;
+
+  void narrow_to(Suspects others) {
+    g1 &= others.g1;
+    cms &= others.cms;
+  }
+};
+
 // Counts and times are since the JVM started. The comments have jstat's columns; what is "-" or has
 // no column is unknown.
 struct JvmCounters {
@@ -19,6 +30,7 @@ struct JvmCounters {
   std::optional<Bytes> committed;   // S0C + S1C + EC + OC
   // jstat does not name the collector, but blank cells and causes can give it away.
   Collector collector;
+  Suspects suspects;
   bool has_no_concurrent_cycles = false;  // CGC is "-", as under Serial and Parallel
 };
 

@@ -63,8 +63,8 @@ struct LogRun : TextRun {
 
   Count line_number = 0;          // of the line being read
   std::string_view date_on_line;  // as the JVM wrote it
-  JvmDate latest_date;
-  bool announced = false;  // the header that comes with GC logging was seen
+  JvmDate latest_date;            // of a unified log; JDK 8's is read before its run is known
+  bool announced = false;         // the header that comes with GC logging was seen
   bool has_pauses = false;
   bool has_stalls = false;  // or a report that would list them
   bool has_cycles = false;

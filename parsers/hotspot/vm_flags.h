@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/records/records.h"
+#include "model/records/run.h"
 
 namespace gcconv::hotspot {
 

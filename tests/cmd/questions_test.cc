@@ -180,6 +180,19 @@ TEST_F(Compare, FailsTheRunsThatAllocateMore) {
   EXPECT_EQ(sh(compare("--base cand* --new base*")).status, 0);
 }
 
+TEST_F(Compare, DoesNotCallTheSameWorkDoneSoonerWorse) {
+  out("gcconv summary data/scenarios/healthy.log --format jsonl -o base.json");
+  const auto verdict_after = [&](const std::string& change) {
+    return out("jq -c '.allocation_rate_bytes_per_s *= 2 | " + change +
+               "' base.json > new.json\n"
+               "gcconv compare --base base.json --new new.json --fail-if 'allocated_bytes>+500%' "
+               "--format json | jq -j '.changes[] | select(.metric == "
+               "\"allocation_rate_bytes_per_s\") | .verdict'");
+  };
+  EXPECT_EQ(verdict_after(".duration_s /= 2"), "changed");
+  EXPECT_EQ(verdict_after(".allocated_bytes *= 2"), "worse");
+}
+
 TEST_F(Compare, PassesAnySplitOfTheBaseline) {
   for (unsigned split = 1; split < 31; ++split) {
     std::array<std::string, 2> sides{"--base", " --new"};

@@ -187,6 +187,7 @@ test("on paper it fits A4 at full size, so that no browser shrinks it", async ()
         assert.ok(heights.length > 0 && Math.min(...heights) > 100, heights.join());
         await settled();
         assert.deepEqual(await cutOff(page), [], args[0]);
+        assert.doesNotMatch(await page.$eval("body", (body) => body.innerText), /Drag/);
         assert.ok(
           (await page.$eval("body", (body) => body.scrollWidth)) <= A4_LESS_MARGINS,
           args[0],

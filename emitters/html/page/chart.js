@@ -106,7 +106,11 @@ export function chartCard(title, chartNow, zoom) {
         .filter(({ label, points }) => label && points.length > 0)
         .map((series) => [series.label, series]),
     );
-    fill(notes, note(chart.note ?? ""));
+    fill(
+      notes,
+      chart.gestures ? element("p", "note gestures", chart.gestures) : null,
+      note(chart.note ?? ""),
+    );
     fill(
       legend,
       ...[...entries].map(([label, series]) => {

@@ -141,7 +141,7 @@ function mapOf(lanes, zoom, together) {
     ],
     bands: at === null ? together : [...together, { from: at, to: at, colour: "pointer" }],
     height: 40 + lanes.length * (lanes.length > 30 ? 15 : 22),
-    note: "Drag to zoom. Choose a stop to open its run at that time.",
+    gestures: "Drag to zoom. Choose a stop to open its run at that time.",
   };
 }
 

@@ -129,7 +129,7 @@ export function stopsChart(viewNow, zoom) {
       const stops = stopsInView(view).filter(({ start }) => !run.clock || !Number.isNaN(start));
       const logarithmic = needsLogarithm(stops);
       const notes = [
-        zoom ? "Drag across any chart to zoom." : "The log has no times, so they are in its order.",
+        !zoom && "The log has no times, so they are in its order.",
         stops.length === 0 && !isMissing(view) && "The log has no stop in this time.",
         logarithmic && "The scale is logarithmic.",
         timedLosses(run).length > 0 && "Grey marks a time of which records are missing.",
@@ -140,6 +140,7 @@ export function stopsChart(viewNow, zoom) {
         y: { text: spanText, logarithmic, range: stops.length === 0 ? [0, 1e6] : undefined },
         series: stopSeries(stops, run.clock),
         height: 240,
+        gestures: zoom && "Drag across any chart to zoom.",
         note: notes.filter(Boolean).join(" "),
       };
     },

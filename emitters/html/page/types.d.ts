@@ -378,6 +378,8 @@ interface Chart {
   bands?: Band[];
   height?: number;
   note?: string;
+  /** What the pointer can do, which paper leaves out. */
+  gestures?: string;
 }
 
 /** What the charts over time and the zoom bar share. */

@@ -78,6 +78,24 @@ bool change_meets(const Condition& condition, const Spread& base, double now) {
                                  : percent_between(base.median, now));
 }
 
+Change change_in(const Metric& metric, std::span<const MetricRow> base,
+                 std::span<const MetricRow> candidate) {
+  return {&metric, figure_of_side(metric, base), figure_of_side(metric, candidate), metric.worse};
+}
+
+// `base` is not empty.
+Change change_in(std::string_view metric, std::span<const MetricRow> base,
+                 std::span<const MetricRow> candidate) {
+  const Catalog& catalog = base.front().catalog();
+  return change_in(catalog[catalog.find(metric).value()], base, candidate);
+}
+
+// Empty for other metrics.
+std::string_view total_of_rate(std::string_view metric) {
+  if (metric == "allocation_rate_bytes_per_s") return "allocated_bytes";
+  return metric == "promotion_rate_bytes_per_s" ? "promoted_bytes" : "";
+}
+
 bool differs_by(double least_pct, const Change& change) {
   return change.trend() != Trend::kInconclusive &&
          std::abs(change.percent().value_or(0)) > least_pct;
@@ -93,8 +111,8 @@ std::optional<double> Change::percent() const {
 
 Trend Change::trend() const {
   if (!base || !candidate) return Trend::kUnknown;
-  const Trend least = trend_between(base->if_high, candidate->if_low.median, metric->worse);
-  const Trend most = trend_between(base->if_low, candidate->if_high.median, metric->worse);
+  const Trend least = trend_between(base->if_high, candidate->if_low.median, worse);
+  const Trend most = trend_between(base->if_low, candidate->if_high.median, worse);
   return least == most ? least : Trend::kUnknown;
 }
 
@@ -117,16 +135,18 @@ std::optional<bool> Change::meets(const Condition& condition) const {
 
 Change compare_metric(const Metric& metric, std::span<const MetricRow> base,
                       std::span<const MetricRow> candidate) {
-  return {&metric, figure_of_side(metric, base), figure_of_side(metric, candidate)};
+  Change change = change_in(metric, base, candidate);
+  const std::string_view total = total_of_rate(metric.name);
+  if (total.empty() || base.empty()) return change;
+  const Trend of_total = change_in(total, base, candidate).trend();
+  if (of_total == Trend::kSame || of_total == Trend::kInconclusive) change.worse = Worse::kNeither;
+  return change;
 }
 
 Unlikeness find_unlikeness(std::span<const MetricRow> base, std::span<const MetricRow> candidate) {
-  const Catalog& catalog = base.front().catalog();
-  const auto change_in = [&](std::string_view name) {
-    return compare_metric(catalog[catalog.find(name).value()], base, candidate);
-  };
   Unlikeness found;
-  if (const Change length = change_in("duration_s"); differs_by(kUnlikeLengthPct, length))
+  if (const Change length = change_in("duration_s", base, candidate);
+      differs_by(kUnlikeLengthPct, length))
     found.length = length;
 
   for (const std::span<const MetricRow> side : {base, candidate}) {
@@ -141,8 +161,9 @@ Unlikeness find_unlikeness(std::span<const MetricRow> base, std::span<const Metr
   }
   if (found.collectors.size() == 1) found.collectors.clear();
 
-  const Change limit = change_in("heap_max_bytes");
-  const Change heap = limit.percent() ? limit : change_in("heap_committed_max_bytes");
+  const Change limit = change_in("heap_max_bytes", base, candidate);
+  const Change heap =
+      limit.percent() ? limit : change_in("heap_committed_max_bytes", base, candidate);
   if (differs_by(limit.percent() ? kLeastChangePct : kUnlikeCommittedPct, heap)) found.heap = heap;
   return found;
 }

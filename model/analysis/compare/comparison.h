@@ -46,6 +46,7 @@ struct Change {
   // Unknown if any run of that side lacks the metric.
   std::optional<SideFigure> base;
   std::optional<SideFigure> candidate;
+  Worse worse = Worse::kNeither;
 
   // Between the medians. Unknown from a baseline of zero.
   std::optional<double> percent() const;
@@ -57,6 +58,8 @@ struct Change {
   std::optional<bool> meets(const Condition& condition) const;
 };
 
+// A rate whose total has not changed is neither better nor worse: the same work only took another
+// time. That is wrong for a service that allocated just as much in a run of another length.
 Change compare_metric(const Metric& metric, std::span<const MetricRow> base,
                       std::span<const MetricRow> candidate);
 

@@ -99,7 +99,7 @@ class Analyses : public UniformSink<Analyses> {
   decltype(takers_for(kRecordKinds)) takers_;
 };
 
-// Compiled once, with the hot code. Otherwise it would be where it is first used, unoptimised.
+// Compiled once, with the hot code. Otherwise the linker could take a copy from the cold code.
 extern template class UniformSink<Analyses>;
 
 }  // namespace gcconv

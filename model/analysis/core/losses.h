@@ -37,6 +37,11 @@ struct Doubts {
 
 // `figure`, under one more bound. It is unknown if the two point opposite ways.
 Figure loosened(const Figure& figure, Bound more);
+// The bound of a sum of two figures.
+constexpr Bound joined(Bound one, Bound other) {
+  if (one == Bound::kExact || one == other) return other;
+  return other == Bound::kExact ? one : Bound::kEstimate;
+}
 
 class Losses {
  public:

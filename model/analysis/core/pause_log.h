@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "model/records/records.h"
+#include "model/records/run.h"
 #include "model/records/value.h"
 
 namespace gcconv {

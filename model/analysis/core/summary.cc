@@ -143,6 +143,8 @@ void Summarizer::on_totals(const Totals& totals) {
     s.cycles += count.value_or(0);
   }
   s.stated_pause_total.add(totals.pause_time);
+  s.full_cycles_bound = joined(s.full_cycles_bound, totals.full_cycles_bound);
+  s.stopped_time_bound = joined(s.stopped_time_bound, totals.pause_time_bound);
   totals_lack_pause_time_ |= !totals.pause_time;
   totals_duration_.add(totals.duration);
   keep_max(s.heap_before_max, totals.heap.before);
@@ -157,6 +159,7 @@ void Summarizer::finish(const Run& run) {
   s.run = run;
   for (std::size_t i = 0; i < summary_.uncounted.size(); ++i)
     summary_.uncounted[i] = counted_.leaves_out(static_cast<CycleKind>(i), run);
+  if (run.format->cuts_times) s.stopped_time_bound = Bound::kAtLeast;
   if (totals_lack_pause_time_) s.stated_pause_total = {};
   s.allocated.add(run.allocated_after_last_cycle);
   // Without the lines that close cycles, it is not known which figures belong together.

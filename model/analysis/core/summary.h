@@ -52,6 +52,9 @@ struct Summary {
   // From the figures of cycles or totals, for an input that has those but no pauses.
   Total<Nanos> stated_pause_total;
   std::optional<Nanos> stated_pause_max;
+  // From the way in which the input counts. Losses come on top of these.
+  Bound full_cycles_bound = Bound::kExact;
+  Bound stopped_time_bound = Bound::kExact;  // of the sums of pauses and of safepoints
 
   Tally allocation_stalls;
   bool has_pacing = false;  // so some of those are sums of shorter waits
@@ -121,5 +124,11 @@ inline const Summary& summary_of(const Analyses& analyses) {
 
 // The share of `duration` that was not paused.
 std::optional<double> running_pct(std::optional<Nanos> paused, std::optional<Nanos> duration);
+// The bound of that share, from the bound of the time that was paused.
+inline Bound bound_on_running(Bound paused) {
+  return paused == Bound::kAtLeast  ? Bound::kAtMost
+         : paused == Bound::kAtMost ? Bound::kAtLeast
+                                    : paused;
+}
 
 }  // namespace gcconv

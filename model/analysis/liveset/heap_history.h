@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/analysis/liveset/floor.h"
+#include "model/records/run.h"
 
 namespace gcconv {
 

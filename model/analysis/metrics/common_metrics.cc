@@ -111,7 +111,9 @@ constexpr Metric kCycleMetrics[] = {
      .worse = Worse::kHigher},
     {.name = "cycles_full",
      .meaning = "Stop-the-world ones, over the whole heap",
-     .read = cycles_of<CycleKind::kFull>,
+     .read = [](const Analyses& a) -> Figure {
+       return loosened(cycles_of<CycleKind::kFull>(a), summary_of(a).full_cycles_bound);
+     },
      .worse = Worse::kHigher},
     {.name = "cycles_unfinished",
      .meaning = "Collections that were undone, aborted, cancelled or cut off",

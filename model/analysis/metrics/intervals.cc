@@ -7,6 +7,13 @@ namespace gcconv {
 
 using namespace std::chrono_literals;
 
+// Each interval has a last value of its own.
+Wants IntervalSplitter::wants() {
+  Wants wanted = kWantsForMetrics;
+  wanted.every_sample = true;
+  return wanted;
+}
+
 void IntervalSplitter::set_axis(const Stamp& first) {
   if (origin_ || !first.elapsed) return;
   origin_ = first;

@@ -34,6 +34,8 @@ class IntervalSplitter final : public UniformSink<IntervalSplitter> {
     std::function<void(IntervalSplitter&, const Run&)> on_finish;
   };
 
+  static Wants wants();
+
   IntervalSplitter(const Settings& settings, const Run& run) : settings_(settings), run_(run) {}
 
   template <typename Record>

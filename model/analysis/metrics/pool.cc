@@ -11,6 +11,8 @@ Pool::Share::Share(const Summary& run)
       duration(run.duration),
       paused_within(run.paused_within()),
       stated_pause_total(run.has_totals ? run.pause_total() : std::nullopt),
+      stated_pause_bound(run.stopped_time_bound),
+      full_cycles_bound(run.full_cycles_bound),
       cycles(run.cycles),
       cycles_unfinished(run.cycles_unfinished),
       uncounted(run.uncounted),
@@ -39,6 +41,7 @@ void Pool::add(Summary& run) {
 
 void Pool::add_cycles(const Share& share) {
   pooled_.cycles += share.cycles;
+  pooled_.full_cycles_bound = joined(pooled_.full_cycles_bound, share.full_cycles_bound);
   pooled_.cycles_unfinished += share.cycles_unfinished;
   for (std::size_t i = 0; i < pooled_.by_kind.size(); ++i) {
     pooled_.by_kind[i].cycles += share.cycles_by_kind[i];
@@ -55,6 +58,7 @@ void Pool::add_pauses(const Share& share, PauseLog& pauses) {
   } else if (share.stated_pause_total) {
     ++runs_with_total_only_;
     pooled_.stated_pause_total.add(share.stated_pause_total);
+    pooled_.stopped_time_bound = joined(pooled_.stopped_time_bound, share.stated_pause_bound);
     from_totals_.add(share);
   } else {
     ++runs_without_pauses_;
@@ -75,6 +79,7 @@ const Analyses& Pool::finish() {
     add_pauses(share, views_.pauses_of(run));
   }
   pooled_.duration = duration.value();
+  if (pooled_.run.covers.pauses) pooled_.stopped_time_bound = Bound::kExact;
   if (!pooled_.run.format->is_partial())
     pooled_.percentiles = pooled_.pause_log.percentiles(pooled_.pauses_missing());
   return analyses_;
@@ -82,8 +87,10 @@ const Analyses& Pool::finish() {
 
 Figure Pool::throughput_pct() const {
   const Measured& measured = pooled_.run.covers.pauses ? from_pauses_ : from_totals_;
-  return {value_of(running_pct(measured.paused.value_or_zero(), measured.duration.value())),
-          pooled_.losses.doubts().bound_on(Basis::kShareLeft)};
+  return loosened(
+      {value_of(running_pct(measured.paused.value_or_zero(), measured.duration.value())),
+       bound_on_running(pooled_.stopped_time_bound)},
+      pooled_.losses.doubts().bound_on(Basis::kShareLeft));
 }
 
 }  // namespace gcconv

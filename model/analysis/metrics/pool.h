@@ -48,6 +48,8 @@ class Pool {
     std::optional<Nanos> duration;
     std::optional<Nanos> paused_within;
     std::optional<Nanos> stated_pause_total;
+    Bound stated_pause_bound;
+    Bound full_cycles_bound;
     Count cycles;
     Count cycles_unfinished;
     std::array<Count, kWords<CycleKind>.size()> cycles_by_kind{};

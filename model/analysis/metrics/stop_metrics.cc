@@ -30,7 +30,7 @@ Figure stopped_share(const Analyses& a) {
   if (const std::optional<Nanos> total = s.safepoints.total.value_or_zero())
     keep_max(stopped, run.safepoint_overhang.within(*total));
   const std::optional<double> running = running_pct(stopped, s.duration);
-  return running ? Value(100 - *running) : Value();
+  return {running ? Value(100 - *running) : Value(), s.stopped_time_bound};
 }
 
 // Some collectors hold up threads and leave no record of it.
@@ -50,7 +50,10 @@ constexpr Metric kPauseMetrics[] = {
      .worse = Worse::kHigher},
     {.name = "pause_total_ms",
      .meaning = "Their sum",
-     .read = [](const Analyses& a) -> Figure { return value_of(summary_of(a).pause_total()); },
+     .read = [](const Analyses& a) -> Figure {
+       const Summary& s = summary_of(a);
+       return {value_of(s.pause_total()), s.stopped_time_bound};
+     },
      .worse = Worse::kHigher},
     {.name = "pause_mean_ms",
      .meaning = "Their mean",
@@ -88,7 +91,8 @@ constexpr Metric kPauseMetrics[] = {
      .meaning = "The share of duration_s that was not paused",
      .read = [](const Analyses& a) -> Figure {
        const Summary& s = summary_of(a);
-       return value_of(running_pct(s.paused_within(), s.duration));
+       return {value_of(running_pct(s.paused_within(), s.duration)),
+               bound_on_running(s.stopped_time_bound)};
      },
      .worse = Worse::kLower,
      .basis = Basis::kShareLeft},
@@ -182,7 +186,8 @@ constexpr Metric kOtherStopMetrics[] = {
      .meaning = "Their sum, time to safepoint included",
      .read = [](const Analyses& a) -> Figure {
        const Summary& s = summary_of(a);
-       return known_if(s.run.covers.safepoints, s.safepoints.total.value_or_zero());
+       return {known_if(s.run.covers.safepoints, s.safepoints.total.value_or_zero()),
+               s.stopped_time_bound};
      },
      .worse = Worse::kHigher},
     {.name = "time_to_safepoint_max_ms",

@@ -17,8 +17,8 @@ inline constexpr FormatInfo kJstat{.name = "jstat",
 inline constexpr FormatInfo kPerfData{.name = "hsperfdata", .omits = kJstat.omits};
 inline constexpr FormatInfo kHeapHistory{
     .name = "hs-err", .omits = "pauses, causes, all but the last few collections"};
-inline constexpr FormatInfo kSafepointStatistics{.name = "safepoint-statistics",
-                                                 .omits = "pauses, cycles, the heap"};
+inline constexpr FormatInfo kSafepointStatistics{
+    .name = "safepoint-statistics", .omits = "pauses, cycles, the heap", .cuts_times = true};
 
 inline bool is_recording(Format format) { return format == kJfr || format == kJfrJson; }
 

@@ -47,6 +47,8 @@ class RepeatedId {
   Words mask_{};
   std::size_t start_ = 0;
   std::size_t end_ = 0;
+  // Of a line that holds all the bytes that are compared. No line has it while nothing is
+  // remembered.
   std::size_t least_length_ = std::string_view::npos;
   GcId id_ = 0;
 };

@@ -49,8 +49,7 @@ void UnifiedRun::read_unusual_line(const Message& message) {
   if (!message.text.ends_with('s') && !message.text.ends_with(')')) {
     return run_.unrecognized(message.line, may_be_pause(message.text));
   }
-  see_id(message);
-  if (!g1_.detail(message) && !read_with_id(message)) count_unless_passed_over(message);
+  read_whole_line(message);
 }
 
 void UnifiedRun::count_unless_passed_over(const Message& message) {
@@ -107,8 +106,8 @@ void UnifiedRun::cross_file_boundary(const Message& message) {
 bool UnifiedRun::read_with_id(const Message& message) {
   if (!run_.info.collector.known() && ZgcLines::recognises(message.text)) {
     run_.info.collector = kZgc;
+    return zgc_.read(message);
   }
-  if (run_.info.collector == kZgc) return zgc_.read(message);
 
   Cursor in(message.text);
   switch (in.peek()) {

@@ -70,11 +70,7 @@ class UnifiedRun {
     run_.line_number = message.line.number;
     if (before_boundary_) cross_file_boundary(message);
     if (!message.id || !message.line.terminated) return read_unusual_line(message);
-    see_id(message);
-    const bool understood = run_.info.collector == kZgc
-                                ? zgc_.read(message)
-                                : g1_.detail(message) || read_with_id(message);
-    if (!understood) count_unless_passed_over(message);
+    read_whole_line(message);
   }
 
   // The lines that follow come from the next file of a rotated set.
@@ -96,6 +92,13 @@ class UnifiedRun {
   }
   void cross_file_boundary(const Message& message);
 
+  [[gnu::always_inline]] void read_whole_line(const Message& message) {
+    see_id(message);
+    const bool understood = run_.info.collector == kZgc
+                                ? zgc_.read(message)
+                                : g1_.detail(message) || read_with_id(message);
+    if (!understood) count_unless_passed_over(message);
+  }
   void read_unusual_line(const Message& message);
   void count_unless_passed_over(const Message& message);
   bool read_with_id(const Message& message);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/records/records.h"
+#include "model/records/run.h"
 #include "parsers/text/line_time.h"
 
 namespace gcconv {

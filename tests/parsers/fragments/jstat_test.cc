@@ -58,6 +58,48 @@ TEST_F(Jstat, LeavesOutCountersThatMeanSomethingElse) {
   EXPECT_TRUE(shenandoah["pause_total_ms"].is_null());
 }
 
+// The JVM's own log has 13 full collections.
+TEST_F(Jstat, GivesAnUpperBoundOfFullCollectionsWhereItMayBeCms) {
+  out("sed -n '1p;$p' data/fragments/jstat-jdk8-cms-gcutil.txt > cms.txt\n"
+      "gcconv convert --to jsonl --table all cms.txt > saved.jsonl");
+  for (const std::string input : {"cms.txt", "saved.jsonl"}) {
+    const Json run = runs(input).at(0);
+    EXPECT_EQ(run["cycles_full"], "56");
+    EXPECT_EQ(run["bounds"]["cycles_full"], "at_most");
+    EXPECT_EQ(sh("gcconv check --fail-if 'cycles_full>20' " + input).status, 2);
+    EXPECT_EQ(
+        sh("gcconv check --fail-if 'cycles_full>60' --fail-if 'pause_total_ms>2s' " + input).status,
+        0);
+  }
+  EXPECT_THAT(out("gcconv summary cms.txt"), ContainsRegex("full, at most +56"));
+  EXPECT_THAT(out("gcconv summary cms.txt cms.txt"),
+              ContainsRegex("total of 2 runs.*(at most|≤) ?112"));
+}
+
+// The JVM's own log has 1,911 ms of pauses, and no full collection.
+TEST_F(Jstat, GivesALowerBoundOfPauseTimeWhereItMayBeG1OfJdk8) {
+  out("sed -n '1p;$p' data/fragments/jstat-jdk8-g1-gc.txt > g1.txt");
+  const Json run = runs("g1.txt").at(0);
+  EXPECT_EQ(run["pause_total_ms"].number(), 1823);
+  EXPECT_EQ(run["bounds"]["pause_total_ms"], "at_least");
+  EXPECT_EQ(run["bounds"]["throughput_pct"], "at_most");
+  EXPECT_EQ(sh("gcconv check --fail-if 'pause_total_ms>1900' g1.txt").status, 2);
+  EXPECT_EQ(sh("gcconv check --fail-if 'cycles_full>0' g1.txt").status, 0);
+}
+
+TEST_F(Jstat, RulesACollectorOutByAnyRow) {
+  write("parallel.txt",
+        "S0C S1C YGC YGCT FGC FGCT GCT\n"
+        "512.0 512.0 1 0.010 0 0.000 0.010\n"
+        "512.0 512.0 5 0.050 1 0.100 0.150\n"
+        "512.0 1024.0 9 0.090 1 0.100 0.190\n");
+  EXPECT_EQ(sh("gcconv check --fail-if 'cycles_full>0' parallel.txt").status, 1);
+  // Its first survivor space is empty until the fifth row.
+  EXPECT_EQ(sh("gcconv check --fail-if 'pause_total_ms>1s' data/fragments/jstat-jdk8-parallel.txt")
+                .status,
+            0);
+}
+
 TEST_F(Jstat, CountsFromTheFirstRowAndStartsAgainAtARestart) {
   write("jdk7.txt",
         "  S0     S1     E      O      P     YGC     YGCT    FGC    FGCT     GCT\n"
@@ -70,7 +112,7 @@ TEST_F(Jstat, CountsFromTheFirstRowAndStartsAgainAtARestart) {
   EXPECT_THAT(all.column("cycles_full"), ElementsAre("1", "0"));
   const Finished text = sh("gcconv summary jdk7.txt");
   EXPECT_THAT(text.err, HasSubstr("leave out the 3.00 s"));
-  EXPECT_THAT(text.out, ContainsRegex("total of 2 runs[ -]+1[ -]+630 ms"));
+  EXPECT_THAT(text.out, ContainsRegex("total of 2 runs[ -]+at most 1[ -]+at least 630 ms"));
 }
 
 TEST_F(Jstat, TakesASingleRowAsTheWholeLifeOfTheJvm) {

@@ -14,6 +14,8 @@ TEST_F(SafepointStatistics, AreReadInBothLayouts) {
   EXPECT_EQ(all.at(1)["safepoint_total_ms"].number(), 247);
   for (const Json& run : all.items) {
     EXPECT_EQ(run["time_to_safepoint_max_ms"].number(), 6);
+    EXPECT_EQ(run["bounds"]["safepoint_total_ms"], "at_least") << "times are cut to milliseconds";
+    EXPECT_EQ(run["bounds"]["stopped_pct"], "at_least");
     EXPECT_TRUE(run["pauses"].is_null());
     EXPECT_TRUE(run["cycles_full"].is_null());
   }

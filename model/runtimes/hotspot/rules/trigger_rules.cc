@@ -127,10 +127,12 @@ Judgement measure_fallback(Trial& t) {
   if (!t.run.collector.known() || !t.saw("full_collections", full.count)) return Cleared{};
   if (t.run.format->is_fragment()) return Undecided{Lack::kCauses};
   const Name cause = full.worst.cause;
+  const bool has_others = t.get<TriggerEvidence>().full_after_failure.count > 0;
   return finding_on(
       full, std::max(grade_collections(t, full), Severity::kWarning),
-      fmt::format("{} fell back on a full collection {}{}.", t.run.collector->name, how_often(full),
-                  cause.empty() ? "" : fmt::format(" ({})", cause.view())));
+      fmt::format("{}{} fell back on a full collection {}{}.",
+                  has_others ? "Apart from those after a failure, " : "", t.run.collector->name,
+                  how_often(full), cause.empty() ? "" : fmt::format(" ({})", cause.view())));
 }
 
 Judgement measure_periodic(Trial& t) {
