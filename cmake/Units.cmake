@@ -58,7 +58,8 @@ function(gcconv_add_code)
   add_library(gcconv_cold OBJECT ${cold_sources})
   target_link_libraries(gcconv_cold PUBLIC gcconv_dependencies)
   target_compile_options(gcconv_cold PRIVATE $<$<CONFIG:Release>:-O1>)
-  gcconv_join_into_units(gcconv_cold cmd)
+  # This split gives two cores about equal work: each gets a large unit and a small one.
+  gcconv_join_into_units(gcconv_cold model)
 
   # Together worth a fifth of the time on logs. Records are written a field at a time, and GCC's wide
   # loads and "rep movs" then stall on those stores. The scanners must be inlined in a large unit too.
