@@ -37,6 +37,7 @@ void Observer::on_stall(const Stall& stall) {
 void Observer::on_totals(const Totals& totals) {
   const Stamp end = totals.start.shifted(totals.duration.value_or(Nanos{}));
   counted_.add(totals);
+  may_overcount_full_cycles_ |= totals.full_cycles_bound == Bound::kAtMost;
   for (const auto& [kind, count] : CountedKinds::counts_in(totals))
     observe_known({FamilyId::kCycles, kind}, end, count);
   observe_known({FamilyId::kHeapAfter}, end, totals.heap.after);
@@ -51,7 +52,9 @@ void Observer::on_loss(const Loss& loss) {
 
 bool Observer::is_known_series(SeriesKey key, const Run& run) const {
   if (key.family == FamilyId::kAllocated) return run.covers.allocation;
-  return key.family != FamilyId::kCycles || !counted_.leaves_out(key.kind, run);
+  if (key.family != FamilyId::kCycles) return true;
+  if (key.kind == CycleKind::kFull && may_overcount_full_cycles_) return false;
+  return !counted_.leaves_out(key.kind, run);
 }
 
 std::vector<SeriesKey> Observer::series_from_zero(const Run& run) const {

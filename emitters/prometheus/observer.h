@@ -22,7 +22,8 @@ class Observer : public RunSink {
   // `end` is when the record ended.
   virtual void observe(SeriesKey key, const Stamp& end, std::int64_t value) = 0;
 
-  // False for a series whose metric `summary` has as unknown, whatever was observed of it.
+  // False for a series whose metric `summary` has as unknown or as an upper bound, whatever was
+  // observed of it. An alert would take such a bound for a count.
   bool is_known_series(SeriesKey key, const Run& run) const;
   // The series for which no observation means zero. They are written from the start, since
   // increase() would miss the first event of a series that began at 1.
@@ -34,6 +35,7 @@ class Observer : public RunSink {
   }
 
   CountedKinds counted_;
+  bool may_overcount_full_cycles_ = false;
 };
 
 }  // namespace gcconv::prometheus

@@ -76,6 +76,14 @@ TEST_F(Jstat, GivesAnUpperBoundOfFullCollectionsWhereItMayBeCms) {
               ContainsRegex("total of 2 runs.*(at most|≤) ?112"));
 }
 
+TEST_F(Jstat, GivesPrometheusNoCountThatMayBeTooHigh) {
+  const std::string command = "gcconv summary --format prometheus data/fragments/";
+  const std::string cms = out(command + "jstat-jdk8-cms-gcutil.txt");
+  EXPECT_THAT(cms, HasSubstr(R"(kind="young"})"));
+  EXPECT_THAT(cms, Not(HasSubstr(R"(kind="full"})")));
+  EXPECT_THAT(out(command + "jstat-jdk8-g1-gc.txt"), HasSubstr(R"(kind="full"} 0)"));
+}
+
 // The JVM's own log has 1,911 ms of pauses, and no full collection.
 TEST_F(Jstat, GivesALowerBoundOfPauseTimeWhereItMayBeG1OfJdk8) {
   out("sed -n '1p;$p' data/fragments/jstat-jdk8-g1-gc.txt > g1.txt");
