@@ -149,7 +149,7 @@ TEST(Causes, FullCollectionsAfterAFailureAreSaidToBeCountedApart) {
   };
   EXPECT_THAT(message_on_full_gc(true),
               StartsWith("Apart from those after a failure, G1 fell back"));
-  EXPECT_THAT(message_on_full_gc(false), StartsWith("G1 fell back on a full collection 2 times"));
+  EXPECT_THAT(message_on_full_gc(false), StartsWith("G1 fell back on a full collection twice"));
 }
 
 TEST(Causes, EachRulingPhaseHasItsOwnAdvice) {
