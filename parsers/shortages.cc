@@ -67,15 +67,15 @@ constexpr Shortage kShortages[] = {
 }  // namespace
 
 const Shortage* shortage_in(std::string_view text, const RuntimeProfile* runtime) {
-  constexpr std::size_t kNowhere = std::string_view::npos;
   std::string_view absent;
   for (const Shortage& known : kShortages) {
     if (known.runtime != runtime || known.phrase == absent) continue;
     const std::size_t at =
-        text.substr(0, known.told == kAtStart ? known.phrase.size() : kNowhere).find(known.phrase);
-    if (at == kNowhere) {
+        text.substr(0, known.told == kAtStart ? known.phrase.size() : std::string_view::npos)
+            .find(known.phrase);
+    if (at == std::string_view::npos) {
       absent = known.phrase;
-    } else if (text.find(known.then, at) != kNowhere) {
+    } else if (text.find(known.then, at) != std::string_view::npos) {
       return &known;
     }
   }
