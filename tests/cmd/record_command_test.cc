@@ -137,7 +137,9 @@ TEST_F(RecordCommand, PassesSignalsOnAndIgnoresWhatItWasToldTo) {
     wait $! || echo $?
     cat said
     trap '' HUP
-    same "$(gcconv record -q -o second -- grep SigIgn /proc/self/status)" "$(grep SigIgn /proc/self/status)")sh"),
+    # Signals 1 to 32. glibc takes 33 for itself once there is a thread, such as a sanitizer's.
+    ignored() { "$@" grep SigIgn /proc/self/status | tail -c 9; }
+    same "$(ignored gcconv record -q -o second --)" "$(ignored)")sh"),
             "3\nusr1\nbye\n");
 }
 
