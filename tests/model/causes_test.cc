@@ -11,7 +11,6 @@ using namespace hotspot;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using testing::StartsWith;
 
 // "rule" for a cause, and "rule<cause" for what follows from one.
 std::vector<std::string> outline_of(const std::vector<Finding>& findings) {
@@ -130,26 +129,6 @@ TEST(Causes, PinnedRegionsDoNotExplainAFullCollection) {
   story.young(1, [](Cycle& c) { c.failure = Failure::kPinned; });
   story.full(1, leaving(100));
   EXPECT_THAT(outline_of(story.end().findings), ElementsAre("full-gc", "evacuation-failure"));
-}
-
-TEST(Causes, FullCollectionsAfterAFailureAreSaidToBeCountedApart) {
-  const auto message_on_full_gc = [](bool has_failure) {
-    Story story(kG1);
-    story.young(1, [&](Cycle& c) {
-      if (has_failure) c.failure = Failure::kEvacuation;
-    });
-    story.full(1, leaving(100));
-    story.young(60);
-    story.full(1, leaving(100));
-    const std::vector<Finding> findings = story.end().findings;
-    for (const Finding& finding : findings) {
-      if (finding.rule == RuleId::kFullGc) return finding.message;
-    }
-    return std::string();
-  };
-  EXPECT_THAT(message_on_full_gc(true),
-              StartsWith("Apart from those after a failure, G1 fell back"));
-  EXPECT_THAT(message_on_full_gc(false), StartsWith("G1 fell back on a full collection twice"));
 }
 
 TEST(Causes, EachRulingPhaseHasItsOwnAdvice) {

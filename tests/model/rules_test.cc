@@ -151,6 +151,23 @@ TEST(Rules, GrowMoreSevereAtTheDocumentedSteps) {
             "critical");
 }
 
+TEST(Rules, SayThatFullCollectionsAfterAFailureAreCountedApart) {
+  const auto message_on_full_gc = [](Failure failure) {
+    Story story(kG1);
+    story.young(1, failing(failure));
+    story.full(1, leaving(100));
+    story.young(60);
+    story.full(1, leaving(100));
+    const std::vector<Finding> findings = story.end().findings;
+    const Finding* found = outcome_of("full-gc", findings);
+    return found == nullptr ? std::string() : found->message;
+  };
+  EXPECT_THAT(message_on_full_gc(Failure::kEvacuation),
+              testing::StartsWith("Apart from those after a failure, G1 fell back"));
+  EXPECT_THAT(message_on_full_gc(Failure::kNone),
+              testing::StartsWith("G1 fell back on a full collection twice"));
+}
+
 TEST(Rules, GiveNoJvmAdviceToDotnet) {
   Story story(kServerGc);
   story.sink.on_marker({.start = story.next(), .kind = MarkerKind::kOutOfMemory});
